@@ -1,0 +1,1 @@
+//! Proves a grammar unambiguous, or finds a sentence with two readings.

@@ -1,0 +1,5 @@
+//! Gives every decision of a machine the cheapest exact method.
+
+mod decision;
+
+pub use decision::*;

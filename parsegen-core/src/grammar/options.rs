@@ -1,0 +1,26 @@
+//! The options that outlive reading. `start`, `file` and `nocase` are already part of the grammar.
+
+use crate::source::Code;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub tree: bool,
+    pub linear: bool,
+    pub ambiguity: Ambiguity,
+    pub max_depth: Option<u32>,
+    /// The type that actions and guards see as `state`.
+    pub state: Option<Code>,
+    /// The type of the user's own tokens.
+    pub tokens: Option<Code>,
+    /// The path by which generated code names this library, if not `::parsegen`.
+    pub library: Option<Code>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ambiguity {
+    /// An ambiguity that no mark settles is an error.
+    #[default]
+    Deny,
+    /// The first alternative wins, and a loop goes on.
+    First,
+}

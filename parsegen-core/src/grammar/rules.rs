@@ -1,0 +1,122 @@
+//! Rules, their alternatives, and the items of an alternative.
+
+use super::{AlternativeId, RuleId, TokenId, TokenSet};
+use crate::source::{Code, Location};
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// As trees and messages show it, so without `r#` or a trailing `_`.
+    pub name: String,
+    /// Of the name.
+    pub location: Location,
+    pub docs: Vec<String>,
+    pub is_public: bool,
+    pub value_type: Option<Code>,
+    pub alternatives: Vec<AlternativeId>,
+    /// The precedence levels, tightest first. Empty in a rule with neither `>` nor an associativity.
+    pub levels: Vec<Associativity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Associativity {
+    Left,
+    Right,
+    None,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    /// The rule it stands in, directly or inside a group.
+    pub rule: RuleId,
+    pub location: Location,
+    pub items: Vec<Item>,
+    /// An index into the rule's `levels`; 0 inside a group.
+    pub level: usize,
+    pub preference: Preference,
+    pub guard: Option<Code>,
+    pub action: Option<Action>,
+    /// From `# Name`.
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub block: Code,
+    pub is_fallible: bool,
+}
+
+/// What settles a choice between an alternative and its siblings, or between going on and stopping.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Preference {
+    #[default]
+    None,
+    /// Where both readings parse, this one.
+    Prefer,
+    /// This one whenever the next token fits.
+    Greedy,
+    /// Where both readings parse, the one that stops: ANTLR's `*?`, `+?` and `??`.
+    Lazy,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub symbol: Symbol,
+    pub label: Option<Label>,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// `_` drops the value.
+    pub name: String,
+    pub location: Location,
+    pub is_mutable: bool,
+    /// From `label=@x`.
+    pub with_span: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    /// Any one token of `set`. A token written by its name is `named`, which gives it that token's value.
+    Tokens {
+        set: TokenSet,
+        named: Option<TokenId>,
+    },
+    Rule {
+        rule: RuleId,
+        operand: Operand,
+    },
+    /// `EOF`.
+    End,
+    Group(Vec<AlternativeId>),
+    Optional(Box<Item>, Preference),
+    Repeat(Box<Repeat>),
+}
+
+/// The precedence that a mention of a rule is parsed at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Operand {
+    /// That of its alternative where nothing need follow it, also through helper rules; else the loosest.
+    #[default]
+    ByPosition,
+    /// `#[tighter]`.
+    Tighter,
+    /// The loosest wherever it stands, as in ANTLR for all but an alternative's outer operands.
+    Loosest,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repeat {
+    pub item: Item,
+    pub at_least_one: bool,
+    pub separator: Option<Item>,
+    /// Whether a separator may follow the last item.
+    pub allows_trailing: bool,
+    pub preference: Preference,
+}
+
+impl Label {
+    pub fn is_discard(&self) -> bool {
+        self.name == "_"
+    }
+}

@@ -1,0 +1,104 @@
+//! Sets of tokens.
+
+use std::fmt;
+
+use super::TokenId;
+
+/// A bit set with no trailing zero word, so that equal sets compare and hash alike.
+///
+/// The loops are written out because a macro runs unoptimized, where iterators cost ten times as much.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TokenSet(Vec<u128>);
+
+const BITS: u32 = u128::BITS;
+
+impl TokenSet {
+    pub fn of(token: TokenId) -> Self {
+        Self::from_iter([token])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn contains(&self, token: TokenId) -> bool {
+        self.0.get((token.0 / BITS) as usize).is_some_and(|word| word >> (token.0 % BITS) & 1 == 1)
+    }
+
+    pub fn insert(&mut self, token: TokenId) {
+        let index = (token.0 / BITS) as usize;
+        self.0.resize(self.0.len().max(index + 1), 0);
+        self.0[index] |= 1 << (token.0 % BITS);
+    }
+
+    /// Adds all of `other`, and tells whether any of it was new.
+    pub fn add(&mut self, other: &Self) -> bool {
+        if self.0.len() < other.0.len() {
+            self.0.resize(other.0.len(), 0);
+        }
+        let (mut words, mut added, mut grew) = (&mut self.0[..], &other.0[..], false);
+        while let ([word, more_words @ ..], [new, more_added @ ..]) = (words, added) {
+            grew |= *new & !*word != 0;
+            *word |= *new;
+            (words, added) = (more_words, more_added);
+        }
+        grew
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (mut ours, mut theirs) = (&self.0[..], &other.0[..]);
+        while let ([one, more_ours @ ..], [another, more_theirs @ ..]) = (ours, theirs) {
+            if *one & *another != 0 {
+                return true;
+            }
+            (ours, theirs) = (more_ours, more_theirs);
+        }
+        false
+    }
+
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.without(other).is_empty()
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self::trimmed(self.0.iter().zip(&other.0).map(|(one, another)| one & another).collect())
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        let mut words = self.0.clone();
+        words.iter_mut().zip(&other.0).for_each(|(word, removed)| *word &= !removed);
+        Self::trimmed(words)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = TokenId> {
+        self.0.iter().zip(0..).flat_map(|(&word, index)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| TokenId(index * BITS + rest.trailing_zeros()))
+        })
+    }
+
+    fn trimmed(mut words: Vec<u128>) -> Self {
+        while words.last() == Some(&0) {
+            words.pop();
+        }
+        Self(words)
+    }
+}
+
+impl FromIterator<TokenId> for TokenSet {
+    fn from_iter<Tokens: IntoIterator<Item = TokenId>>(tokens: Tokens) -> Self {
+        let mut set = Self::default();
+        tokens.into_iter().for_each(|token| set.insert(token));
+        set
+    }
+}
+
+impl fmt::Debug for TokenSet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_set().entries(self.iter().map(|token| token.0)).finish()
+    }
+}

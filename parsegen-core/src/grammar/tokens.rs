@@ -1,0 +1,95 @@
+//! Tokens as the parser sees them, and the lexer rules that produce them.
+
+use parsegen_runtime::__private as runtime;
+
+use super::{Action, FragmentId, ModeId, TokenId};
+use crate::source::{Code, Location};
+
+impl TokenId {
+    pub const END: TokenId = TokenId(runtime::END as u32);
+    pub const INVALID: TokenId = TokenId(runtime::INVALID as u32);
+    /// The readers refuse a grammar with more tokens.
+    pub const LIMIT: usize = 30_000;
+
+    /// The token's number at run time.
+    pub fn kind(self) -> runtime::Kind {
+        self.0 as runtime::Kind
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    /// As the notation writes it: `NUM`, `"+"` or `"1"..."9"`.
+    pub name: String,
+    /// What a parser's error messages call it, if not by its name.
+    pub description: Option<String>,
+    /// The text of a literal, or the first character of a range.
+    pub literal: Option<String>,
+    pub location: Location,
+    pub docs: Vec<String>,
+    /// Whether it is dropped between tokens, so that only a tree holds it.
+    pub is_skipped: bool,
+    pub value_type: Option<Code>,
+    pub action: Option<Action>,
+    /// With the `tokens` option: the Rust pattern that recognises it, whose bindings its action sees.
+    pub matcher: Option<Code>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mode {
+    pub name: String,
+    /// Of the longest matches the earliest wins, so the readers put literals first.
+    pub rules: Vec<LexerRule>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LexerRule {
+    pub pattern: Pattern,
+    pub location: Location,
+    pub token: TokenId,
+    /// ANTLR's `more`: the text is the beginning of the next token, instead of being `token`.
+    pub continues: bool,
+    pub mode_changes: Vec<ModeChange>,
+    /// The path of a Rust function that finds where the token really ends.
+    pub finisher: Option<Code>,
+    /// Only this many bytes of the match are the token, as for the first half of `>>`.
+    pub keeps: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModeChange {
+    Push(ModeId),
+    Pop,
+    Set(ModeId),
+}
+
+/// A named pattern. A token that another pattern mentions is one too, and so it may mention itself.
+#[derive(Clone, Debug)]
+pub struct Fragment {
+    pub name: String,
+    pub location: Location,
+    pub pattern: Pattern,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// With `nocase`, in any ASCII letter case.
+    Literal {
+        text: String,
+        nocase: bool,
+    },
+    /// One character of these sorted, disjoint, inclusive ranges.
+    Class(Vec<(char, char)>),
+    Sequence(Vec<Pattern>),
+    /// Order counts only inside or after a lazy repeat.
+    Choice(Vec<Pattern>),
+    Repeat {
+        pattern: Box<Pattern>,
+        min: u32,
+        max: Option<u32>,
+        is_lazy: bool,
+    },
+    Fragment(FragmentId),
+    /// The end of the input, as ANTLR's `EOF` in a lexer rule.
+    End,
+}

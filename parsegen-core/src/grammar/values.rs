@@ -1,0 +1,60 @@
+//! Which items have a value, and which labels an action sees.
+
+use super::{AlternativeId, Grammar, Item, Label, Symbol};
+
+impl Grammar {
+    /// Whether `item` is part of its alternative's value where there is no action.
+    pub fn gives_value(&self, item: &Item) -> bool {
+        if let Some(label) = &item.label {
+            return !label.is_discard();
+        }
+        match &item.symbol {
+            Symbol::Tokens { named, .. } => named.is_some(),
+            Symbol::Rule { rule, .. } => self.rules[*rule].value_type.is_some(),
+            Symbol::End => false,
+            Symbol::Group(alternatives) => {
+                alternatives.iter().any(|&inner| self.alternative_gives_value(inner))
+            }
+            Symbol::Optional(inner, _) => self.gives_value(inner),
+            Symbol::Repeat(repeat) => self.gives_value(&repeat.item),
+        }
+    }
+
+    pub fn alternative_gives_value(&self, alternative: AlternativeId) -> bool {
+        let alternative = &self.alternatives[alternative];
+        alternative.action.is_some() || alternative.items.iter().any(|item| self.gives_value(item))
+    }
+
+    /// The labels that `item` hands to the action of its alternative, in order.
+    ///
+    /// A labelled item and a group's own action keep the labels inside them, since a value moves only once.
+    /// Several alternatives of a group may bind one name, which is then listed once.
+    pub fn bound_labels<'a>(&'a self, item: &'a Item) -> Vec<&'a Label> {
+        if let Some(label) = &item.label {
+            return if label.is_discard() { Vec::new() } else { vec![label] };
+        }
+        match &item.symbol {
+            Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => Vec::new(),
+            Symbol::Optional(inner, _) => self.bound_labels(inner),
+            Symbol::Repeat(repeat) => {
+                let parts = [&repeat.item].into_iter().chain(&repeat.separator);
+                parts.flat_map(|part| self.bound_labels(part)).collect()
+            }
+            Symbol::Group(alternatives) => {
+                let mut labels: Vec<&Label> = Vec::new();
+                for &inner in alternatives.iter().filter(|&&inner| self.alternatives[inner].action.is_none())
+                {
+                    let mut own = self.action_labels(inner);
+                    own.retain(|label| labels.iter().all(|earlier| earlier.name != label.name));
+                    labels.extend(own);
+                }
+                labels
+            }
+        }
+    }
+
+    /// The labels that the action of `alternative` sees, in order.
+    pub fn action_labels(&self, alternative: AlternativeId) -> Vec<&Label> {
+        self.alternatives[alternative].items.iter().flat_map(|item| self.bound_labels(item)).collect()
+    }
+}

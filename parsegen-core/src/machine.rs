@@ -1,0 +1,121 @@
+//! The grammar after rewriting: an automaton for each function of the parser.
+//!
+//! No function can call itself without consuming a token. Reading the markers along a path through the
+//! machine gives the post-order walk of a tree of the grammar as written.
+
+use crate::grammar::{AlternativeId, RuleId, TokenId, TokenSet};
+use crate::id::{IdVec, ids};
+use crate::source::Location;
+
+ids! {
+    pub struct FunctionId;
+    /// A state of one function.
+    pub struct StateId;
+    /// Stands for the type of an empty list or option, so that two of different types are never shared.
+    pub struct TypeKey;
+}
+
+impl StateId {
+    pub const START: StateId = StateId(0);
+}
+
+/// How tightly an operator must bind to be taken: an index among a function's floors, where 0 admits all.
+pub type Floor = usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    pub functions: IdVec<FunctionId, Function>,
+    /// The function of each public rule, entered at floor 0.
+    pub entries: Vec<(RuleId, FunctionId)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Unique in the machine. It is the rule's name, with a suffix on a variant that the rewrite made.
+    pub name: String,
+    pub rule: RuleId,
+    /// How many floors it can be called at: 1 unless it climbs precedence.
+    pub floors: usize,
+    pub states: IdVec<StateId, State>,
+}
+
+/// A state with several edges is a decision. Where several can parse the input, the earliest is taken.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// How many values and positions are held here.
+    pub registers: usize,
+    pub edges: Vec<Edge>,
+    /// Equal for copies of one decision, which have the same edges in the same order.
+    pub origin: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    /// The edge exists only up to this floor.
+    pub max_floor: Floor,
+    /// The edge is closed when the next token is one of these: `#[greedy]` and `#[nonassoc]`.
+    pub unless: TokenSet,
+    /// The later edges of this state that lose to it where both parse, so that this is no ambiguity.
+    pub outranks: Vec<usize>,
+    pub step: Step,
+    /// Where it leads, and that state's registers. Only [`Step::Return`] leads nowhere.
+    pub target: Option<(StateId, Vec<Term>)>,
+    /// The innermost alternative that it belongs to or enters, and the piece of it, for messages.
+    pub alternative: AlternativeId,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// Does nothing.
+    Pass,
+    /// Consumes one of these tokens.
+    Token(TokenSet),
+    /// `EOF`: consumes nothing, and passes only at the end of the input.
+    End,
+    Call(FunctionId, Floor),
+    /// Passes if this alternative's guard holds.
+    Guard(AlternativeId),
+    Mark(Marker, Vec<Term>),
+    Return(Term),
+}
+
+/// A point at which an action runs or a tree node ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Marker {
+    /// An alternative of a rule ends. Its operands are its start, then its labels or else its one value.
+    Node(AlternativeId),
+    /// The same for an empty node, made after the left-recursive sibling that it stands before.
+    LateNode(AlternativeId),
+    /// The action of an alternative in a group, with the same operands.
+    GroupAction(AlternativeId),
+    /// The action of a token, which is its operand.
+    TokenAction(TokenId),
+}
+
+/// A value or position that can be built at any time, because building it has no effect.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Register(usize),
+    /// What the edge's step gave: a token, a rule's value or an action's.
+    Result,
+    /// Where the next token starts, before the edge's step.
+    Start,
+    /// Where the last token ended, before the edge's step.
+    End,
+    Build(Constructor, Vec<Term>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constructor {
+    Tuple,
+    None(TypeKey),
+    Some,
+    EmptyList(TypeKey),
+    /// Of a list and an item.
+    Push,
+    /// Of a start and an end.
+    Span,
+    /// Of a token or a span.
+    Text,
+}

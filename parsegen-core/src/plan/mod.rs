@@ -1,0 +1,1 @@
+//! Structured control flow for a machine.

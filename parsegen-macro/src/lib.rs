@@ -1,0 +1,1 @@
+//! The procedural macros of parsegen: a thin shell over `parsegen-core`.

@@ -1,0 +1,15 @@
+//! What generated parsers link against. It knows nothing of the generator.
+#![no_std]
+
+extern crate alloc;
+
+mod span;
+mod token;
+
+pub use span::Span;
+
+/// What generated code and the generator use. Not for people.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::token::*;
+}

@@ -1,0 +1,4 @@
+//! Textbook BNF in a Rust module, compiled to a fast recursive-descent parser.
+#![no_std]
+
+pub use parsegen_runtime::*;
