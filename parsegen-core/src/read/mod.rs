@@ -1,1 +1,7 @@
 //! Reads a grammar.
+
+mod files;
+mod rank;
+
+pub use files::{Files, load};
+pub use rank::rank_by_order;
