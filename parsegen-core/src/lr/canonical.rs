@@ -1,0 +1,129 @@
+//! Canonical LR(1) states, made by copying each LR(0) state, their *core*, for each different lookahead.
+//!
+//! Closure moves lookaheads the same way in every copy of a core. So that is worked out once, with
+//! placeholders for the kernel's lookaheads, and a copy only fills those in.
+
+use std::collections::HashMap;
+
+use super::automaton::States;
+use super::sets::{Useful, propagate};
+use super::{Budget, Error, Item, Nonterminal, Reduction, State, StateId, Symbol};
+use crate::grammar::{TokenId, TokenSet};
+use crate::graph::Graph;
+use crate::id::{Id, IdVec, ids};
+
+ids! {
+    /// Where an item of a core has its lookahead from: itself in the kernel, or else its left side.
+    struct Source;
+}
+
+/// A core, and the lookahead of each item of its kernel.
+type Kernel = (StateId, Vec<TokenSet>);
+
+pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Result<States, Error> {
+    let first = grammar.first();
+    let flows = cores.map(|core| Flow::new(grammar, &first, cores, core));
+    let mut kernels: IdVec<StateId, Kernel> = IdVec::from_iter([(StateId::START, vec![TokenSet::default()])]);
+    let mut by_kernel: HashMap<Kernel, StateId> = HashMap::new();
+    let mut states = States::default();
+    while states.len() < kernels.len() {
+        let (core, of_kernel) = &kernels[StateId::new(states.len())];
+        let (flow, core) = (&flows[*core], &cores[*core]);
+        budget.spend(flow.steps)?;
+        let lookaheads = flow.sources.map(|source| source.fill_in(of_kernel));
+
+        let mut transitions = Vec::with_capacity(core.transitions.len());
+        for (&(symbol, target), sources) in core.transitions.iter().zip(&flow.transitions) {
+            let kernel = (target, sources.iter().map(|&source| lookaheads[source].clone()).collect());
+            transitions
+                .push((symbol, *by_kernel.entry(kernel).or_insert_with_key(|new| kernels.push(new.clone()))));
+        }
+        let reductions = core.reductions.iter().zip(&flow.reductions).map(|(reduction, &source)| Reduction {
+            production: reduction.production,
+            lookahead: lookaheads[source].clone(),
+        });
+        states.push(State { kernel: core.kernel.clone(), transitions, reductions: reductions.collect() });
+    }
+    Ok(states)
+}
+
+/// Some terminals, and all the lookahead of some kernel items.
+struct Lookahead {
+    terminals: TokenSet,
+    inherited: Vec<usize>,
+}
+
+impl Lookahead {
+    fn fill_in(&self, of_kernel: &[TokenSet]) -> TokenSet {
+        let mut set = self.terminals.clone();
+        self.inherited.iter().for_each(|&item| _ = set.add(&of_kernel[item]));
+        set
+    }
+}
+
+/// How lookaheads pass through one core.
+struct Flow {
+    sources: IdVec<Source, Lookahead>,
+    /// For each transition, the source of each kernel item of its target.
+    transitions: Vec<Vec<Source>>,
+    reductions: Vec<Source>,
+    /// What it costs to make a copy.
+    steps: usize,
+}
+
+impl Flow {
+    fn new(grammar: &Useful, first: &IdVec<Nonterminal, TokenSet>, cores: &States, core: &State) -> Self {
+        let shifts = core.transitions.partition_point(|(symbol, _)| matches!(symbol, Symbol::Terminal(_)));
+        let of_nonterminal = |nonterminal: Nonterminal| {
+            let index = core.find(nonterminal.into()).expect("the core has an item with this symbol next");
+            Source::new(core.kernel.len() + index - shifts)
+        };
+        let of_item = |item: Item| match core.kernel.binary_search(&item) {
+            Ok(index) => Source::new(index),
+            Err(_) => of_nonterminal(grammar.bnf.productions[item.production].left),
+        };
+
+        let count = core.kernel.len() + core.transitions.len() - shifts;
+        let mut terminals: IdVec<Source, TokenSet> = (0..count).map(|_| TokenSet::default()).collect();
+        let mut inherits: Graph<Source> = terminals.map(|_| Vec::new());
+        let mut transitions = Vec::new();
+        for &(symbol, target) in &core.transitions {
+            let mut sources = Vec::new();
+            for &Item { production, dot } in &cores[target].kernel {
+                let source = of_item(Item { production, dot: dot - 1 });
+                sources.push(source);
+                if let Symbol::Nonterminal(next) = symbol {
+                    let next = of_nonterminal(next);
+                    if grammar.add_first(first, &grammar.right(production)[dot..], &mut terminals[next]) {
+                        inherits[next].push(source);
+                    }
+                }
+            }
+            transitions.push(sources);
+        }
+        let at_end = |&Reduction { production, .. }| {
+            of_item(Item { production, dot: grammar.right(production).len() })
+        };
+        let sources = close(terminals, &inherits, core.kernel.len());
+        let steps = transitions.iter().map(Vec::len).sum::<usize>()
+            + sources.values().map(|source| 1 + source.inherited.len()).sum::<usize>();
+        Self { sources, transitions, reductions: core.reductions.iter().map(at_end).collect(), steps }
+    }
+}
+
+/// Each source's whole lookahead, given its own terminals and the sources it inherits from.
+fn close(
+    mut terminals: IdVec<Source, TokenSet>,
+    inherits: &Graph<Source>,
+    kernel_size: usize,
+) -> IdVec<Source, Lookahead> {
+    let placeholder = |source: Source| (source.index() < kernel_size).then_some(TokenId(source.0));
+    let mut inherited = inherits.ids().map(|source| TokenSet::from_iter(placeholder(source))).collect();
+    propagate(inherits, &mut terminals);
+    propagate(inherits, &mut inherited);
+    let lookahead = |source| Lookahead {
+        terminals: std::mem::take(&mut terminals[source]),
+        inherited: inherited[source].iter().map(Id::index).collect(),
+    };
+    inherits.ids().map(lookahead).collect()
+}
