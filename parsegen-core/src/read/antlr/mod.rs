@@ -1,0 +1,97 @@
+//! Reads an ANTLR 4 grammar, so that the parser gives the trees that ANTLR's would.
+//!
+//! `load` gathers the files, and `parse` gives the `syntax` of each. From those, `modes` builds the lexer
+//! and `rules` the parser, and the two agree on tokens through the `vocabulary`.
+
+mod characters;
+mod cursor;
+mod load;
+mod modes;
+mod parse;
+mod patterns;
+mod precedence;
+mod properties;
+mod rules;
+pub(crate) mod syntax;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+use std::collections::HashMap;
+
+use self::load::Halves;
+use self::patterns::Patterns;
+use self::vocabulary::Vocabulary;
+use super::Files;
+use crate::diagnostic::{Diagnostic, antlr as words, read::too_large};
+use crate::grammar::{Ambiguity, Grammar, Options, TokenId};
+use crate::id::IdVec;
+use crate::source::{SourceId, Sources};
+
+/// Reads the file `main` and those it leads to. No rule of the result is public yet.
+///
+/// `None` comes after an error that leaves the rules unknown.
+pub fn read(
+    main: SourceId,
+    nocase: bool,
+    files: &mut Files,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Grammar> {
+    let halves = load::load(main, files, sources).map_err(|error| diagnostics.push(*error)).ok()?;
+    if halves.parser_rules().next().is_none() {
+        diagnostics.push(words::no_parser_rules(&halves.parser.name));
+        return None;
+    }
+    let mut found = Vec::new();
+    report_code(&halves, &mut found);
+    report_duplicates(&halves, &mut found);
+    let grammar = build(&halves, nocase, &mut found);
+    if grammar.tokens.len() > TokenId::LIMIT {
+        found.push(too_large(halves.parser.name.location, "tokens", TokenId::LIMIT));
+    }
+    // A token that is also a fragment is built twice, and so are its errors.
+    found.sort_by_key(|diagnostic| diagnostic.location);
+    found.dedup();
+    diagnostics.append(&mut found);
+    Some(grammar)
+}
+
+fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
+    let mut vocabulary = Vocabulary::new(halves);
+    let ignores_case = halves.lexer_file().options.flag("caseInsensitive").unwrap_or(nocase);
+    let mut patterns = Patterns::new(halves, ignores_case);
+    let modes = modes::build(halves, &mut vocabulary, &mut patterns, diagnostics);
+    diagnostics.append(&mut patterns.diagnostics);
+    let mut grammar = Grammar {
+        options: Options { ambiguity: Ambiguity::First, ..Options::default() },
+        rules: IdVec::default(),
+        alternatives: IdVec::default(),
+        tokens: IdVec::default(),
+        fragments: patterns.fragments,
+        modes,
+    };
+    rules::add(halves, &mut vocabulary, &mut grammar, diagnostics);
+    Grammar { tokens: vocabulary.finish(), ..grammar }
+}
+
+/// Reports all that ANTLR would hand to the compiler of its target language.
+fn report_code(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
+    let in_rules = halves.lexer_rules().chain(halves.parser_rules()).flat_map(|rule| &rule.code);
+    let code = Vec::from_iter(halves.files().flat_map(|file| &file.code).chain(in_rules));
+    diagnostics.extend(words::foreign_code(&code));
+    for file in halves.files() {
+        diagnostics.extend(file.options.get("superClass").map(|class| words::super_class(class, file.kind)));
+    }
+}
+
+fn report_duplicates(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
+    let mut defined = HashMap::new();
+    for name in halves.lexer_rules().chain(halves.parser_rules()).map(|rule| &rule.name) {
+        if name.text == "EOF" {
+            diagnostics.push(words::reserved(name));
+        } else if let Some(earlier) = defined.insert(&name.text, name.location) {
+            diagnostics.push(words::duplicate(name, earlier));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! What the readers ask about a name.
+
+/// Whether Rust would take `word` for an identifier or a keyword.
+pub fn is_identifier(word: &str) -> bool {
+    syn::parse_str::<syn::Ident>(&format!("_{word}_")).is_ok()
+}
+
+/// The first of the `known` names that `name` is most likely a slip for.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// Comparing takes quadratic time, and nobody types a name this long.
+    const LONGEST: usize = 100;
+    let letters = |text: &str| Vec::from_iter(text.to_lowercase().chars());
+    let wanted = letters(name);
+    let allowed = wanted.len().div_ceil(3);
+    let candidates =
+        known.into_iter().filter(|other| other.len().abs_diff(name.len()) <= 4 && other.len() < LONGEST);
+    let distances = candidates.map(|other| (edits(&wanted, &letters(other)), other));
+    let close = distances.filter(|&(distance, _)| distance <= allowed && distance < wanted.len());
+    close.min_by_key(|&(distance, _)| distance).map(|(_, other)| other)
+}
+
+/// Levenshtein's distance.
+fn edits(from: &[char], to: &[char]) -> usize {
+    let mut row = Vec::from_iter(0..=to.len());
+    for letter in from {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (index, other) in to.iter().enumerate() {
+            let best = (diagonal + usize::from(letter != other)).min(row[index].min(row[index + 1]) + 1);
+            diagonal = std::mem::replace(&mut row[index + 1], best);
+        }
+    }
+    row[to.len()]
+}
