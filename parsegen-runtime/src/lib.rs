@@ -3,6 +3,8 @@
 
 extern crate alloc;
 
+mod lexer;
+mod scan;
 mod span;
 mod token;
 
@@ -12,4 +14,12 @@ pub use span::Span;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::token::*;
+
+    pub mod lexer {
+        pub use crate::lexer::{Finisher, Flaw, Lexer, Table, format};
+    }
+
+    pub mod scan {
+        pub use crate::scan::{Input, is_in};
+    }
 }

@@ -1,0 +1,132 @@
+//! Finds the longest match of the rules that are not recursive, in linear time over a whole input.
+//!
+//! An automaton may read far past its last match and then fall back, and do so again for each token:
+//! think of `/* /* /* ...` where `/` is a token too. So after a long fallback the states that led nowhere
+//! are remembered (Reps, "Maximal-munch tokenization in linear time", 1998). Only a cycle that cannot
+//! accept makes a fallback long, and remembering one offset in each stretch of the input is enough.
+
+use alloc::vec::Vec;
+
+use super::Table;
+use super::format::{DEAD, END_CLASS, NO_RULE};
+
+/// How many bytes may be read in vain before that is remembered or noticed.
+const STRETCH: usize = 32;
+
+/// The outcome of matching from one offset.
+#[derive(Clone, Copy)]
+pub(super) struct Match {
+    /// [`NO_RULE`] if none matched.
+    pub rule: u16,
+    pub end: usize,
+    /// How far the text was the beginning of some token.
+    pub reach: usize,
+}
+
+impl Match {
+    pub fn none(at: usize) -> Self {
+        Self { rule: NO_RULE, end: at, reach: at }
+    }
+
+    pub fn is_found(self) -> bool {
+        self.rule != NO_RULE
+    }
+
+    /// The longer match, or on a tie the earlier rule.
+    pub fn or_better(self, other: Self) -> Self {
+        let is_better = other.end > self.end || other.end == self.end && other.rule < self.rule;
+        Self { reach: self.reach.max(other.reach), ..if is_better { other } else { self } }
+    }
+}
+
+/// For each stretch, the states from which its first character boundary leads to no match.
+#[derive(Debug, Default)]
+pub(super) struct Failures(Vec<Vec<u16>>);
+
+impl Failures {
+    /// Whether a failure is known at or after `at`.
+    #[inline(always)]
+    pub fn cover(&self, at: usize) -> bool {
+        at / STRETCH < self.0.len()
+    }
+
+    /// The longest match at `at` from the state `start`. With `has_rival`, another is there to fall back to.
+    #[inline(always)]
+    pub fn longest_match(
+        &mut self,
+        table: &Table,
+        text: &str,
+        start: u16,
+        at: usize,
+        has_rival: bool,
+    ) -> Match {
+        if !self.cover(at) {
+            let found = run(table, text, start, at, |_, _, _| false);
+            if found.reach - found.end <= STRETCH || !(found.is_found() || has_rival) {
+                return found;
+            }
+        }
+        self.match_and_remember(table, text, start, at, has_rival)
+    }
+
+    #[cold]
+    fn match_and_remember(
+        &mut self,
+        table: &Table,
+        text: &str,
+        start: u16,
+        at: usize,
+        has_rival: bool,
+    ) -> Match {
+        let mut visited = Vec::new();
+        let found = run(table, text, start, at, |state, width, found| {
+            // With nothing to fall back to, all that is read becomes one invalid token and is not read again.
+            if found.reach % STRETCH >= width || !(found.is_found() || has_rival) {
+                return false;
+            }
+            let has_failed = self.0.get(found.reach / STRETCH).is_some_and(|states| states.contains(&state));
+            if !has_failed {
+                visited.push((found.reach, state));
+            }
+            has_failed
+        });
+        for &(offset, state) in visited.iter().filter(|&&(offset, _)| offset > found.end) {
+            self.0.resize(self.0.len().max(offset / STRETCH + 1), Vec::new());
+            self.0[offset / STRETCH].push(state);
+        }
+        found
+    }
+}
+
+/// Runs the automaton. After each character that ends no token, `gives_up` sees the state and its length.
+#[inline(always)]
+fn run(
+    table: &Table,
+    text: &str,
+    mut state: u16,
+    at: usize,
+    mut gives_up: impl FnMut(u16, usize, Match) -> bool,
+) -> Match {
+    let mut found = Match::none(at);
+    let mut row = table.row(state);
+    while let Some((class, width)) = table.class_at(text, found.reach) {
+        let next = row.next(class);
+        // While the state stays the same, no character has to wait for the one before it.
+        if next != state {
+            (state, row) = (next, table.row(next));
+        }
+        if state == DEAD {
+            return found;
+        }
+        found.reach += width;
+        if row.accepted() != NO_RULE {
+            (found.rule, found.end) = (row.accepted(), found.reach);
+        } else if gives_up(state, width, found) {
+            return found;
+        }
+    }
+    match table.row(row.next(END_CLASS)).accepted() {
+        NO_RULE => found,
+        rule => Match { rule, end: found.reach, ..found },
+    }
+}

@@ -1,0 +1,80 @@
+//! The layout of a lexer's table, which the generator writes and [`Table`](super::Table) reads.
+//!
+//! A table is [`VERSION`], a byte that is 1 if a leading byte-order mark is skipped, and then these
+//! sections, each after its length in bytes. Numbers are little-endian, and 32 bits wide unless stated.
+//!
+//! | Section | Entries |
+//! |---|---|
+//! | ASCII classes | A byte for each ASCII character: its class. |
+//! | Ranges | For other characters, in order: first code point, class. |
+//! | Class count | One number. |
+//! | States | 16 bits wide: the accepted rule or [`NO_RULE`], then the next state for each class. |
+//! | Modes | Start state, first rule, first and past-the-last recursive rule. |
+//! | Rules | Kind, flags, bytes kept, finisher, first and past-the-last mode change. |
+//! | Mode changes | [`PUSH`], [`POP`] or [`SET`], and a mode. |
+//! | Skipped kinds | A bit for each kind. |
+//! | Keyword slots | 16 bits wide: a keyword or [`NO_KEYWORD`], probed in turn from [`keyword_hash`]. |
+//! | Keywords | Rule, length, offset of the spelling. |
+//! | Spellings | For each keyword its bytes, then the bits to set in the text before comparing. |
+//! | Recursive rules | Rule, first node. |
+//! | Nodes | Operation, two operands. |
+//! | Node classes | For each node, a bit for each class with which it can go on. |
+
+/// The first byte of a table.
+pub const VERSION: u8 = 1;
+
+/// The class of the end of the input.
+pub const END_CLASS: usize = 0;
+/// The state from which nothing matches.
+pub const DEAD: u16 = 0;
+/// What a state that ends no token accepts.
+pub const NO_RULE: u16 = u16::MAX;
+/// A free keyword slot.
+pub const NO_KEYWORD: u16 = u16::MAX;
+
+/// A rule's flag: its text may be a keyword, which then wins if it is the earlier rule.
+pub const HIDES_KEYWORDS: usize = 1;
+/// A rule's flag: its text is the beginning of the next token.
+pub const CONTINUES: usize = 2;
+/// A rule's flag: only some bytes of its text are the token.
+pub const KEEPS: usize = 4;
+/// A rule's flag: a function finds where it ends.
+pub const FINISHES: usize = 8;
+/// A rule's flag: it has mode changes.
+pub const CHANGES_MODE: usize = 16;
+
+/// A mode change that enters a mode.
+pub const PUSH: usize = 0;
+/// A mode change that goes back to the mode before.
+pub const POP: usize = 1;
+/// A mode change that replaces the mode.
+pub const SET: usize = 2;
+
+/// A node that reads one character, and goes to its first operand.
+pub const READ: usize = 0;
+/// A node that tries its first operand, and then its second.
+pub const FORK: usize = 1;
+/// A fork that belongs to a lazy repeat.
+pub const LAZY_FORK: usize = 2;
+/// A node that goes to its first operand.
+pub const JUMP: usize = 3;
+/// A node that matches from its first operand, and goes on at its second.
+pub const CALL: usize = 4;
+/// A node that ends a call, or else the rule.
+pub const RETURN: usize = 5;
+
+/// A hash of a few bytes of `text`, which is not empty, that is the same in every letter case.
+#[inline]
+#[must_use]
+pub fn keyword_hash(text: &[u8]) -> usize {
+    let length = text.len();
+    let sample = match (text.first_chunk(), text.last_chunk()) {
+        (Some(&first), Some(&last)) => {
+            let middle = u32::from(text[length / 2] & 0x1f);
+            u64::from(u32::from_le_bytes(first) ^ middle << 8) << 32 | u64::from(u32::from_le_bytes(last))
+        }
+        _ => u64::from_le_bytes([text[0], text[length / 2], text[length - 1], 0, 0, 0, 0, 0]),
+    };
+    let mixed = ((sample | 0x2020_2020_2020_2020) ^ length as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mixed >> 47) as usize
+}

@@ -1,0 +1,257 @@
+//! The table-driven lexer: a [`Table`] and a text go in, tokens come out.
+//!
+//! It never recurses, takes linear time over a whole input, and allocates only for a stack of modes, a
+//! recursive token or a long fallback. Generated scanners hand it whatever is rare.
+
+mod automaton;
+pub mod format;
+mod recursive;
+mod table;
+
+use alloc::vec::Vec;
+
+use self::automaton::{Failures, Match};
+use self::format::{CONTINUES, FINISHES, HIDES_KEYWORDS, KEEPS, POP, PUSH};
+use self::recursive::Budget;
+pub use self::table::{Finisher, Table};
+use crate::scan::Input;
+use crate::token::{END, INVALID, Kind};
+
+/// Why some text is an [`INVALID`] token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// No token reads so, whatever follows.
+    Unrecognized,
+    /// The input ends inside a token.
+    CutShort,
+    /// A recursive token can be read in too many ways to try them all.
+    TooAmbiguous,
+}
+
+/// Splits a text into tokens.
+///
+/// If the grammar has modes, ask for the tokens in order, the latest as often as you like. Otherwise any
+/// offset may be asked again.
+#[derive(Debug)]
+pub struct Lexer<'input> {
+    input: Input<'input>,
+    table: &'input Table<'input>,
+    mode: usize,
+    outer_modes: Vec<usize>,
+    /// The start, kind and end of the latest token.
+    latest: (usize, Kind, usize),
+    /// The start and the flaw of an invalid token that takes the rest of the input.
+    last_flaw: (usize, Flaw),
+    failures: Failures,
+    budget: Budget,
+    bytes_read: usize,
+}
+
+impl<'input> Lexer<'input> {
+    /// A lexer in the first mode.
+    #[inline]
+    #[must_use]
+    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
+        Self {
+            input: Input::new(text),
+            table,
+            mode: 0,
+            outer_modes: Vec::new(),
+            latest: (text.len(), END, text.len()),
+            last_flaw: (text.len(), Flaw::Unrecognized),
+            failures: Failures::default(),
+            budget: Budget::default(),
+            bytes_read: 0,
+        }
+    }
+
+    /// Where the first token starts: after a byte-order mark, unless the grammar has a token for it.
+    #[inline]
+    #[must_use]
+    pub fn start(&self) -> usize {
+        if self.text().starts_with('\u{feff}') && self.table.skips_byte_order_mark { 3 } else { 0 }
+    }
+
+    /// The table it was given.
+    #[inline(always)]
+    #[must_use]
+    pub fn table(&self) -> &'input Table<'input> {
+        self.table
+    }
+
+    /// The text, with the means to scan it.
+    #[inline(always)]
+    #[must_use]
+    pub fn input(&self) -> Input<'input> {
+        self.input
+    }
+
+    /// The whole text.
+    #[inline(always)]
+    #[must_use]
+    pub fn text(&self) -> &'input str {
+        self.input.text()
+    }
+
+    /// The byte at `at`, or 0 past the end.
+    #[inline(always)]
+    #[must_use]
+    pub fn byte(&self, at: usize) -> u8 {
+        self.input.byte(at)
+    }
+
+    /// The text of a token. It cannot panic, so it costs nothing where the result is unused.
+    #[inline(always)]
+    #[must_use]
+    pub fn slice(&self, start: usize, end: usize) -> &'input str {
+        self.text().get(start..end).unwrap_or_default()
+    }
+
+    /// The kind and the end of the token at `at`, skipped or not. Only [`END`] is empty.
+    ///
+    /// An [`INVALID`] token is all that could still have been the beginning of a token, or one character.
+    #[inline]
+    pub fn token(&mut self, at: usize) -> (Kind, usize) {
+        if self.latest.0 != at {
+            let (kind, end) = self.read(at);
+            self.latest = (at, kind, end);
+        }
+        (self.latest.1, self.latest.2)
+    }
+
+    /// [`Self::token`], for a generated scanner that has met something rare.
+    #[cold]
+    #[inline(never)]
+    pub fn rare_token(&mut self, at: usize) -> (Kind, usize) {
+        self.token(at)
+    }
+
+    /// The start of the first token from `at` on that is not skipped.
+    pub fn skip(&mut self, mut at: usize) -> usize {
+        loop {
+            match self.token(at) {
+                (kind, end) if self.table.is_skipped(kind) => at = end,
+                _ => return at,
+            }
+        }
+    }
+
+    /// What is wrong with the [`INVALID`] token that this lexer found at `start`.
+    #[must_use]
+    pub fn flaw(&self, start: usize) -> Flaw {
+        if self.last_flaw.0 == start { self.last_flaw.1 } else { Flaw::Unrecognized }
+    }
+
+    /// Whether reading on from `at` may repeat a long failure, which only [`Self::token`] avoids.
+    #[inline(always)]
+    #[must_use]
+    pub fn may_fail_again(&self, at: usize) -> bool {
+        self.failures.cover(at)
+    }
+
+    /// The kind of text that `rule` of the first mode matched, which may be a keyword.
+    #[must_use]
+    pub fn keyword_or(&self, rule: usize, start: usize, end: usize) -> Kind {
+        let [kind, ..] =
+            self.table.rules.get(self.table.keyword(&self.text().as_bytes()[start..end], 0, rule));
+        kind as Kind
+    }
+
+    /// A measure of the work done so far, which grows in proportion to the text.
+    #[must_use]
+    pub fn steps(&self) -> usize {
+        self.bytes_read + self.budget.spent
+    }
+
+    #[inline(never)]
+    fn read(&mut self, start: usize) -> (Kind, usize) {
+        let text = self.text();
+        if start >= text.len() {
+            return (END, start);
+        }
+        let mut at = start;
+        loop {
+            let Some(found) = self.longest_match(at) else {
+                return self.invalid_rest(start, Flaw::TooAmbiguous);
+            };
+            if !found.is_found() {
+                return self.invalid(start, found.reach);
+            }
+            let (mut rule, mut end) = (usize::from(found.rule), found.end);
+            let [kind, flags, ..] = self.table.rules.get(rule);
+            if flags == 0 {
+                return (kind as Kind, end);
+            }
+            if flags & HIDES_KEYWORDS != 0 && end > at {
+                let [_, first_rule, ..] = self.table.modes.get(self.mode);
+                rule = self.table.keyword(&text.as_bytes()[at..end], first_rule, rule);
+            }
+            let [kind, flags, kept, finisher, first_change, last_change] = self.table.rules.get(rule);
+            if flags & KEEPS != 0 {
+                end = end.min(at + kept);
+            }
+            if flags & FINISHES != 0 {
+                match self.table.finishers[finisher](&text[at..end], &text[end..]) {
+                    Some(length) if text[end..].is_char_boundary(length) => end += length,
+                    Some(_) => return (INVALID, end),
+                    None => return self.invalid_rest(start, Flaw::CutShort),
+                }
+            }
+            if !(first_change..last_change).all(|change| self.change_mode(change)) {
+                return (INVALID, end);
+            }
+            if flags & CONTINUES == 0 {
+                return (kind as Kind, end);
+            }
+            if end == at {
+                return self.invalid_rest(start, Flaw::CutShort);
+            }
+            at = end;
+        }
+    }
+
+    /// `None` if the recursive rules have used up their budget.
+    #[inline(always)]
+    fn longest_match(&mut self, at: usize) -> Option<Match> {
+        let (table, text) = (self.table, self.text());
+        let recursive = match table.match_recursive {
+            Some(matcher) => Some(matcher(table, text, self.mode, at, &mut self.budget)?),
+            None => None,
+        };
+        let [start, ..] = table.modes.get(self.mode);
+        let has_rival = recursive.is_some_and(Match::is_found);
+        let found = self.failures.longest_match(table, text, start as u16, at, has_rival);
+        self.bytes_read += found.reach - at;
+        Some(recursive.map_or(found, |recursive| found.or_better(recursive)))
+    }
+
+    /// False if there is no mode to go back to.
+    fn change_mode(&mut self, change: usize) -> bool {
+        let [operation, mode] = self.table.mode_changes.get(change);
+        match operation {
+            PUSH => self.outer_modes.push(core::mem::replace(&mut self.mode, mode)),
+            POP => match self.outer_modes.pop() {
+                Some(outer) => self.mode = outer,
+                None => return false,
+            },
+            _ => self.mode = mode,
+        }
+        true
+    }
+
+    #[cold]
+    fn invalid(&mut self, start: usize, reach: usize) -> (Kind, usize) {
+        let text = self.text();
+        if reach == text.len() {
+            return self.invalid_rest(start, Flaw::CutShort);
+        }
+        let end = (reach.max(start + 1)..text.len()).find(|&end| text.is_char_boundary(end));
+        (INVALID, end.unwrap_or(text.len()))
+    }
+
+    #[cold]
+    fn invalid_rest(&mut self, start: usize, flaw: Flaw) -> (Kind, usize) {
+        self.last_flaw = (start, flaw);
+        (INVALID, self.text().len())
+    }
+}

@@ -1,0 +1,155 @@
+//! Matches the rules that mention themselves, such as a comment that nests.
+//!
+//! The search is depth-first, in order of priority, with its stacks on the heap. It agrees with the
+//! automaton: the longest match wins, but a path that has passed a lazy repeat gives way to a match that an
+//! earlier path ends there or later. The next character settles most forks, so well-formed text is read
+//! once. Ill-formed text can be ambiguous in very many ways, which a budget for the whole input bounds.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use super::Table;
+use super::automaton::Match;
+use super::format::{CALL, END_CLASS, FORK, JUMP, LAZY_FORK, READ};
+
+const STEPS_PER_BYTE: usize = 256;
+const STEPS_AT_LEAST: usize = 4_000_000;
+/// What it costs to remember a fork or a call, so that the budget bounds memory too.
+const STEPS_PER_RECORD: usize = 32;
+
+pub(super) type Matcher = fn(&Table, &str, usize, usize, &mut Budget) -> Option<Match>;
+
+/// The work done so far. Asking for a token again gives the same answer, and costs nothing more.
+#[derive(Debug, Default)]
+pub(super) struct Budget {
+    pub spent: usize,
+    /// The tokens that start before this offset are paid for.
+    paid_until: usize,
+}
+
+/// The longest match at `at` of the recursive rules of `mode`, or `None` if the budget has run out.
+pub(super) fn longest_match(
+    table: &Table,
+    text: &str,
+    mode: usize,
+    at: usize,
+    budget: &mut Budget,
+) -> Option<Match> {
+    let limit = text.len().saturating_mul(STEPS_PER_BYTE).saturating_add(STEPS_AT_LEAST);
+    let is_paid = at < budget.paid_until;
+    let mut steps_left = if is_paid { limit } else { limit - budget.spent };
+    let mut longest = Match::none(at);
+    let (class, _) = table.class_at(text, at).unwrap_or((END_CLASS, 0));
+    let [_, _, first, last] = table.modes.get(mode);
+    for [rule, node] in (first..last).map(|index| table.recursive_rules.get(index)) {
+        if table.admits(node, class) {
+            let mut search = Search::new(table, text, at, steps_left);
+            search.explore(Path { at, node, stack: 0, lazy_since: NEVER })?;
+            steps_left = search.steps_left;
+            let (rule, end) = match search.end {
+                Some(end) if end > at => (rule as u16, end),
+                _ => (longest.rule, longest.end),
+            };
+            longest = longest.or_better(Match { rule, end, reach: search.reach });
+        }
+    }
+    if !is_paid {
+        *budget = Budget { spent: limit - steps_left, paid_until: at + 1 };
+    }
+    Some(longest)
+}
+
+const NEVER: usize = usize::MAX;
+
+#[derive(Clone, Copy)]
+struct Path {
+    at: usize,
+    node: usize,
+    /// 0 for the empty stack, or else one more than an index into `frames`.
+    stack: usize,
+    /// The offset at which it first passed a lazy repeat.
+    lazy_since: usize,
+}
+
+struct Search<'a> {
+    table: &'a Table<'a>,
+    text: &'a str,
+    end: Option<usize>,
+    reach: usize,
+    steps_left: usize,
+    untried: Vec<Path>,
+    /// The forks that were taken both ways: offset, node, stack, and whether the path was lazy.
+    forks: BTreeSet<(usize, usize, usize, bool)>,
+    /// The node to return to, and the stack below. Equal stacks share a frame.
+    frames: Vec<(usize, usize)>,
+    stacks: BTreeMap<(usize, usize), usize>,
+}
+
+impl<'a> Search<'a> {
+    fn new(table: &'a Table<'a>, text: &'a str, reach: usize, steps_left: usize) -> Self {
+        let (untried, forks, frames, stacks) = Default::default();
+        Self { table, text, end: None, reach, steps_left, untried, forks, frames, stacks }
+    }
+
+    /// Follows every path from `first`, unless the steps run out.
+    fn explore(&mut self, first: Path) -> Option<()> {
+        let mut next = Some(first);
+        while let Some(path) = next {
+            self.steps_left = self.steps_left.checked_sub(1)?;
+            let gives_way = self.end.is_some_and(|end| path.lazy_since <= end);
+            next = if gives_way { None } else { self.step(path) }.or_else(|| self.untried.pop());
+        }
+        Some(())
+    }
+
+    /// Where `path` goes next, unless it ends here.
+    fn step(&mut self, mut path: Path) -> Option<Path> {
+        let (class, width) = self.table.class_at(self.text, path.at).unwrap_or((END_CLASS, 0));
+        let [operation, first, second] = self.table.nodes.get(path.node);
+        if !self.table.admits(path.node, class) {
+            return None;
+        }
+        match operation {
+            READ => {
+                self.reach = self.reach.max(path.at + width);
+                Some(Path { at: path.at + width, node: first, ..path })
+            }
+            FORK | LAZY_FORK => {
+                if operation == LAZY_FORK {
+                    path.lazy_since = path.lazy_since.min(path.at);
+                }
+                match (self.table.admits(first, class), self.table.admits(second, class)) {
+                    (true, true) => self.fork(path, first, second),
+                    (true, false) => Some(Path { node: first, ..path }),
+                    (false, _) => Some(Path { node: second, ..path }),
+                }
+            }
+            JUMP => Some(Path { node: first, ..path }),
+            CALL => Some(Path { node: first, stack: self.push(second, path.stack), ..path }),
+            _ if path.stack > 0 => {
+                let (node, stack) = self.frames[path.stack - 1];
+                Some(Path { node, stack, ..path })
+            }
+            _ => {
+                self.end = self.end.max(Some(path.at));
+                None
+            }
+        }
+    }
+
+    fn fork(&mut self, path: Path, first: usize, second: usize) -> Option<Path> {
+        self.steps_left = self.steps_left.saturating_sub(STEPS_PER_RECORD);
+        self.forks.insert((path.at, path.node, path.stack, path.lazy_since != NEVER)).then(|| {
+            self.untried.push(Path { node: second, ..path });
+            Path { node: first, ..path }
+        })
+    }
+
+    fn push(&mut self, node: usize, below: usize) -> usize {
+        self.steps_left = self.steps_left.saturating_sub(STEPS_PER_RECORD);
+        *self.stacks.entry((node, below)).or_insert_with(|| {
+            self.frames.push((node, below));
+            self.frames.len()
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! What generated scanners read the text with: bytes, words, and runs of a class of bytes.
+//!
+//! A class is a pair of constants: `ASCII` has a bit for each ASCII byte in it, and `REST` tells whether
+//! all the other bytes are in it too. So a run never stops inside a character.
+
+mod class;
+#[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
+mod portable;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod sse2;
+#[cfg(test)]
+mod tests;
+
+use self::class::Class;
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+use self::portable::first_outside;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+use self::sse2::first_outside;
+
+/// How many bytes of a run are tested at once.
+const CHUNK: usize = 16;
+
+/// Whether `byte` is in a class.
+#[inline(always)]
+#[must_use]
+pub fn is_in<const ASCII: u128, const REST: bool>(byte: u8) -> bool {
+    Class::<ASCII, REST>::MEMBERS[byte as usize]
+}
+
+/// A text to scan.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'input> {
+    text: &'input str,
+    /// A whole chunk of the text follows each offset below this.
+    chunks_end: usize,
+}
+
+impl<'input> Input<'input> {
+    /// Wraps `text`.
+    #[inline(always)]
+    #[must_use]
+    pub fn new(text: &'input str) -> Self {
+        Self { text, chunks_end: text.len().saturating_sub(CHUNK - 1) }
+    }
+
+    /// The whole text.
+    #[inline(always)]
+    #[must_use]
+    pub fn text(self) -> &'input str {
+        self.text
+    }
+
+    /// The byte at `at`, or 0 past the end.
+    #[inline(always)]
+    #[must_use]
+    pub fn byte(self, at: usize) -> u8 {
+        let bytes = self.text.as_bytes();
+        if at < bytes.len() { bytes[at] } else { past_the_end() }
+    }
+
+    /// The eight bytes from `at` on, the first lowest, with 0 past the end.
+    #[inline(always)]
+    #[must_use]
+    pub fn word(self, at: usize) -> u64 {
+        match self.chunk(at) {
+            Some(chunk) => u128::from_le_bytes(*chunk) as u64,
+            None => last_word(self.text.as_bytes(), at),
+        }
+    }
+
+    /// The end of the run of a class that starts at `at`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn run<const ASCII: u128, const REST: bool>(self, at: usize) -> usize {
+        // Unoptimized, vector code is slower than a table.
+        if cfg!(debug_assertions) || Class::<ASCII, REST>::RANGES.is_none() {
+            run_by_table(self.text.as_bytes(), at, Class::<ASCII, REST>::MEMBERS)
+        } else {
+            self.run_by_chunks::<ASCII, REST>(at, first_outside::<ASCII, REST>)
+        }
+    }
+
+    #[inline(always)]
+    fn run_by_chunks<const ASCII: u128, const REST: bool>(
+        self,
+        mut at: usize,
+        first_outside: impl Fn(&[u8; CHUNK]) -> Option<usize>,
+    ) -> usize {
+        while let Some(chunk) = self.chunk(at) {
+            match first_outside(chunk) {
+                Some(length) => return at + length,
+                None => at += CHUNK,
+            }
+        }
+        last_run(self.text.as_bytes(), at, Class::<ASCII, REST>::MEMBERS)
+    }
+
+    #[inline(always)]
+    fn chunk(self, at: usize) -> Option<&'input [u8; CHUNK]> {
+        // SAFETY: `at < chunks_end` means that `at + CHUNK <= text.len()`, and bytes need no alignment.
+        if at < self.chunks_end { Some(unsafe { &*self.text.as_ptr().add(at).cast() }) } else { None }
+    }
+}
+
+/// Being cold, this keeps the end of the input off the straight path.
+#[cold]
+#[inline(always)]
+fn past_the_end() -> u8 {
+    0
+}
+
+#[cold]
+fn last_word(bytes: &[u8], at: usize) -> u64 {
+    bytes.iter().skip(at).take(8).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+#[cold]
+#[inline(never)]
+fn last_run(bytes: &[u8], at: usize, members: &[bool; 256]) -> usize {
+    run_by_table(bytes, at, members)
+}
+
+#[inline]
+fn run_by_table(bytes: &[u8], mut at: usize, members: &[bool; 256]) -> usize {
+    while at < bytes.len() && members[bytes[at] as usize] {
+        at += 1;
+    }
+    at
+}
