@@ -20,6 +20,6 @@ pub mod __private {
     }
 
     pub mod scan {
-        pub use crate::scan::{Input, is_in};
+        pub use crate::scan::{Input, Keywords, is_in, keyword_slot};
     }
 }

@@ -1,1 +1,3 @@
 //! Prints a plan as Rust.
+
+pub mod scanner;

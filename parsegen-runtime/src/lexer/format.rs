@@ -9,7 +9,7 @@
 //! | Ranges | For other characters, in order: first code point, class. |
 //! | Class count | One number. |
 //! | States | 16 bits wide: the accepted rule or [`NO_RULE`], then the next state for each class. |
-//! | Modes | Start state, first rule, first and past-the-last recursive rule. |
+//! | Modes | Start state, first rule, rule for an empty match, first and past-the-last recursive rule. |
 //! | Rules | Kind, flags, bytes kept, finisher, first and past-the-last mode change. |
 //! | Mode changes | [`PUSH`], [`POP`] or [`SET`], and a mode. |
 //! | Skipped kinds | A bit for each kind. |

@@ -11,11 +11,14 @@ mod table;
 use alloc::vec::Vec;
 
 use self::automaton::{Failures, Match};
-use self::format::{CONTINUES, FINISHES, HIDES_KEYWORDS, KEEPS, POP, PUSH};
+use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, KEEPS, POP, PUSH};
 use self::recursive::Budget;
 pub use self::table::{Finisher, Table};
 use crate::scan::Input;
 use crate::token::{END, INVALID, Kind};
+
+/// How often rules that match nothing may change the mode within one token, apart from leaving modes.
+const MAX_EMPTY_MATCHES: usize = 16;
 
 /// Why some text is an [`INVALID`] token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,6 +173,7 @@ impl<'input> Lexer<'input> {
             return (END, start);
         }
         let mut at = start;
+        let mut empty_matches_left = self.outer_modes.len() + MAX_EMPTY_MATCHES;
         loop {
             let Some(found) = self.longest_match(at) else {
                 return self.invalid_rest(start, Flaw::TooAmbiguous);
@@ -200,11 +204,14 @@ impl<'input> Lexer<'input> {
             if !(first_change..last_change).all(|change| self.change_mode(change)) {
                 return (INVALID, end);
             }
-            if flags & CONTINUES == 0 {
+            if flags & CONTINUES == 0 && end > start {
                 return (kind as Kind, end);
             }
             if end == at {
-                return self.invalid_rest(start, Flaw::CutShort);
+                if flags & CHANGES_MODE == 0 || empty_matches_left == 0 {
+                    return self.invalid(start, at);
+                }
+                empty_matches_left -= 1;
             }
             at = end;
         }
@@ -218,11 +225,12 @@ impl<'input> Lexer<'input> {
             Some(matcher) => Some(matcher(table, text, self.mode, at, &mut self.budget)?),
             None => None,
         };
-        let [start, ..] = table.modes.get(self.mode);
-        let has_rival = recursive.is_some_and(Match::is_found);
-        let found = self.failures.longest_match(table, text, start as u16, at, has_rival);
+        let [start, _, empty_rule, ..] = table.modes.get(self.mode);
+        let empty = Match { rule: empty_rule as u16, ..Match::none(at) };
+        let rival = recursive.map_or(empty, |recursive| empty.or_better(recursive));
+        let found = self.failures.longest_match(table, text, start as u16, at, rival.is_found());
         self.bytes_read += found.reach - at;
-        Some(recursive.map_or(found, |recursive| found.or_better(recursive)))
+        Some(found.or_better(rival))
     }
 
     /// False if there is no mode to go back to.

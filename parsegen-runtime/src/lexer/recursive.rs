@@ -40,7 +40,7 @@ pub(super) fn longest_match(
     let mut steps_left = if is_paid { limit } else { limit - budget.spent };
     let mut longest = Match::none(at);
     let (class, _) = table.class_at(text, at).unwrap_or((END_CLASS, 0));
-    let [_, _, first, last] = table.modes.get(mode);
+    let [.., first, last] = table.modes.get(mode);
     for [rule, node] in (first..last).map(|index| table.recursive_rules.get(index)) {
         if table.admits(node, class) {
             let mut search = Search::new(table, text, at, steps_left);

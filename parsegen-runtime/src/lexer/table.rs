@@ -15,7 +15,7 @@ pub struct Table<'t> {
     ranges: Records<'t, 2>,
     class_count: usize,
     states: &'t [[u8; 2]],
-    pub(super) modes: Records<'t, 4>,
+    pub(super) modes: Records<'t, 5>,
     pub(super) rules: Records<'t, 6>,
     pub(super) mode_changes: Records<'t, 2>,
     skipped_kinds: &'t [u8],

@@ -4,6 +4,7 @@
 //! all the other bytes are in it too. So a run never stops inside a character.
 
 mod class;
+mod keywords;
 #[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
 mod portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -12,6 +13,7 @@ mod sse2;
 mod tests;
 
 use self::class::Class;
+pub use self::keywords::{Keywords, keyword_slot};
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 use self::portable::first_outside;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -66,6 +68,13 @@ impl<'input> Input<'input> {
             Some(chunk) => u128::from_le_bytes(*chunk) as u64,
             None => last_word(self.text.as_bytes(), at),
         }
+    }
+
+    /// The first `LENGTH` bytes of [`Self::word`].
+    #[inline(always)]
+    #[must_use]
+    pub fn prefix<const LENGTH: usize>(self, at: usize) -> u64 {
+        self.word(at) & u64::MAX >> (64 - 8 * LENGTH)
     }
 
     /// The end of the run of a class that starts at `at`.

@@ -1,0 +1,188 @@
+//! Prints a lexer as Rust.
+//!
+//! Every lexer gets its table. One of modest size with a single mode also gets code: a function for each
+//! group of first bytes, which a parser can call straight from its own `match` on the byte. The code covers
+//! only the common cases. For a fallback, an invalid token or most characters beyond ASCII, it has the table
+//! read the token again, so the two cannot differ there.
+
+mod body;
+mod bytes;
+mod keywords;
+mod moves;
+mod skip;
+mod starts;
+mod steps;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use self::keywords::Lookups;
+use self::moves::Moves;
+use self::starts::Group;
+use crate::grammar::{Grammar, Symbol, TokenId, TokenSet};
+use crate::lexer::{Lexicon, Rules};
+
+/// A lexer with more states than this, or whose code would have more steps, is only a table.
+const MAX_STATES: usize = 600;
+const MAX_STEPS: usize = 400;
+/// A function is always inlined if its copies have at most this many steps in all.
+const MAX_INLINED_STEPS: usize = 48;
+/// A run of blanks is skipped in line if the rules mention at most this many tokens.
+const MAX_INLINED_GAPS: usize = 24;
+
+/// The items that read the tokens of a grammar.
+pub struct Scanner {
+    items: TokenStream,
+    starts: Option<Vec<Start>>,
+}
+
+/// Some first bytes of tokens, at an offset that `__skip` has returned.
+pub struct Start {
+    /// In order. Byte 0 is the end of the input, or a NUL.
+    pub bytes: Vec<u8>,
+    /// What the token can be, if it is valid.
+    pub tokens: TokenSet,
+    /// The token, if the byte is always the whole of it.
+    pub single: Option<TokenId>,
+    /// A `fn(lexer, at) -> (Kind, usize)` that reads the token, given that it starts so.
+    pub function: Ident,
+}
+
+impl Scanner {
+    pub fn new(grammar: &Grammar, lexicon: &Lexicon) -> Self {
+        let mut scanner = Self::of_code(grammar, lexicon).unwrap_or_else(Self::of_table);
+        let table = Literal::byte_string(&lexicon.table);
+        let finishers = lexicon.finishers.iter().map(|path| &path.tokens);
+        scanner.items.extend(quote! {
+            pub(super) static __LEXER: __rt::lexer::Table<'static> =
+                __rt::lexer::Table::new(#table, &[#(#finishers),*]);
+        });
+        scanner
+    }
+
+    /// `__LEXER`, the functions of the starts, and these two:
+    ///
+    /// - `__token(lexer, at) -> (Kind, usize)`: the kind and the end of the token at `at`, skipped or not.
+    /// - `__skip(lexer, at) -> usize`: the start of the first token from `at` on that is not skipped.
+    pub fn items(&self) -> TokenStream {
+        self.items.clone()
+    }
+
+    /// A partition of the bytes that can start a token, unless a parser must call `__token` for each.
+    pub fn starts(&self) -> Option<&[Start]> {
+        self.starts.as_deref()
+    }
+
+    fn of_table() -> Self {
+        let attributes = attributes();
+        let items = quote! {
+            #attributes #[inline]
+            pub(super) fn __token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
+                lexer.token(at)
+            }
+
+            #attributes #[inline]
+            pub(super) fn __skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
+                lexer.skip(at)
+            }
+        };
+        Self { items, starts: None }
+    }
+
+    fn of_code(grammar: &Grammar, lexicon: &Lexicon) -> Option<Self> {
+        let (rules, automata) = (Rules::new(grammar), &lexicon.automata);
+        let has_state = rules.all.values().any(|rule| rule.continues || !rule.mode_changes.is_empty());
+        if has_state || automata.dfa.rows.len() > MAX_STATES {
+            return None;
+        }
+        let moves = Moves::new(&rules, automata);
+        let lookups = Lookups::new(&rules, &automata.keywords);
+        let names = (0_usize..).map(|index| format_ident!("__scan_{index}"));
+        let groups = Vec::from_iter(starts::groups(&moves).into_iter().zip(names));
+        let mentions = mentions(grammar);
+
+        let (mut items, mut all_steps) = (lookups.items(), 0);
+        for (group, name) in &groups {
+            let copies = mentions.iter().filter(|tokens| tokens.overlaps(&group.tokens)).count();
+            let (function, steps) = function(&moves, &lookups, group, name, copies);
+            all_steps += steps;
+            if all_steps > MAX_STEPS {
+                return None;
+            }
+            items.extend(function);
+        }
+        items.extend(token_function(&groups));
+        items.extend(skip::items(&moves, &groups, mentions.len() <= MAX_INLINED_GAPS));
+
+        let starts = groups.into_iter().map(|(group, function)| Start {
+            bytes: group.bytes.iter().collect(),
+            tokens: group.tokens.iter().filter(|&token| !grammar.tokens[token].is_skipped).collect(),
+            single: group.single,
+            function,
+        });
+        Some(Self { items, starts: Some(starts.filter(|start| !start.tokens.is_empty()).collect()) })
+    }
+}
+
+/// The function of a group that the parser calls in about `copies` places, and how many steps it has.
+fn function(
+    moves: &Moves,
+    lookups: &Lookups,
+    group: &Group,
+    name: &Ident,
+    copies: usize,
+) -> (TokenStream, usize) {
+    let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes)).flatten();
+    let code = steps.and_then(|steps| Some((body::body(&steps, lookups)?, steps.len())));
+    let (body, steps) = code.unwrap_or_else(|| (body::rare(), 0));
+    let inline = if steps * copies <= MAX_INLINED_STEPS { inline() } else { quote!(#[inline]) };
+    let attributes = attributes();
+    let function = quote! {
+        #attributes #inline
+        pub(super) fn #name(lexer: &mut __rt::lexer::Lexer<'_>, start: usize) -> (__rt::Kind, usize) {
+            #body
+        }
+    };
+    (function, steps)
+}
+
+fn token_function(groups: &[(Group, Ident)]) -> TokenStream {
+    let arms = groups.iter().filter(|(group, _)| !group.is_rare).map(|(group, function)| {
+        let bytes = group.bytes.listed();
+        quote!(#bytes => #function(lexer, at),)
+    });
+    let attributes = attributes();
+    quote! {
+        #attributes #[inline]
+        pub(super) fn __token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
+            match lexer.byte(at) { #(#arms)* _ => lexer.rare_token(at) }
+        }
+    }
+}
+
+/// The tokens of each place in the rules that reads one.
+fn mentions(grammar: &Grammar) -> Vec<&TokenSet> {
+    let mut mentions = Vec::new();
+    for rule in grammar.rules.values() {
+        grammar.walk(&rule.alternatives, &mut |item| {
+            if let Symbol::Tokens { set, .. } = &item.symbol {
+                mentions.push(set);
+            }
+        });
+    }
+    mentions
+}
+
+fn kind(token: TokenId) -> Literal {
+    Literal::u16_unsuffixed(token.kind())
+}
+
+/// Unoptimized, inlining only makes stack frames larger and builds slower.
+fn inline() -> TokenStream {
+    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+}
+
+/// The functions follow one pattern, of which a given lexer needs only a part.
+fn attributes() -> TokenStream {
+    quote!(#[allow(unused, clippy::all, clippy::pedantic)])
+}

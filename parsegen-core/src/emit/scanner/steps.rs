@@ -1,0 +1,104 @@
+//! The part of the automaton that a group of first bytes reaches, as the steps of one function.
+
+use std::collections::BTreeMap;
+
+use super::bytes::{ByteSet, REST};
+use super::moves::{self, Move, Moves};
+use crate::id::{Id, IdVec, ids};
+use crate::lexer::{LexerRuleId, StateId};
+
+ids! {
+    /// A function starts at the first.
+    pub struct StepId;
+}
+
+/// Past this many steps the table is no slower, and much quicker to compile.
+const MAX_STEPS: usize = 100;
+
+/// Reads a run of bytes, and then takes the edge that fits, or else ends the token.
+#[derive(Default)]
+pub struct Step {
+    /// Whether to ask first if the table knows of failures ahead, which keeps the time linear.
+    pub may_fall_far: bool,
+    pub run: ByteSet,
+    pub edges: Vec<(Test, StepId)>,
+    /// The bytes that the table must see to.
+    pub rare: ByteSet,
+    /// Where there is none, the table falls back to an earlier match or finds the token invalid.
+    pub accepted: Option<LexerRuleId>,
+}
+
+pub enum Test {
+    Byte(ByteSet),
+    /// Two to eight bytes, compared at once. It is its step's only edge.
+    Word(Vec<u8>),
+}
+
+/// The steps for a token that is known to start with one of `bytes`, unless there are too many.
+pub fn steps(moves: &Moves, bytes: ByteSet) -> Option<IdVec<StepId, Step>> {
+    let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: BTreeMap::new() };
+    let firsts = (0..=REST).filter(|&byte| bytes.contains(byte)).map(|byte| (byte, moves.first(byte)));
+    let mut steps = IdVec::from_iter([builder.branch(moves::grouped(firsts))]);
+    while steps.len() < builder.states.len() {
+        if builder.states.len() > MAX_STEPS {
+            return None;
+        }
+        steps.push(builder.step(builder.states[StepId::new(steps.len())]));
+    }
+    Some(steps)
+}
+
+struct Builder<'a> {
+    moves: &'a Moves<'a>,
+    states: IdVec<StepId, StateId>,
+    ids: BTreeMap<StateId, StepId>,
+}
+
+impl Builder<'_> {
+    fn step(&mut self, state: StateId) -> Step {
+        let moves = self.moves;
+        let (mut word, mut after) = (Vec::new(), state);
+        while let Some((byte, next)) = self.forced_move(after).filter(|_| word.len() < 8) {
+            word.push(byte);
+            after = next;
+        }
+        let step = if word.len() > 1 {
+            Step { edges: vec![(Test::Word(word), self.id(after))], ..Step::default() }
+        } else {
+            self.branch(self.moves_of(state))
+        };
+        let accepted = moves.automata.dfa.accepted[state].filter(|&rule| moves.rules.is_plain(rule));
+        Step { may_fall_far: moves.may_fall_far[state], run: moves.run(state), accepted, ..step }
+    }
+
+    fn branch(&mut self, moves: Vec<(Move, ByteSet)>) -> Step {
+        let mut step = Step::default();
+        for (found, bytes) in moves {
+            match found {
+                Move::Stop => {}
+                Move::Rare => step.rare = bytes,
+                Move::To(next) => step.edges.push((Test::Byte(bytes), self.id(next))),
+            }
+        }
+        step
+    }
+
+    /// The one byte with which `state` must go on, as in the middle of `null`.
+    fn forced_move(&self, state: StateId) -> Option<(u8, StateId)> {
+        let Moves { automata, graph, may_fall_far, .. } = self.moves;
+        let (None, &[next], false) = (automata.dfa.accepted[state], &graph[state][..], may_fall_far[state])
+        else {
+            return None;
+        };
+        let (_, bytes) = self.moves_of(state).into_iter().find(|&(found, _)| found == Move::To(next))?;
+        Some((bytes.only()?, next))
+    }
+
+    fn moves_of(&self, state: StateId) -> Vec<(Move, ByteSet)> {
+        moves::grouped((0..=REST).map(|byte| (byte, self.moves.of(state, byte))))
+    }
+
+    fn id(&mut self, state: StateId) -> StepId {
+        *self.ids.entry(state).or_insert_with(|| self.states.push(state))
+    }
+}

@@ -1,0 +1,209 @@
+//! Expressions as a graph of nodes whose forks are ordered by priority (Thompson, 1968).
+//!
+//! Each part is built in front of the node that follows it. A fragment is written out once for each such
+//! node, which turns a mention of itself at its end into a loop. Only one that nests is called.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::expression::{Expression, SetId};
+use super::fragments::Fragments;
+use super::limits::{self, Budget, TooLarge};
+use super::{Alphabet, LexerRuleId, Rules};
+use crate::grammar::FragmentId;
+use crate::graph;
+use crate::id::{IdVec, ids};
+
+ids! {
+    pub struct NodeId;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Node {
+    Read(SetId, NodeId),
+    Fork {
+        first: NodeId,
+        second: NodeId,
+        is_lazy: bool,
+    },
+    Jump(NodeId),
+    Call {
+        callee: NodeId,
+        next: NodeId,
+    },
+    /// Ends a call, or else the rule.
+    Return,
+}
+
+/// Where a rule starts.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub rule: LexerRuleId,
+    pub node: NodeId,
+    /// The nodes that were made for it. No other rule reaches them but by a call.
+    pub nodes: Range<u32>,
+}
+
+#[derive(Debug, Default)]
+pub struct Nfa {
+    pub nodes: IdVec<NodeId, Node>,
+    /// In the order of the rules.
+    pub entries: Vec<Entry>,
+}
+
+impl Nfa {
+    pub fn new(
+        fragments: &Fragments,
+        rules: &Rules,
+        chosen: Vec<LexerRuleId>,
+        budget: &mut Budget,
+    ) -> Result<Self, TooLarge> {
+        let (nodes, copies, unwritten) = Default::default();
+        let mut builder = Builder { fragments, nodes, copies, unwritten, budget };
+        let entries = chosen.into_iter().map(|rule| {
+            builder.budget.culprit = rules.all[rule].location;
+            builder.entry(rule)
+        });
+        let entries = entries.collect::<Result<_, _>>()?;
+        Ok(Self { nodes: builder.nodes, entries })
+    }
+
+    pub fn nodes_of(&self, entry: &Entry) -> &[Node] {
+        &self.nodes.values().as_slice()[entry.nodes.start as usize..entry.nodes.end as usize]
+    }
+
+    /// The sets that the rules of `entries` read, with repeats.
+    pub fn sets_of(&self, entries: &[Entry]) -> impl Iterator<Item = SetId> {
+        entries.iter().flat_map(|entry| self.nodes_of(entry)).filter_map(|node| match node {
+            Node::Read(set, _) => Some(*set),
+            _ => None,
+        })
+    }
+
+    /// For each node, whether it can go on with each class. One that can return goes on with any.
+    pub fn admitted_classes(
+        &self,
+        alphabet: &Alphabet,
+        budget: &Budget,
+    ) -> Result<IdVec<NodeId, Vec<bool>>, TooLarge> {
+        budget.check(self.nodes.len() * alphabet.len(), limits::TRANSITIONS)?;
+        let leads_to = self.nodes.map(|node| match *node {
+            Node::Read(..) | Node::Return => Vec::new(),
+            Node::Fork { first, second, .. } => vec![first, second],
+            Node::Jump(next) | Node::Call { callee: next, .. } => vec![next],
+        });
+        let mut admitted = self.nodes.map(|_| Vec::new());
+        for component in graph::components(&leads_to) {
+            let mut classes = vec![false; alphabet.len()];
+            for &member in &component {
+                match self.nodes[member] {
+                    Node::Read(set, _) => {
+                        alphabet.classes_of(set).iter().for_each(|class| classes[class.0 as usize] = true);
+                    }
+                    Node::Return => classes.fill(true),
+                    _ => {}
+                }
+                for &next in &leads_to[member] {
+                    classes.iter_mut().zip(&admitted[next]).for_each(|(ours, theirs)| *ours |= theirs);
+                }
+            }
+            component.iter().for_each(|&member| admitted[member] = classes.clone());
+        }
+        Ok(admitted)
+    }
+}
+
+struct Builder<'a> {
+    fragments: &'a Fragments<'a>,
+    nodes: IdVec<NodeId, Node>,
+    /// The start of each copy of a fragment, by the node that follows it, or none if it is called.
+    copies: BTreeMap<(FragmentId, Option<NodeId>), NodeId>,
+    /// A worklist, since a chain of fragments may be longer than the stack is deep.
+    unwritten: Vec<(FragmentId, Option<NodeId>)>,
+    budget: &'a mut Budget,
+}
+
+impl Builder<'_> {
+    fn entry(&mut self, rule: LexerRuleId) -> Result<Entry, TooLarge> {
+        let expressions = self.fragments.expressions;
+        let end = self.add(Node::Return)?;
+        let node = self.build(&expressions.rules[rule], end)?;
+        while let Some((fragment, next)) = self.unwritten.pop() {
+            let start = self.build(&expressions.fragments[fragment], next.unwrap_or(end))?;
+            self.nodes[self.copies[&(fragment, next)]] = Node::Jump(start);
+        }
+        Ok(Entry { rule, node, nodes: end.0..self.nodes.len() as u32 })
+    }
+
+    /// The node from which `expression` is matched, and then `next`.
+    fn build(&mut self, expression: &Expression, next: NodeId) -> Result<NodeId, TooLarge> {
+        self.budget.spend(2)?;
+        match *expression {
+            Expression::Read(set) => self.add(Node::Read(set, next)),
+            Expression::Sequence(ref parts) => {
+                parts.iter().try_rfold(next, |next, part| self.build(part, next))
+            }
+            Expression::Choice(ref parts) => {
+                let mut second = self.build(&parts[parts.len() - 1], next)?;
+                for part in parts.iter().rev().skip(1) {
+                    let first = self.build(part, next)?;
+                    second = self.add(Node::Fork { first, second, is_lazy: false })?;
+                }
+                Ok(second)
+            }
+            Expression::Repeat { ref body, min, max, is_lazy } => self.repeat(body, min, max, is_lazy, next),
+            Expression::Fragment(id) if self.fragments.nests[id] => {
+                let callee = self.copy(id, None)?;
+                self.add(Node::Call { callee, next })
+            }
+            Expression::Fragment(id) => self.copy(id, Some(next)),
+        }
+    }
+
+    fn repeat(
+        &mut self,
+        body: &Expression,
+        min: u32,
+        max: Option<u32>,
+        is_lazy: bool,
+        next: NodeId,
+    ) -> Result<NodeId, TooLarge> {
+        let fork = |again| match is_lazy {
+            true => Node::Fork { first: next, second: again, is_lazy },
+            false => Node::Fork { first: again, second: next, is_lazy },
+        };
+        let (start, required) = match max {
+            Some(max) => {
+                let mut start = next;
+                for _ in min..max {
+                    let again = self.build(body, start)?;
+                    start = self.add(fork(again))?;
+                }
+                (start, min)
+            }
+            None => {
+                let decision = self.add(Node::Return)?;
+                let again = self.build(body, decision)?;
+                self.nodes[decision] = fork(again);
+                if min == 0 { (decision, 0) } else { (again, min - 1) }
+            }
+        };
+        (0..required).try_fold(start, |next, _| self.build(body, next))
+    }
+
+    fn copy(&mut self, fragment: FragmentId, next: Option<NodeId>) -> Result<NodeId, TooLarge> {
+        self.budget.spend(32)?;
+        if let Some(&start) = self.copies.get(&(fragment, next)) {
+            return Ok(start);
+        }
+        let start = self.add(Node::Return)?;
+        self.copies.insert((fragment, next), start);
+        self.unwritten.push((fragment, next));
+        Ok(start)
+    }
+
+    fn add(&mut self, node: Node) -> Result<NodeId, TooLarge> {
+        self.budget.check(self.nodes.len() + 1, limits::NODES)?;
+        Ok(self.nodes.push(node))
+    }
+}
