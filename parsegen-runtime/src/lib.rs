@@ -3,17 +3,32 @@
 
 extern crate alloc;
 
+mod error;
 mod lexer;
+mod network;
+mod predict;
 mod scan;
 mod span;
+mod stepper;
 mod token;
 
+pub use error::{ActionError, Error, ErrorKind};
 pub use span::Span;
 
 /// What generated code and the generator use. Not for people.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::token::*;
+
+    pub mod error {
+        pub use crate::error::{Locator, action, too_deep, too_much_lookahead, user_lexer};
+    }
+
+    pub mod predict {
+        pub use crate::network::*;
+        pub use crate::predict::*;
+        pub use crate::stepper::*;
+    }
 
     pub mod lexer {
         pub use crate::lexer::{Finisher, Flaw, Lexer, Table, format};

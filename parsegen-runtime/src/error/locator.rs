@@ -1,0 +1,156 @@
+//! Makes errors: finds their line and column, and words them.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use core::fmt::{Display, Write};
+
+use super::{ActionError, Details, Error, ErrorKind, NAME_END};
+use crate::Span;
+use crate::lexer::Flaw;
+use crate::token::{END, INVALID, Token};
+
+/// How many expected tokens a message names.
+const MAX_NAMES: usize = 12;
+
+/// How many characters of a token a message quotes.
+const MAX_QUOTED: usize = 32;
+
+/// Makes the errors of one text. It counts lines on from the previous error, so all of them together take
+/// linear time if they come in order.
+#[derive(Clone, Debug)]
+pub struct Locator<'input> {
+    text: &'input str,
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'input> Locator<'input> {
+    /// A locator at the start of `text`.
+    #[must_use]
+    pub fn new(text: &'input str) -> Self {
+        let offset = if text.starts_with('\u{feff}') { 3 } else { 0 };
+        Self { text, offset, line: 1, column: 1 }
+    }
+
+    /// An error that expects nothing.
+    #[cold]
+    pub fn error(&mut self, kind: ErrorKind, span: Span, message: String) -> Error {
+        if span.start < self.offset {
+            *self = Self::new(self.text);
+        }
+        // The spans of a user's lexer may lie outside the text, or inside a character.
+        let start = span.start.min(self.text.len()).max(self.offset);
+        for &byte in &self.text.as_bytes()[self.offset..start] {
+            match byte {
+                b'\n' => (self.line, self.column) = (self.line + 1, 1),
+                0x80..0xc0 => {}
+                _ => self.column += 1,
+            }
+        }
+        self.offset = start;
+        let Self { line, column, .. } = *self;
+        let expected = String::new();
+        Error(Box::new(Details { kind, span, line, column, is_incomplete: false, message, expected }))
+    }
+
+    /// The error for a token that no sentence continues with. `flaw` counts only if the token is invalid.
+    pub fn unexpected<'name>(
+        &mut self,
+        token: Token,
+        flaw: Flaw,
+        expected: impl Iterator<Item = &'name str>,
+    ) -> Error {
+        let mut names = String::new();
+        for name in expected {
+            names.push_str(name);
+            names.push(NAME_END);
+        }
+        self.unexpected_among(token, flaw, names)
+    }
+
+    #[cold]
+    fn unexpected_among(&mut self, token: Token, flaw: Flaw, expected: String) -> Error {
+        let (kind, complaint) = match (token.kind, flaw) {
+            (INVALID, Flaw::Unrecognized) => (ErrorKind::Lexical, "unrecognized text "),
+            (INVALID, Flaw::CutShort) => (ErrorKind::Lexical, "the input ends inside the token "),
+            (INVALID, Flaw::TooAmbiguous) => (ErrorKind::Limit, "there are too many ways to read the token "),
+            _ => (ErrorKind::Syntax, ""),
+        };
+        let mut message = String::from(complaint);
+        if kind == ErrorKind::Syntax {
+            push_expectation(&mut message, &expected);
+        }
+        match self.text.get(token.span.range()) {
+            _ if token.kind == END => message.push_str("end of input"),
+            None | Some("") => message.push_str("a token with no text"),
+            Some(found) => push_quoted(&mut message, found),
+        }
+        let mut error = self.error(kind, token.span, message);
+        error.0.is_incomplete = token.kind == END || (token.kind, flaw) == (INVALID, Flaw::CutShort);
+        if kind != ErrorKind::Limit {
+            error.0.expected = expected;
+        }
+        error
+    }
+}
+
+/// Writes `expected A, B or C, found `.
+fn push_expectation(message: &mut String, expected: &str) {
+    let count = expected.bytes().filter(|&byte| byte == NAME_END as u8).count();
+    let named = if count > MAX_NAMES { MAX_NAMES - 1 } else { count };
+    for (index, name) in expected.split_terminator(NAME_END).take(named).enumerate() {
+        message.push_str(match index {
+            0 => "expected ",
+            _ if index + 1 == count => " or ",
+            _ => ", ",
+        });
+        message.push_str(name);
+    }
+    if named < count {
+        _ = write!(message, " or one of {} others", count - named);
+    }
+    message.push_str(if count == 0 { "unexpected " } else { ", found " });
+}
+
+fn push_quoted(message: &mut String, found: &str) {
+    let mut characters = found.chars();
+    message.push('"');
+    for character in characters.by_ref().take(MAX_QUOTED) {
+        if matches!(character, '"' | '\\') {
+            message.push('\\');
+        }
+        _ = super::render::write_printable(message, character);
+    }
+    message.push_str(if characters.next().is_some() { "\"..." } else { "\"" });
+}
+
+/// The error of an action whose alternative covers `span`.
+#[cold]
+#[must_use]
+pub fn action(text: &str, span: Span, error: ActionError) -> Error {
+    Locator::new(text).error(ErrorKind::Action, error.span.unwrap_or(span), error.message)
+}
+
+/// The error for input that passes the nesting limit at `span`.
+#[cold]
+#[must_use]
+pub fn too_deep(text: &str, span: Span) -> Error {
+    let message = "the input is nested too deeply: it passes the depth limit";
+    Locator::new(text).error(ErrorKind::Limit, span, message.into())
+}
+
+/// The error for a parse whose lookahead has used up its budget at `span`.
+#[cold]
+#[must_use]
+pub fn too_much_lookahead(text: &str, span: Span) -> Error {
+    let message = "the input needs too much lookahead: it passes the work limit";
+    Locator::new(text).error(ErrorKind::Limit, span, message.into())
+}
+
+/// An error of the user's own lexer.
+#[cold]
+#[must_use]
+pub fn user_lexer(text: &str, span: Span, error: &dyn Display) -> Error {
+    Locator::new(text).error(ErrorKind::Lexical, span, error.to_string())
+}

@@ -1,0 +1,129 @@
+//! What a parse that fails gives.
+
+mod action;
+mod locator;
+#[cfg(feature = "miette")]
+mod miette;
+mod render;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::fmt;
+
+pub use self::action::ActionError;
+pub use self::locator::{Locator, action, too_deep, too_much_lookahead, user_lexer};
+use crate::Span;
+
+/// Why and where a parse failed.
+///
+/// It owns its data and is the size of a pointer. `Display` gives one line, and [`Error::render`] adds the
+/// source line with a caret.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    span: Span,
+    line: usize,
+    column: usize,
+    is_incomplete: bool,
+    message: String,
+    /// Names of tokens, each followed by [`NAME_END`].
+    expected: String,
+}
+
+/// No name holds it, since a name spells a control character as an escape.
+const NAME_END: char = '\0';
+
+/// The sorts of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No sentence continues with this token.
+    Syntax,
+    /// This text is no token.
+    Lexical,
+    /// A fallible action failed.
+    Action,
+    /// The input nests too deeply, needs too much lookahead, or is too large.
+    Limit,
+}
+
+impl Error {
+    /// What sort of error it is.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// For a syntax error, the first token that no sentence can continue with, which is empty at the end of
+    /// the input. For a failed action, its alternative, unless it chose another place.
+    #[must_use]
+    pub fn span(&self) -> Span {
+        self.0.span
+    }
+
+    /// The line on which the span starts, counted from 1. A line ends with `\n` or `\r\n`.
+    #[must_use]
+    pub fn line(&self) -> usize {
+        self.0.line
+    }
+
+    /// The column at which the span starts, counted from 1 in characters. A tab is one character, and a
+    /// leading byte-order mark is none.
+    #[must_use]
+    pub fn column(&self) -> usize {
+        self.0.column
+    }
+
+    /// The names of exactly the tokens that could have come instead: `NUM`, `"+"`, `end of input`.
+    ///
+    /// There are none for a failed action or a limit.
+    pub fn expected(&self) -> impl Iterator<Item = &str> {
+        self.0.expected.split_terminator(NAME_END)
+    }
+
+    /// Whether the input ended too early, between tokens or inside one, so that more of it might help.
+    #[must_use]
+    pub fn is_incomplete(&self) -> bool {
+        self.0.is_incomplete
+    }
+
+    /// What went wrong, without the place.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The message above the source line, with carets under the span. `text` is the input that was parsed.
+    ///
+    /// ```text
+    /// error: expected NUM or "(", found "*"
+    ///  --> 1:5
+    ///   |
+    /// 1 | 3 - * 4
+    ///   |     ^
+    /// ```
+    ///
+    /// A long line is cut to the part around the span, and control characters are shown as escapes.
+    #[must_use]
+    pub fn render<'a>(&'a self, text: &'a str) -> impl fmt::Display + 'a {
+        render::Rendered { error: self, text }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = render::Printable(self.message());
+        write!(formatter, "{message} at line {}, column {}", self.line(), self.column())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?} error: {self}", self.kind())
+    }
+}
+
+impl core::error::Error for Error {}
