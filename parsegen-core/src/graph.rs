@@ -85,3 +85,25 @@ pub fn fixpoint<I: Id>(depends: &Graph<I>, mut update: impl FnMut(I) -> bool) {
         }
     }
 }
+
+/// When a depth-first search leaves each node. Only an edge that closes a cycle leads to no lower number.
+pub fn post_order<I: Id>(graph: &Graph<I>) -> IdVec<I, usize> {
+    let (mut order, mut seen) = (graph.map(|_| 0), graph.map(|_| false));
+    let mut left = 0..;
+    for root in graph.ids() {
+        let mut path = Vec::new();
+        let mut next = Some(root);
+        loop {
+            match next {
+                Some(node) if std::mem::replace(&mut seen[node], true) => {}
+                Some(node) => path.push((node, graph[node].iter())),
+                None => {
+                    path.pop().into_iter().zip(&mut left).for_each(|((node, _), time)| order[node] = time)
+                }
+            }
+            let Some((_, successors)) = path.last_mut() else { break };
+            next = successors.next().copied();
+        }
+    }
+    order
+}

@@ -1,5 +1,6 @@
 //! The grammar as written, with every name resolved and every difference of dialect settled.
 
+mod code;
 mod first;
 mod options;
 mod rules;

@@ -1,1 +1,192 @@
-//! Structured control flow for a machine.
+//! Turns a machine and its decisions into structured code.
+//!
+//! `emit` prints a [`Plan`] as Rust and `interpret` runs it, so the two cannot disagree. A plan fails without
+//! saying why, and on bad input may take any branch that is bound to fail: the stepper finds the true error.
+
+mod declare;
+mod locals;
+mod nest;
+mod nodes;
+mod statement;
+mod switch;
+mod tail_calls;
+mod tidy;
+mod translate;
+
+use std::collections::BTreeMap;
+
+pub use self::statement::*;
+pub use self::switch::{Case, Switch};
+use self::tail_calls::TailCalls;
+use crate::decide::Decisions;
+use crate::grammar::{Grammar, RuleId};
+use crate::graph::{self, Graph};
+use crate::id::{Id, IdVec, ids};
+use crate::machine::{FunctionId, Machine};
+
+ids! {
+    pub struct ProcedureId;
+}
+
+/// How many recursive calls may be open at once, unless `max_depth` says otherwise.
+pub const DEFAULT_MAX_DEPTH: u32 = 2000;
+
+/// What a parser makes of the machine's markers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// Actions run, and values are kept in locals.
+    Values,
+    /// Nodes are closed, and locals hold only where nodes start.
+    Tree,
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub reading: Reading,
+    pub procedures: IdVec<ProcedureId, Procedure>,
+    /// The procedure of each of the machine's entries.
+    pub entries: Vec<(RuleId, ProcedureId)>,
+    places: IdVec<ProcedureId, Place>,
+}
+
+#[derive(Debug)]
+pub struct Procedure {
+    pub role: Role,
+    /// Whether it takes a precedence floor.
+    pub has_floor: bool,
+    pub locals: usize,
+    pub slots: IdVec<SlotId, Slot>,
+    pub body: Body,
+    callees: Vec<ProcedureId>,
+    is_adaptive: bool,
+}
+
+/// Which part of the machine a procedure runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Whole(FunctionId),
+    /// A function that tail calls have come back to. From here on they are jumps.
+    Looped(FunctionId),
+}
+
+/// What a call must check before it is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nesting {
+    /// Nothing: it is on no cycle.
+    Flat,
+    /// That there is stack left.
+    Recursive,
+    /// That too, and `max_depth`. Every cycle holds such a call.
+    Counted,
+}
+
+/// A procedure's place in the call graph.
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    component: usize,
+    post_order: usize,
+    reaches_adaptive: bool,
+}
+
+/// The code of this rule would nest more deeply than [`crate::flow::MAX_NESTING`].
+#[derive(Debug)]
+pub struct TooDeep(pub RuleId);
+
+/// What every procedure of a plan is made from.
+struct Context<'a> {
+    grammar: &'a Grammar,
+    machine: &'a Machine,
+    decisions: &'a Decisions,
+    reading: Reading,
+    tail_calls: TailCalls,
+}
+
+/// The procedures that have been asked for.
+#[derive(Default)]
+struct Roles {
+    list: IdVec<ProcedureId, Role>,
+    ids: BTreeMap<Role, ProcedureId>,
+}
+
+impl Roles {
+    fn id(&mut self, role: Role) -> ProcedureId {
+        *self.ids.entry(role).or_insert_with(|| self.list.push(role))
+    }
+}
+
+impl Role {
+    pub fn function(self) -> FunctionId {
+        let (Role::Whole(function) | Role::Looped(function)) = self;
+        function
+    }
+}
+
+pub fn plan(
+    grammar: &Grammar,
+    machine: &Machine,
+    decisions: &Decisions,
+    reading: Reading,
+) -> Result<Plan, TooDeep> {
+    let context = Context { grammar, machine, decisions, reading, tail_calls: TailCalls::new(machine) };
+    let mut roles = Roles::default();
+    let entries = machine.entries.iter().map(|&(rule, function)| (rule, roles.id(Role::Whole(function))));
+    let entries = entries.collect();
+    let mut procedures = IdVec::default();
+    while procedures.len() < roles.list.len() {
+        let role = roles.list[ProcedureId::new(procedures.len())];
+        procedures.push(procedure(&context, role, &mut roles)?);
+    }
+    Ok(Plan { reading, places: places(&procedures), procedures, entries })
+}
+
+fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Result<Procedure, TooDeep> {
+    let nodes = nodes::Nodes::new(context, role);
+    let shapes = crate::flow::structure(&nodes.successors, nodes::NodeId::START)
+        .map_err(|_| TooDeep(context.machine.functions[role.function()].rule))?;
+    let mut code = translate::translate(context, &nodes, &nest::dispatched(&shapes), roles);
+    locals::simplify(&mut code);
+    let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
+    let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
+    let has_floor = nodes.has_floor;
+    let mut body = nest::nest(shapes, nodes, code);
+    tidy::tidy(&mut body);
+    declare::declare(&mut body, locals);
+    Ok(Procedure { role, has_floor, locals, slots, body, callees, is_adaptive })
+}
+
+fn places(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, Place> {
+    let calls: Graph<ProcedureId> = procedures.map(|procedure| procedure.callees.clone());
+    let adaptive = procedures.ids().filter(|&id| procedures[id].is_adaptive);
+    let reaches_adaptive = graph::reachable(&graph::reversed(&calls), adaptive);
+    let mut places = reaches_adaptive.map(|&reaches_adaptive| Place { reaches_adaptive, ..Place::default() });
+    for (component, members) in graph::components(&calls).into_iter().enumerate() {
+        members.into_iter().for_each(|member| places[member].component = component);
+    }
+    for (id, &post_order) in graph::post_order(&calls).iter() {
+        places[id].post_order = post_order;
+    }
+    places
+}
+
+impl Plan {
+    pub fn nesting(&self, caller: ProcedureId, callee: ProcedureId) -> Nesting {
+        let (from, to) = (self.places[caller], self.places[callee]);
+        if from.component != to.component {
+            Nesting::Flat
+        } else if to.post_order < from.post_order {
+            Nesting::Recursive
+        } else {
+            Nesting::Counted
+        }
+    }
+
+    /// Whether adaptive prediction may run during this procedure, and so may ask who called it.
+    pub fn reaches_adaptive(&self, procedure: ProcedureId) -> bool {
+        self.places[procedure].reaches_adaptive
+    }
+
+    /// Visits every statement, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
+        self.procedures.values().for_each(|procedure| walk(&procedure.body, visit));
+    }
+}

@@ -1,0 +1,156 @@
+//! The control-flow graph of one procedure.
+
+use std::collections::BTreeMap;
+
+use super::tail_calls::{self, tail_callee};
+use super::{Case, Context, Reading, Role, Switch};
+use crate::graph::Graph;
+use crate::id::{Id, IdVec, ids};
+use crate::machine::{Edge, FunctionId, Marker, StateId, Step};
+
+ids! {
+    pub struct NodeId;
+}
+
+impl NodeId {
+    pub const START: NodeId = NodeId(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EdgeId {
+    pub function: FunctionId,
+    pub state: StateId,
+    pub index: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Node {
+    State(FunctionId, StateId),
+    Edge(EdgeId),
+    /// In a looped procedure, where a function's value goes to the tail call that waits for it.
+    Unwind(FunctionId),
+    /// The second half of that tail call's edge.
+    Resumed(EdgeId),
+    /// Where a value goes when no tail call waits.
+    Finish(FunctionId),
+}
+
+pub struct Nodes {
+    pub role: Role,
+    pub list: IdVec<NodeId, Node>,
+    pub ids: BTreeMap<Node, NodeId>,
+    pub successors: Graph<NodeId>,
+    pub switches: BTreeMap<NodeId, Switch>,
+    pub has_floor: bool,
+    /// Whether tail calls leave anything to do. If not they are plain jumps.
+    pub defers: bool,
+    /// The tail calls that are jumps here, each with its callee.
+    jumps: BTreeMap<EdgeId, FunctionId>,
+}
+
+impl Context<'_> {
+    pub(super) fn edge(&self, id: EdgeId) -> &Edge {
+        &self.machine.functions[id.function].states[id.state].edges[id.index]
+    }
+
+    /// Whether a tail call leaves a node to close, a value to give or an action to run.
+    fn leaves_work(&self, call: EdgeId) -> bool {
+        let function = &self.machine.functions[call.function];
+        let has_action = |edge: &Edge| match edge.step {
+            Step::Mark(Marker::Node(alternative), _) => {
+                self.grammar.alternatives[alternative].action.is_some()
+            }
+            Step::Mark(..) => true,
+            _ => false,
+        };
+        self.reading == Reading::Tree
+            || self.grammar.rules[function.rule].value_type.is_some()
+            || tail_calls::rest(function, self.edge(call)).any(has_action)
+    }
+
+    /// The tail calls within the group of `root`.
+    fn jumps(&self, root: FunctionId) -> BTreeMap<EdgeId, FunctionId> {
+        let mut jumps = BTreeMap::new();
+        for (id, function) in self.machine.functions.iter() {
+            if !self.tail_calls.in_one_group(root, id) {
+                continue;
+            }
+            for (state, edges) in function.states.iter().map(|(id, state)| (id, &state.edges)) {
+                for (index, edge) in edges.iter().enumerate() {
+                    let callee = tail_callee(function, edge);
+                    let callee = callee.filter(|&callee| self.tail_calls.in_one_group(root, callee));
+                    jumps.extend(callee.map(|callee| (EdgeId { function: id, state, index }, callee)));
+                }
+            }
+        }
+        jumps
+    }
+}
+
+impl Nodes {
+    pub fn new(context: &Context, role: Role) -> Self {
+        let jumps = match role {
+            Role::Looped(root) => context.jumps(root),
+            Role::Whole(_) => BTreeMap::new(),
+        };
+        let mut functions = jumps.values().copied().chain([role.function()]);
+        let mut nodes = Self {
+            role,
+            list: IdVec::default(),
+            ids: BTreeMap::new(),
+            successors: Graph::default(),
+            switches: BTreeMap::new(),
+            has_floor: functions.any(|function| context.machine.functions[function].floors > 1),
+            defers: jumps.keys().any(|&call| context.leaves_work(call)),
+            jumps,
+        };
+        nodes.id(Node::State(role.function(), StateId::START));
+        while nodes.successors.len() < nodes.list.len() {
+            let successors = nodes.after(context, NodeId::new(nodes.successors.len()));
+            let successors = successors.into_iter().map(|node| nodes.id(node)).collect();
+            nodes.successors.push(successors);
+        }
+        nodes
+    }
+
+    pub fn is_jump(&self, edge: EdgeId) -> bool {
+        self.jumps.contains_key(&edge)
+    }
+
+    pub fn is_adaptive(&self) -> bool {
+        self.switches.values().flat_map(|switch| &switch.cases).any(Case::is_adaptive)
+    }
+
+    fn id(&mut self, node: Node) -> NodeId {
+        *self.ids.entry(node).or_insert_with(|| self.list.push(node))
+    }
+
+    fn after(&mut self, context: &Context, id: NodeId) -> Vec<Node> {
+        match self.list[id] {
+            Node::State(function, state) => {
+                let edges = &context.machine.functions[function].states[state].edges;
+                let mut taken = Vec::from_iter(0..edges.len());
+                if edges.len() > 1 {
+                    let by_floor = context.decisions.by_state.get(&(function, state));
+                    let switch = Switch::new((function, state), edges, by_floor.map_or(&[], Vec::as_slice));
+                    taken.retain(|&index| {
+                        switch.default == Some(index) || switch.ways_to(index, &edges[index]).next().is_some()
+                    });
+                    self.switches.insert(id, switch);
+                }
+                taken.into_iter().map(|index| Node::Edge(EdgeId { function, state, index })).collect()
+            }
+            Node::Edge(call) if self.is_jump(call) => vec![Node::State(self.jumps[&call], StateId::START)],
+            Node::Edge(edge) | Node::Resumed(edge) => match context.edge(edge).target {
+                Some((state, _)) => vec![Node::State(edge.function, state)],
+                None if self.defers => vec![Node::Unwind(edge.function)],
+                None => Vec::new(),
+            },
+            Node::Unwind(function) => {
+                let waiting = self.jumps.iter().filter(|&(_, &callee)| callee == function);
+                waiting.map(|(&call, _)| Node::Resumed(call)).chain([Node::Finish(function)]).collect()
+            }
+            Node::Finish(_) => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The statements of a plan.
+
+use super::{ProcedureId, Switch};
+use crate::grammar::{AlternativeId, TokenSet};
+use crate::id::ids;
+use crate::machine::{Constructor, Floor, FunctionId, Marker, StateId};
+
+ids! {
+    /// A variable of one procedure.
+    pub struct Local;
+    pub struct Label;
+    pub struct SlotId;
+}
+
+pub type Body = Vec<Statement>;
+
+#[derive(Debug)]
+pub enum Statement {
+    Declare(Local),
+    /// Declares a local, and gives it the operation's result.
+    Let(Local, Operation),
+    Set(Local, Operation),
+    Run(Operation),
+    /// Each pair's first local takes the value of its second, all at once.
+    Move(Vec<(Local, Local)>),
+    Append {
+        list: Local,
+        item: Local,
+    },
+    SetFloor(Floor),
+    /// An arm for each edge that the switch may choose.
+    Switch(Switch, Vec<(usize, Body)>),
+    Block(Label, Body),
+    Loop(Label, Body),
+    Break(Label),
+    Continue(Label),
+    /// Puts values aside.
+    Defer(SlotId, Vec<Local>),
+    /// Runs the body, which starts with [`Statement::Unpack`], if the slot has values for now.
+    Resume(SlotId, Body),
+    /// Takes the values that were just resumed.
+    Unpack(Vec<Local>),
+    Return(Option<Local>),
+    Fail,
+}
+
+/// Where values wait for the code that takes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// For one entry of a loop that has several.
+    Entry,
+    /// For the rest of a tail call, any number deep. Only the procedure's latest such values resume.
+    Pending,
+}
+
+#[derive(Debug)]
+pub enum Operation {
+    /// Where the next token starts, or in a tree where a node may start.
+    Start,
+    /// Where the last token ended.
+    End,
+    /// Fails unless the next token is one of these. It is consumed next, unless it is the end of the input.
+    Expect(TokenSet),
+    /// Fails if the next token is one of these.
+    Refuse(TokenSet),
+    /// Fails above this floor.
+    RequireFloor(Floor),
+    /// Fails unless this alternative's guard holds.
+    Guard(AlternativeId),
+    /// Moves past the token that was just checked, and gives its span.
+    Consume,
+    /// Makes a tree's leaf for `EOF`.
+    EndOfInput,
+    Call(Call),
+    /// Never [`Constructor::Push`], which is [`Statement::Append`].
+    Build(Constructor, Vec<Local>),
+    /// The value of an alternative with no action, which must have the type of its rule.
+    Yield(AlternativeId, Local),
+    /// Runs an action or closes a node. An action is given its start only if it needs to know it.
+    Mark {
+        marker: Marker,
+        start: Option<Local>,
+        operands: Vec<Local>,
+    },
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub procedure: ProcedureId,
+    pub floor: Floor,
+    /// The state after the call. A tail call has none that matters to prediction.
+    pub returns_to: Option<(FunctionId, StateId)>,
+}
+
+impl Operation {
+    /// Whether it may be left out when nothing uses its result.
+    pub(super) fn is_pure(&self) -> bool {
+        matches!(self, Self::Start | Self::End | Self::Build(..))
+    }
+
+    pub(super) fn operands(&mut self) -> Vec<&mut Local> {
+        match self {
+            Self::Build(_, operands) => operands.iter_mut().collect(),
+            Self::Yield(_, value) => vec![value],
+            Self::Mark { start, operands, .. } => start.iter_mut().chain(operands).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Statement {
+    /// The locals that it reads or writes, apart from those in its bodies.
+    pub(super) fn locals(&mut self) -> Vec<&mut Local> {
+        match self {
+            Self::Declare(local) | Self::Return(Some(local)) => vec![local],
+            Self::Let(local, operation) | Self::Set(local, operation) => {
+                operation.operands().into_iter().chain([local]).collect()
+            }
+            Self::Run(operation) => operation.operands(),
+            Self::Move(pairs) => pairs.iter_mut().flat_map(|(to, from)| [to, from]).collect(),
+            Self::Append { list, item } => vec![list, item],
+            Self::Defer(_, locals) | Self::Unpack(locals) => locals.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn bodies(&mut self) -> Vec<&mut Body> {
+        match self {
+            Self::Switch(_, arms) => arms.iter_mut().map(|(_, arm)| arm).collect(),
+            Self::Block(_, body) | Self::Loop(_, body) | Self::Resume(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Visits every statement of `body`, outermost first.
+pub fn walk<'a>(body: &'a Body, visit: &mut impl FnMut(&'a Statement)) {
+    for statement in body {
+        visit(statement);
+        match statement {
+            Statement::Switch(_, arms) => arms.iter().for_each(|(_, arm)| walk(arm, visit)),
+            Statement::Block(_, inner) | Statement::Loop(_, inner) | Statement::Resume(_, inner) => {
+                walk(inner, visit);
+            }
+            _ => {}
+        }
+    }
+}
