@@ -7,13 +7,16 @@ mod error;
 mod lexer;
 mod network;
 mod predict;
+mod recover;
 mod scan;
 mod span;
 mod stepper;
 mod token;
+mod tree;
 
 pub use error::{ActionError, Error, ErrorKind};
 pub use span::Span;
+pub use tree::{Event, Node, NodeKind, Tree, View, Visit, Walk};
 
 /// What generated code and the generator use. Not for people.
 #[doc(hidden)]
@@ -32,6 +35,10 @@ pub mod __private {
 
     pub mod lexer {
         pub use crate::lexer::{Finisher, Flaw, Lexer, Table, format};
+    }
+
+    pub mod tree {
+        pub use crate::tree::private::*;
     }
 
     pub mod scan {

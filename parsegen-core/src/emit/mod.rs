@@ -1,3 +1,4 @@
 //! Prints a plan as Rust.
 
 pub mod scanner;
+pub mod views;

@@ -1,0 +1,115 @@
+//! What a generated parser drives: it reads the tokens from here, and logs each node as it ends.
+
+use alloc::vec::Vec;
+
+use super::element::Tag;
+use super::leaves::Leaves;
+use crate::Span;
+use crate::token::{END, Kind, Token};
+
+/// Where a node starts. Left recursion closes one mark many times, each node around the last.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    /// How many tokens were read before it.
+    pub(super) tokens: u32,
+    /// How many nodes were closed before it.
+    pub(super) nodes: u32,
+}
+
+/// A node in the log, which is in post-order. A leaf with no text is logged as a node is.
+#[derive(Clone, Copy)]
+pub(super) struct Closed {
+    pub tag: Tag,
+    pub from: Mark,
+    /// How many tokens were read when it ended.
+    pub tokens: u32,
+}
+
+/// A position in the tokens, and the nodes that end before it.
+pub struct Builder<'input> {
+    pub(super) leaves: Leaves<'input>,
+    pub(super) log: Vec<Closed>,
+    pub(super) has_late_nodes: bool,
+    position: usize,
+    next: Kind,
+}
+
+impl<'input> Builder<'input> {
+    pub(super) fn new(leaves: Leaves<'input>) -> Self {
+        let (log, next) = (Vec::with_capacity(leaves.read.len()), leaves.token(0).kind);
+        Self { leaves, log, has_late_nodes: false, position: 0, next }
+    }
+
+    /// The whole input.
+    #[inline]
+    pub fn text(&self) -> &'input str {
+        self.leaves.text
+    }
+
+    /// All the tokens that are not skipped, from the first one on, and then [`END`] for ever.
+    pub fn tokens(&self) -> impl Iterator<Item = Token> {
+        (0..).map(|index| self.leaves.token(index))
+    }
+
+    /// The kind of the next token.
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        self.next
+    }
+
+    /// Where the next token stands.
+    pub fn next_span(&self) -> Span {
+        self.leaves.token(self.position).span
+    }
+
+    /// Runs a guard on the text of the next token. A token that recovery made up has none, and passes.
+    pub fn guard(&self, holds: impl FnOnce(&'input str) -> bool) -> bool {
+        self.leaves.read[self.position].tag.has(Tag::MISSING) || holds(self.leaves.token_text(self.position))
+    }
+
+    /// The kinds of the next token and of those after it, and then [`END`] for ever.
+    #[inline]
+    pub fn ahead(&self) -> impl Iterator<Item = Kind> {
+        (self.position..).map(|index| self.kind_at(index))
+    }
+
+    /// Consumes the next token, which is not [`END`].
+    #[inline]
+    pub fn bump(&mut self) {
+        self.position += 1;
+        self.next = self.kind_at(self.position);
+    }
+
+    /// Notes that a node may start here.
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark { tokens: self.position as u32, nodes: self.log.len() as u32 }
+    }
+
+    /// Makes a node of all that was consumed and closed since `from`.
+    #[inline]
+    pub fn close(&mut self, alternative: u32, from: Mark) {
+        self.log_node(Tag::new(Tag::RULE, alternative), from);
+    }
+
+    /// Makes an empty node that belongs before the last node that [`Self::close`] made.
+    pub fn close_late(&mut self, alternative: u32, from: Mark) {
+        self.has_late_nodes = true;
+        self.log_node(Tag::new(Tag::RULE | Tag::LATE, alternative), from);
+    }
+
+    /// Makes an `<EOF>` leaf.
+    pub fn end_of_input(&mut self) {
+        self.log_node(Tag::new(0, END.into()), self.mark());
+    }
+
+    #[inline]
+    fn log_node(&mut self, tag: Tag, from: Mark) {
+        self.log.push(Closed { tag, from, tokens: self.position as u32 });
+    }
+
+    #[inline]
+    fn kind_at(&self, index: usize) -> Kind {
+        self.leaves.read.get(index).map_or(END, |leaf| leaf.tag.kind())
+    }
+}

@@ -1,0 +1,115 @@
+//! Lossless syntax trees.
+//!
+//! The input is cut into [`Leaves`]; a generated parser reads them through a [`Builder`], which logs the nodes;
+//! and [`build`](build::build) lays both out in one flat array, which [`Node`] and the typed views read.
+
+mod build;
+mod builder;
+mod element;
+mod late;
+mod layout;
+mod leaves;
+mod node;
+mod patch;
+mod print;
+mod schema;
+mod view;
+mod walk;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub(crate) use build::Guard;
+pub(crate) use leaves::Leaves;
+pub use node::{Node, NodeKind};
+pub use view::View;
+pub use walk::{Event, Visit, Walk};
+
+use crate::Error;
+use element::Element;
+use schema::Schema;
+
+/// What generated code and the generator use.
+pub(crate) mod private {
+    pub use alloc::vec::Vec;
+    pub use core::option::Option;
+
+    pub use super::build::{Guard, Outcome, Parse, build};
+    pub use super::builder::{Builder, Mark};
+    pub use super::leaves::Leaves;
+    pub use super::schema::{Instruction, Shape, encode_schema};
+    pub use super::view::{all_labelled, kind_of, labelled, required_labelled, variant_of};
+    pub use super::walk::{visit, visit_children};
+    pub use super::{Node, Tree, View, Visit};
+}
+
+/// A syntax tree of the grammar as written, with the errors that were met on the way.
+///
+/// It is lossless: its [`tokens`](Self::tokens) concatenate to the input, valid or not. It is one array of 16
+/// bytes for each node or token, and nothing recurses on it, however deep it is.
+#[derive(Clone)]
+pub struct Tree<'input> {
+    text: &'input str,
+    schema: Schema<'input>,
+    elements: Vec<Element>,
+    root: u32,
+    errors: Vec<Error>,
+}
+
+impl<'input> Tree<'input> {
+    /// The node of the rule that was parsed. Skipped text before and after it lies outside it.
+    ///
+    /// Where the parser could not go on, as past the nesting limit, it is an error node of all the tokens.
+    #[must_use]
+    pub fn root(&self) -> Node<'_> {
+        self.node(self.root)
+    }
+
+    /// The mistakes in the input, in order. The first is the one that the plain entry function returns.
+    #[must_use]
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
+    }
+
+    /// The whole input.
+    #[must_use]
+    pub fn text(&self) -> &'input str {
+        self.text
+    }
+
+    /// Every token in order, the skipped and the missing ones too.
+    pub fn tokens(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + Clone {
+        self.nodes(0..self.elements.len() as u32 - 1).filter(|node| node.is_token())
+    }
+
+    /// The token, skipped or not, that holds the byte at `offset`. Its [`ancestors`](Node::ancestors) are the
+    /// other nodes that do.
+    #[must_use]
+    pub fn node_at(&self, offset: usize) -> Option<Node<'_>> {
+        (offset < self.text.len()).then(|| self.node(self.count_starting_before(offset + 1) - 1))
+    }
+
+    /// The tree on one line: [`Node::to_sexpr`] of the root.
+    #[must_use]
+    pub fn to_sexpr(&self) -> String {
+        self.root().to_sexpr()
+    }
+
+    /// The tree in indented lines: [`Node::dump`] of the root and of the skipped text around it.
+    #[must_use]
+    pub fn dump(&self) -> String {
+        self.siblings(0..self.elements.len() as u32 - 1).map(Node::dump).collect()
+    }
+
+    fn count_starting_before(&self, offset: usize) -> u32 {
+        self.elements.partition_point(|element| (element.start as usize) < offset) as u32
+    }
+}
+
+impl fmt::Debug for Tree<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.dump())?;
+        self.errors.iter().try_for_each(|error| writeln!(formatter, "error: {error}"))
+    }
+}

@@ -1,0 +1,157 @@
+//! What typed views are made of.
+//!
+//! A tree does not store labels. An accessor finds its children by matching all of them against the pattern
+//! of the node's alternative. Recovery fills in what is missing, so they match in a broken tree too.
+
+use alloc::vec::Vec;
+use core::ptr;
+
+use super::Node;
+use super::element::Tag;
+use super::schema::{Encoded, Instruction};
+use crate::Span;
+
+/// A typed view of a [`Node`]. The `tree` module of a grammar has one for each rule.
+pub trait View<'tree>: Copy {
+    /// The view of `node`, if it is of this kind and from this grammar.
+    fn cast(node: Node<'tree>) -> Option<Self>;
+
+    /// The node that it shows.
+    fn node(self) -> Node<'tree>;
+
+    /// Where it stands, without skipped text at its edges.
+    fn span(self) -> Span {
+        self.node().span()
+    }
+
+    /// The input in its span.
+    fn text(self) -> &'tree str {
+        self.node().text()
+    }
+}
+
+impl<'tree> View<'tree> for Node<'tree> {
+    fn cast(node: Self) -> Option<Self> {
+        Some(node)
+    }
+
+    fn node(self) -> Self {
+        self
+    }
+}
+
+/// The number of the view that shows `node`, if it is a rule's node in a tree of this `schema`.
+pub fn variant_of(node: Node<'_>, schema: &[u8]) -> Option<u32> {
+    let (tag, own) = (node.tag(), node.tree.schema);
+    (tag.has(Tag::RULE) && ptr::eq(own.table, schema)).then(|| own.variant(tag.number()))
+}
+
+/// The kind of `node`, if it is a token of the grammar in a tree of this `schema`.
+pub fn kind_of(node: Node<'_>, schema: &[u8]) -> Option<usize> {
+    let is_of_grammar = node.is_token() && node.tag() != Tag::GAP && ptr::eq(node.tree.schema.table, schema);
+    is_of_grammar.then(|| node.tag().kind().into())
+}
+
+/// The children of `node` that have `label`.
+pub fn all_labelled<'tree, V: View<'tree>>(node: Node<'tree>, label: u32) -> Vec<V> {
+    find(node, label, usize::MAX).into_iter().filter_map(V::cast).collect()
+}
+
+/// The child of `node` that has `label`, where there is at most one.
+pub fn labelled<'tree, V: View<'tree>>(node: Node<'tree>, label: u32) -> Option<V> {
+    V::cast(*find(node, label, 1).first()?)
+}
+
+/// The child of `node` that has `label`, where its alternative always has one.
+pub fn required_labelled<'tree, V: View<'tree>>(node: Node<'tree>, label: u32) -> V {
+    labelled(node, label).expect("the children of a node match its alternative")
+}
+
+/// The children with `label` in the preferred match, or at least the first `wanted` of them.
+fn find(node: Node<'_>, label: u32, wanted: usize) -> Vec<Node<'_>> {
+    let pattern = node.tree.schema.pattern(node.tag().number());
+    let mut search =
+        Search { node, pattern, label, found: Vec::new(), untried: Vec::new(), passed: Vec::new() };
+    let mut thread = Thread { instruction: 0, taken: 0, child: search.child_from(node.index + 1) };
+    // With no other way left to try, what is found so far is certain.
+    while search.found.len() < wanted || !search.untried.is_empty() {
+        if thread.instruction == pattern.len() && thread.child.is_none() {
+            break;
+        }
+        let Some(next) = search.step(thread).or_else(|| search.backtrack()) else { return Vec::new() };
+        thread = next;
+    }
+    search.found
+}
+
+/// A backtracking search. It passes no fork twice at one child, and so takes linear time.
+struct Search<'tree> {
+    node: Node<'tree>,
+    pattern: &'tree [Encoded],
+    label: u32,
+    found: Vec<Node<'tree>>,
+    /// The other way at each fork, and how many children were found by then.
+    untried: Vec<(Thread<'tree>, usize)>,
+    /// A bit for each child and instruction.
+    passed: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Thread<'tree> {
+    instruction: usize,
+    /// How many children are taken.
+    taken: usize,
+    /// The one to take next.
+    child: Option<Node<'tree>>,
+}
+
+impl<'tree> Search<'tree> {
+    fn step(&mut self, thread: Thread<'tree>) -> Option<Thread<'tree>> {
+        let at = |instruction: usize| Thread { instruction, ..thread };
+        let next = at(thread.instruction + 1);
+        let schema = self.node.tree.schema;
+        match Instruction::decode(*self.pattern.get(thread.instruction)?) {
+            Instruction::Rule(rule) => {
+                self.take(next, |tag| tag.has(Tag::RULE) && schema.rule(tag.number()) == rule)
+            }
+            Instruction::Tokens(first, last) => {
+                self.take(next, |tag| !tag.has(Tag::RULE) && (first..=last).contains(&tag.kind()))
+            }
+            Instruction::Label(label) => {
+                self.found.extend(thread.child.filter(|_| label == self.label));
+                Some(next)
+            }
+            Instruction::Fork(target) => self.is_first_pass(thread).then(|| {
+                self.untried.push((at(target as usize), self.found.len()));
+                next
+            }),
+            Instruction::Jump(target) => Some(at(target as usize)),
+        }
+    }
+
+    fn take(&self, thread: Thread<'tree>, fits: impl Fn(Tag) -> bool) -> Option<Thread<'tree>> {
+        let child = thread.child.filter(|child| fits(child.tag()))?;
+        Some(Thread { taken: thread.taken + 1, child: self.child_from(child.element().after), ..thread })
+    }
+
+    fn backtrack(&mut self) -> Option<Thread<'tree>> {
+        let (thread, found) = self.untried.pop()?;
+        self.found.truncate(found);
+        Some(thread)
+    }
+
+    fn is_first_pass(&mut self, thread: Thread<'tree>) -> bool {
+        let position = thread.taken * self.pattern.len() + thread.instruction;
+        let (word, bit) = (position / 64, 1 << (position % 64));
+        self.passed.resize(self.passed.len().max(word + 1), 0);
+        let was_passed = self.passed[word] & bit != 0;
+        self.passed[word] |= bit;
+        !was_passed
+    }
+
+    /// The first child, from this element on, that the grammar accounts for.
+    fn child_from(&self, index: u32) -> Option<Node<'tree>> {
+        let mut rest = self.node.tree.siblings(index..self.node.element().after);
+        rest.find(|child| !child.tag().has(Tag::SKIPPED | Tag::ERROR))
+    }
+}
