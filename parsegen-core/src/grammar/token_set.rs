@@ -81,6 +81,11 @@ impl TokenSet {
         })
     }
 
+    /// A bit for each token, lowest first.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().concat()
+    }
+
     fn trimmed(mut words: Vec<u128>) -> Self {
         while words.last() == Some(&0) {
             words.pop();

@@ -30,8 +30,10 @@ impl Target {
         .ok()
     }
 
+    /// The target that a cell holds.
     #[inline(always)]
-    fn from_cell(cell: usize) -> Self {
+    #[must_use]
+    pub fn from_cell(cell: usize) -> Self {
         match cell {
             _ if cell % 2 == 1 => Self::Edge(cell / 2),
             0 => Self::Fail,

@@ -41,6 +41,15 @@ impl Stepper<'_> {
         })
     }
 
+    /// Whether one of the stacks has no frames.
+    #[must_use]
+    pub fn has_empty_stack(&self, mut stacks: Stacks) -> bool {
+        while stacks.0 >= FIRST_CELL {
+            stacks = self.cell(stacks).rest;
+        }
+        stacks == Stacks::EMPTY_STACK
+    }
+
     /// Puts `state` on top of every stack.
     pub fn push(&mut self, state: State, below: Stacks) -> Stacks {
         if state == RETURN { below } else { self.join(state, below, Stacks::NONE) }

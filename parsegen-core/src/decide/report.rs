@@ -1,0 +1,102 @@
+//! Finds what the decisions show to be wrong with a grammar.
+
+use std::collections::BTreeSet;
+
+use super::{Choice, Conflict, ConflictKind, Decided, Decisions, automaton};
+use crate::diagnostic::{Diagnostic, decide as words};
+use crate::grammar::{AlternativeId, Grammar};
+use crate::machine::{Edge, FunctionId, Machine, Marker, StateId, Step};
+
+/// Reports what `linear` refuses, guards that cannot run in time, and alternatives that are never taken.
+pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnostics: &mut Vec<Diagnostic>) {
+    let rivals = |conflict: &Conflict| {
+        let edges = &machine.functions[conflict.function].states[conflict.state].edges;
+        [&edges[conflict.edges[0]], &edges[conflict.edges[1]]]
+    };
+    let mut guards = BTreeSet::new();
+    for (guard, conflict) in decided.late_guards.iter().filter(|(guard, _)| guards.insert(*guard)) {
+        diagnostics.push(words::late_guard(grammar, *guard, rivals(conflict), &conflict.example));
+    }
+    if grammar.options.linear {
+        // The copies of a decision, at other floors too, are one mistake.
+        let mut places = BTreeSet::new();
+        for conflict in decided.conflicts.iter().filter(|conflict| conflict.kind != ConflictKind::Overlap) {
+            if places.insert(rivals(conflict).map(|edge| edge.location)) {
+                diagnostics.push(words::unbounded_lookahead(grammar, rivals(conflict), &conflict.example));
+            }
+        }
+    }
+    // After an overlap, the loser is an ambiguity to report and not a harmless leftover.
+    if decided.late_guards.is_empty()
+        && decided.conflicts.iter().all(|conflict| conflict.kind != ConflictKind::Overlap)
+    {
+        diagnostics
+            .extend(never_taken(machine, &decided.decisions).map(|dead| words::never_taken(grammar, dead)));
+    }
+}
+
+/// The alternatives that a decision could enter and never does, here or anywhere else.
+fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item = AlternativeId> {
+    let mut work = Vec::from_iter(machine.entries.iter().map(|&(_, function)| (function, StateId::START)));
+    let (mut reached, mut entered, mut ended, mut refused) =
+        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    while let Some((function, state)) = work.pop() {
+        if !reached.insert((function, state)) {
+            continue;
+        }
+        let edges = &machine.functions[function].states[state].edges;
+        for (edge, is_taken) in edges.iter().zip(taken(decisions, function, state, edges.len())) {
+            if !is_taken {
+                refused.insert(edge.alternative);
+                continue;
+            }
+            entered.insert(edge.alternative);
+            ended.extend(ends(edge));
+            work.extend(edge.target.iter().map(|&(target, _)| (function, target)));
+            if let Step::Call(callee, _) = edge.step {
+                work.push((callee, StateId::START));
+            }
+        }
+    }
+    // A shared prefix belongs to one of its alternatives only, so a marker is the better witness.
+    let edges = machine
+        .functions
+        .values()
+        .flat_map(|function| function.states.values())
+        .flat_map(|state| &state.edges);
+    let marked = BTreeSet::from_iter(edges.filter_map(ends));
+    refused
+        .into_iter()
+        .filter(move |dead| !if marked.contains(dead) { &ended } else { &entered }.contains(dead))
+}
+
+fn ends(edge: &Edge) -> Option<AlternativeId> {
+    match edge.step {
+        Step::Mark(
+            Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative),
+            _,
+        ) => Some(alternative),
+        _ => None,
+    }
+}
+
+/// Whether each edge of a state may be taken at some floor.
+fn taken(decisions: &Decisions, function: FunctionId, state: StateId, edges: usize) -> Vec<bool> {
+    let Some(floors) = decisions.by_state.get(&(function, state)) else { return vec![true; edges] };
+    let mut taken = vec![false; edges];
+    let mut choices =
+        Vec::from_iter(floors.iter().flat_map(|decision| &decision.0).map(|(_, choice)| choice));
+    while let Some(choice) = choices.pop() {
+        match choice {
+            Choice::Edge(edge) => taken[*edge] = true,
+            Choice::Automaton(id) => {
+                automaton::edges(&decisions.automata[*id]).into_iter().for_each(|edge| taken[edge] = true)
+            }
+            Choice::Adaptive => return vec![true; edges],
+            Choice::Guarded { guards, otherwise } => {
+                choices.extend(guards.iter().map(|(_, choice)| choice).chain(otherwise.as_deref()));
+            }
+        }
+    }
+    taken
+}

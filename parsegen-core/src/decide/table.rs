@@ -1,0 +1,66 @@
+//! Writes the network in the form that the runtime's `Network` reads.
+
+use std::collections::BTreeMap;
+
+use parsegen_runtime::__private::predict::{Edge, Lookahead, VERSION};
+
+use super::flat::{Arc, Flat};
+use crate::grammar::{Grammar, TokenId, TokenSet};
+
+/// The nodes of `flat`, and then `more_nodes`.
+pub fn serialize(grammar: &Grammar, flat: &Flat, more_nodes: &[Vec<Arc>]) -> Vec<u8> {
+    let tokens = grammar.tokens.len() as u32;
+    let mut sets = SetTable { tokens, ids: BTreeMap::new(), bytes: Vec::new() };
+    let (mut first_edges, mut edges) = (vec![0], Vec::new());
+    for arcs in flat.nodes.values().chain(more_nodes) {
+        for arc in arcs {
+            let lookahead = arc.lookahead.as_ref().map_or(Lookahead(tokens), |set| sets.intern(set));
+            edges.extend_from_slice(&Edge { lookahead, step: arc.step, target: arc.target.0 }.to_cells());
+        }
+        first_edges.push(edges.len() as u32 / 3);
+    }
+
+    let (mut name_offsets, mut names) = (vec![0], String::new());
+    for token in grammar.tokens.ids() {
+        names.push_str(&name(grammar, token).replace('\0', "\\0"));
+        name_offsets.push(names.len() as u32);
+    }
+
+    let header = [tokens, flat.entries.len() as u32, first_edges.len() as u32 - 1, edges.len() as u32 / 3];
+    let entries = Vec::from_iter(flat.entries.iter().map(|entry| entry.0));
+    let cells = [&header[..], &entries, &first_edges, &edges, &name_offsets].concat();
+    let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
+    let mut bytes = vec![VERSION, width as u8];
+    cells.iter().for_each(|cell| bytes.extend_from_slice(&cell.to_le_bytes()[..width]));
+    [&bytes, names.as_bytes(), &sets.bytes].concat()
+}
+
+/// What a parser's errors call a token.
+fn name(grammar: &Grammar, token: TokenId) -> &str {
+    match &grammar.tokens[token].description {
+        Some(description) => description,
+        None if token == TokenId::END => "end of input",
+        None => &grammar.tokens[token].name,
+    }
+}
+
+struct SetTable<'a> {
+    tokens: u32,
+    ids: BTreeMap<&'a TokenSet, Lookahead>,
+    bytes: Vec<u8>,
+}
+
+impl<'a> SetTable<'a> {
+    fn intern(&mut self, set: &'a TokenSet) -> Lookahead {
+        let width = self.tokens.div_ceil(8) as usize;
+        *self.ids.entry(set).or_insert_with(|| {
+            if let (1, Some(only)) = (set.len(), set.iter().next()) {
+                return Lookahead(only.0);
+            }
+            let start = self.bytes.len();
+            self.bytes.extend(set.to_bytes());
+            self.bytes.resize(start + width, 0);
+            Lookahead(self.tokens + 1 + (start / width) as u32)
+        })
+    }
+}
