@@ -16,7 +16,7 @@ mod schema;
 mod view;
 mod walk;
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -26,7 +26,8 @@ pub use node::{Node, NodeKind};
 pub use view::View;
 pub use walk::{Event, Visit, Walk};
 
-use crate::Error;
+use crate::error::Locator;
+use crate::{Error, ErrorKind, Span};
 use element::Element;
 use schema::Schema;
 
@@ -70,6 +71,16 @@ impl<'input> Tree<'input> {
     #[must_use]
     pub fn errors(&self) -> &[Error] {
         &self.errors
+    }
+
+    /// Turns your own complaints about the input into errors of the kind [`ErrorKind::Action`], with line and
+    /// column. If they come in order, that takes one pass over the input.
+    pub fn locate(&self, complaints: impl IntoIterator<Item = (Span, impl fmt::Display)>) -> Vec<Error> {
+        let mut locator = Locator::new(self.text);
+        let located = complaints
+            .into_iter()
+            .map(|(span, message)| locator.error(ErrorKind::Action, span, message.to_string()));
+        located.collect()
     }
 
     /// The whole input.
