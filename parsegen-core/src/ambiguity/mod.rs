@@ -1,1 +1,140 @@
-//! Proves a grammar unambiguous, or finds a sentence with two readings.
+//! Proves a grammar unambiguous, or finds a sentence that shows it is not.
+//!
+//! Two readings of a sentence must part at a decision that lookahead has left open: a *fork*. Forks are cleared
+//! by following both readings without their stacks (`apart`), or all at once if the grammar as written is LR(1)
+//! (`written`). From those that are left, `search` looks for a sentence, and `readings` parses it to make sure.
+//! No method can answer for every grammar, so each has a budget of steps, and what remains is a warning.
+
+mod apart;
+mod derivation;
+mod draw;
+mod explain;
+mod network;
+mod pairs;
+mod readings;
+mod search;
+mod shortest;
+mod written;
+
+use std::collections::BTreeMap;
+
+use network::Network;
+use pairs::Fork;
+use search::{Outcome, Terrain};
+use shortest::Shortest;
+
+use crate::decide::Decided;
+use crate::diagnostic::{Diagnostic, ambiguity as words};
+use crate::grammar::{Ambiguity, Grammar, RuleId, TokenId};
+use crate::lr;
+use crate::machine::Machine;
+
+const SEARCH_STEPS_IN_ALL: usize = 400_000;
+const SEARCH_STEPS_PER_RULE: usize = 50_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Unambiguous(Proof),
+    /// Each of these sentences has two readings.
+    Ambiguous(Vec<Vec<TokenId>>),
+    NotProven,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// Lookahead built at compile time, a mark or a guard makes every choice.
+    Lookahead,
+    /// No two readings that part can meet again.
+    Pairs,
+    /// The grammar as written has no conflict under this method.
+    Lr(lr::Method),
+}
+
+/// Reports at most one ambiguity for each rule, and nothing under `ambiguity = "first"`.
+pub fn check(
+    grammar: &Grammar,
+    machine: &Machine,
+    decided: &Decided,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Verdict {
+    if decided.proves_unambiguous() {
+        return Verdict::Unambiguous(Proof::Lookahead);
+    }
+    let network = &Network::new(grammar, machine, decided);
+    let shortest = &Shortest::new(network);
+    let (ranks, contests) = (&shortest.ranks(), pairs::contests(network));
+    let findings = apart::examine(network, ranks, &contests);
+    if findings.suspects.is_empty() {
+        return Verdict::Unambiguous(Proof::Pairs);
+    }
+    if let Some(method) = written::conflict_free_method(grammar) {
+        return Verdict::Unambiguous(Proof::Lr(method));
+    }
+    let mut forks: BTreeMap<RuleId, Vec<&Fork>> = BTreeMap::new();
+    for contest in findings.suspects {
+        forks
+            .entry(network.units[network.nodes[contest.node].unit].rule)
+            .or_default()
+            .extend(&contest.unsettled);
+    }
+    let terrain = Terrain { network, shortest, ranks, has_uncertain_extent: &findings.has_uncertain_extent };
+    let (verdict, found) = refute(grammar, terrain, forks.values());
+    if grammar.options.ambiguity == Ambiguity::Deny {
+        diagnostics.extend(found);
+    }
+    verdict
+}
+
+/// Searches from each group of forks. Doubts are dropped beside an ambiguity, which is often their cause.
+fn refute<'f>(
+    grammar: &Grammar,
+    terrain: Terrain,
+    groups: impl Iterator<Item = &'f Vec<&'f Fork>>,
+) -> (Verdict, Vec<Diagnostic>) {
+    let mut budget = Budget(SEARCH_STEPS_IN_ALL);
+    let (mut witnesses, mut doubts) = (Vec::new(), Vec::new());
+    for forks in groups {
+        match budget.lend(SEARCH_STEPS_PER_RULE, |budget| search::search(terrain, forks, budget)) {
+            Outcome::Found(witness) => witnesses.push(witness),
+            Outcome::Exhausted => {}
+            Outcome::GaveUp => {
+                let rivals = forks.first().and_then(|fork| terrain.network.pieces(fork.arcs));
+                doubts.extend(rivals.map(|rivals| words::not_proven(grammar, rivals)));
+            }
+        }
+    }
+    if witnesses.is_empty() {
+        return (
+            if doubts.is_empty() { Verdict::Unambiguous(Proof::Pairs) } else { Verdict::NotProven },
+            doubts,
+        );
+    }
+    witnesses.sort_by_key(|witness| witness.sentence.len());
+    let mut by_place = BTreeMap::new();
+    for witness in witnesses {
+        let error = explain::explain(grammar, &witness);
+        by_place.entry(error.location).or_insert((witness.sentence, error));
+    }
+    let (sentences, errors) = by_place.into_values().unzip();
+    (Verdict::Ambiguous(sentences), errors)
+}
+
+/// The steps that are left.
+struct Budget(usize);
+
+impl Budget {
+    /// Tells whether any are left afterwards.
+    fn spend(&mut self, steps: usize) -> bool {
+        self.0 = self.0.saturating_sub(steps);
+        self.0 > 0
+    }
+
+    /// Lets `task` spend at most `share` of them.
+    fn lend<T>(&mut self, share: usize, task: impl FnOnce(&mut Budget) -> T) -> T {
+        let mut loan = Budget(share.min(self.0));
+        self.0 -= loan.0;
+        let result = task(&mut loan);
+        self.0 += loan.0;
+        result
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! A pass records facts. The files of this directory, one for each pass, give them a code and words.
 
+pub(crate) mod ambiguity;
 pub(crate) mod antlr;
 pub(crate) mod decide;
 pub(crate) mod lexer;

@@ -1,0 +1,227 @@
+//! The machine as one graph, with a copy of each function for each floor it is called at.
+//!
+//! Each public rule gets a root that calls it and then consumes [`TokenId::END`].
+
+use std::collections::HashMap;
+
+use crate::decide::{Choice, Conflict, ConflictKind, Decided, Decision};
+use crate::grammar::{AlternativeId, Grammar, RuleId, TokenId, TokenSet};
+use crate::graph::Graph;
+use crate::id::{Id, IdVec, ids};
+use crate::machine::{Edge, Floor, FunctionId, Machine, StateId, Step};
+use crate::source::Location;
+
+ids! {
+    pub struct UnitId;
+    pub struct NodeId;
+    pub struct ArcId;
+}
+
+#[derive(Default)]
+pub struct Network<'a> {
+    pub units: IdVec<UnitId, Unit>,
+    pub nodes: IdVec<NodeId, Node>,
+    pub arcs: IdVec<ArcId, Arc<'a>>,
+    pub roots: Vec<UnitId>,
+    pub all_tokens: TokenSet,
+}
+
+/// A function at one floor, or a root.
+pub struct Unit {
+    pub rule: RuleId,
+    pub start: NodeId,
+    /// The arcs that call it, each with the node it returns to.
+    pub callers: Vec<(ArcId, NodeId)>,
+}
+
+pub struct Node {
+    pub unit: UnitId,
+    pub arcs: Vec<ArcId>,
+}
+
+pub struct Arc<'a> {
+    pub from: NodeId,
+    pub action: Move,
+    /// The edge that it copies, and that edge's index in its state. The arcs of a root have none.
+    pub edge: Option<(&'a Edge, usize)>,
+    /// The next tokens with which the grammar lets a reading take it.
+    pub allowed: TokenSet,
+    /// Those of them on which the parser does not always take another.
+    pub open: TokenSet,
+    /// Those of them on which fixed lookahead cannot rule out that another parses the same input.
+    pub contested: TokenSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Pass(NodeId),
+    Token(NodeId),
+    Call(UnitId, NodeId),
+    Return,
+}
+
+impl<'a> Network<'a> {
+    pub fn new(grammar: &Grammar, machine: &'a Machine, decided: &Decided) -> Self {
+        let all_tokens = grammar.tokens.ids().filter(|&token| token != TokenId::INVALID).collect();
+        let network = Self { all_tokens, ..Self::default() };
+        let mut conflicts: HashMap<Place, Vec<&Conflict>> = HashMap::new();
+        for conflict in &decided.conflicts {
+            if !conflict.is_settled || conflict.kind == ConflictKind::Adaptive {
+                conflicts
+                    .entry((conflict.function, conflict.floor, conflict.state))
+                    .or_default()
+                    .push(conflict);
+            }
+        }
+        let (copies, work) = Default::default();
+        let mut builder = Builder { machine, decided, conflicts, network, copies, work };
+        machine.entries.iter().for_each(|&(rule, function)| builder.add_root(rule, function));
+        while let Some((node, place)) = builder.work.pop() {
+            builder.add_arcs(node, place);
+        }
+        builder.network
+    }
+
+    pub fn unit_of(&self, arc: ArcId) -> UnitId {
+        self.nodes[self.arcs[arc].from].unit
+    }
+
+    /// The units that call each unit.
+    pub fn callers(&self) -> Graph<UnitId> {
+        self.units.map(|unit| unit.callers.iter().map(|&(arc, _)| self.unit_of(arc)).collect())
+    }
+
+    /// Whether `winner` is taken wherever both it and `loser`, an arc of the same node, can parse the input.
+    pub fn outranks(&self, winner: ArcId, loser: ArcId) -> bool {
+        let edges = self.arcs[winner].edge.zip(self.arcs[loser].edge);
+        edges.is_some_and(|((winner, _), (_, loser))| winner.outranks.contains(&loser))
+    }
+
+    /// What two arcs stand for in the grammar as written.
+    pub fn pieces(&self, arcs: [ArcId; 2]) -> Option<[(AlternativeId, Location); 2]> {
+        let [one, other] =
+            arcs.map(|arc| self.arcs[arc].edge.map(|(edge, _)| (edge.alternative, edge.location)));
+        Some([one?, other?])
+    }
+
+    pub fn is_guard(&self, arc: ArcId) -> bool {
+        self.arcs[arc].edge.is_some_and(|(edge, _)| matches!(edge.step, Step::Guard(_)))
+    }
+
+    fn add_node(&mut self, unit: UnitId) -> NodeId {
+        self.nodes.push(Node { unit, arcs: Vec::new() })
+    }
+
+    fn add_unit(&mut self, rule: RuleId) -> NodeId {
+        let start = self.add_node(UnitId::new(self.units.len()));
+        self.units.push(Unit { rule, start, callers: Vec::new() });
+        start
+    }
+
+    fn add_arc(&mut self, arc: Arc<'a>) {
+        let (from, action) = (arc.from, arc.action);
+        let id = self.arcs.push(arc);
+        self.nodes[from].arcs.push(id);
+        if let Move::Call(callee, after) = action {
+            self.units[callee].callers.push((id, after));
+        }
+    }
+}
+
+/// What a node is the copy of.
+type Place = (FunctionId, Floor, StateId);
+
+struct Builder<'a, 'd> {
+    machine: &'a Machine,
+    decided: &'d Decided,
+    conflicts: HashMap<Place, Vec<&'d Conflict>>,
+    network: Network<'a>,
+    copies: HashMap<Place, NodeId>,
+    /// The nodes that have no arcs yet.
+    work: Vec<(NodeId, Place)>,
+}
+
+impl Builder<'_, '_> {
+    fn add_root(&mut self, rule: RuleId, function: FunctionId) {
+        let callee = self.unit(function, 0);
+        let network = &mut self.network;
+        let start = network.add_unit(rule);
+        let root = network.nodes[start].unit;
+        let (parsed, ended) = (network.add_node(root), network.add_node(root));
+        for (from, action, allowed) in [
+            (start, Move::Call(callee, parsed), network.all_tokens.clone()),
+            (parsed, Move::Token(ended), TokenSet::of(TokenId::END)),
+            (ended, Move::Return, network.all_tokens.clone()),
+        ] {
+            let (open, contested) = (allowed.clone(), TokenSet::default());
+            network.add_arc(Arc { from, action, edge: None, allowed, open, contested });
+        }
+        network.roots.push(root);
+    }
+
+    fn unit(&mut self, function: FunctionId, floor: Floor) -> UnitId {
+        let rule = self.machine.functions[function].rule;
+        let start = self.copy((function, floor, StateId::START), |network| network.add_unit(rule));
+        self.network.nodes[start].unit
+    }
+
+    fn copy(&mut self, place: Place, add: impl FnOnce(&mut Network) -> NodeId) -> NodeId {
+        *self.copies.entry(place).or_insert_with(|| {
+            let node = add(&mut self.network);
+            self.work.push((node, place));
+            node
+        })
+    }
+
+    fn add_arcs(&mut self, from: NodeId, (function, floor, state): Place) {
+        let unit = self.network.nodes[from].unit;
+        let decision =
+            self.decided.decisions.by_state.get(&(function, state)).and_then(|floors| floors.get(floor));
+        let edges = self.machine.functions[function].states[state].edges.iter().enumerate();
+        for (index, edge) in edges.filter(|(_, edge)| floor <= edge.max_floor) {
+            let target = (edge.target.as_ref())
+                .map(|&(target, _)| self.copy((function, floor, target), |network| network.add_node(unit)));
+            let action = match (&edge.step, target) {
+                (_, None) => Move::Return,
+                (Step::Token(_), Some(target)) => Move::Token(target),
+                (&Step::Call(callee, floor), Some(target)) => Move::Call(self.unit(callee, floor), target),
+                (_, Some(target)) => Move::Pass(target),
+            };
+            let mut allowed = self.network.all_tokens.without(&edge.unless);
+            match &edge.step {
+                Step::Token(tokens) => allowed = allowed.intersection(tokens),
+                Step::End => allowed = allowed.intersection(&TokenSet::of(TokenId::END)),
+                _ => {}
+            }
+            let mut contested = TokenSet::default();
+            for conflict in self.conflicts.get(&(function, floor, state)).into_iter().flatten() {
+                if conflict.edges.contains(&index) {
+                    contested.add(&conflict.tokens.intersection(&allowed));
+                }
+            }
+            let mut open = decision
+                .map_or(allowed.clone(), |decision| leading_to(index, decision).intersection(&allowed));
+            open.add(&contested);
+            self.network.add_arc(Arc { from, action, edge: Some((edge, index)), allowed, open, contested });
+        }
+    }
+}
+
+/// The tokens on which `decision` may choose `edge`.
+fn leading_to(edge: usize, decision: &Decision) -> TokenSet {
+    let mut tokens = TokenSet::default();
+    decision.0.iter().filter(|(_, choice)| may_choose(edge, choice)).for_each(|(set, _)| _ = tokens.add(set));
+    tokens
+}
+
+fn may_choose(edge: usize, choice: &Choice) -> bool {
+    match choice {
+        Choice::Edge(chosen) => *chosen == edge,
+        Choice::Automaton(_) | Choice::Adaptive => true,
+        Choice::Guarded { guards, otherwise } => guards
+            .iter()
+            .map(|(_, inner)| inner)
+            .chain(otherwise.as_deref())
+            .any(|inner| may_choose(edge, inner)),
+    }
+}
