@@ -105,3 +105,12 @@ impl<I, T: fmt::Debug> fmt::Debug for IdVec<I, T> {
         formatter.debug_map().entries(self.0.iter().enumerate()).finish()
     }
 }
+
+impl<I, T> IntoIterator for IdVec<I, T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}

@@ -4,6 +4,7 @@
 //! machine gives the post-order walk of a tree of the grammar as written.
 
 use crate::grammar::{AlternativeId, RuleId, TokenId, TokenSet};
+use crate::graph::Graph;
 use crate::id::{IdVec, ids};
 use crate::source::Location;
 
@@ -118,4 +119,70 @@ pub enum Constructor {
     Span,
     /// Of a token or a span.
     Text,
+}
+
+impl Function {
+    /// Where the edges of each state lead.
+    pub fn successors(&self) -> Graph<StateId> {
+        self.states.map(|state| state.edges.iter().filter_map(Edge::next).collect())
+    }
+}
+
+impl Edge {
+    pub fn next(&self) -> Option<StateId> {
+        self.target.as_ref().map(|(state, _)| *state)
+    }
+
+    /// The step's operands, then the target's registers.
+    pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        let operands = match &mut self.step {
+            Step::Mark(_, operands) => &mut operands[..],
+            Step::Return(value) => std::slice::from_mut(value),
+            _ => &mut [],
+        };
+        operands.iter_mut().chain(self.target.iter_mut().flat_map(|(_, terms)| terms))
+    }
+}
+
+impl Step {
+    pub fn operands(&self) -> &[Term] {
+        match self {
+            Step::Mark(_, operands) => operands,
+            Step::Return(value) => std::slice::from_ref(value),
+            _ => &[],
+        }
+    }
+}
+
+impl Term {
+    /// The first `count` registers, in order.
+    pub fn registers(count: usize) -> Vec<Term> {
+        (0..count).map(Term::Register).collect()
+    }
+
+    /// Visits this term and all the terms inside it, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
+        visit(self);
+        if let Term::Build(_, parts) = self {
+            parts.iter().for_each(|part| part.walk(visit));
+        }
+    }
+
+    /// Replaces each outermost term for which `replacement` has one.
+    pub fn replace(&mut self, replacement: &mut impl FnMut(&Term) -> Option<Term>) {
+        match (replacement(self), self) {
+            (Some(new), old) => *old = new,
+            (None, Term::Build(_, parts)) => parts.iter_mut().for_each(|part| part.replace(replacement)),
+            (None, _) => {}
+        }
+    }
+
+    /// Replaces each register by what it `holds`.
+    pub fn substitute(&mut self, holds: &[Term]) {
+        match self {
+            Term::Register(index) => *self = holds[*index].clone(),
+            Term::Build(_, parts) => parts.iter_mut().for_each(|part| part.substitute(holds)),
+            Term::Result | Term::Start | Term::End => {}
+        }
+    }
 }

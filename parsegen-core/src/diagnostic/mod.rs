@@ -7,6 +7,7 @@ pub(crate) mod antlr;
 pub(crate) mod decide;
 pub(crate) mod lexer;
 pub(crate) mod read;
+pub(crate) mod rewrite;
 
 use crate::source::Location;
 

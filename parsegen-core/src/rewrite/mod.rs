@@ -1,1 +1,63 @@
-//! Rewrites a grammar into a machine.
+//! Turns the grammar as written into a [`Machine`] that can be parsed from the top down.
+//!
+//! "This alternative ends here" is a marker on an edge, and every step keeps the markers in the order of a
+//! post-order walk. So actions, trees and associativity stay those of the grammar as written.
+//!
+//! The steps up to [`left_corner`] work on [`Draft`](draft::Draft)s, and the rest on the machine.
+
+mod draft;
+mod hidden;
+mod left_corner;
+mod lower;
+mod nonassoc;
+mod precedence;
+mod tidy;
+
+use crate::diagnostic::{self, Diagnostic};
+use crate::grammar::{FirstSets, Grammar, RuleId};
+use crate::graph;
+use crate::machine::Machine;
+use draft::Drafts;
+
+/// The machine of a grammar that has passed the checks, unless `diagnostics` gains an error.
+pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
+    let first = FirstSets::new(grammar);
+    let mut machine = without_left_recursion(lower::lower(grammar, &first), diagnostics)
+        .map_err(|TooLarge(rule)| diagnostics.push(diagnostic::rewrite::too_large(&grammar.rules[rule])))
+        .ok()??;
+    tidy::tidy(&mut machine);
+    tidy::name_variants(grammar, &mut machine);
+    Some(machine)
+}
+
+/// The groups of rules that can each start with all the others and with themselves.
+pub fn left_recursive_cycles(grammar: &Grammar) -> Vec<Vec<RuleId>> {
+    let first = FirstSets::new(grammar);
+    let drafts = lower::lower(grammar, &first);
+    let mut cycles: Vec<Vec<RuleId>> = graph::cycles(&drafts.leading_calls())
+        .into_iter()
+        .map(|members| members.into_iter().map(|member| drafts.all[member].rule).collect())
+        .collect();
+    cycles.iter_mut().for_each(|members| members.sort());
+    cycles.sort();
+    cycles
+}
+
+/// Rewriting this rule went over the budget.
+struct TooLarge(RuleId);
+
+fn without_left_recursion(
+    mut drafts: Drafts,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Machine>, TooLarge> {
+    precedence::specialize(&mut drafts)?;
+    hidden::expose(&mut drafts)?;
+    let follow = nonassoc::follow_sets(&drafts);
+    let misplaced = left_corner::transform(&mut drafts)?;
+    if !misplaced.is_empty() {
+        diagnostics.extend(misplaced);
+        return Ok(None);
+    }
+    nonassoc::forbid_chains(&mut drafts, &follow);
+    Ok(Some(drafts.finish()))
+}

@@ -1,0 +1,340 @@
+//! Turns left recursion into loops, by a left-corner transform of each cycle alone (Moore, 2000).
+//!
+//! ```text
+//! callee ::= ID | call;          becomes     call        ::= ID {callee} callee_done;
+//! call   ::= callee "(" ")";                 callee_done ::= "(" ")" {call} call_done;
+//!                                            call_done   ::= {callee} callee_done | ε;
+//! ```
+//!
+//! A *corner* is a call to a member of the cycle with no token before it, and a *seed* is a way through a
+//! member that has no corner. The function of a member, the *goal*, starts with any member's seed. Whenever a
+//! member is done, it goes on after some corner that calls that member, or returns if the goal is done.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::TooLarge;
+use super::draft::{Draft, Drafts, Link, Place, Priority, Role};
+use super::hidden::with_result;
+use crate::diagnostic::{self, Diagnostic};
+use crate::grammar::Grammar;
+use crate::graph;
+use crate::id::{Id, IdVec};
+use crate::machine::{Constructor, FunctionId, Marker, StateId, Step, Term};
+
+// What a goal's function holds when a member is done. Only the first is held throughout.
+/// Where the last token before the goal ended, which is where an empty span in front of a corner ends.
+const END_BEFORE: Term = Term::Register(0);
+const START: Term = Term::Register(1);
+/// Absent if the member has no type.
+const VALUE: Term = Term::Register(2);
+
+/// Rewrites the members that the parser calls, and gives an error for all code that stands before a corner.
+pub fn transform(drafts: &mut Drafts) -> Result<Vec<Diagnostic>, TooLarge> {
+    let (mut cycle_of, mut cycles, mut misplaced) = (drafts.all.map(|_| None), Vec::new(), Vec::new());
+    for members in graph::cycles(&drafts.leading_calls()) {
+        members.iter().for_each(|&member| cycle_of[member] = Some(cycles.len()));
+        let cycle = Cycle::new(drafts, members.into_iter().collect())?;
+        misplaced.extend(cycle.corners.iter().flat_map(|corner| corner.misplaced_code(drafts.grammar)));
+        cycles.push(cycle);
+    }
+    misplaced.sort_by_key(|error| error.location);
+    misplaced.dedup_by_key(|error| error.location);
+
+    let mut is_called = drafts.all.map(|_| false);
+    let mut work = Vec::from_iter(drafts.grammar.public_rules().map(Drafts::function_of));
+    while let Some(function) = work.pop() {
+        if std::mem::replace(&mut is_called[function], true) {
+            continue;
+        }
+        if let Some(cycle) = cycle_of[function] {
+            drafts.all[function] = Goal::build(drafts, &cycles[cycle], function)?;
+        }
+        let draft = &drafts.all[function];
+        let reached = graph::reachable(&draft.graph(|_| true), [StateId::START]);
+        let places = draft.places.iter().filter(|&(state, _)| reached[state]);
+        work.extend(places.flat_map(|(_, place)| &place.links).filter_map(Link::callee));
+    }
+    Ok(misplaced)
+}
+
+struct Cycle {
+    /// Their drafts, without the corners.
+    members: BTreeMap<FunctionId, Draft>,
+    corners: Vec<Corner>,
+}
+
+struct Corner {
+    /// The member it stands in.
+    owner: FunctionId,
+    /// Which link of the owner's start it lies behind.
+    branch: usize,
+    /// The way there from that start, which consumes nothing.
+    path: Vec<Link>,
+    /// Whether that way is what remains when a preferred option is left out.
+    skips_preferred: bool,
+    call: Link,
+    callee: FunctionId,
+}
+
+impl Cycle {
+    fn new(drafts: &mut Drafts, members: BTreeSet<FunctionId>) -> Result<Self, TooLarge> {
+        let mut cycle = Self { members: BTreeMap::new(), corners: Vec::new() };
+        let corner_callee = |link: &Link| link.callee().filter(|callee| members.contains(callee));
+        let is_silent = |link: &Link| !matches!(link.edge.step, Step::Token(_) | Step::Call(..));
+        for &owner in &members {
+            let mut draft = drafts.all[owner].clone();
+            let before_corner =
+                draft.leading_to(&draft.graph(is_silent), |link| corner_callee(link).is_some());
+            let mut forks = BTreeSet::new();
+            let mut work = vec![(StateId::START, None, Vec::new(), false)];
+            while let Some((state, branch, path, skips_preferred)) = work.pop() {
+                drafts.spend(path.len(), draft.rule)?;
+                let links = &draft.places[state].links;
+                let has_preferred = branch.is_some() && links.iter().any(|link| link.priority.is_marked());
+                for (index, link) in links.iter().enumerate().rev() {
+                    let (branch, skips_preferred) =
+                        (branch.unwrap_or(index), skips_preferred || has_preferred);
+                    if let Some(callee) = corner_callee(link) {
+                        let (path, call) = (path.clone(), link.clone());
+                        cycle.corners.push(Corner { owner, branch, path, skips_preferred, call, callee });
+                        forks.insert(state);
+                    } else if let Some(next) =
+                        link.edge.next().filter(|&next| is_silent(link) && before_corner[next])
+                    {
+                        work.push((
+                            next,
+                            Some(branch),
+                            [&path[..], std::slice::from_ref(link)].concat(),
+                            skips_preferred,
+                        ));
+                        forks.insert(state);
+                    }
+                }
+            }
+            for state in forks {
+                let links = &mut draft.places[state].links;
+                links.retain(|link| corner_callee(link).is_none());
+                // A greedy mark's tokens are those of the corner, with which every seed starts.
+                for link in links.iter_mut().filter(|link| is_silent(link) && link.priority.is_marked()) {
+                    if link.edge.next().is_some_and(|next| before_corner[next]) {
+                        link.priority = Priority::Prefer;
+                    }
+                }
+            }
+            cycle.members.insert(owner, draft);
+        }
+        Ok(cycle)
+    }
+
+    /// The links of the members' starts, in the order in which a descent from `goal` would try them.
+    fn branches_from(&self, goal: FunctionId) -> Vec<(FunctionId, usize)> {
+        let mut callees: BTreeMap<(FunctionId, usize), Vec<FunctionId>> = BTreeMap::new();
+        for corner in &self.corners {
+            callees.entry((corner.owner, corner.branch)).or_default().push(corner.callee);
+        }
+        let branches = |member| {
+            (0..self.members[&member].places[StateId::START].links.len()).map(move |index| (member, index))
+        };
+        let (mut order, mut seen) = (Vec::new(), BTreeSet::from([goal]));
+        let mut work = Vec::from_iter(branches(goal).rev());
+        while let Some(branch) = work.pop() {
+            order.push(branch);
+            let unseen =
+                callees.get(&branch).into_iter().flatten().rev().filter(|&&callee| seen.insert(callee));
+            work.extend(unseen.flat_map(|&callee| branches(callee).rev()));
+        }
+        order
+    }
+}
+
+impl Corner {
+    fn misplaced_code(&self, grammar: &Grammar) -> Vec<Diagnostic> {
+        let rule = &grammar.rules[grammar.alternatives[self.call.edge.alternative].rule];
+        let error = |link: &Link| {
+            let (what, code) = match link.edge.step {
+                Step::Guard(alternative) => ("guard", grammar.alternatives[alternative].guard.as_ref()?),
+                Step::Mark(Marker::Node(alternative) | Marker::GroupAction(alternative), _) => {
+                    ("action", &grammar.alternatives[alternative].action.as_ref()?.block)
+                }
+                _ => return None,
+            };
+            Some(diagnostic::rewrite::code_before_recursion(
+                what,
+                code.location,
+                self.call.edge.location,
+                rule,
+            ))
+        };
+        self.path.iter().filter_map(error).collect()
+    }
+}
+
+/// The function of one member, being built.
+struct Goal<'a, 'b> {
+    drafts: &'b mut Drafts<'a>,
+    draft: Draft,
+    /// Where the copy of each member's places begins.
+    offsets: BTreeMap<FunctionId, usize>,
+    /// The place at which each member is done.
+    done: BTreeMap<FunctionId, StateId>,
+}
+
+impl<'a, 'b> Goal<'a, 'b> {
+    fn build(drafts: &'b mut Drafts<'a>, cycle: &Cycle, goal: FunctionId) -> Result<Draft, TooLarge> {
+        let written = &cycle.members[&goal];
+        let places = IdVec::from_iter([drafts.new_place(0)]);
+        let draft = Draft { name: written.name.clone(), places, ..*written };
+        let mut built = Self { drafts, draft, offsets: BTreeMap::new(), done: BTreeMap::new() };
+        for (&member, draft) in &cycle.members {
+            built.drafts.spend(draft.places.len(), written.rule)?;
+            built.copy_member(member, draft);
+        }
+        let branches = cycle.branches_from(goal);
+        branches.iter().for_each(|&branch| built.add_seed(branch));
+        let rank = BTreeMap::from_iter(branches.into_iter().zip(0..));
+        let mut corners = Vec::from_iter(&cycle.corners);
+        corners.sort_by_key(|corner| rank[&(corner.owner, corner.branch)]);
+        let mut entrances = Vec::new();
+        for corner in corners {
+            built.drafts.spend(corner.path.len(), written.rule)?;
+            entrances.push((built.done[&corner.callee], built.replay(corner)));
+        }
+        for (done, link) in entrances {
+            built.draft.places[done].links.push(link);
+        }
+        built.commit_greedy();
+        built.add_exit(goal, written);
+        built.draft.trim();
+        Ok(built.draft)
+    }
+
+    fn copy_member(&mut self, member: FunctionId, written: &Draft) {
+        let has_value = self.drafts.grammar.rules[written.rule].value_type.is_some();
+        let held = 2 + usize::from(has_value);
+        let done = self.draft.places.push(self.drafts.new_place(held));
+        let offset = self.draft.places.len();
+        self.done.insert(member, done);
+        self.offsets.insert(member, offset);
+        for place in written.places.values() {
+            let copy = |link: &Link| match link.edge.step {
+                Step::Return(_) => link.pass(done, Term::registers(held)),
+                _ => link.raised(1, |next| StateId::new(offset + next.index())),
+            };
+            let links = place.links.iter().map(copy).collect();
+            self.draft.places.push(Place { registers: 1 + place.registers, origin: place.origin, links });
+        }
+    }
+
+    fn add_seed(&mut self, (member, branch): (FunctionId, usize)) {
+        let mut link = self.draft.places[StateId::new(self.offsets[&member])].links[branch].clone();
+        link.edge.terms_mut().for_each(|term| term.substitute(&[Term::End]));
+        self.draft.places[StateId::START].links.push(link);
+    }
+
+    /// Adds what was skipped in front of `corner`, and gives the way there from where its callee is done.
+    fn replay(&mut self, corner: &Corner) -> Link {
+        let held = self.draft.places[self.done[&corner.callee]].registers;
+        let mut at = self.draft.places.push(self.drafts.new_place(held));
+        let entrance = self.entrance(corner, corner.path[0].pass(at, Term::registers(held)));
+        for link in &corner.path {
+            let registers = held + link.edge.target.as_ref().map_or(0, |(_, terms)| terms.len());
+            let next = self.draft.places.push(self.drafts.new_place(registers));
+            self.draft.places[at].links.push(delayed(link.raised(held, |_| next)));
+            at = next;
+        }
+        let offset = self.offsets[&corner.owner];
+        let call = delayed(corner.call.raised(held, |next| StateId::new(offset + next.index())));
+        if let Some((next, terms)) = &call.edge.target {
+            let terms = [vec![END_BEFORE], with_result(&terms[held..], &VALUE)].concat();
+            self.draft.places[at].links.push(call.pass(*next, terms));
+        }
+        entrance
+    }
+
+    /// `link`, with the marks and the level of `corner`. A greedy mark's tokens are left to be filled in.
+    fn entrance(&self, corner: &Corner, mut link: Link) -> Link {
+        if let Role::Operator { rule, max_floor } = corner.call.role {
+            (link.role, link.priority) = (corner.call.role, Priority::GoOn);
+            if rule == self.draft.rule {
+                link.edge.max_floor = max_floor;
+            }
+        } else if corner.skips_preferred {
+            // The innermost loop goes on, which leaves the preferred option to the outermost round.
+            link.priority = Priority::GoOn;
+        }
+        if let Some(marked) =
+            corner.path.iter().find(|link| link.priority.is_marked() && link.role != Role::Inlined)
+        {
+            link.priority = marked.priority.clone();
+        }
+        link
+    }
+
+    /// Makes each greedy corner commit on the tokens that follow it.
+    fn commit_greedy(&mut self) {
+        for &done in self.done.values() {
+            for index in 0..self.draft.places[done].links.len() {
+                let link = &self.draft.places[done].links[index];
+                if let (Priority::Greedy(_), Some(next)) = (&link.priority, link.edge.next()) {
+                    let tokens = self.drafts.first_tokens(&self.draft, next);
+                    self.draft.places[done].links[index].priority = Priority::Greedy(tokens);
+                }
+            }
+        }
+    }
+
+    /// Adds the way out. It yields to every marked corner that can come next, also through unit rules.
+    fn add_exit(&mut self, goal: FunctionId, written: &Draft) {
+        let done = self.done[&goal];
+        let mut returns =
+            written.places.values().flat_map(|place| &place.links).filter(|link| link.edge.target.is_none());
+        let exit = returns.next().expect("every function returns");
+        let mut exit = Link { priority: Priority::Exit, ..exit.raised(1, |next| next) };
+        let (silent, loops) = (self.drafts.silent_graph(&self.draft), Vec::from_iter(self.done.values()));
+        let is_marked =
+            |&&state: &&StateId| self.draft.places[state].links.iter().any(|link| link.priority.is_marked());
+        let marked =
+            Vec::from_iter(loops.into_iter().filter(|state| **state != done && is_marked(state)).copied());
+        let reached = graph::reachable(&silent, [done]);
+        for link in
+            marked.iter().filter(|&&state| reached[state]).flat_map(|&state| &self.draft.places[state].links)
+        {
+            if let Priority::Greedy(tokens) = &link.priority {
+                exit.edge.unless.add(tokens);
+            }
+        }
+        let prefers = |&state: &StateId| {
+            self.draft.places[state].links.iter().any(|link| link.priority == Priority::Prefer)
+        };
+        let before_preferred =
+            graph::reachable(&graph::reversed(&silent), marked.into_iter().filter(prefers));
+        let links = &mut self.draft.places[done].links;
+        for link in links.iter_mut().filter(|link| link.priority == Priority::Plain) {
+            if link.edge.next().is_some_and(|next| before_preferred[next]) {
+                link.priority = Priority::GoOn;
+            }
+        }
+        links.push(exit);
+    }
+}
+
+/// `link`, which stood in front of a corner, as it runs after that corner.
+fn delayed(mut link: Link) -> Link {
+    if let Step::Mark(marker, _) = &mut link.edge.step
+        && let Marker::Node(alternative) = *marker
+    {
+        *marker = Marker::LateNode(alternative);
+    }
+    // A late node starts where it is made, so that the late nodes inside it become its children.
+    let is_late = link.role == Role::Inlined;
+    for term in link.edge.terms_mut() {
+        term.replace(&mut |term| match term {
+            Term::Build(Constructor::Span, _) => {
+                Some(Term::Build(Constructor::Span, vec![START, END_BEFORE]))
+            }
+            Term::Start if !is_late => Some(START),
+            _ => None,
+        });
+    }
+    Link::new(link.edge.step, link.edge.target, (link.edge.alternative, link.edge.location))
+}
