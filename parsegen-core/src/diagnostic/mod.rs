@@ -2,12 +2,17 @@
 //!
 //! A pass records facts. The files of this directory, one for each pass, give them a code and words.
 
+mod allow;
 pub(crate) mod ambiguity;
 pub(crate) mod antlr;
 pub(crate) mod decide;
 pub(crate) mod lexer;
+pub(crate) mod names;
+pub(crate) mod notation;
 pub(crate) mod read;
 pub(crate) mod rewrite;
+
+pub use allow::{WARNINGS, settle};
 
 use crate::source::Location;
 

@@ -9,7 +9,7 @@ mod tokens;
 mod values;
 
 pub use first::FirstSets;
-pub use options::{Ambiguity, Options};
+pub use options::{Allowance, Ambiguity, Options};
 pub use rules::*;
 pub use token_set::TokenSet;
 pub use tokens::*;
@@ -27,7 +27,7 @@ ids! {
 /// How deeply groups and patterns may nest. The readers enforce it, so later passes may recurse on them.
 pub const MAX_NESTING: usize = 64;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Grammar {
     pub options: Options,
     pub rules: IdVec<RuleId, Rule>,

@@ -1,6 +1,6 @@
 //! The options that outlive reading. `start`, `file` and `nocase` are already part of the grammar.
 
-use crate::source::Code;
+use crate::source::{Code, Location};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -14,6 +14,17 @@ pub struct Options {
     pub tokens: Option<Code>,
     /// The path by which generated code names this library, if not `::parsegen`.
     pub library: Option<Code>,
+    pub allowances: Vec<Allowance>,
+    /// Whether the grammar is ANTLR's, so that what ANTLR accepts must not be an error.
+    pub is_antlr: bool,
+}
+
+/// A warning that the user does not want.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    pub code: &'static str,
+    /// The declaration it is limited to.
+    pub scope: Option<Location>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

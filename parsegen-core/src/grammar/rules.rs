@@ -115,6 +115,33 @@ pub struct Repeat {
     pub preference: Preference,
 }
 
+impl Symbol {
+    /// Stands in for what a reader has reported as a mistake, so that the checks can go on.
+    pub fn broken() -> Self {
+        Self::Tokens { set: TokenSet::of(TokenId::INVALID), named: Some(TokenId::INVALID) }
+    }
+
+    pub fn is_broken(&self) -> bool {
+        matches!(self, Self::Tokens { named: Some(TokenId::INVALID), .. })
+    }
+}
+
+impl Rule {
+    /// A private rule with no type and, so far, no alternative.
+    pub fn new(name: String, location: Location) -> Self {
+        let (docs, alternatives, levels) = (Vec::new(), Vec::new(), Vec::new());
+        Self { name, location, docs, is_public: false, value_type: None, alternatives, levels }
+    }
+}
+
+impl Alternative {
+    /// An alternative with nothing but items.
+    pub fn new(rule: RuleId, items: Vec<Item>, location: Location) -> Self {
+        let preference = Preference::None;
+        Self { rule, location, items, level: 0, preference, guard: None, action: None, name: None }
+    }
+}
+
 impl Label {
     pub fn is_discard(&self) -> bool {
         self.name == "_"

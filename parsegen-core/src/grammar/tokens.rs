@@ -35,6 +35,23 @@ pub struct Token {
     pub matcher: Option<Code>,
 }
 
+impl Token {
+    /// A token with nothing but a name.
+    pub fn new(name: impl Into<String>, location: Location) -> Self {
+        Self {
+            name: name.into(),
+            description: None,
+            literal: None,
+            location,
+            docs: Vec::new(),
+            is_skipped: false,
+            value_type: None,
+            action: None,
+            matcher: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Mode {
     pub name: String,
@@ -54,6 +71,21 @@ pub struct LexerRule {
     pub finisher: Option<Code>,
     /// Only this many bytes of the match are the token, as for the first half of `>>`.
     pub keeps: Option<usize>,
+}
+
+impl LexerRule {
+    /// A rule that does nothing but give `token`.
+    pub fn new(pattern: Pattern, token: TokenId, location: Location) -> Self {
+        Self {
+            pattern,
+            location,
+            token,
+            continues: false,
+            mode_changes: Vec::new(),
+            finisher: None,
+            keeps: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

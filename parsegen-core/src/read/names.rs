@@ -1,8 +1,8 @@
 //! What the readers ask about a name.
 
-/// Whether Rust would take `word` for an identifier or a keyword.
+/// Whether Rust allows each character of `word` inside an identifier.
 pub fn is_identifier(word: &str) -> bool {
-    syn::parse_str::<syn::Ident>(&format!("_{word}_")).is_ok()
+    word.chars().all(unicode_ident::is_xid_continue)
 }
 
 /// The first of the `known` names that `name` is most likely a slip for.

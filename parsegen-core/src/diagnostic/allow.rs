@@ -1,0 +1,27 @@
+//! Decides which of all the passes' diagnostics the user gets to see.
+
+use std::collections::HashSet;
+
+use super::{Diagnostic, Severity};
+use crate::grammar::{Allowance, Grammar};
+
+/// The codes that `allow(...)` takes.
+pub const WARNINGS: &[&str] = &["ignored-antlr-feature", "shadowed-token", "unused-rule", "unused-token"];
+
+/// Drops the warnings that are allowed, and the repeats that each use of a rule with parameters causes.
+pub fn settle(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
+    let mut seen = HashSet::new();
+    diagnostics.retain(|diagnostic| {
+        !grammar.options.allowances.iter().any(|allowance| covers(allowance, diagnostic))
+            && seen.insert((diagnostic.location, diagnostic.message.clone()))
+    });
+}
+
+fn covers(allowance: &Allowance, diagnostic: &Diagnostic) -> bool {
+    let at = diagnostic.location;
+    diagnostic.severity == Severity::Warning
+        && diagnostic.code == allowance.code
+        && allowance
+            .scope
+            .is_none_or(|scope| scope.source == at.source && (scope.start..scope.end).contains(&at.start))
+}

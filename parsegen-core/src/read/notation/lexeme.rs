@@ -1,0 +1,101 @@
+//! Rust's token trees with a [`Location`] each, which a macro's input and a file both become.
+
+use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
+
+use super::literal;
+use crate::grammar::MAX_NESTING;
+use crate::id::Id;
+use crate::source::{Location, Source, SourceId, Sources};
+
+#[derive(Clone, Debug)]
+pub struct Lexeme {
+    pub kind: Kind,
+    pub location: Location,
+    /// What the macro was given. In a file the location leads to the text instead.
+    pub tree: Option<TokenTree>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// An identifier or keyword, with its `r#` if it has one.
+    Word(String),
+    Number(String),
+    /// A string or a character.
+    Text {
+        value: String,
+        is_raw: bool,
+    },
+    /// A literal that only Rust code may hold, and what to write instead.
+    BadLiteral(literal::Fault),
+    Punct(char, Spacing),
+    Group(Delimiter, Vec<Lexeme>),
+}
+
+impl Lexeme {
+    pub fn is_word(&self, wanted: &str) -> bool {
+        matches!(&self.kind, Kind::Word(word) if word == wanted)
+    }
+
+    pub fn is_punct(&self, wanted: char) -> bool {
+        matches!(self.kind, Kind::Punct(punct, _) if punct == wanted)
+    }
+
+    pub fn is_group(&self, wanted: Delimiter) -> bool {
+        matches!(self.kind, Kind::Group(delimiter, _) if delimiter == wanted)
+    }
+}
+
+/// Adds `tokens` to `sources`, and gives their lexemes and the location of them all.
+pub fn lexemes_of_tokens(tokens: TokenStream, sources: &mut Sources) -> (Vec<Lexeme>, Location) {
+    let source = SourceId::new(sources.0.len());
+    let (mut lexemes, mut spans) = (Vec::new(), Vec::new());
+    convert(tokens, source, 0, &mut spans, &mut lexemes);
+    let end = spans.len() as u32;
+    sources.0.push(Source::Tokens(spans));
+    (lexemes, Location { source, start: 0, end })
+}
+
+fn convert(
+    tokens: TokenStream,
+    source: SourceId,
+    depth: usize,
+    spans: &mut Vec<Span>,
+    out: &mut Vec<Lexeme>,
+) {
+    // `macro_rules!` wraps what it substitutes in invisible groups, which mean nothing here.
+    let mut streams = vec![tokens.into_iter()];
+    while let Some(stream) = streams.last_mut() {
+        let Some(tree) = stream.next() else {
+            streams.pop();
+            continue;
+        };
+        let start = spans.len() as u32;
+        let kind = match &tree {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                streams.push(group.stream().into_iter());
+                continue;
+            }
+            TokenTree::Group(group) => {
+                let is_mode = matches!(&out[..], [.., keyword, _] if keyword.is_word("mode"));
+                let is_rust = group.delimiter() == Delimiter::Brace && !is_mode;
+                let mut inner = Vec::new();
+                // A block keeps its whole span, so that an error can underline it as one token.
+                spans.push(if is_rust { group.span() } else { group.span_open() });
+                // The parser refuses deeper groups without looking inside.
+                if !is_rust && depth <= 2 * MAX_NESTING {
+                    convert(group.stream(), source, depth + 1, spans, &mut inner);
+                }
+                spans.push(group.span_close());
+                Kind::Group(group.delimiter(), inner)
+            }
+            TokenTree::Ident(word) => Kind::Word(word.to_string()),
+            TokenTree::Punct(punct) => Kind::Punct(punct.as_char(), punct.spacing()),
+            TokenTree::Literal(written) => literal::kind_of(&written.to_string()),
+        };
+        if !matches!(kind, Kind::Group(..)) {
+            spans.push(tree.span());
+        }
+        let location = Location { source, start, end: spans.len() as u32 };
+        out.push(Lexeme { kind, location, tree: Some(tree) });
+    }
+}
