@@ -23,9 +23,13 @@ pub mod graph;
 #[doc(hidden)]
 pub mod id;
 #[doc(hidden)]
+pub mod interpret;
+#[doc(hidden)]
 pub mod lexer;
 #[doc(hidden)]
 pub mod machine;
+#[doc(hidden)]
+pub mod pipeline;
 #[doc(hidden)]
 pub mod plan;
 #[doc(hidden)]

@@ -6,6 +6,7 @@ extern crate alloc;
 mod error;
 mod lexer;
 mod network;
+mod parser;
 mod predict;
 mod recover;
 mod scan;
@@ -21,7 +22,15 @@ pub use tree::{Event, Node, NodeKind, Tree, View, Visit, Walk};
 /// What generated code and the generator use. Not for people.
 #[doc(hidden)]
 pub mod __private {
+    // Generated code stands among the user's items, which may shadow any of these.
+    pub use alloc::vec::Vec;
+    pub use core::default::Default;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::result::Result;
+
+    pub use crate::parser::*;
     pub use crate::token::*;
+    pub use crate::{ActionError, Span};
 
     pub mod error {
         pub use crate::error::{Locator, action, too_deep, too_much_lookahead, user_lexer};

@@ -9,6 +9,7 @@ pub(crate) mod decide;
 pub(crate) mod lexer;
 pub(crate) mod names;
 pub(crate) mod notation;
+pub(crate) mod plan;
 pub(crate) mod read;
 pub(crate) mod rewrite;
 

@@ -1,4 +1,45 @@
-//! Prints a plan as Rust.
+//! Prints a parser as Rust. All is decided by now, so there are no errors to report.
 
+mod actions;
+mod choices;
+mod entries;
+mod fused;
+mod internals;
+mod names;
+mod procedures;
 pub mod scanner;
+mod sets;
+mod types;
 pub mod views;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use self::actions::Actions;
+use self::internals::Internals;
+pub use self::names::rust_name;
+use crate::grammar::Grammar;
+use crate::pipeline::Analysis;
+use crate::source::Sources;
+
+/// Where the items go.
+pub enum Form {
+    /// Inside the user's module.
+    Module,
+    /// Beside the struct with this name.
+    Derive(Ident),
+}
+
+pub fn parser(grammar: &Grammar, sources: &Sources, analysis: &Analysis, form: &Form) -> TokenStream {
+    let Internals { items, bodies, .. } = Internals::new(Actions { grammar, sources }, analysis, form);
+    entries::public_items(grammar, sources, form, &items, &analysis.rewritten, |rule, entry| {
+        bodies[&(rule, entry)].clone()
+    })
+}
+
+/// The public items of a grammar with errors, so that their uses cause no more.
+pub fn stubs(grammar: &Grammar, sources: &Sources, form: &Form) -> TokenStream {
+    entries::public_items(grammar, sources, form, &TokenStream::new(), "", |_, _| {
+        quote!(::core::unreachable!())
+    })
+}

@@ -1,28 +1,32 @@
 //! What the user's actions and guards ask of the parser.
 
-use proc_macro2::TokenTree;
+use proc_macro2::{TokenStream, TokenTree};
 
 use super::{Action, Grammar};
 use crate::machine::Marker;
 use crate::source::Code;
 
+/// The tokens at every depth of `tokens`, in no particular order.
+pub fn leaves(tokens: &TokenStream) -> impl Iterator<Item = TokenTree> {
+    let mut work = Vec::from_iter(tokens.clone());
+    std::iter::from_fn(move || {
+        loop {
+            match work.pop()? {
+                TokenTree::Group(group) => work.extend(group.stream()),
+                leaf => return Some(leaf),
+            }
+        }
+    })
+}
+
 impl Code {
     /// Whether it may use the variable `name`, also from inside a format string.
     pub fn mentions(&self, name: &str) -> bool {
-        let mut work = vec![self.tokens.clone()];
-        while let Some(tokens) = work.pop() {
-            for token in tokens {
-                match token {
-                    TokenTree::Group(group) => work.push(group.stream()),
-                    TokenTree::Ident(ident) if ident == name => return true,
-                    TokenTree::Literal(text) if text.to_string().contains(&format!("{{{name}")) => {
-                        return true;
-                    }
-                    _ => {}
-                }
-            }
-        }
-        false
+        leaves(&self.tokens).any(|token| match token {
+            TokenTree::Ident(ident) => ident == name,
+            TokenTree::Literal(text) => text.to_string().contains(&format!("{{{name}")),
+            _ => false,
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod token_set;
 mod tokens;
 mod values;
 
+pub use code::leaves;
 pub use first::FirstSets;
 pub use options::{Allowance, Ambiguity, Options};
 pub use rules::*;

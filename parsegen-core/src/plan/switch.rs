@@ -13,6 +13,8 @@ pub struct Switch {
     pub cases: Vec<Case>,
     /// The edge for all other tokens, which checks for itself what it needs. Without one they fail.
     pub default: Option<usize>,
+    /// The tokens that must not go where a case leads. Any other that no case has is bound to fail there too.
+    pub reserved: TokenSet,
 }
 
 #[derive(Clone, Debug)]
@@ -28,10 +30,13 @@ pub struct Case {
 impl Switch {
     pub(super) fn new(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]) -> Self {
         let default = default_edge(edges, by_floor);
+        let mut reserved = TokenSet::default();
+        edges.iter().for_each(|edge| _ = reserved.add(&edge.unless));
         let mut runs: Vec<(TokenSet, RangeInclusive<Floor>, &Choice)> = Vec::new();
         for (floor, decision) in by_floor.iter().enumerate() {
             for (tokens, choice) in &decision.0 {
                 if default.map(Choice::Edge).as_ref() == Some(choice) {
+                    reserved.add(tokens);
                     continue;
                 }
                 let mut fresh = tokens.clone();
@@ -56,7 +61,7 @@ impl Switch {
                 .any(|(index, edge)| matches!(edge.step, Step::Token(_)) && case.may_choose(index, edge));
             case
         };
-        Self { state, cases: runs.into_iter().map(case).collect(), default }
+        Self { state, cases: runs.into_iter().map(case).collect(), default, reserved }
     }
 
     /// The cases that may lead to an edge.

@@ -55,7 +55,7 @@ pub fn items(grammar: &Grammar, library: &TokenStream) -> TokenStream {
 
 /// The schema of [`items`], as the `tree` module names it. Views know their own trees by its address.
 pub fn schema_path() -> TokenStream {
-    quote!(&__schema::TABLE)
+    quote!(__schema::TABLE)
 }
 
 /// The module that holds the views of a derived parser: `sql_lite_tree` for `SqlLite`.

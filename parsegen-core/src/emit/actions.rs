@@ -1,0 +1,124 @@
+//! Prints the user's code where it runs: actions, guards, and values that must have their rule's type.
+//!
+//! Each block becomes a closure, so that `return`, `break` and `?` in it cannot leave the parser's function.
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+
+use super::{names, types};
+use crate::grammar::{Action, AlternativeId, Grammar, TokenId};
+use crate::machine::Marker;
+use crate::plan::Local;
+use crate::source::{Code, Location, Sources};
+
+#[derive(Clone, Copy)]
+pub struct Actions<'a> {
+    pub grammar: &'a Grammar,
+    pub sources: &'a Sources,
+}
+
+impl Actions<'_> {
+    /// The expression that runs the action of `marker`.
+    pub fn run(self, marker: Marker, start: Option<Local>, operands: &[Local]) -> TokenStream {
+        let Some(action) = marker.action(self.grammar) else { return quote!(()) };
+        let (alternative, value_type) = match marker {
+            Marker::TokenAction(token) => return self.of_token(token, action, operands[0]),
+            Marker::GroupAction(alternative) => (alternative, quote!(_)),
+            Marker::Node(alternative) | Marker::LateNode(alternative) => {
+                (alternative, types::of_rule(self.grammar, self.grammar.alternatives[alternative].rule))
+            }
+        };
+        let span =
+            start.map(names::local).map(|start| quote!(let __span = __rt::span(#start, __p.input.end());));
+        let scope = self.scope(&action.block);
+        let labels =
+            self.grammar.action_labels(alternative).into_iter().zip(operands).map(|(label, &value)| {
+                let name = names::rust_name(&label.name, self.sources.spans(label.location).0);
+                let mutable = label.is_mutable.then(|| quote_spanned!(name.span()=> mut));
+                let label_type = types::of_label(self.grammar, alternative, &label.name).unwrap_or(quote!(_));
+                let value = self.located(value, label.location);
+                quote!(let #mutable #name: #label_type = #value;)
+            });
+        let call = call(action, &value_type);
+        quote!({ #span #scope #(#labels)* #call })
+    }
+
+    fn of_token(self, token: TokenId, action: &Action, span: Local) -> TokenStream {
+        let (span, scope) = (names::local(span), self.scope(&action.block));
+        let mut call = call(action, &types::of_token(self.grammar, token));
+        if let Some(Code { tokens: pattern, .. }) = &self.grammar.tokens[token].matcher {
+            call = quote! {
+                match __p.input.take()? {
+                    #pattern => #call,
+                    #[allow(unreachable_patterns)]
+                    _ => return __rt::None,
+                }
+            };
+        }
+        quote!({ let __span = #span; #scope #call })
+    }
+
+    /// Binds those of `span`, `text` and `state` that `block` mentions.
+    fn scope(self, block: &Code) -> TokenStream {
+        let state = self.grammar.options.state.as_ref().map(|_| ("state", quote!(&mut *__state)));
+        let variables =
+            [("span", quote!(__span)), ("text", quote!(__p.slice(__span)))].into_iter().chain(state);
+        variables
+            .filter(|(name, _)| block.mentions(name))
+            .map(|(name, value)| bind(block, name, &value))
+            .collect()
+    }
+
+    /// The body of a guard's closure, in which `__next` is the next token's text.
+    pub fn guard(self, alternative: AlternativeId) -> TokenStream {
+        let Some(block) = &self.grammar.alternatives[alternative].guard else { return quote!(true) };
+        let has_state = self.grammar.options.state.is_some() && block.mentions("state");
+        let state = has_state.then(|| bind(block, "state", &quote!(&*__state)));
+        let (next, block) = (bind(block, "next", &quote!(__next)), &block.tokens);
+        quote!({ #state #next (|| -> bool #block)() })
+    }
+
+    /// `value`, as the type of the rule of `alternative`. A mismatch is reported there.
+    pub fn checked(self, alternative: AlternativeId, value: Local) -> TokenStream {
+        let alternative = &self.grammar.alternatives[alternative];
+        let value_type = types::of_rule(self.grammar, alternative.rule);
+        let value = self.located(value, alternative.location);
+        quote!({ let __value: #value_type = #value; __value })
+    }
+
+    fn located(self, local: Local, location: Location) -> Ident {
+        let mut ident = names::local(local);
+        ident.set_span(Span::call_site().located_at(self.sources.spans(location).0));
+        ident
+    }
+}
+
+/// The variable takes its hygiene from the block, so that the block sees it even under `macro_rules!`.
+fn bind(block: &Code, name: &str, value: &TokenStream) -> TokenStream {
+    let span = block.tokens.clone().into_iter().next().map_or_else(Span::call_site, |braces| braces.span());
+    let name = Ident::new(name, span);
+    quote!(#[allow(unused_variables)] let #name = #value;)
+}
+
+fn call(action: &Action, value_type: &TokenStream) -> TokenStream {
+    let block = &action.block.tokens;
+    if !action.is_fallible {
+        return quote!((|| -> #value_type #block)());
+    }
+    // `?` needs a closure with one error type, and `return` should be free to choose its own.
+    let result = if has_question_mark(block) {
+        quote!((|| -> __rt::Result<#value_type, __rt::ActionError> {
+            #[allow(unused_braces)]
+            let __result: __rt::Result<#value_type, _> = #block;
+            __rt::Fallible(__result).settle()
+        })())
+    } else {
+        quote!(__rt::Fallible((|| -> __rt::Result<#value_type, _> #block)()).settle())
+    };
+    quote!({ let __result = #result; __p.settle(__span, __result)? })
+}
+
+fn has_question_mark(tokens: &TokenStream) -> bool {
+    crate::grammar::leaves(tokens)
+        .any(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == '?'))
+}

@@ -1,0 +1,135 @@
+//! Prints the places where a parser looks at its next token.
+
+use std::ops::RangeInclusive;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::fused::{self, Outcome};
+use super::names::number;
+use super::procedures::Printer;
+use crate::decide::Choice;
+use crate::grammar::{AlternativeId, TokenSet};
+use crate::id::Id;
+use crate::machine::{Floor, FunctionId, StateId};
+use crate::plan::{Body, Reading, Switch};
+
+impl Printer<'_> {
+    pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)]) -> TokenStream {
+        let fail = quote!(return __rt::None);
+        let outcomes = switch.cases.iter().map(|case| Outcome {
+            tokens: &case.tokens,
+            condition: case.floors.as_ref().map(floor_test),
+            is_read: case.consumes,
+            value: self.choice(switch.state, &case.choice),
+        });
+        let mut outcomes = Vec::from_iter(outcomes);
+        let arms = Vec::from_iter(arms.iter().map(|(edge, body)| (*edge, self.block(body))));
+        let arm =
+            |wanted| arms.iter().find(|(edge, _)| *edge == wanted).map_or(&fail, |(_, arm)| arm).clone();
+
+        let has_one_way_to_each = arms.len() == outcomes.len() + usize::from(switch.default.is_some());
+        if self.starts.is_none() && switch.is_plain() && has_one_way_to_each {
+            for (outcome, case) in outcomes.iter_mut().zip(&switch.cases) {
+                if let Choice::Edge(edge) = case.choice {
+                    outcome.value = arm(edge);
+                }
+            }
+            return self.choose(&outcomes, &switch.reserved, &switch.default.map_or(fail.clone(), arm));
+        }
+        // Otherwise an arm can be reached in several ways, and the optimizer threads the two matches.
+        let otherwise = switch.default.map(number).map_or(fail.clone(), |edge| quote!(#edge));
+        let edge = self.choose(&outcomes, &switch.reserved, &otherwise);
+        let arms =
+            arms.iter().map(|(edge, arm)| (number(*edge), arm)).map(|(edge, arm)| quote!(#edge => #arm));
+        quote!(let __edge: usize = #edge; match __edge { #(#arms)* _ => #fail })
+    }
+
+    pub(super) fn expect(&mut self, tokens: &TokenSet) -> TokenStream {
+        match (self.starts.map(|starts| fused::only_byte(starts, tokens)), tokens.iter().next()) {
+            (Some(Some(byte)), _) => quote!(__end = __p.input.expect(#byte)?),
+            (None, Some(token)) if tokens.len() == 1 => {
+                let kind = number(token.index());
+                quote!(__p.input.expect(#kind)?)
+            }
+            _ => self.test(tokens, quote!(()), &quote!(return __rt::None)),
+        }
+    }
+
+    pub(super) fn refuse(&mut self, tokens: &TokenSet) -> TokenStream {
+        self.test(tokens, quote!(return __rt::None), &quote!(()))
+    }
+
+    /// Whether the guard of `alternative` holds.
+    pub(super) fn guard(&self, alternative: AlternativeId) -> TokenStream {
+        let id = number(alternative.index());
+        let condition = match self.plan.reading {
+            Reading::Values => self.actions.guard(alternative),
+            Reading::Tree => quote!(__guard(#id, __next)),
+        };
+        quote!(__p.guard(#id, |__next| #condition))
+    }
+
+    /// The network's number for a state at the current floor, unless all that is left there is to return.
+    pub(super) fn address(&self, (function, state): (FunctionId, StateId)) -> Option<TokenStream> {
+        let address = self.analysis.decided.numbering.address(function, state)?;
+        let (base, stride) = (number(address.base as usize), number(address.stride as usize));
+        Some(if address.stride == 0 { quote!(#base) } else { quote!(#base + __floor * #stride) })
+    }
+
+    fn test(&mut self, tokens: &TokenSet, value: TokenStream, otherwise: &TokenStream) -> TokenStream {
+        let outcome = Outcome { tokens, condition: None, is_read: true, value };
+        self.choose(&[outcome], &TokenSet::default(), otherwise)
+    }
+
+    fn choose(&mut self, outcomes: &[Outcome], reserved: &TokenSet, otherwise: &TokenStream) -> TokenStream {
+        if let Some(starts) = self.starts {
+            return fused::choose(starts, self.sets, outcomes, reserved, otherwise);
+        }
+        let mut arms =
+            Vec::from_iter(outcomes.iter().map(|outcome| (self.sets.test(outcome.tokens), outcome)));
+        arms.sort_by_key(|(test, _)| test.condition.is_some());
+        let arms = arms.into_iter().map(|(test, Outcome { condition, value, .. })| {
+            let head = test.and(condition.clone());
+            quote!(#head => #value,)
+        });
+        quote!(match __p.input.kind() { #(#arms)* _ => #otherwise })
+    }
+
+    /// The index of the edge to take.
+    fn choice(&self, state: (FunctionId, StateId), choice: &Choice) -> TokenStream {
+        match choice {
+            Choice::Edge(edge) => {
+                let edge = number(*edge);
+                quote!(#edge)
+            }
+            Choice::Automaton(id) => {
+                let table = format_ident!("__AUTOMATON_{}", id.0);
+                match self.analysis.decided.decisions.automata[*id].depth {
+                    Some(_) => quote!(__p.look(#table)?),
+                    None => quote!(__p.look_far(#table)?),
+                }
+            }
+            Choice::Adaptive => {
+                let address = self.address(state);
+                quote!(__p.predict(#address)?)
+            }
+            Choice::Guarded { guards, otherwise } => {
+                let conditions = guards.iter().map(|(guard, _)| self.guard(*guard));
+                let choices = guards.iter().map(|(_, choice)| self.choice(state, choice));
+                let otherwise = otherwise.as_ref().map(|choice| self.choice(state, choice));
+                let otherwise = otherwise.unwrap_or(quote!(return __rt::None));
+                quote!(#(if #conditions { #choices } else)* { #otherwise })
+            }
+        }
+    }
+}
+
+fn floor_test(floors: &RangeInclusive<Floor>) -> TokenStream {
+    let (lowest, highest) = (number(*floors.start()), number(*floors.end()));
+    if *floors.start() == 0 {
+        quote!(__floor <= #highest)
+    } else {
+        quote!((#lowest..=#highest).contains(&__floor))
+    }
+}

@@ -1,0 +1,139 @@
+//! Prints the functions that users call, and lays them out for a module or for a struct.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Form, names, types, views};
+use crate::grammar::{Grammar, RuleId};
+use crate::source::{Code, Sources};
+
+/// The ways to call a public rule.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Entry {
+    Whole,
+    Prefix,
+    Tree,
+}
+
+/// The public items around `internals`. `body` gives the code of a function, which sees `text`, and
+/// `tokens` and `state` if the grammar has them.
+pub fn public_items(
+    grammar: &Grammar,
+    sources: &Sources,
+    form: &Form,
+    internals: &TokenStream,
+    rewritten: &str,
+    mut body: impl FnMut(RuleId, Entry) -> TokenStream,
+) -> TokenStream {
+    let library = names::library(grammar);
+    let entries = [
+        Some(Entry::Whole),
+        grammar.options.tokens.is_none().then_some(Entry::Prefix),
+        grammar.options.tree.then_some(Entry::Tree),
+    ];
+    let mut items = quote! {
+        /// The grammar after rewriting. Its text may change from one release of parsegen to the next.
+        #[allow(dead_code)]
+        pub const REWRITTEN: &'static str = #rewritten;
+    };
+    let (mut prefixes, mut trees) = (TokenStream::new(), TokenStream::new());
+    for (rule, entry) in
+        grammar.public_rules().flat_map(|rule| entries.iter().flatten().map(move |&entry| (rule, entry)))
+    {
+        let span = Span::call_site().located_at(sources.spans(grammar.rules[rule].location).0);
+        let own_name = names::rust_name(&grammar.rules[rule].name, span);
+        let name = function_name(form, &own_name, entry);
+        let is_exported = matches!(form, Form::Module) && entry != Entry::Whole;
+        items.extend(is_exported.then(|| quote!(#[doc(hidden)])));
+        items.extend(function(grammar, rule, entry, &name, &body(rule, entry)));
+        if is_exported {
+            let exports = if entry == Entry::Tree { &mut trees } else { &mut prefixes };
+            exports
+                .extend(quote!(#[doc(inline)] #[allow(unused_imports)] pub use super::#name as #own_name;));
+        }
+    }
+    let internals = quote! {
+        #[allow(unused_imports)]
+        use #library::__private::{self as __rt, Buffered as _, Settle as _, Source as _};
+        #internals
+    };
+    let tree_module = grammar.options.tree.then(|| {
+        let (name, views) = (tree_module(form), views::items(grammar, &library));
+        quote! {
+            /// Syntax trees of this grammar: a typed view of each rule, and a visitor.
+            pub mod #name { #views #trees }
+        }
+    });
+    let prefix_module = (!prefixes.is_empty()).then(|| {
+        quote! {
+            /// Each public rule again, to parse the beginning of a text and get the rest.
+            pub mod prefix { #prefixes }
+        }
+    });
+    match form {
+        Form::Module => quote!(#items #prefix_module #tree_module #internals),
+        Form::Derive(name) => quote!(#tree_module const _: () = { impl #name { #items } #internals };),
+    }
+}
+
+pub fn tree_module(form: &Form) -> Ident {
+    match form {
+        Form::Module => format_ident!("tree"),
+        Form::Derive(name) => views::derived_module(name),
+    }
+}
+
+/// In a module every function stands where the user's types resolve, and `prefix` and `tree` export theirs.
+fn function_name(form: &Form, rule: &Ident, entry: Entry) -> Ident {
+    match (form, entry) {
+        (_, Entry::Whole) => rule.clone(),
+        (Form::Module, Entry::Prefix) => format_ident!("__prefix_{}", rule),
+        (Form::Module, Entry::Tree) => format_ident!("__tree_{}", rule),
+        (Form::Derive(_), Entry::Prefix) => format_ident!("{}_prefix", rule),
+        (Form::Derive(_), Entry::Tree) => format_ident!("{}_tree", rule),
+    }
+}
+
+fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &TokenStream) -> TokenStream {
+    let (library, value_type) = (names::library(grammar), types::of_rule(grammar, rule));
+    let tokens = grammar.options.tokens.as_ref().map(|Code { tokens, .. }| {
+        let token = quote!(::core::result::Result<#tokens, impl ::core::fmt::Display>);
+        let span = quote!(impl ::core::convert::Into<#library::Span>);
+        quote!(tokens: impl ::core::iter::IntoIterator<Item = (#token, #span)>,)
+    });
+    let state = grammar.options.state.as_ref().filter(|_| entry != Entry::Tree);
+    let state = state.map(|Code { tokens, .. }| quote!(state: &mut #tokens));
+    let result = match entry {
+        Entry::Whole => quote!(::core::result::Result<#value_type, #library::Error>),
+        Entry::Prefix => quote!(::core::result::Result<(#value_type, &'input str), #library::Error>),
+        Entry::Tree => quote!(#library::Tree<'input>),
+    };
+    let must_use = (entry == Entry::Tree).then(|| quote!(#[must_use]));
+    let docs = docs(grammar, rule, entry);
+    quote! {
+        #(#[doc = #docs])*
+        #[allow(dead_code, non_snake_case, private_interfaces, unused_variables)]
+        #must_use
+        pub fn #name<'input>(text: &'input str, #tokens #state) -> #result { #body }
+    }
+}
+
+fn docs(grammar: &Grammar, rule: RuleId, entry: Entry) -> Vec<String> {
+    let rule = &grammar.rules[rule];
+    let (summary, errors) = match entry {
+        Entry::Whole => {
+            ("Parses all of `text`", "The first mistake in the text, a failed action, or a limit.")
+        }
+        Entry::Prefix => (
+            "Parses the longest beginning of `text` that it can, and gives the rest too,",
+            "No beginning of the text parses, an action fails, or a limit is reached.",
+        ),
+        Entry::Tree => ("Builds the syntax tree of `text`, errors and all,", ""),
+    };
+    let mut lines = rule.docs.clone();
+    lines.extend([String::new(), format!(" {summary} by the rule `{}`.", rule.name)]);
+    if !errors.is_empty() {
+        lines.extend([String::new(), " # Errors".to_owned(), String::new(), format!(" {errors}")]);
+    }
+    lines
+}

@@ -1,0 +1,81 @@
+//! Prints a choice as a `match` on the next byte, which reads the token only where it must.
+//!
+//! That is where the byte leaves several cases open, or where the token is consumed at once. Then `__end`
+//! is set to where it ends.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::scanner::Start;
+use super::sets::{Sets, ranges};
+use crate::grammar::TokenSet;
+
+/// What a choice gives for some tokens.
+pub struct Outcome<'a> {
+    pub tokens: &'a TokenSet,
+    pub condition: Option<TokenStream>,
+    /// Whether the token must be read even if its first byte settles the choice.
+    pub is_read: bool,
+    pub value: TokenStream,
+}
+
+/// The value of the outcome that has the next token, or else `otherwise`, which `reserved` tokens must get.
+pub fn choose(
+    starts: &[Start],
+    sets: &mut Sets,
+    outcomes: &[Outcome],
+    reserved: &TokenSet,
+    otherwise: &TokenStream,
+) -> TokenStream {
+    // The bytes that settle each outcome.
+    let mut settling: BTreeMap<usize, Vec<u8>> = BTreeMap::new();
+    let mut arms = TokenStream::new();
+    for start in starts {
+        let is_open = |&index: &usize| outcomes[index].tokens.overlaps(&start.tokens);
+        let open = Vec::from_iter((0..outcomes.len()).filter(is_open));
+        let is_settled = match open[..] {
+            _ if start.single.is_some() => true,
+            [only] => {
+                !outcomes[only].is_read && !start.tokens.without(outcomes[only].tokens).overlaps(reserved)
+            }
+            _ => open.is_empty(),
+        };
+        if is_settled {
+            open.iter().for_each(|&index| settling.entry(index).or_default().extend(&start.bytes));
+            continue;
+        }
+        let kinds = open.iter().map(|&index| {
+            let Outcome { tokens, condition, value, .. } = &outcomes[index];
+            let head = sets.test(&tokens.intersection(&start.tokens)).and(condition.clone());
+            quote!(#head => #value,)
+        });
+        let (bytes, scan) = (pattern(&start.bytes), &start.function);
+        arms.extend(quote! {
+            #bytes => match __p.input.scan(__scanner::#scan, &mut __end) { #(#kinds)* _ => #otherwise },
+        });
+    }
+    let settled = settling.into_iter().map(|(index, bytes)| {
+        let Outcome { condition, is_read, value, .. } = &outcomes[index];
+        let (bytes, condition) = (pattern(&bytes), condition.iter());
+        let value = if *is_read { quote!({ __end = __p.input.byte_end(); #value }) } else { value.clone() };
+        quote!(#bytes #(if #condition)* => #value,)
+    });
+    quote!(match __p.input.byte() { #(#settled)* #arms _ => #otherwise })
+}
+
+/// The byte that is always the whole token, if `tokens` are just one such.
+pub fn only_byte(starts: &[Start], tokens: &TokenSet) -> Option<Literal> {
+    match Vec::from_iter(starts.iter().filter(|start| start.tokens.overlaps(tokens)))[..] {
+        [Start { bytes, single: Some(_), .. }] if bytes.len() == 1 => Some(Literal::byte_character(bytes[0])),
+        _ => None,
+    }
+}
+
+fn pattern(bytes: &[u8]) -> TokenStream {
+    let mut bytes = Vec::from_iter(bytes.iter().map(|&byte| usize::from(byte)));
+    bytes.sort_unstable();
+    let ranges = ranges(&bytes, |byte| Literal::byte_character(byte as u8));
+    quote!(#(#ranges)|*)
+}

@@ -1,0 +1,116 @@
+//! The input of a parser that branches on bytes, and reads a token only where it must.
+
+use core::marker::PhantomData;
+
+use super::input::{Input, Scan, Source};
+use crate::lexer::{Lexer, Table};
+use crate::network::Network;
+use crate::stepper::{GuardOutcome, replay_text};
+use crate::token::Kind;
+use crate::{Error, Span};
+
+/// An offset at which a token starts. The lexer must have one mode, since tokens are read more than once.
+pub struct Cursor<'input, S> {
+    lexer: Lexer<'input>,
+    at: usize,
+    last_end: usize,
+    scan: PhantomData<S>,
+}
+
+impl<'input, S: Scan> Cursor<'input, S> {
+    /// At the first token of `text`.
+    #[inline]
+    #[must_use]
+    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
+        let mut lexer = Lexer::new(table, text);
+        let start = lexer.start();
+        Self { at: S::skip(&mut lexer, start), lexer, last_end: 0, scan: PhantomData }
+    }
+
+    /// The first byte of the next token, or 0 at the end.
+    #[inline(always)]
+    #[must_use]
+    pub fn byte(&self) -> u8 {
+        self.lexer.byte(self.at)
+    }
+
+    /// The kind of the next token, by a function for its first byte. Sets `end` to where it ends.
+    #[inline(always)]
+    pub fn scan(
+        &mut self,
+        scan: impl FnOnce(&mut Lexer<'_>, usize) -> (Kind, usize),
+        end: &mut usize,
+    ) -> Kind {
+        let kind;
+        (kind, *end) = scan(&mut self.lexer, self.at);
+        kind
+    }
+
+    /// Where the next token ends, given that it is one byte.
+    #[inline(always)]
+    #[must_use]
+    pub fn byte_end(&self) -> usize {
+        self.at + 1
+    }
+
+    /// Where the next token ends, if it is this one byte.
+    #[inline(always)]
+    #[must_use]
+    pub fn expect(&self, byte: u8) -> Option<usize> {
+        if self.byte() == byte { Some(self.at + 1) } else { None }
+    }
+
+    /// Moves past the next token, which ends at `end`, and gives its span.
+    #[inline(always)]
+    pub fn advance(&mut self, end: usize) -> Span {
+        let start = self.at;
+        self.at = S::skip(&mut self.lexer, end);
+        if S::NEEDS_ENDS {
+            self.last_end = end;
+        }
+        Span { start, end }
+    }
+}
+
+impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
+    #[inline(always)]
+    fn text(&self) -> &'input str {
+        self.lexer.text()
+    }
+
+    fn next_span(&mut self) -> Span {
+        Span { start: self.at, end: self.lexer.token(self.at).1 }
+    }
+
+    #[inline]
+    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
+        let mut at = self.at;
+        core::iter::repeat_with(move || {
+            let start = S::skip(&mut self.lexer, at);
+            let kind;
+            (kind, at) = S::token(&mut self.lexer, start);
+            kind
+        })
+    }
+}
+
+impl<'input, S: Scan> Source<'input> for Cursor<'input, S> {
+    #[inline(always)]
+    fn start(&self) -> usize {
+        self.at
+    }
+
+    #[inline(always)]
+    fn end(&self) -> usize {
+        self.last_end
+    }
+
+    #[inline]
+    fn is_at_end(&self) -> bool {
+        self.at == self.text().len()
+    }
+
+    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
+        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.text()), guards)
+    }
+}

@@ -1,0 +1,32 @@
+//! Lets a fallible action return any error that can be displayed, or leave its type open.
+
+use core::fmt::Display;
+
+use crate::ActionError;
+
+/// The result of a fallible action.
+///
+/// Rust tries an inherent method before a trait's. So `settle` makes an error type that nothing has fixed,
+/// as in `Ok(1)`, an [`ActionError`], and any other falls to [`Settle`].
+pub struct Fallible<T, E>(pub Result<T, E>);
+
+impl<T> Fallible<T, ActionError> {
+    /// The result as it is.
+    #[inline(always)]
+    pub fn settle(self) -> Result<T, ActionError> {
+        self.0
+    }
+}
+
+/// Converts the error of a [`Fallible`].
+pub trait Settle<T> {
+    /// The result with its error converted.
+    fn settle(self) -> Result<T, ActionError>;
+}
+
+impl<T, E: Display> Settle<T> for Fallible<T, E> {
+    #[inline(always)]
+    fn settle(self) -> Result<T, ActionError> {
+        self.0.map_err(ActionError::from)
+    }
+}

@@ -1,0 +1,104 @@
+//! What a parser asks of its tokens, wherever they come from.
+
+use crate::lexer::Lexer;
+use crate::network::Network;
+use crate::stepper::GuardOutcome;
+use crate::token::Kind;
+use crate::{Error, Span};
+
+/// A position in some tokens.
+pub trait Input<'input> {
+    /// The whole text.
+    fn text(&self) -> &'input str;
+
+    /// Where the next token stands.
+    fn next_span(&mut self) -> Span;
+
+    /// The kinds of the next token and of those after it.
+    fn ahead(&mut self) -> impl Iterator<Item = Kind>;
+
+    /// Whether error recovery made up the next token.
+    fn is_made_up(&self) -> bool {
+        false
+    }
+}
+
+/// An input that has always read its next token.
+pub trait Buffered<'input>: Input<'input> {
+    /// The kind of the next token.
+    fn kind(&self) -> Kind;
+
+    /// Moves past the next token, which is not the end of the input.
+    fn bump(&mut self);
+
+    /// The same, and gives that token's span.
+    #[inline]
+    fn take_span(&mut self) -> Span {
+        let span = self.next_span();
+        self.bump();
+        span
+    }
+
+    /// Fails unless the next token is of this kind.
+    #[inline]
+    fn expect(&self, kind: Kind) -> Option<()> {
+        if self.kind() == kind { Some(()) } else { None }
+    }
+}
+
+/// An input that values are parsed from.
+pub trait Source<'input>: Input<'input> {
+    /// Where the next token starts.
+    fn start(&self) -> usize;
+
+    /// Where the last token ended.
+    fn end(&self) -> usize;
+
+    /// Whether no token is left.
+    fn is_at_end(&self) -> bool;
+
+    /// The syntax error or lexical error that made a parse fail.
+    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error;
+}
+
+/// The code that reads a grammar's tokens.
+pub trait Scan {
+    /// Whether anything asks for [`Source::end`].
+    const NEEDS_ENDS: bool;
+
+    /// The kind and the end of the token at `at`, skipped or not.
+    fn token(lexer: &mut Lexer<'_>, at: usize) -> (Kind, usize);
+
+    /// The start of the first token from `at` on that is not skipped.
+    fn skip(lexer: &mut Lexer<'_>, at: usize) -> usize;
+}
+
+/// Reads tokens by the lexer's table alone.
+pub struct TableScan;
+
+impl Scan for TableScan {
+    const NEEDS_ENDS: bool = true;
+
+    fn token(lexer: &mut Lexer<'_>, at: usize) -> (Kind, usize) {
+        lexer.token(at)
+    }
+
+    fn skip(lexer: &mut Lexer<'_>, at: usize) -> usize {
+        lexer.skip(at)
+    }
+}
+
+/// From the start of a first token to the end of a last. With no token between, the end is the earlier.
+#[inline(always)]
+#[must_use]
+pub fn span(start: usize, end: usize) -> Span {
+    Span { start, end: end.max(start) }
+}
+
+/// Whether a bit set holds `kind`.
+#[inline(always)]
+#[must_use]
+pub fn has(set: &[u8], kind: Kind) -> bool {
+    let index = kind as usize / 8;
+    index < set.len() && set[index] >> (kind % 8) & 1 == 1
+}

@@ -1,0 +1,136 @@
+//! What the functions of a generated parser share while they run.
+//!
+//! They fail with a bare `None`, which keeps errors out of the hot path. A syntax error is worked out
+//! afterwards by replaying the input; any other error waits in the [`Parser`].
+
+mod cursor;
+mod fallible;
+mod input;
+mod lookahead;
+mod pending;
+mod stream;
+mod supplied;
+mod trees;
+
+use alloc::vec::Vec;
+
+pub use self::cursor::Cursor;
+pub use self::fallible::{Fallible, Settle};
+pub use self::input::{Buffered, Input, Scan, Source, TableScan, has, span};
+pub use self::lookahead::Adaptive;
+pub use self::pending::Pending;
+pub use self::stream::Stream;
+pub use self::supplied::{Supplied, classify};
+pub use self::trees::first_error;
+use crate::network::Network;
+use crate::predict::Budget;
+use crate::stepper::GuardOutcome;
+use crate::{ActionError, Error, Span, error};
+
+/// How much of the stack a parse may use. A count of calls cannot bound that, since frames grow with the
+/// user's types.
+const STACK_BUDGET: usize = 1 << 20;
+
+/// One parse of the input `I`. `A` is [`Adaptive`] in a grammar that needs it.
+pub struct Parser<I, A = ()> {
+    /// The tokens.
+    pub input: I,
+    adaptive: A,
+    budget: Budget,
+    /// The lowest address that the stack may grow down to.
+    stack_limit: usize,
+    guards: Vec<GuardOutcome>,
+    error: Option<Error>,
+}
+
+#[inline(always)]
+fn stack_address() -> usize {
+    let local = core::mem::MaybeUninit::<u8>::uninit();
+    local.as_ptr().addr()
+}
+
+impl<'input, I: Input<'input>, A> Parser<I, A> {
+    /// A parse that starts here on the stack.
+    #[inline]
+    pub fn new(input: I, adaptive: A) -> Self {
+        let budget = Budget::for_input(input.text().len());
+        let stack_limit = stack_address().saturating_sub(STACK_BUDGET);
+        Self { input, adaptive, budget, stack_limit, guards: Vec::new(), error: None }
+    }
+
+    /// The text of `span`. It cannot panic, so it costs nothing where the result is unused.
+    #[inline(always)]
+    pub fn slice(&self, span: Span) -> &'input str {
+        self.input.text().get(span.start..span.end).unwrap_or_default()
+    }
+
+    /// Passes `depth` on to a recursive call, if there is stack left for it.
+    #[inline(always)]
+    pub fn recurse(&mut self, depth: u32) -> Option<u32> {
+        if stack_address() >= self.stack_limit {
+            return Some(depth);
+        }
+        self.stop(error::too_deep);
+        None
+    }
+
+    /// The same for a call that uses up one level of `depth`.
+    #[inline(always)]
+    pub fn descend(&mut self, depth: u32) -> Option<u32> {
+        if depth > 0 {
+            return self.recurse(depth - 1);
+        }
+        self.stop(error::too_deep);
+        None
+    }
+
+    /// Runs a guard on the text of the next token, and logs the outcome for the replay.
+    #[inline]
+    pub fn guard(&mut self, guard: u32, holds: impl FnOnce(&'input str) -> bool) -> bool {
+        let next = self.input.next_span();
+        let held = self.input.is_made_up() || holds(self.slice(next));
+        self.guards.push(GuardOutcome { at: next.start, guard, held });
+        held
+    }
+
+    /// The value of a fallible action that covers `span`.
+    #[inline(always)]
+    pub fn settle<T>(&mut self, span: Span, result: Result<T, ActionError>) -> Option<T> {
+        result.map_err(|error| self.fail(span, error)).ok()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fail(&mut self, span: Span, error: ActionError) {
+        self.error = Some(error::action(self.input.text(), span, error));
+    }
+
+    /// Notes that a limit was reached at the next token.
+    #[cold]
+    #[inline(never)]
+    fn stop(&mut self, error: fn(&str, Span) -> Error) {
+        self.error = Some(error(self.input.text(), self.input.next_span()));
+    }
+}
+
+impl<'input, I: Source<'input>, A> Parser<I, A> {
+    /// Parses the whole input by `rule`, which is the network's entry with this index.
+    #[inline]
+    pub fn run<T>(
+        mut self,
+        network: Network<'_>,
+        entry: usize,
+        rule: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Result<T, Error> {
+        match rule(&mut self) {
+            Some(value) if self.input.is_at_end() => Ok(value),
+            _ => Err(self.explain(network, entry)),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn explain(&mut self, network: Network<'_>, entry: usize) -> Error {
+        self.error.take().unwrap_or_else(|| self.input.replay(network, entry, &self.guards))
+    }
+}

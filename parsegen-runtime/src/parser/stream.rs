@@ -1,0 +1,100 @@
+//! The input of a parser that reads each token of a text once.
+
+use alloc::collections::VecDeque;
+use core::marker::PhantomData;
+
+use super::input::{Buffered, Input, Scan, Source};
+use crate::lexer::{Lexer, Table};
+use crate::network::Network;
+use crate::stepper::{GuardOutcome, replay_text};
+use crate::token::{END, Kind, Token};
+use crate::{Error, Span};
+
+/// The next token, and those that lookahead has read beyond it.
+pub struct Stream<'input, S> {
+    lexer: Lexer<'input>,
+    next: Token,
+    later: VecDeque<Token>,
+    /// The end of the latest token that was read.
+    read_to: usize,
+    last_end: usize,
+    scan: PhantomData<S>,
+}
+
+impl<'input, S: Scan> Stream<'input, S> {
+    /// At the first token of `text`.
+    #[must_use]
+    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
+        let (lexer, next) = (Lexer::new(table, text), Token { kind: END, span: Span::default() });
+        let read_to = lexer.start();
+        let mut stream =
+            Self { lexer, next, later: VecDeque::new(), read_to, last_end: 0, scan: PhantomData };
+        stream.bump();
+        stream
+    }
+
+    #[inline]
+    fn read(&mut self) -> Token {
+        let start = S::skip(&mut self.lexer, self.read_to);
+        let (kind, end) = S::token(&mut self.lexer, start);
+        self.read_to = end;
+        Token { kind, span: Span { start, end } }
+    }
+}
+
+impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
+    #[inline(always)]
+    fn text(&self) -> &'input str {
+        self.lexer.text()
+    }
+
+    #[inline(always)]
+    fn next_span(&mut self) -> Span {
+        self.next.span
+    }
+
+    #[inline]
+    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
+        let first = self.next.kind;
+        core::iter::once(first).chain((0..).map(|index| {
+            if index == self.later.len() {
+                let token = self.read();
+                self.later.push_back(token);
+            }
+            self.later[index].kind
+        }))
+    }
+}
+
+impl<'input, S: Scan> Buffered<'input> for Stream<'input, S> {
+    #[inline(always)]
+    fn kind(&self) -> Kind {
+        self.next.kind
+    }
+
+    #[inline(never)]
+    fn bump(&mut self) {
+        self.last_end = self.next.span.end;
+        self.next = self.later.pop_front().unwrap_or_else(|| self.read());
+    }
+}
+
+impl<'input, S: Scan> Source<'input> for Stream<'input, S> {
+    #[inline(always)]
+    fn start(&self) -> usize {
+        self.next.span.start
+    }
+
+    #[inline(always)]
+    fn end(&self) -> usize {
+        self.last_end
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.next.kind == END
+    }
+
+    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
+        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.text()), guards)
+    }
+}

@@ -1,0 +1,54 @@
+//! A parser whose input is a tree's builder.
+
+use super::{Buffered, Input, Parser};
+use crate::token::Kind;
+use crate::tree::private::{Builder, Outcome};
+use crate::{Error, Span, Tree};
+
+impl<'input> Input<'input> for &mut Builder<'input> {
+    #[inline]
+    fn text(&self) -> &'input str {
+        Builder::text(self)
+    }
+
+    #[inline]
+    fn next_span(&mut self) -> Span {
+        Builder::next_span(self)
+    }
+
+    #[inline]
+    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
+        Builder::ahead(self)
+    }
+
+    fn is_made_up(&self) -> bool {
+        self.guard(|_| false)
+    }
+}
+
+impl<'input> Buffered<'input> for &mut Builder<'input> {
+    #[inline(always)]
+    fn kind(&self) -> Kind {
+        Builder::kind(self)
+    }
+
+    #[inline(always)]
+    fn bump(&mut self) {
+        Builder::bump(self);
+    }
+}
+
+impl<I, A> Parser<I, A> {
+    /// Runs `rule` over a builder, and says how that went.
+    pub fn build(mut self, rule: impl FnOnce(&mut Self) -> Option<()>) -> Outcome {
+        match rule(&mut self) {
+            Some(()) => Outcome::Done,
+            None => self.error.map_or(Outcome::Syntax, Outcome::Limit),
+        }
+    }
+}
+
+/// What a rule with no value gives, in a grammar that has only its tree parser.
+pub fn first_error(tree: &Tree<'_>) -> Result<(), Error> {
+    tree.errors().first().cloned().map_or(Ok(()), Err)
+}
