@@ -1,18 +1,19 @@
 //! Prints the places where a parser looks at its next token.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::fused::{self, Outcome};
+use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
 use super::procedures::Printer;
 use crate::decide::Choice;
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::Id;
 use crate::machine::{Floor, FunctionId, StateId};
-use crate::plan::{Body, Reading, Switch};
+use crate::plan::{Body, Reading, Statement, Switch};
 
 impl Printer<'_> {
     pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)]) -> TokenStream {
@@ -24,25 +25,23 @@ impl Printer<'_> {
             value: self.choice(switch.state, &case.choice),
         });
         let mut outcomes = Vec::from_iter(outcomes);
-        let arms = Vec::from_iter(arms.iter().map(|(edge, body)| (*edge, self.block(body))));
-        let arm =
-            |wanted| arms.iter().find(|(edge, _)| *edge == wanted).map_or(&fail, |(_, arm)| arm).clone();
-
-        let has_one_way_to_each = arms.len() == outcomes.len() + usize::from(switch.default.is_some());
-        if self.starts.is_none() && switch.is_plain() && has_one_way_to_each {
+        let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
+        let stands_in_place =
+            switch.is_plain() && arms.iter().all(|arm| can_stand_in_place(switch, dispatch.as_ref(), arm));
+        let arms = BTreeMap::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body))));
+        if stands_in_place {
             for (outcome, case) in outcomes.iter_mut().zip(&switch.cases) {
                 if let Choice::Edge(edge) = case.choice {
-                    outcome.value = arm(edge);
+                    outcome.value = arms[&edge].clone();
                 }
             }
-            return self.choose(&outcomes, &switch.reserved, &switch.default.map_or(fail.clone(), arm));
+            return self.choose(dispatch, &outcomes, switch.default.map_or(&fail, |edge| &arms[&edge]));
         }
-        // Otherwise an arm can be reached in several ways, and the optimizer threads the two matches.
+        // Where an edge is chosen in several places, the optimizer threads these two matches into one.
         let otherwise = switch.default.map(number).map_or(fail.clone(), |edge| quote!(#edge));
-        let edge = self.choose(&outcomes, &switch.reserved, &otherwise);
-        let arms =
-            arms.iter().map(|(edge, arm)| (number(*edge), arm)).map(|(edge, arm)| quote!(#edge => #arm));
-        quote!(let __edge: usize = #edge; match __edge { #(#arms)* _ => #fail })
+        let edge = self.choose(dispatch, &outcomes, &otherwise);
+        let (edges, arms) = (arms.keys().copied().map(number), arms.values());
+        quote!(let __edge: usize = #edge; match __edge { #(#edges => { #arms })* _ => #fail })
     }
 
     pub(super) fn expect(&mut self, tokens: &TokenSet) -> TokenStream {
@@ -52,12 +51,12 @@ impl Printer<'_> {
                 let kind = number(token.index());
                 quote!(__p.input.expect(#kind)?)
             }
-            _ => self.test(tokens, quote!(()), &quote!(return __rt::None)),
+            _ => self.test(tokens, quote!(), &quote!(return __rt::None)),
         }
     }
 
     pub(super) fn refuse(&mut self, tokens: &TokenSet) -> TokenStream {
-        self.test(tokens, quote!(return __rt::None), &quote!(()))
+        self.test(tokens, quote!(return __rt::None), &quote!())
     }
 
     /// Whether the guard of `alternative` holds.
@@ -78,22 +77,28 @@ impl Printer<'_> {
     }
 
     fn test(&mut self, tokens: &TokenSet, value: TokenStream, otherwise: &TokenStream) -> TokenStream {
-        let outcome = Outcome { tokens, condition: None, is_read: true, value };
-        self.choose(&[outcome], &TokenSet::default(), otherwise)
+        let outcomes = [Outcome { tokens, condition: None, is_read: true, value }];
+        let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &TokenSet::default()));
+        self.choose(dispatch, &outcomes, otherwise)
     }
 
-    fn choose(&mut self, outcomes: &[Outcome], reserved: &TokenSet, otherwise: &TokenStream) -> TokenStream {
-        if let Some(starts) = self.starts {
-            return fused::choose(starts, self.sets, outcomes, reserved, otherwise);
+    fn choose(
+        &mut self,
+        dispatch: Option<Dispatch>,
+        outcomes: &[Outcome],
+        otherwise: &TokenStream,
+    ) -> TokenStream {
+        if let Some(dispatch) = dispatch {
+            return dispatch.print(self.sets, outcomes, otherwise);
         }
         let mut arms =
             Vec::from_iter(outcomes.iter().map(|outcome| (self.sets.test(outcome.tokens), outcome)));
         arms.sort_by_key(|(test, _)| test.condition.is_some());
         let arms = arms.into_iter().map(|(test, Outcome { condition, value, .. })| {
             let head = test.and(condition.clone());
-            quote!(#head => #value,)
+            quote!(#head => { #value })
         });
-        quote!(match __p.input.kind() { #(#arms)* _ => #otherwise })
+        quote!(match __p.input.kind() { #(#arms)* _ => { #otherwise } })
     }
 
     /// The index of the edge to take.
@@ -123,6 +128,15 @@ impl Printer<'_> {
             }
         }
     }
+}
+
+/// Whether an arm can be printed where its edge is chosen: that is in one place, or the arm is only a jump.
+fn can_stand_in_place(switch: &Switch, dispatch: Option<&Dispatch>, (edge, body): &(usize, Body)) -> bool {
+    let cases = (0..switch.cases.len()).filter(|&case| switch.cases[case].choice == Choice::Edge(*edge));
+    let ways = cases.map(Some).chain((switch.default == Some(*edge)).then_some(None));
+    let copies: usize = ways.map(|way| dispatch.map_or(1, |dispatch| dispatch.copies(way))).sum();
+    copies <= 1
+        || matches!(body[..], [] | [Statement::Break(_) | Statement::Continue(_) | Statement::Return(_)])
 }
 
 fn floor_test(floors: &RangeInclusive<Floor>) -> TokenStream {

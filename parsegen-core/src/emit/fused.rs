@@ -21,48 +21,64 @@ pub struct Outcome<'a> {
     pub value: TokenStream,
 }
 
-/// The value of the outcome that has the next token, or else `otherwise`, which `reserved` tokens must get.
-pub fn choose(
-    starts: &[Start],
-    sets: &mut Sets,
-    outcomes: &[Outcome],
-    reserved: &TokenSet,
-    otherwise: &TokenStream,
-) -> TokenStream {
-    // The bytes that settle each outcome.
-    let mut settling: BTreeMap<usize, Vec<u8>> = BTreeMap::new();
-    let mut arms = TokenStream::new();
-    for start in starts {
-        let is_open = |&index: &usize| outcomes[index].tokens.overlaps(&start.tokens);
-        let open = Vec::from_iter((0..outcomes.len()).filter(is_open));
-        let is_settled = match open[..] {
-            _ if start.single.is_some() => true,
-            [only] => {
-                !outcomes[only].is_read && !start.tokens.without(outcomes[only].tokens).overlaps(reserved)
+/// The first bytes of tokens, sorted by what they tell of a choice. Outcomes are known by their index.
+pub struct Dispatch<'a> {
+    /// The bytes that settle each outcome.
+    settled: BTreeMap<usize, Vec<u8>>,
+    /// The tokens that must be read, and the outcomes that they leave open.
+    read: Vec<(&'a Start, Vec<usize>)>,
+}
+
+impl<'a> Dispatch<'a> {
+    /// The `reserved` tokens must get no outcome but their own.
+    pub fn new(starts: &'a [Start], outcomes: &[Outcome], reserved: &TokenSet) -> Self {
+        let mut dispatch = Self { settled: BTreeMap::new(), read: Vec::new() };
+        for start in starts {
+            let is_open = |&index: &usize| outcomes[index].tokens.overlaps(&start.tokens);
+            let open = Vec::from_iter((0..outcomes.len()).filter(is_open));
+            let is_settled = match open[..] {
+                _ if start.single.is_some() => true,
+                [only] => {
+                    !outcomes[only].is_read && !start.tokens.without(outcomes[only].tokens).overlaps(reserved)
+                }
+                _ => open.is_empty(),
+            };
+            if is_settled {
+                open.iter()
+                    .for_each(|&index| dispatch.settled.entry(index).or_default().extend(&start.bytes));
+            } else {
+                dispatch.read.push((start, open));
             }
-            _ => open.is_empty(),
-        };
-        if is_settled {
-            open.iter().for_each(|&index| settling.entry(index).or_default().extend(&start.bytes));
-            continue;
         }
-        let kinds = open.iter().map(|&index| {
-            let Outcome { tokens, condition, value, .. } = &outcomes[index];
-            let head = sets.test(&tokens.intersection(&start.tokens)).and(condition.clone());
-            quote!(#head => #value,)
-        });
-        let (bytes, scan) = (pattern(&start.bytes), &start.function);
-        arms.extend(quote! {
-            #bytes => match __p.input.scan(__scanner::#scan, &mut __end) { #(#kinds)* _ => #otherwise },
-        });
+        dispatch
     }
-    let settled = settling.into_iter().map(|(index, bytes)| {
-        let Outcome { condition, is_read, value, .. } = &outcomes[index];
-        let (bytes, condition) = (pattern(&bytes), condition.iter());
-        let value = if *is_read { quote!({ __end = __p.input.byte_end(); #value }) } else { value.clone() };
-        quote!(#bytes #(if #condition)* => #value,)
-    });
-    quote!(match __p.input.byte() { #(#settled)* #arms _ => #otherwise })
+
+    /// How often the value of an outcome is printed, or with `None` that of `otherwise`.
+    pub fn copies(&self, outcome: Option<usize>) -> usize {
+        let Some(index) = outcome else { return 1 + self.read.len() };
+        let after_reading = self.read.iter().filter(|(_, open)| open.contains(&index)).count();
+        usize::from(self.settled.contains_key(&index)) + after_reading
+    }
+
+    /// The value of the outcome that has the next token, or else `otherwise`.
+    pub fn print(&self, sets: &mut Sets, outcomes: &[Outcome], otherwise: &TokenStream) -> TokenStream {
+        let settled = self.settled.iter().map(|(&index, bytes)| {
+            let Outcome { condition, is_read, value, .. } = &outcomes[index];
+            let (bytes, condition) = (pattern(bytes), condition.iter());
+            let end = is_read.then(|| quote!(__end = __p.input.byte_end();));
+            quote!(#bytes #(if #condition)* => { #end #value })
+        });
+        let read = self.read.iter().map(|(start, open)| {
+            let kinds = open.iter().map(|&index| {
+                let Outcome { tokens, condition, value, .. } = &outcomes[index];
+                let head = sets.test(&tokens.intersection(&start.tokens)).and(condition.clone());
+                quote!(#head => { #value })
+            });
+            let (bytes, scan) = (pattern(&start.bytes), &start.function);
+            quote!(#bytes => match __p.input.scan(__scanner::#scan, &mut __end) { #(#kinds)* _ => { #otherwise } },)
+        });
+        quote!(match __p.input.byte() { #(#settled)* #(#read)* _ => { #otherwise } })
+    }
 }
 
 /// The byte that is always the whole token, if `tokens` are just one such.

@@ -67,12 +67,12 @@ impl Printer<'_> {
         self.actions.grammar.options.state.as_ref().filter(|_| self.plan.reading == Reading::Values)
     }
 
-    pub(super) fn block(&mut self, body: &Body) -> TokenStream {
+    fn block(&mut self, body: &Body) -> TokenStream {
         let body = self.body(body);
         quote!({ #body })
     }
 
-    fn body(&mut self, body: &Body) -> TokenStream {
+    pub(super) fn body(&mut self, body: &Body) -> TokenStream {
         body.iter().map(|statement| self.statement(statement)).collect()
     }
 

@@ -1,6 +1,7 @@
 //! Which items have a value, and which labels an action sees.
 
 use super::{AlternativeId, Grammar, Item, Label, Symbol};
+use crate::source::Code;
 
 impl Grammar {
     /// Whether `item` is part of its alternative's value where there is no action.
@@ -23,6 +24,21 @@ impl Grammar {
     pub fn alternative_gives_value(&self, alternative: AlternativeId) -> bool {
         let alternative = &self.alternatives[alternative];
         alternative.action.is_some() || alternative.items.iter().any(|item| self.gives_value(item))
+    }
+
+    /// Whether the value of an alternative with no action is that of one name, declared with its rule's type.
+    pub fn has_evident_type(&self, alternative: AlternativeId) -> bool {
+        let alternative = &self.alternatives[alternative];
+        let declared = match Vec::from_iter(alternative.items.iter().filter(|item| self.gives_value(item)))[..]
+        {
+            [Item { symbol: Symbol::Rule { rule, .. }, label: None, .. }] => &self.rules[*rule].value_type,
+            [Item { symbol: Symbol::Tokens { named: Some(token), .. }, label: None, .. }] => {
+                &self.tokens[*token].value_type
+            }
+            _ => return false,
+        };
+        let text = |written: &Option<Code>| written.as_ref().map(|code| code.tokens.to_string());
+        text(declared) == text(&self.rules[alternative.rule].value_type)
     }
 
     /// The labels that `item` hands to the action of its alternative, in order.

@@ -6,7 +6,7 @@ use super::tail_calls::{self, tail_callee};
 use super::{Case, Context, Reading, Role, Switch};
 use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
-use crate::machine::{Edge, FunctionId, Marker, StateId, Step};
+use crate::machine::{Edge, FunctionId, Marker, StateId, Step, Term};
 
 ids! {
     pub struct NodeId;
@@ -51,6 +51,15 @@ pub struct Nodes {
 impl Context<'_> {
     pub(super) fn edge(&self, id: EdgeId) -> &Edge {
         &self.machine.functions[id.function].states[id.state].edges[id.index]
+    }
+
+    /// What is returned after `edge`, if that is all that is left. Each way there then returns by itself,
+    /// so that a value is built where it is returned.
+    pub(super) fn returned_after(&self, edge: EdgeId) -> Option<&Term> {
+        match &tail_calls::rest(&self.machine.functions[edge.function], self.edge(edge)).next()?.step {
+            Step::Return(value) => Some(value),
+            _ => None,
+        }
     }
 
     /// Whether a tail call leaves a node to close, a value to give or an action to run.
@@ -142,9 +151,11 @@ impl Nodes {
             }
             Node::Edge(call) if self.is_jump(call) => vec![Node::State(self.jumps[&call], StateId::START)],
             Node::Edge(edge) | Node::Resumed(edge) => match context.edge(edge).target {
-                Some((state, _)) => vec![Node::State(edge.function, state)],
-                None if self.defers => vec![Node::Unwind(edge.function)],
-                None => Vec::new(),
+                Some((state, _)) if context.returned_after(edge).is_none() => {
+                    vec![Node::State(edge.function, state)]
+                }
+                _ if self.defers => vec![Node::Unwind(edge.function)],
+                _ => Vec::new(),
             },
             Node::Unwind(function) => {
                 let waiting = self.jumps.iter().filter(|&(_, &callee)| callee == function);

@@ -104,7 +104,7 @@ impl Translator<'_> {
                 let Step::Call(callee, _) = self.context.edge(call).step else { return };
                 let result = self.parameters_of(Node::Unwind(callee))[0];
                 let scope = Scope { registers: registers.to_vec(), start: *start, end: *end, result };
-                self.leave(id, self.context.edge(call), &scope);
+                self.leave(id, call, scope);
             }
             Node::Finish(function) if function == self.nodes.role.function() => {
                 self.finish(self.parameters_of(Node::Unwind(function))[0]);
@@ -117,8 +117,7 @@ impl Translator<'_> {
         let edge = self.context.edge(id);
         self.checks(id, edge);
         let registers = self.parameters_of(Node::State(id.function, id.state)).to_vec();
-        let (start, end) = (self.set(Operation::Start), self.set(Operation::End));
-        let mut scope = Scope { registers, start, end, result: self.unit() };
+        let mut scope = self.scope(registers);
         match &edge.step {
             Step::End if self.context.reading == Reading::Tree => self.run(Operation::EndOfInput),
             Step::Pass | Step::Guard(_) | Step::End => {}
@@ -126,19 +125,16 @@ impl Translator<'_> {
             Step::Mark(marker, operands) => scope.result = self.mark(*marker, operands, &scope),
             &Step::Call(_, floor) if self.nodes.is_jump(id) => {
                 if let Some(resumed) = self.nodes.ids.get(&Node::Resumed(id)) {
-                    scope.registers.extend([start, end]);
+                    scope.registers.extend([scope.start, scope.end]);
                     self.body.push(Statement::Defer(self.code.slot_of[resumed], scope.registers));
                 }
                 self.body.extend(self.nodes.has_floor.then_some(Statement::SetFloor(floor)));
                 return self.jump(node, Vec::new());
             }
             &Step::Call(callee, floor) => scope.result = self.call(id, callee, floor),
-            Step::Return(value) => {
-                let value = self.term(value, &scope);
-                return if self.nodes.defers { self.jump(node, vec![value]) } else { self.finish(value) };
-            }
+            Step::Return(value) => return self.give(node, value, &scope),
         }
-        self.leave(node, edge, &scope);
+        self.leave(node, id, scope);
     }
 
     /// Checks what the switch before `edge`, if there is one, has not made sure of.
@@ -198,6 +194,9 @@ impl Translator<'_> {
                 if grammar.rules[grammar.alternatives[alternative].rule].value_type.is_some() =>
             {
                 let value = operands.pop().unwrap_or_else(|| self.unit());
+                if grammar.has_evident_type(alternative) {
+                    return value;
+                }
                 self.set(Operation::Yield(alternative, value))
             }
             (None, _) => self.unit(),
@@ -226,9 +225,23 @@ impl Translator<'_> {
     }
 
     /// Fills the registers of the state that `edge` leads to.
-    fn leave(&mut self, node: NodeId, edge: &Edge, scope: &Scope) {
-        let values = self.terms(edge.target.as_ref().map_or(&[], |(_, terms)| terms), scope);
-        self.jump(node, values);
+    fn leave(&mut self, node: NodeId, edge: EdgeId, scope: Scope) {
+        let terms = self.context.edge(edge).target.as_ref().map_or(&[][..], |(_, terms)| terms);
+        let registers = self.terms(terms, &scope);
+        let Some(value) = self.context.returned_after(edge) else { return self.jump(node, registers) };
+        let scope = self.scope(registers);
+        self.give(node, value, &scope);
+    }
+
+    fn scope(&mut self, registers: Vec<Local>) -> Scope {
+        let (start, end) = (self.set(Operation::Start), self.set(Operation::End));
+        Scope { registers, start, end, result: self.unit() }
+    }
+
+    /// Returns from a function of the machine.
+    fn give(&mut self, node: NodeId, value: &Term, scope: &Scope) {
+        let value = self.term(value, scope);
+        if self.nodes.defers { self.jump(node, vec![value]) } else { self.finish(value) }
     }
 
     fn jump(&mut self, from: NodeId, values: Vec<Local>) {
