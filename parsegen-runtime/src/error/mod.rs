@@ -44,13 +44,20 @@ pub enum ErrorKind {
     Syntax,
     /// This text is no token.
     Lexical,
-    /// A fallible action failed.
+    /// A fallible action failed, or the program made the error with [`Error::at`].
     Action,
     /// The input nests too deeply, needs too much lookahead, or is too large.
     Limit,
 }
 
 impl Error {
+    /// An error of the program's own at a span of `text`, such as an undeclared name that is found after
+    /// parsing. Its kind is [`ErrorKind::Action`]. It takes time in proportion to the text before the span.
+    #[must_use]
+    pub fn at(text: &str, span: impl Into<Span>, message: impl fmt::Display) -> Self {
+        action(text, span.into(), message.into())
+    }
+
     /// What sort of error it is.
     #[must_use]
     pub fn kind(&self) -> ErrorKind {

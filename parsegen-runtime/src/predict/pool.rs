@@ -55,3 +55,16 @@ fn exchange(slot: &AtomicPtr<Cache>, cache: Option<Box<Cache>>) -> Option<Box<Ca
 fn exchange(_: &AtomicPtr<Cache>, cache: Option<Box<Cache>>) -> Option<Box<Cache>> {
     cache
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_a_cache_for_each_slot_and_hands_each_out_once() {
+        let pool = Pool::new();
+        (0..SLOTS as u32 + 5)
+            .for_each(|branches| pool.give(Box::new(Cache { branches, ..Cache::default() })));
+        assert!(core::iter::from_fn(|| pool.take()).map(|cache| cache.branches).eq(0..SLOTS as u32));
+    }
+}

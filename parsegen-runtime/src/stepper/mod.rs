@@ -8,6 +8,8 @@ mod replay;
 mod stacks;
 mod table;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 use alloc::vec::Vec;
 
