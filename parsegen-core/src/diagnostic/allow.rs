@@ -6,7 +6,8 @@ use super::{Diagnostic, Severity};
 use crate::grammar::{Allowance, Grammar};
 
 /// The codes that `allow(...)` takes.
-pub const WARNINGS: &[&str] = &["ignored-antlr-feature", "shadowed-token", "unused-rule", "unused-token"];
+pub const WARNINGS: &[&str] =
+    &["empty-token", "ignored-antlr-feature", "shadowed-token", "unused-rule", "unused-token"];
 
 /// Drops the warnings that are allowed, and the repeats that each use of a rule with parameters causes.
 pub fn settle(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {

@@ -3,7 +3,7 @@
 use super::Rules;
 use super::expression::{Expression, Expressions};
 use crate::diagnostic::{Diagnostic, lexer as words};
-use crate::grammar::{Ambiguity, FragmentId};
+use crate::grammar::FragmentId;
 use crate::graph;
 use crate::id::IdVec;
 
@@ -58,7 +58,7 @@ impl<'a> Fragments<'a> {
             let cycle: Vec<_> = cycle.iter().map(|&id| &rules.grammar.fragments[id]).collect();
             diagnostics.push(words::left_recursive(&cycle));
         }
-        let is_fatal = rules.grammar.options.ambiguity == Ambiguity::Deny;
+        let is_fatal = !rules.grammar.options.is_antlr;
         for (rule, _) in self.expressions.rules.iter().filter(|(_, body)| self.is_nullable(body)) {
             diagnostics.push(words::empty_token(rules.all[rule].location, rules.token(rule), is_fatal));
         }

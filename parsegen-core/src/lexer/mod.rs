@@ -16,7 +16,7 @@ mod rules;
 mod shadows;
 mod table;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 pub(crate) use self::alphabet::{Alphabet, ClassId};
 use self::determinize::Determinizer;

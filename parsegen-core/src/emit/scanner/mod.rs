@@ -1,6 +1,6 @@
 //! Prints a lexer as Rust.
 //!
-//! Every lexer gets its table. One of modest size with a single mode also gets code: a function for each
+//! Every lexer has a table. One of modest size with a single mode also gets code: a function for each
 //! group of first bytes, which a parser can call straight from its own `match` on the byte. The code covers
 //! only the common cases. For a fallback, an invalid token or most characters beyond ASCII, it has the table
 //! read the token again, so the two cannot differ there.
@@ -50,17 +50,10 @@ pub struct Start {
 
 impl Scanner {
     pub fn new(grammar: &Grammar, lexicon: &Lexicon) -> Self {
-        let mut scanner = Self::of_code(grammar, lexicon).unwrap_or_else(Self::of_table);
-        let table = Literal::byte_string(&lexicon.table);
-        let finishers = lexicon.finishers.iter().map(|path| &path.tokens);
-        scanner.items.extend(quote! {
-            pub(super) static __LEXER: __rt::lexer::Table<'static> =
-                __rt::lexer::Table::new(#table, &[#(#finishers),*]);
-        });
-        scanner
+        Self::of_code(grammar, lexicon).unwrap_or_else(Self::of_table)
     }
 
-    /// `__LEXER`, the functions of the starts, and these two:
+    /// The functions of the starts, and these two:
     ///
     /// - `__token(lexer, at) -> (Kind, usize)`: the kind and the end of the token at `at`, skipped or not.
     /// - `__skip(lexer, at) -> usize`: the start of the first token from `at` on that is not skipped.
