@@ -177,6 +177,11 @@ impl Term {
         }
     }
 
+    /// Replaces each `hole` by `value`.
+    pub fn fill(&mut self, hole: &Term, value: &Term) {
+        self.replace(&mut |term| (term == hole).then(|| value.clone()));
+    }
+
     /// Replaces each register by what it `holds`.
     pub fn substitute(&mut self, holds: &[Term]) {
         match self {

@@ -33,14 +33,17 @@ pub fn analyze(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<A
     let has_lexer = grammar.options.tokens.is_none();
     let lexicon = has_lexer.then(|| lexer::build(grammar, diagnostics)).flatten();
 
-    let machine = rewrite::rewrite(grammar, diagnostics)?;
-    let rewritten = String::new();
-    let decided = decide::decide(grammar, &machine);
+    let mut machine = rewrite::rewrite(grammar, diagnostics)?;
+    let rewritten = rewrite::notation(grammar, &machine);
+    let mut decided = decide::decide(grammar, &machine);
     decide::report(grammar, &machine, &decided, diagnostics);
     sound(diagnostics)?;
     let verdict = (grammar.options.ambiguity == Ambiguity::Deny)
         .then(|| ambiguity::check(grammar, &machine, &decided, diagnostics));
     sound(diagnostics)?;
+    if rewrite::collapse_chains(grammar, &mut machine) {
+        decided = decide::decide(grammar, &machine);
+    }
 
     let plan_if = |is_wanted: bool, reading| {
         is_wanted.then(|| plan::plan(grammar, &machine, &decided.decisions, reading)).transpose()

@@ -12,7 +12,7 @@ use crate::machine::{Edge, Floor, Function, FunctionId, Machine, State, StateId,
 use crate::source::Location;
 
 /// How many states the rewrite may add to those of the grammar as written.
-const MAX_ADDED_STATES: usize = 300_000;
+const MAX_ADDED_STATES: usize = 200_000;
 
 pub struct Drafts<'a> {
     pub grammar: &'a Grammar,

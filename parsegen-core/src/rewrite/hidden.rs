@@ -196,8 +196,6 @@ impl Splitter<'_, '_> {
 /// `terms`, with `value` for what the step gave.
 pub fn with_result(terms: &[Term], value: &Term) -> Vec<Term> {
     let mut terms = terms.to_vec();
-    for term in &mut terms {
-        term.replace(&mut |term| (*term == Term::Result).then(|| value.clone()));
-    }
+    terms.iter_mut().for_each(|term| term.fill(&Term::Result, value));
     terms
 }

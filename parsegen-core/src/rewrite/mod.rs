@@ -5,19 +5,27 @@
 //!
 //! The steps up to [`left_corner`] work on [`Draft`](draft::Draft)s, and the rest on the machine.
 
+mod chains;
 mod draft;
+mod factor;
+mod facts;
 mod hidden;
 mod left_corner;
 mod lower;
 mod nonassoc;
+mod notation;
 mod precedence;
+#[cfg(test)]
+mod tests;
 mod tidy;
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::grammar::{FirstSets, Grammar, RuleId};
 use crate::graph;
 use crate::machine::Machine;
+pub use chains::collapse_chains;
 use draft::Drafts;
+pub use notation::{notation, notation_of};
 
 /// The machine of a grammar that has passed the checks, unless `diagnostics` gains an error.
 pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
@@ -26,6 +34,7 @@ pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<M
         .map_err(|TooLarge(rule)| diagnostics.push(diagnostic::rewrite::too_large(&grammar.rules[rule])))
         .ok()??;
     tidy::tidy(&mut machine);
+    factor::factor(grammar, &first, &mut machine);
     tidy::name_variants(grammar, &mut machine);
     Some(machine)
 }

@@ -4,8 +4,8 @@
 //! otherwise `a < b + c < d` could still be read as `((a < b) + c) < d`.
 
 use super::draft::{Draft, Drafts, Link, Role};
+use super::facts::inherit;
 use crate::grammar::{Associativity, RuleId, TokenSet};
-use crate::graph;
 use crate::id::IdVec;
 use crate::machine::Floor;
 
@@ -26,10 +26,7 @@ pub fn follow_sets(drafts: &Drafts) -> Option<Follow> {
             ended_by[callee].extend(returning[next].then_some(draft.rule));
         }
     }
-    graph::fixpoint(&ended_by, |rule| {
-        let inherited = Vec::from_iter(ended_by[rule].iter().map(|&outer| follow[outer].clone()));
-        inherited.iter().filter(|tokens| follow[rule].add(tokens)).count() > 0
-    });
+    inherit(&mut follow, &ended_by);
     Some(follow)
 }
 

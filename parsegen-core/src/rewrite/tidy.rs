@@ -186,7 +186,7 @@ pub fn redirect_calls(machine: &mut Machine, redirect: impl Fn(FunctionId, Floor
     }
 }
 
-fn calls(function: &Function) -> impl Iterator<Item = (FunctionId, Floor)> {
+pub fn calls(function: &Function) -> impl Iterator<Item = (FunctionId, Floor)> {
     function.states.values().flat_map(|state| &state.edges).filter_map(|edge| match edge.step {
         Step::Call(callee, floor) => Some((callee, floor)),
         _ => None,

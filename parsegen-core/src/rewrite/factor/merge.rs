@@ -1,0 +1,120 @@
+//! Chooses which moves go together, so that the reading that wins stays the same.
+//!
+//! Moves with the same step become one edge, which outranks or loses to another edge as a whole. So they merge
+//! only if they stand alike to every other move that could take the same input. Where the first alternative
+//! wins, that leaves only neighbours.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::moves::{self, Move};
+use super::thread::Subset;
+use crate::grammar::{Ambiguity, TokenSet};
+use crate::machine::{Machine, Step};
+use crate::rewrite::facts::{EMPTY, Facts};
+
+/// Which moves of one subset outrank which.
+pub struct Ranking<'a> {
+    pub machine: &'a Machine,
+    pub subset: &'a Subset,
+    pub ambiguity: Ambiguity,
+}
+
+impl Ranking<'_> {
+    /// `one` must come before `other`.
+    fn beats(&self, one: &Move, other: &Move) -> bool {
+        if self.ambiguity == Ambiguity::First {
+            return true;
+        } else if one.thread != other.thread {
+            return self.subset.beats.binary_search(&(one.thread, other.thread)).is_ok();
+        }
+        one.turns.iter().zip(&other.turns).find(|(ours, theirs)| ours != theirs).is_some_and(
+            |(ours, theirs)| {
+                let edge = &self.machine.functions[ours.function].states[ours.state].edges[ours.edge];
+                edge.outranks.binary_search(&theirs.edge).is_ok()
+            },
+        )
+    }
+
+    /// The later ones of `moves` that the one at `index` outranks.
+    pub fn beaten(&self, moves: &[&Move], index: usize) -> Vec<usize> {
+        (index + 1..moves.len()).filter(|&later| self.beats(moves[index], moves[later])).collect()
+    }
+
+    /// The threads after `group` has made its step. Nobody can tell equal ones apart, so the first is kept.
+    pub fn successor(&self, group: &[Move]) -> Subset {
+        let mut seen = HashSet::new();
+        let kept = Vec::from_iter(
+            group.iter().filter(|it| it.after.as_ref().is_some_and(|after| seen.insert(after))),
+        );
+        let beats = match self.ambiguity {
+            Ambiguity::First => Vec::new(),
+            Ambiguity::Deny => {
+                let pairs = |index| self.beaten(&kept, index).into_iter().map(move |later| (index, later));
+                (0..kept.len()).flat_map(pairs).collect()
+            }
+        };
+        Subset { threads: kept.into_iter().filter_map(|it| it.after.clone()).collect(), beats }
+    }
+
+    /// `members`, which have the same step, divided by how they stand to the moves that compete with them.
+    fn alike(&self, moves: &[Move], members: &[usize]) -> Vec<Vec<usize>> {
+        let mut first = TokenSet::default();
+        members.iter().for_each(|&member| _ = first.add(&moves[member].first));
+        let competes = |other: &Move| {
+            let is_open = other.first.contains(EMPTY) && !first.is_subset(&other.edge.unless);
+            is_open || first.contains(EMPTY) || first.overlaps(&other.first)
+        };
+        let rivals = (0..moves.len())
+            .filter(|index| members.binary_search(index).is_err() && competes(&moves[*index]));
+        let rivals = Vec::from_iter(rivals);
+        let mut classes: BTreeMap<Vec<Option<bool>>, Vec<usize>> = BTreeMap::new();
+        for &member in members {
+            let wins = |&rival: &usize| {
+                self.beats(&moves[member.min(rival)], &moves[member.max(rival)]).then_some(member < rival)
+            };
+            classes.entry(rivals.iter().map(wins).collect()).or_default().push(member);
+        }
+        classes.into_values().collect()
+    }
+
+    /// The indices of `moves` in groups that can be one edge, in order.
+    fn partition(&self, facts: &Facts, moves: &[Move]) -> Vec<Vec<usize>> {
+        let contested = moves::contested(moves);
+        let (mut groups, mut by_step) = (Vec::new(), HashMap::<_, Vec<usize>>::new());
+        for (index, it) in moves.iter().enumerate() {
+            let can_merge = match it.edge.step {
+                Step::Pass => false,
+                // In `s: a 'x' | a; a: 'k' 'x'?`, a shared `a` would take the `x` that the first alternative needs.
+                Step::Call(callee, _) => self.ambiguity == Ambiguity::Deny || facts.length[callee].is_some(),
+                _ => true,
+            };
+            if can_merge && it.first.overlaps(&contested) {
+                by_step.entry((&it.edge.step, &it.edge.unless, it.edge.max_floor)).or_default().push(index);
+            } else {
+                groups.push(vec![index]);
+            }
+        }
+        let mut work = Vec::from_iter(by_step.into_values());
+        while let Some(members) = work.pop() {
+            let classes = if members.len() > 1 { self.alike(moves, &members) } else { vec![members] };
+            if classes.len() > 1 { work.extend(classes) } else { groups.extend(classes) }
+        }
+        groups.sort();
+        groups
+    }
+}
+
+/// The edges of a new state, each as the moves that it makes. A seed stays shut unless opening it shares a step.
+pub fn groups(ranking: &Ranking, facts: &Facts, opened: Vec<Move>, seeds: Vec<Move>) -> Vec<Vec<Move>> {
+    let merged = ranking.partition(facts, &opened).into_iter().filter(|group| group.len() > 1).flatten();
+    let sharing = BTreeSet::from_iter(merged.map(|index| opened[index].seed));
+    let mut moves = Vec::from_iter(opened.into_iter().filter(|it| sharing.contains(&it.seed)));
+    moves.extend(seeds.into_iter().filter(|it| !sharing.contains(&it.seed)));
+    moves.sort_by_key(|it| it.seed);
+    let groups = ranking.partition(facts, &moves);
+    let mut moves = Vec::from_iter(moves.into_iter().map(Some));
+    groups
+        .into_iter()
+        .map(|group| group.into_iter().filter_map(|index| moves[index].take()).collect())
+        .collect()
+}

@@ -1,0 +1,157 @@
+//! Prints a machine in the grammar notation, with a `_tail` rule wherever paths part or meet.
+//!
+//! Markers and values are left out. Floors and closed tokens have no spelling, so they are comments.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::tidy::unique_name;
+use crate::grammar::{Ambiguity, Grammar, RuleId, TokenSet};
+use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
+
+/// A longer rule has each alternative on a line of its own.
+const LINE_WIDTH: usize = 100;
+
+/// The whole grammar after rewriting.
+pub fn notation(grammar: &Grammar, machine: &Machine) -> String {
+    print(grammar, machine, |_| true)
+}
+
+/// What became of `rule`: nothing, if it lives on only inside other rules.
+pub fn notation_of(grammar: &Grammar, machine: &Machine, rule: RuleId) -> String {
+    print(grammar, machine, |function| function.rule == rule)
+}
+
+fn print(grammar: &Grammar, machine: &Machine, is_wanted: impl Fn(&Function) -> bool) -> String {
+    let rules = grammar.rules.values().map(|rule| &rule.name);
+    let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).cloned().collect();
+    let mut wanted = Vec::from_iter(machine.functions.iter().filter(|(_, function)| is_wanted(function)));
+    wanted.sort_by_key(|(_, function)| function.rule);
+    let printed = wanted.into_iter().map(|(id, _)| Printer::new(grammar, machine, id, &mut taken).rules());
+    printed.collect()
+}
+
+struct Printer<'a> {
+    grammar: &'a Grammar,
+    machine: &'a Machine,
+    function: &'a Function,
+    is_public: bool,
+    /// The states that are printed as rules, the function's own first.
+    heads: Vec<StateId>,
+    names: BTreeMap<StateId, String>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(grammar: &'a Grammar, machine: &'a Machine, id: FunctionId, taken: &mut BTreeSet<String>) -> Self {
+        let function = &machine.functions[id];
+        let is_public = machine.entries.iter().any(|&(_, entry)| entry == id);
+        let start = next_visible(function, StateId::START);
+        let mut ways_in = function.states.map(|_| 0);
+        for state in function.states.values().filter(|state| !is_invisible(&state.edges)) {
+            state
+                .edges
+                .iter()
+                .filter_map(Edge::next)
+                .for_each(|next| ways_in[next_visible(function, next)] += 1);
+        }
+        let is_tail = |&state: &StateId| match &function.states[state].edges[..] {
+            _ if state == start => false,
+            [only] => ways_in[state] > 1 && only.target.is_some(),
+            _ => true,
+        };
+        let tails = Vec::from_iter(function.states.ids().filter(is_tail));
+        let mut names = BTreeMap::from([(start, rule_name(&function.name))]);
+        for (&tail, number) in tails.iter().zip(1..) {
+            let suffix = if number == 1 { String::new() } else { format!("_{number}") };
+            names.insert(tail, unique_name(&format!("{}_tail{suffix}", function.name), taken));
+        }
+        Self { grammar, machine, function, is_public, heads: [vec![start], tails].concat(), names }
+    }
+
+    fn rules(&self) -> String {
+        let mut text = String::from(if self.is_public { "pub " } else { "" });
+        for head in &self.heads {
+            let edges = &self.function.states[*head].edges;
+            let (name, alternatives) =
+                (&self.names[head], Vec::from_iter(edges.iter().map(|edge| self.alternative(edge))));
+            let line = format!("{name} ::= {};\n", alternatives.join(" | "));
+            if alternatives.len() == 1 || line.chars().count() <= LINE_WIDTH {
+                text += &line;
+            } else {
+                text += &format!("{name}\n  ::= {};\n", alternatives.join("\n    | "));
+            }
+        }
+        text
+    }
+
+    /// All from `first` up to the next rule.
+    fn alternative(&self, first: &Edge) -> String {
+        let mut words = Vec::new();
+        if first.max_floor + 1 < self.function.floors {
+            words.push(format!("/* up to floor {} */", first.max_floor));
+        }
+        if !first.outranks.is_empty() && self.grammar.options.ambiguity == Ambiguity::Deny {
+            words.push("#[prefer]".to_owned());
+        }
+        let (mut edge, mut is_empty) = (first, true);
+        loop {
+            if !edge.unless.is_empty() {
+                words.push(format!(
+                    "/* not before {} */",
+                    self.tokens(&edge.unless).replace("*/", "*\\x2f").replace("/*", "/\\x2a")
+                ));
+            }
+            let symbol = self.symbol(&edge.step);
+            is_empty &= symbol.is_none();
+            words.extend(symbol);
+            let Some(next) = edge.next().map(|next| next_visible(self.function, next)) else { break };
+            edge = &self.function.states[next].edges[0];
+            if let Some(name) = self.names.get(&next) {
+                words.push(name.clone());
+                return words.join(" ");
+            }
+        }
+        words.extend(is_empty.then(|| "ε".to_owned()));
+        words.join(" ")
+    }
+
+    fn symbol(&self, step: &Step) -> Option<String> {
+        Some(match step {
+            Step::Token(set) => self.tokens(set),
+            Step::End => "EOF".to_owned(),
+            Step::Call(callee, 0) => rule_name(&self.machine.functions[*callee].name),
+            Step::Call(callee, floor) => {
+                format!("{} /* at floor {floor} */", rule_name(&self.machine.functions[*callee].name))
+            }
+            Step::Guard(alternative) => {
+                format!("if {}", self.grammar.alternatives[*alternative].guard.as_ref()?.tokens)
+            }
+            Step::Pass | Step::Mark(..) | Step::Return(_) => return None,
+        })
+    }
+
+    fn tokens(&self, set: &TokenSet) -> String {
+        match &Vec::from_iter(set.iter().map(|token| self.grammar.tokens[token].name.as_str()))[..] {
+            [only] => (*only).to_owned(),
+            several => format!("({})", several.join(" | ")),
+        }
+    }
+}
+
+fn rule_name(name: &str) -> String {
+    let is_reserved = matches!(name, "pub" | "token" | "fragment" | "skip" | "mode" | "if");
+    if is_reserved { format!("<{name}>") } else { name.to_owned() }
+}
+
+/// Whether a state with these edges only leads on.
+fn is_invisible(edges: &[Edge]) -> bool {
+    matches!(edges, [Edge { step: Step::Pass | Step::Mark(..), unless, .. }] if unless.is_empty())
+}
+
+fn next_visible(function: &Function, mut state: StateId) -> StateId {
+    while let edges = &function.states[state].edges
+        && let Some(next) = edges[0].next().filter(|_| is_invisible(edges))
+    {
+        state = next;
+    }
+    state
+}
