@@ -1,4 +1,59 @@
 //! Textbook BNF in a Rust module, compiled to a fast recursive-descent parser.
+//!
+//! ```
+//! #[parsegen::grammar]
+//! mod calc {
+//!     bnf! {
+//!         skip r"\s+";
+//!         token NUM: i64 ::= r"[0-9]+" =>? { text.parse() };
+//!
+//!         pub expr: i64 ::= l=expr "+" r=term => { l + r }
+//!                         | l=expr "-" r=term => { l - r }
+//!                         | term;
+//!         term: i64     ::= l=term "*" r=factor => { l * r }
+//!                         | factor;
+//!         factor: i64   ::= NUM | "(" expr ")";
+//!     }
+//! }
+//!
+//! assert_eq!(calc::expr("3 - 2 * 4 + 5"), Ok(0));
+//!
+//! let error = calc::expr("3 - * 4").unwrap_err();
+//! assert_eq!((error.line(), error.column()), (1, 5));
+//! ```
+//!
+//! Each public rule becomes a function that gives its value or an [`Error`]. With the option `tree`, another
+//! gives a [`Tree`], even of broken text. A mistake in the grammar is an error of `cargo build`.
+//!
+//! The options are listed at [`macro@grammar`], and `docs/notation.md` describes the whole notation.
 #![no_std]
 
+/// | Option | Meaning |
+/// |---|---|
+/// | `file = "sql.g4"` | Reads a `.bnf` or ANTLR file, relative to the crate's `Cargo.toml`. |
+/// | `start = "rule"` | Makes a rule public; may repeat. With no `pub` or `start`, the first rule is public. |
+/// | `tree` | Also generates the module `tree`. |
+/// | `state = Type` | Entry functions take a `&mut Type`, which actions and guards see as `state`. |
+/// | `tokens = Type` | Parses your own tokens. |
+/// | `nocase` | Every literal matches in any ASCII letter case. |
+/// | `ambiguity = "first"` | The first alternative wins an ambiguity, which is otherwise an error. |
+/// | `linear` | Refuses a grammar that needs unbounded lookahead. |
+/// | `max_depth = N` | Limits how deeply the input may nest. |
+/// | `allow(unused_rule)` | Silences warnings of these kinds. |
+/// | `crate = ::path` | Names this library, if the dependency is renamed. |
+///
+pub use parsegen_macro::grammar;
+
+/// It takes the options of [`macro@grammar`]. A public rule `prog` gives `Expr::prog(text)` and
+/// `Expr::prog_prefix(text)`, and with `tree` also `Expr::prog_tree(text)`.
+///
+/// ```
+/// #[derive(parsegen::Parser)]
+/// #[grammar(file = "tests/grammars/list.bnf")]
+/// struct List;
+///
+/// assert_eq!(List::list("[1, 2]"), Ok(vec![1, 2]));
+/// ```
+///
+pub use parsegen_macro::Parser;
 pub use parsegen_runtime::*;

@@ -15,6 +15,8 @@ pub mod diagnostic;
 #[doc(hidden)]
 pub mod emit;
 #[doc(hidden)]
+pub mod expand;
+#[doc(hidden)]
 pub mod flow;
 #[doc(hidden)]
 pub mod grammar;

@@ -1,6 +1,7 @@
 //! The passes between reading a grammar and printing its parser, in order.
 
 use crate::ambiguity::{self, Verdict};
+use crate::check;
 use crate::decide::{self, Decided};
 use crate::diagnostic::{Diagnostic, has_errors, plan as words};
 use crate::grammar::{Ambiguity, Grammar};
@@ -29,9 +30,11 @@ pub struct Analysis {
 
 /// Runs every pass whose input is sound. `diagnostics` holds those of reading already.
 pub fn analyze(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Analysis> {
-    sound(diagnostics)?;
-    let has_lexer = grammar.options.tokens.is_none();
+    check::check(grammar, diagnostics);
+    let rules_are_sound = sound(diagnostics);
+    let has_lexer = !grammar.modes.is_empty();
     let lexicon = has_lexer.then(|| lexer::build(grammar, diagnostics)).flatten();
+    rules_are_sound?;
 
     let mut machine = rewrite::rewrite(grammar, diagnostics)?;
     let rewritten = rewrite::notation(grammar, &machine);

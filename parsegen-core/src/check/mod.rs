@@ -1,1 +1,32 @@
-//! Finds the mistakes that show in the grammar as written.
+//! Finds the mistakes of a grammar as written, whichever reader it came from.
+//!
+//! If there is no error, then no rule derives itself alone and no loop can go round without a token.
+//! Except in an ANTLR grammar, every rule also matches some text and every action has distinct labels.
+
+mod names;
+mod progress;
+#[cfg(test)]
+mod tests;
+mod unused;
+mod values;
+
+pub use names::derived_names;
+
+use crate::diagnostic::Diagnostic;
+use crate::grammar::{FirstSets, Grammar};
+
+/// May follow a reader's errors, and adds none that only result from them.
+pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
+    let first = FirstSets::new(grammar);
+    progress::empty_loops(grammar, &first, diagnostics);
+    let is_cyclic = progress::cycles(grammar, &first, diagnostics);
+    names::public_names(grammar, diagnostics);
+    // ANTLR accepts all the rest without a word, and has no values.
+    if grammar.options.is_antlr {
+        return;
+    }
+    progress::endless_rules(grammar, &is_cyclic, diagnostics);
+    names::labels(grammar, diagnostics);
+    values::check(grammar, diagnostics);
+    unused::check(grammar, diagnostics);
+}

@@ -2,15 +2,28 @@
 
 use std::collections::HashSet;
 
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Severity, has_errors};
 use crate::grammar::{Allowance, Grammar};
 
 /// The codes that `allow(...)` takes.
-pub const WARNINGS: &[&str] =
-    &["empty-token", "ignored-antlr-feature", "shadowed-token", "unused-rule", "unused-token"];
+pub const WARNINGS: &[&str] = &[
+    "empty-token",
+    "empty-token",
+    "ignored-antlr-feature",
+    "never-taken",
+    "not-proven",
+    "shadowed-token",
+    "unused-rule",
+    "unused-token",
+];
 
 /// Drops the warnings that are allowed, and the repeats that each use of a rule with parameters causes.
+///
+/// After an error all warnings go, since what seems unused may be what a broken rule meant to use.
 pub fn settle(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
+    if has_errors(diagnostics) {
+        diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    }
     let mut seen = HashSet::new();
     diagnostics.retain(|diagnostic| {
         !grammar.options.allowances.iter().any(|allowance| covers(allowance, diagnostic))

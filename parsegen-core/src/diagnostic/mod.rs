@@ -5,15 +5,18 @@
 mod allow;
 pub(crate) mod ambiguity;
 pub(crate) mod antlr;
+pub(crate) mod check;
 pub(crate) mod decide;
 pub(crate) mod lexer;
 pub(crate) mod names;
 pub(crate) mod notation;
 pub(crate) mod plan;
 pub(crate) mod read;
+mod render;
 pub(crate) mod rewrite;
 
 pub use allow::{WARNINGS, settle};
+pub use render::{Quote, render};
 
 use crate::source::Location;
 

@@ -118,7 +118,7 @@ fn item<'a>(cursor: &mut Cursor<'a>, marks: &mut Marks<'a>, context: Context) ->
     let atom = atom(cursor, marks, context)?;
     let mut item = with_operator(cursor, atom, context)?;
     if let Term::Repeat(repeat) = &mut item.term {
-        repeat.allows_trailing = repeat.separator.is_some() && marks.flag("trailing");
+        repeat.allows_trailing |= repeat.separator.is_some() && marks.flag("trailing");
     }
     if let Some(preference) = preference_of(&mut item.term).filter(|_| context != Context::Pattern) {
         *preference = marks.preference().unwrap_or(*preference);

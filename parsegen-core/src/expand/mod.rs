@@ -1,0 +1,83 @@
+//! All that the two macros do, but for talking to the compiler: their input goes in, their output comes out.
+
+mod input;
+mod reports;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use self::input::{Module, Struct};
+use crate::diagnostic::{self, Quote};
+use crate::emit::{self, Form};
+use crate::read::{self, Reading};
+use crate::{check, pipeline};
+
+/// What only the macro can do.
+pub struct Host<'a> {
+    pub read: &'a dyn Fn(&str) -> std::io::Result<File>,
+    pub quote: Quote<'a>,
+}
+
+pub struct File {
+    pub bytes: Vec<u8>,
+    /// By which `include_bytes!` finds it.
+    pub full_path: String,
+}
+
+/// `#[grammar(options)] item`.
+pub fn attribute(options: TokenStream, item: TokenStream, host: &Host) -> TokenStream {
+    let module = match Module::parse(item.clone()) {
+        Ok(module) => module,
+        Err(misuse) => return [item, reports::misuse(misuse)].into_iter().collect(),
+    };
+    let (generated, rewritten) = generate(options, module.body.clone(), &Form::Module, host);
+    // After an error the actions are gone, and what they used should not be reported as unused.
+    let attribute = rewritten.map_or_else(|| quote!([allow(unused)]), |rewritten| documentation(&rewritten));
+    module.with(&attribute, generated)
+}
+
+/// `#[derive(Parser)] item`.
+pub fn derive(item: TokenStream, host: &Host) -> TokenStream {
+    match Struct::parse(item) {
+        Ok(Struct { name, options }) => generate(options, None, &Form::Derive(name), host).0,
+        Err(misuse) => reports::misuse(misuse),
+    }
+}
+
+/// The items of the parser and the rewritten grammar, or after an error only stubs.
+fn generate(
+    options: TokenStream,
+    body: Option<TokenStream>,
+    form: &Form,
+    host: &Host,
+) -> (TokenStream, Option<String>) {
+    let mut paths = Vec::new();
+    let Reading { grammar, sources, mut diagnostics } = read::from_tokens(options, body, &mut |path| {
+        let File { bytes, full_path } = (host.read)(path)?;
+        paths.push(full_path);
+        Ok(bytes)
+    });
+    if let Form::Derive(_) = form {
+        check::derived_names(&grammar, &mut diagnostics);
+    }
+    let analysis = pipeline::analyze(&grammar, &mut diagnostics);
+    diagnostic::settle(&grammar, &mut diagnostics);
+    let mut items = reports::all(&diagnostics, &sources, host.quote);
+    // This is how a macro tells cargo to rebuild when a file changes.
+    items.extend(quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*));
+    items.extend(match &analysis {
+        Some(analysis) => emit::parser(&grammar, &sources, analysis, form),
+        None => emit::stubs(&grammar, &sources, form),
+    });
+    (items, analysis.map(|analysis| analysis.rewritten))
+}
+
+fn documentation(rewritten: &str) -> TokenStream {
+    let longest_run = rewritten.split(|next| next != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest_run + 1));
+    let text = format!("\n# The grammar after rewriting\n\n{fence}text\n{}\n{fence}", rewritten.trim_end());
+    quote!([doc = #text])
+}
+
+/// A macro on the wrong kind of item: where, and what to do instead.
+struct Misuse(Span, &'static str);
