@@ -29,10 +29,12 @@ pub fn library(grammar: &Grammar) -> TokenStream {
 
 pub fn procedure(machine: &Machine, reading: Reading, role: Role) -> Ident {
     let prefix = match (reading, role) {
-        (Reading::Values, Role::Whole(_)) => "parse",
-        (Reading::Values, Role::Looped(_)) => "loop",
-        (Reading::Tree, Role::Whole(_)) => "node",
-        (Reading::Tree, Role::Looped(_)) => "nodes",
+        (Reading::Values, Role::Whole(_)) => "parse".to_owned(),
+        (Reading::Values, Role::Looped(_)) => "loop".to_owned(),
+        (Reading::Values, Role::Branch(_, edge)) => format!("parse{edge}"),
+        (Reading::Tree, Role::Whole(_)) => "node".to_owned(),
+        (Reading::Tree, Role::Looped(_)) => "nodes".to_owned(),
+        (Reading::Tree, Role::Branch(_, edge)) => format!("node{edge}"),
     };
     match &machine.functions[role.function()].name {
         name if name.is_ascii() => format_ident!("__{prefix}_{name}"),

@@ -13,7 +13,7 @@ use super::types;
 use crate::id::Id;
 use crate::machine::{Constructor, Floor, Marker};
 use crate::pipeline::Analysis;
-use crate::plan::{Body, Call, Local, Nesting, Operation, Plan, ProcedureId, Reading, Slot, Statement};
+use crate::plan::{Body, Call, Local, Nesting, Operation, Plan, ProcedureId, Reading, Role, Slot, Statement};
 use crate::source::Code;
 
 pub struct Printer<'a> {
@@ -38,7 +38,13 @@ impl Printer<'_> {
         };
         let floor = procedure.has_floor.then(|| quote!(mut __floor: u32,));
         let state = self.state().map(|Code { tokens, .. }| quote!(__state: &mut #tokens));
-        let end = self.starts.map(|_| quote!(let mut __end = 0;));
+        let (end_parameter, end) = match self.starts {
+            _ if self.is_given_end(id) => (quote!(mut __end: usize,), quote!()),
+            Some(_) => (quote!(), quote!(let mut __end = 0;)),
+            None => (quote!(), quote!()),
+        };
+        // Unoptimized, inlining only makes stack frames larger and builds slower.
+        let inline = procedure.is_inlined.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
         let slots = procedure.slots.iter().map(|(slot, kind)| match (names::slot(slot), kind) {
             (slot, Slot::Entry) => quote!(let mut #slot = __rt::None;),
             (slot, Slot::Pending) => quote!(let mut #slot = <__rt::Pending<_> as __rt::Default>::default();),
@@ -47,8 +53,8 @@ impl Printer<'_> {
         let open = defers.then(|| quote!(let mut __open = 0;));
         let body = self.body(&procedure.body);
         quote! {
-            #[allow(non_snake_case, unreachable_code)]
-            fn #name<'input>(__depth: u32, __p: &mut #parser, #floor #state) -> __rt::Option<#value_type> {
+            #[allow(non_snake_case, unreachable_code)] #inline
+            fn #name<'input>(__depth: u32, __p: &mut #parser, #floor #end_parameter #state) -> __rt::Option<#value_type> {
                 #end #open #(#slots)* #body
             }
         }
@@ -60,7 +66,13 @@ impl Printer<'_> {
         let name = names::procedure(&self.analysis.machine, self.plan.reading, procedure.role);
         let floor = procedure.has_floor.then(|| number(floor)).into_iter();
         let state = self.state().map(|_| quote!(, __state));
-        quote!(#name(#depth, __p #(, #floor)* #state))
+        let end = self.is_given_end(callee).then(|| quote!(, __end));
+        quote!(#name(#depth, __p #(, #floor)* #end #state))
+    }
+
+    /// Whether the caller has read the procedure's first token, and says where that ends.
+    fn is_given_end(&self, id: ProcedureId) -> bool {
+        self.starts.is_some() && matches!(self.plan.procedures[id].role, Role::Branch(..))
     }
 
     fn state(&self) -> Option<&Code> {

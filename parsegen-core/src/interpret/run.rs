@@ -12,8 +12,8 @@ use crate::grammar::{AlternativeId, TokenId, TokenSet};
 use crate::id::IdVec;
 use crate::machine::{Constructor, Floor, FunctionId, Marker, StateId};
 use crate::plan::{
-    Body, Call, DEFAULT_MAX_DEPTH, Label, Local, Nesting, Operation, Plan, ProcedureId, Reading, SlotId,
-    Statement, Switch,
+    Body, Call, DEFAULT_MAX_DEPTH, Label, Local, Nesting, Operation, Plan, ProcedureId, Reading, Role,
+    SlotId, Statement, Switch,
 };
 
 pub struct Run<'a, 'grammar, I> {
@@ -64,7 +64,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             match (open.rest.next(), open.repeats) {
                 (Some(Statement::Return(value)), _) => {
                     let value = value.map_or(Value::applied("", &[]), |value| self.take(value));
-                    (self.watch)(Event::Return);
+                    self.tell_of(self.frame.procedure?, Event::Return);
                     let Some(caller) = self.callers.pop() else { return Some(value) };
                     self.frame = caller;
                     let (result, was_entered) = self.frame.awaits;
@@ -80,10 +80,17 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
 
     fn new_frame(&mut self, id: ProcedureId, depth: u32, floor: Floor) -> Frame<'a> {
         let procedure = &self.plan.procedures[id];
-        (self.watch)(Event::Call(procedure.role.function()));
+        self.tell_of(id, Event::Call(procedure.role.function()));
         let locals = (0..procedure.locals).map(|_| Value::Moved).collect();
         let open = vec![Open { rest: procedure.body.iter(), label: None, repeats: None }];
         Frame { procedure: Some(id), depth, floor, locals, open, ..Frame::default() }
+    }
+
+    /// A branch is only the rest of the function that called it.
+    fn tell_of(&mut self, procedure: ProcedureId, event: Event) {
+        if !matches!(self.plan.procedures[procedure].role, Role::Branch(..)) {
+            (self.watch)(event);
+        }
     }
 
     fn take(&mut self, local: Local) -> Value {

@@ -3,7 +3,9 @@
 //! `emit` prints a [`Plan`] as Rust and `interpret` runs it, so the two cannot disagree. A plan fails without
 //! saying why, and on bad input may take any branch that is bound to fail: the stepper finds the true error.
 
+mod calls;
 mod declare;
+mod inlining;
 mod locals;
 mod nest;
 mod nodes;
@@ -15,12 +17,14 @@ mod translate;
 
 use std::collections::BTreeMap;
 
+pub use self::calls::Nesting;
+use self::calls::{Place, places};
+use self::inlining::Inlining;
 pub use self::statement::*;
 pub use self::switch::{Case, Switch};
 use self::tail_calls::TailCalls;
 use crate::decide::Decisions;
 use crate::grammar::{Grammar, RuleId};
-use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec, ids};
 use crate::machine::{FunctionId, Machine};
 
@@ -54,6 +58,7 @@ pub struct Procedure {
     pub role: Role,
     /// Whether it takes a precedence floor.
     pub has_floor: bool,
+    pub is_inlined: bool,
     pub locals: usize,
     pub slots: IdVec<SlotId, Slot>,
     pub body: Body,
@@ -67,25 +72,8 @@ pub enum Role {
     Whole(FunctionId),
     /// A function that tail calls have come back to. From here on they are jumps.
     Looped(FunctionId),
-}
-
-/// What a call must check before it is made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Nesting {
-    /// Nothing: it is on no cycle.
-    Flat,
-    /// That there is stack left.
-    Recursive,
-    /// That too, and `max_depth`. Every cycle holds such a call.
-    Counted,
-}
-
-/// A procedure's place in the call graph.
-#[derive(Clone, Copy, Debug, Default)]
-struct Place {
-    component: usize,
-    post_order: usize,
-    reaches_adaptive: bool,
+    /// An inlined function from this edge of its first state on. The caller has checked the next token.
+    Branch(FunctionId, usize),
 }
 
 /// The code of this rule would nest more deeply than [`crate::flow::MAX_NESTING`].
@@ -99,6 +87,7 @@ struct Context<'a> {
     decisions: &'a Decisions,
     reading: Reading,
     tail_calls: TailCalls,
+    inlining: Inlining,
 }
 
 /// The procedures that have been asked for.
@@ -116,7 +105,7 @@ impl Roles {
 
 impl Role {
     pub fn function(self) -> FunctionId {
-        let (Role::Whole(function) | Role::Looped(function)) = self;
+        let (Role::Whole(function) | Role::Looped(function) | Role::Branch(function, _)) = self;
         function
     }
 }
@@ -127,7 +116,8 @@ pub fn plan(
     decisions: &Decisions,
     reading: Reading,
 ) -> Result<Plan, TooDeep> {
-    let context = Context { grammar, machine, decisions, reading, tail_calls: TailCalls::new(machine) };
+    let (tail_calls, inlining) = (TailCalls::new(machine), inlining::choose(machine));
+    let context = Context { grammar, machine, decisions, reading, tail_calls, inlining };
     let mut roles = Roles::default();
     let entries = machine.entries.iter().map(|&(rule, function)| (rule, roles.id(Role::Whole(function))));
     let entries = entries.collect();
@@ -148,43 +138,14 @@ fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Result<Procedu
     let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
     let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
     let has_floor = nodes.has_floor;
+    let is_inlined = matches!(role, Role::Whole(function) if context.inlining[function].is_some());
     let mut body = nest::nest(shapes, nodes, code);
     tidy::tidy(&mut body);
     declare::declare(&mut body, locals);
-    Ok(Procedure { role, has_floor, locals, slots, body, callees, is_adaptive })
-}
-
-fn places(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, Place> {
-    let calls: Graph<ProcedureId> = procedures.map(|procedure| procedure.callees.clone());
-    let adaptive = procedures.ids().filter(|&id| procedures[id].is_adaptive);
-    let reaches_adaptive = graph::reachable(&graph::reversed(&calls), adaptive);
-    let mut places = reaches_adaptive.map(|&reaches_adaptive| Place { reaches_adaptive, ..Place::default() });
-    for (component, members) in graph::components(&calls).into_iter().enumerate() {
-        members.into_iter().for_each(|member| places[member].component = component);
-    }
-    for (id, &post_order) in graph::post_order(&calls).iter() {
-        places[id].post_order = post_order;
-    }
-    places
+    Ok(Procedure { role, has_floor, is_inlined, locals, slots, body, callees, is_adaptive })
 }
 
 impl Plan {
-    pub fn nesting(&self, caller: ProcedureId, callee: ProcedureId) -> Nesting {
-        let (from, to) = (self.places[caller], self.places[callee]);
-        if from.component != to.component {
-            Nesting::Flat
-        } else if to.post_order < from.post_order {
-            Nesting::Recursive
-        } else {
-            Nesting::Counted
-        }
-    }
-
-    /// Whether adaptive prediction may run during this procedure, and so may ask who called it.
-    pub fn reaches_adaptive(&self, procedure: ProcedureId) -> bool {
-        self.places[procedure].reaches_adaptive
-    }
-
     /// Visits every statement, outermost first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
         self.procedures.values().for_each(|procedure| walk(&procedure.body, visit));

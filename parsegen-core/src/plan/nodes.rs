@@ -100,7 +100,7 @@ impl Nodes {
     pub fn new(context: &Context, role: Role) -> Self {
         let jumps = match role {
             Role::Looped(root) => context.jumps(root),
-            Role::Whole(_) => BTreeMap::new(),
+            Role::Whole(_) | Role::Branch(..) => BTreeMap::new(),
         };
         let mut functions = jumps.values().copied().chain([role.function()]);
         let mut nodes = Self {
@@ -113,7 +113,10 @@ impl Nodes {
             defers: jumps.keys().any(|&call| context.leaves_work(call)),
             jumps,
         };
-        nodes.id(Node::State(role.function(), StateId::START));
+        nodes.id(match role {
+            Role::Whole(function) | Role::Looped(function) => Node::State(function, StateId::START),
+            Role::Branch(function, index) => Node::Edge(EdgeId { function, state: StateId::START, index }),
+        });
         while nodes.successors.len() < nodes.list.len() {
             let successors = nodes.after(context, NodeId::new(nodes.successors.len()));
             let successors = successors.into_iter().map(|node| nodes.id(node)).collect();
@@ -124,6 +127,12 @@ impl Nodes {
 
     pub fn is_jump(&self, edge: EdgeId) -> bool {
         self.jumps.contains_key(&edge)
+    }
+
+    /// Whether all from `edge` on is left to a procedure of its own.
+    pub fn is_outlined(&self, context: &Context, edge: EdgeId) -> bool {
+        let outlined = context.inlining[edge.function].as_deref().unwrap_or_default();
+        matches!(self.role, Role::Whole(_)) && edge.state == StateId::START && outlined.contains(&edge.index)
     }
 
     pub fn is_adaptive(&self) -> bool {
@@ -149,6 +158,7 @@ impl Nodes {
                 }
                 taken.into_iter().map(|index| Node::Edge(EdgeId { function, state, index })).collect()
             }
+            Node::Edge(edge) if self.is_outlined(context, edge) => Vec::new(),
             Node::Edge(call) if self.is_jump(call) => vec![Node::State(self.jumps[&call], StateId::START)],
             Node::Edge(edge) | Node::Resumed(edge) => match context.edge(edge).target {
                 Some((state, _)) if context.returned_after(edge).is_none() => {

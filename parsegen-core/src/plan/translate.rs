@@ -12,7 +12,7 @@ use super::{
 };
 use crate::grammar::{TokenId, TokenSet};
 use crate::id::{Id, IdVec};
-use crate::machine::{Constructor, Edge, FunctionId, Marker, Step, Term};
+use crate::machine::{Constructor, Edge, Floor, FunctionId, Marker, StateId, Step, Term};
 
 #[derive(Default)]
 pub struct Code {
@@ -115,8 +115,15 @@ impl Translator<'_> {
 
     fn edge(&mut self, node: NodeId, id: EdgeId) {
         let edge = self.context.edge(id);
-        self.checks(id, edge);
-        let registers = self.parameters_of(Node::State(id.function, id.state)).to_vec();
+        let mut registers = Vec::new();
+        if node != NodeId::START {
+            self.checks(id, edge);
+            registers.extend(self.parameters_of(Node::State(id.function, id.state)));
+        }
+        if self.nodes.is_outlined(self.context, id) {
+            let value = self.invoke(Role::Branch(id.function, id.index), 0, None);
+            return self.finish(value);
+        }
         let mut scope = self.scope(registers);
         match &edge.step {
             Step::End if self.context.reading == Reading::Tree => self.run(Operation::EndOfInput),
@@ -164,12 +171,16 @@ impl Translator<'_> {
         }
     }
 
-    fn call(&mut self, id: EdgeId, callee: FunctionId, floor: usize) -> Local {
+    fn call(&mut self, id: EdgeId, callee: FunctionId, floor: Floor) -> Local {
         let edge = self.context.edge(id);
         let is_tail = tail_callee(&self.context.machine.functions[id.function], edge).is_some();
         let comes_back = is_tail && self.context.tail_calls.comes_back(id.function, callee);
-        let procedure = self.roles.id(if comes_back { Role::Looped(callee) } else { Role::Whole(callee) });
         let returns_to = edge.target.as_ref().filter(|_| !is_tail).map(|&(state, _)| (id.function, state));
+        self.invoke(if comes_back { Role::Looped(callee) } else { Role::Whole(callee) }, floor, returns_to)
+    }
+
+    fn invoke(&mut self, role: Role, floor: Floor, returns_to: Option<(FunctionId, StateId)>) -> Local {
+        let procedure = self.roles.id(role);
         self.code.callees.push(procedure);
         self.set(Operation::Call(Call { procedure, floor, returns_to }))
     }
