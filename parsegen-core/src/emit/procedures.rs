@@ -189,6 +189,15 @@ impl Printer<'_> {
             Operation::EndOfInput => quote!(__p.input.end_of_input()),
             Operation::Call(call) => self.call(call),
             Operation::Build(constructor, operands) => build(*constructor, operands),
+            Operation::Gather => quote!(<__rt::Gather<_> as __rt::Default>::default()),
+            Operation::Add { list, item } => {
+                let (list, item) = (local(*list), local(*item));
+                quote!(#list.push(#item))
+            }
+            Operation::Finish(list) => {
+                let list = local(*list);
+                quote!(#list.finish())
+            }
             Operation::Yield(alternative, value) => self.actions.checked(*alternative, *value),
             Operation::Mark { marker, start, operands } => match (self.plan.reading, marker) {
                 (Reading::Tree, Marker::Node(alternative) | Marker::LateNode(alternative)) => {
@@ -202,7 +211,7 @@ impl Printer<'_> {
     }
 
     fn call(&self, call: &Call) -> TokenStream {
-        let depth = match self.plan.nesting(self.current, call.procedure) {
+        let depth = match self.plan.nesting(self.current, call) {
             Nesting::Flat => quote!(__depth),
             Nesting::Recursive => quote!(__p.recurse(__depth)?),
             Nesting::Counted => quote!(__p.descend(__depth)?),

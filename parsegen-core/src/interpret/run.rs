@@ -107,6 +107,13 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
         }
     }
 
+    fn append(&mut self, list: Local, item: Local) {
+        let item = self.take(item).to_string();
+        if let Value::List(items) = &mut self.frame.locals[list] {
+            items.push(item);
+        }
+    }
+
     fn open(&mut self, body: &'a Body, label: Option<Label>, repeats: Option<&'a Body>) {
         self.frame.open.push(Open { rest: body.iter(), label, repeats });
     }
@@ -127,12 +134,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
                 let values = Vec::from_iter(pairs.iter().map(|&(to, from)| (to, self.take(from))));
                 values.into_iter().for_each(|(to, value)| self.store(Some(to), value));
             }
-            Statement::Append { list, item } => {
-                let item = self.take(*item).to_string();
-                if let Value::List(items) = &mut self.frame.locals[*list] {
-                    items.push(item);
-                }
-            }
+            Statement::Append { list, item } => self.append(*list, *item),
             Statement::SetFloor(floor) => self.frame.floor = *floor,
             Statement::Switch(switch, arms) => {
                 let edge = self.switch(switch)?;
@@ -184,7 +186,12 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
                 Value::Span(token.span)
             }
             Operation::Build(constructor, operands) => self.build(*constructor, operands),
-            Operation::Yield(_, value) => self.take(*value),
+            Operation::Gather => Value::List(Vec::new()),
+            Operation::Add { list, item } => {
+                self.append(*list, *item);
+                Value::Moved
+            }
+            Operation::Yield(_, value) | Operation::Finish(value) => self.take(*value),
             Operation::Mark { marker, start, operands } => self.mark(*marker, *start, operands),
         };
         self.store(result, value);
@@ -205,7 +212,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
     }
 
     fn call(&mut self, call: &Call, result: Option<Local>) -> Option<()> {
-        let depth = match self.plan.nesting(self.frame.procedure?, call.procedure) {
+        let depth = match self.plan.nesting(self.frame.procedure?, call) {
             Nesting::Counted => self.parser.descend(self.frame.depth)?,
             Nesting::Flat | Nesting::Recursive => self.frame.depth,
         };

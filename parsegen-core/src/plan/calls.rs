@@ -1,8 +1,9 @@
 //! What each call must check and note, given where it stands in the call graph.
 
-use super::{Plan, Procedure, ProcedureId};
+use super::{Call, Plan, Procedure, ProcedureId};
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
+use crate::machine::{Floor, Function, StateId};
 
 /// What a call must check before it is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,20 @@ pub struct Place {
     component: usize,
     closes_a_cycle: bool,
     reaches_adaptive: bool,
+}
+
+/// The highest floor at which each state of `function` can be reached.
+pub fn highest_floors(function: &Function) -> IdVec<StateId, Floor> {
+    let mut highest = function.states.map(|_| None);
+    let mut work = vec![(StateId::START, function.floors - 1)];
+    while let Some((state, floor)) = work.pop() {
+        if highest[state] < Some(floor) {
+            highest[state] = Some(floor);
+            let edges = function.states[state].edges.iter();
+            work.extend(edges.filter_map(|edge| Some((edge.target.as_ref()?.0, floor.min(edge.max_floor)))));
+        }
+    }
+    highest.map(|floor| floor.unwrap_or(0))
 }
 
 pub fn places(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, Place> {
@@ -45,11 +60,12 @@ pub fn places(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, 
 }
 
 impl Plan {
-    pub fn nesting(&self, caller: ProcedureId, callee: ProcedureId) -> Nesting {
+    pub fn nesting(&self, caller: ProcedureId, call: &Call) -> Nesting {
+        let callee = call.procedure;
         let (from, to) = (self.places[caller], self.places[callee]);
         if from.component != to.component || self.procedures[callee].is_inlined {
             Nesting::Flat
-        } else if to.closes_a_cycle {
+        } else if to.closes_a_cycle && !call.is_tighter {
             Nesting::Counted
         } else {
             Nesting::Recursive

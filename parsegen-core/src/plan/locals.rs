@@ -18,11 +18,10 @@ pub fn simplify(code: &mut Code) {
     for body in code.bodies.values_mut() {
         *body = sweep(std::mem::take(body), &needed, &unpacked);
     }
-    set_directly(code);
 }
 
 /// Turns `made = f(); kept = made` into `kept = f()`.
-fn set_directly(code: &mut Code) {
+pub fn set_directly(code: &mut Code) {
     let mut mentions: IdVec<Local, usize> = (0..code.locals).map(|_| 0).collect();
     code.bodies.values_mut().flatten().flat_map(Statement::locals).for_each(|local| mentions[*local] += 1);
     for body in code.bodies.values_mut() {

@@ -6,6 +6,7 @@
 mod calls;
 mod declare;
 mod inlining;
+mod lists;
 mod locals;
 mod nest;
 mod nodes;
@@ -26,7 +27,7 @@ use self::tail_calls::TailCalls;
 use crate::decide::Decisions;
 use crate::grammar::{Grammar, RuleId};
 use crate::id::{Id, IdVec, ids};
-use crate::machine::{FunctionId, Machine};
+use crate::machine::{Floor, FunctionId, Machine, StateId};
 
 ids! {
     pub struct ProcedureId;
@@ -88,6 +89,7 @@ struct Context<'a> {
     reading: Reading,
     tail_calls: TailCalls,
     inlining: Inlining,
+    highest_floors: IdVec<FunctionId, IdVec<StateId, Floor>>,
 }
 
 /// The procedures that have been asked for.
@@ -117,7 +119,8 @@ pub fn plan(
     reading: Reading,
 ) -> Result<Plan, TooDeep> {
     let (tail_calls, inlining) = (TailCalls::new(machine), inlining::choose(machine));
-    let context = Context { grammar, machine, decisions, reading, tail_calls, inlining };
+    let highest_floors = machine.functions.map(calls::highest_floors);
+    let context = Context { grammar, machine, decisions, reading, tail_calls, inlining, highest_floors };
     let mut roles = Roles::default();
     let entries = machine.entries.iter().map(|&(rule, function)| (rule, roles.id(Role::Whole(function))));
     let entries = entries.collect();
@@ -135,6 +138,8 @@ fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Result<Procedu
         .map_err(|_| TooDeep(context.machine.functions[role.function()].rule))?;
     let mut code = translate::translate(context, &nodes, &nest::dispatched(&shapes), roles);
     locals::simplify(&mut code);
+    lists::gather(&mut code);
+    locals::set_directly(&mut code);
     let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
     let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
     let has_floor = nodes.has_floor;

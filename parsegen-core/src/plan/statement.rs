@@ -74,6 +74,13 @@ pub enum Operation {
     Call(Call),
     /// Never [`Constructor::Push`], which is [`Statement::Append`].
     Build(Constructor, Vec<Local>),
+    /// Starts a list that takes only [`Self::Add`] and then one [`Self::Finish`].
+    Gather,
+    Add {
+        list: Local,
+        item: Local,
+    },
+    Finish(Local),
     /// The value of an alternative with no action, which must have the type of its rule.
     Yield(AlternativeId, Local),
     /// Runs an action or closes a node. An action is given its start only if it needs to know it.
@@ -88,6 +95,8 @@ pub enum Operation {
 pub struct Call {
     pub procedure: ProcedureId,
     pub floor: Floor,
+    /// Whether it calls its own function at a higher floor, which cannot go on for long.
+    pub is_tighter: bool,
     /// The state after the call. A tail call has none that matters to prediction.
     pub returns_to: Option<(FunctionId, StateId)>,
 }
@@ -101,7 +110,8 @@ impl Operation {
     pub(super) fn operands(&mut self) -> Vec<&mut Local> {
         match self {
             Self::Build(_, operands) => operands.iter_mut().collect(),
-            Self::Yield(_, value) => vec![value],
+            Self::Yield(_, value) | Self::Finish(value) => vec![value],
+            Self::Add { list, item } => vec![list, item],
             Self::Mark { start, operands, .. } => start.iter_mut().chain(operands).collect(),
             _ => Vec::new(),
         }

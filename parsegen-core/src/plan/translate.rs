@@ -12,7 +12,7 @@ use super::{
 };
 use crate::grammar::{TokenId, TokenSet};
 use crate::id::{Id, IdVec};
-use crate::machine::{Constructor, Edge, Floor, FunctionId, Marker, StateId, Step, Term};
+use crate::machine::{Constructor, Edge, Floor, FunctionId, Marker, Step, Term};
 
 #[derive(Default)]
 pub struct Code {
@@ -121,7 +121,8 @@ impl Translator<'_> {
             registers.extend(self.parameters_of(Node::State(id.function, id.state)));
         }
         if self.nodes.is_outlined(self.context, id) {
-            let value = self.invoke(Role::Branch(id.function, id.index), 0, None);
+            let procedure = self.callee(Role::Branch(id.function, id.index));
+            let value = self.set(Operation::Call(Call { procedure, floor: 0, is_tighter: false, returns_to: None }));
             return self.finish(value);
         }
         let mut scope = self.scope(registers);
@@ -176,13 +177,16 @@ impl Translator<'_> {
         let is_tail = tail_callee(&self.context.machine.functions[id.function], edge).is_some();
         let comes_back = is_tail && self.context.tail_calls.comes_back(id.function, callee);
         let returns_to = edge.target.as_ref().filter(|_| !is_tail).map(|&(state, _)| (id.function, state));
-        self.invoke(if comes_back { Role::Looped(callee) } else { Role::Whole(callee) }, floor, returns_to)
+        let procedure = self.callee(if comes_back { Role::Looped(callee) } else { Role::Whole(callee) });
+        let highest_floor = self.context.highest_floors[id.function][id.state].min(edge.max_floor);
+        let is_tighter = self.nodes.role == Role::Whole(callee) && floor > highest_floor;
+        self.set(Operation::Call(Call { procedure, floor, is_tighter, returns_to }))
     }
 
-    fn invoke(&mut self, role: Role, floor: Floor, returns_to: Option<(FunctionId, StateId)>) -> Local {
+    fn callee(&mut self, role: Role) -> ProcedureId {
         let procedure = self.roles.id(role);
         self.code.callees.push(procedure);
-        self.set(Operation::Call(Call { procedure, floor, returns_to }))
+        procedure
     }
 
     fn mark(&mut self, marker: Marker, operands: &[Term], scope: &Scope) -> Local {

@@ -5,6 +5,7 @@
 
 mod cursor;
 mod fallible;
+mod gather;
 mod input;
 mod lookahead;
 mod pending;
@@ -16,6 +17,7 @@ use alloc::vec::Vec;
 
 pub use self::cursor::Cursor;
 pub use self::fallible::{Fallible, Settle};
+pub use self::gather::Gather;
 pub use self::input::{Buffered, Input, Scan, Source, TableScan, has, span};
 pub use self::lookahead::Adaptive;
 pub use self::pending::Pending;
