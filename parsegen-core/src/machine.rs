@@ -121,6 +121,14 @@ pub enum Constructor {
     Text,
 }
 
+impl Machine {
+    /// The least origin from which on no state has one.
+    pub fn unused_origin(&self) -> u32 {
+        let states = self.functions.values().flat_map(|function| function.states.values());
+        states.map(|state| state.origin + 1).max().unwrap_or(0)
+    }
+}
+
 impl Function {
     /// Where the edges of each state lead.
     pub fn successors(&self) -> Graph<StateId> {

@@ -23,10 +23,8 @@ pub fn collapse_chains(grammar: &Grammar, machine: &mut Machine) -> bool {
     if chains.is_empty() {
         return false;
     }
-    let states = machine.functions.values().flat_map(|function| function.states.values());
-    let last_origin = states.map(|state| state.origin).max().unwrap_or(0);
     let mut moved = BTreeMap::new();
-    for (chain, origin) in chains.iter().zip(last_origin + 1..) {
+    for (chain, origin) in chains.iter().zip(machine.unused_origin()..) {
         let head = chain[0].function;
         machine.functions[head] = collapse(machine, chain, origin);
         moved.extend(chain.iter().enumerate().map(|(floor, level)| (level.function, (head, floor))));
@@ -140,9 +138,9 @@ fn follow_sets(machine: &Machine, facts: &Facts) -> IdVec<FunctionId, TokenSet> 
     for (caller, function) in machine.functions.iter() {
         for edge in function.states.values().flat_map(|state| &state.edges) {
             let (&Step::Call(callee, _), Some(next)) = (&edge.step, edge.next()) else { continue };
-            let after = facts.first_at(function, next);
+            let after = &facts.first_at[caller][next];
             ends[callee].extend(after.contains(EMPTY).then_some(caller));
-            follow[callee].add(&after);
+            follow[callee].add(after);
         }
     }
     inherit(&mut follow, &ends);

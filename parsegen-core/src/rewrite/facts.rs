@@ -8,7 +8,7 @@ use super::tidy::calls;
 use crate::grammar::{FirstSets, TokenId, TokenSet};
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec};
-use crate::machine::{Function, FunctionId, Machine, StateId, Step};
+use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
 
 /// In a set of first tokens, says that there may be none. No grammar mentions this token.
 pub const EMPTY: TokenId = TokenId::INVALID;
@@ -16,6 +16,8 @@ pub const EMPTY: TokenId = TokenId::INVALID;
 pub struct Facts {
     first: IdVec<FunctionId, TokenSet>,
     is_nullable: IdVec<FunctionId, bool>,
+    /// The tokens that can come next at each state, and [`EMPTY`] if it can return first.
+    pub first_at: IdVec<FunctionId, IdVec<StateId, TokenSet>>,
     /// Each function comes after all that it can start with.
     pub bottom_up: Vec<FunctionId>,
     /// The place of each function in that order.
@@ -31,6 +33,7 @@ impl Facts {
         let mut facts = Self {
             first: functions.map(|function| sets.first[function.rule].clone()),
             is_nullable: functions.map(|_| false),
+            first_at: functions.map(|_| IdVec::default()),
             bottom_up: Vec::new(),
             height: functions.map(|_| 0),
             length: functions.map(|_| None),
@@ -38,16 +41,17 @@ impl Facts {
         graph::fixpoint(&callees, |id| {
             let is_new = !facts.is_nullable[id]
                 && sets.nullable[functions[id].rule]
-                && facts.first_at(&functions[id], StateId::START).contains(EMPTY);
+                && facts.leading_steps(&functions[id]).iter().any(|step| matches!(step, Step::Return(_)));
             facts.is_nullable[id] |= is_new;
             is_new
         });
         for id in graph::components(&callees).into_iter().flatten() {
             facts.length[id] = facts.fixed_length(&functions[id]);
+            facts.refresh(machine, id);
         }
         let leading: Graph<FunctionId> = functions.map(|function| {
             let callee = |step: &Step| if let Step::Call(callee, _) = *step { Some(callee) } else { None };
-            facts.leading_steps(function, StateId::START).into_iter().filter_map(callee).collect()
+            facts.leading_steps(function).into_iter().filter_map(callee).collect()
         });
         facts.bottom_up = graph::components(&leading).concat();
         facts.bottom_up.iter().enumerate().for_each(|(height, &id)| facts.height[id] = height);
@@ -74,20 +78,36 @@ impl Facts {
         }
     }
 
-    /// The tokens that can come next at `state`, and [`EMPTY`] if it can return first.
-    pub fn first_at(&self, function: &Function, state: StateId) -> TokenSet {
-        let mut tokens = TokenSet::default();
-        self.leading_steps(function, state).into_iter().for_each(|step| self.add_first(step, &mut tokens));
-        tokens
+    /// The tokens that `edge` of `function` is open to and can start with.
+    pub fn first_of(&self, function: FunctionId, edge: &Edge) -> TokenSet {
+        let beyond = edge.next().filter(|_| self.can_vanish(&edge.step));
+        let mut tokens = beyond.map(|next| self.first_at[function][next].clone()).unwrap_or_default();
+        self.add_first(&edge.step, &mut tokens);
+        tokens.without(&edge.unless)
     }
 
-    fn leading_steps<'a>(&self, function: &'a Function, from: StateId) -> Vec<&'a Step> {
-        let (mut steps, mut seen, mut work) = (Vec::new(), BTreeSet::new(), vec![from]);
+    /// Takes in that the states of `function` have changed, though not what it parses.
+    pub fn refresh(&mut self, machine: &Machine, function: FunctionId) {
+        let states = &machine.functions[function].states;
+        let (mut first, mut silent) = (states.map(|_| TokenSet::default()), states.map(|_| Vec::new()));
+        for (id, state) in states.iter() {
+            for edge in &state.edges {
+                self.add_first(&edge.step, &mut first[id]);
+                silent[id].extend(edge.next().filter(|_| self.can_vanish(&edge.step)));
+            }
+        }
+        inherit(&mut first, &silent);
+        self.first_at[function] = first;
+    }
+
+    /// The steps that `function` can take up to its first token.
+    fn leading_steps<'a>(&self, function: &'a Function) -> Vec<&'a Step> {
+        let (mut steps, mut seen, mut work) = (Vec::new(), BTreeSet::new(), vec![StateId::START]);
         while let Some(state) = work.pop() {
             for edge in &function.states[state].edges {
                 steps.push(&edge.step);
                 if self.can_vanish(&edge.step) {
-                    work.extend(edge.next().filter(|&next| next != from && seen.insert(next)));
+                    work.extend(edge.next().filter(|&next| seen.insert(next)));
                 }
             }
         }
@@ -117,9 +137,12 @@ impl Facts {
 
 /// Adds to each of `sets` those of its `sources`, and of theirs.
 pub fn inherit<I: Id>(sets: &mut IdVec<I, TokenSet>, sources: &Graph<I>) {
-    graph::fixpoint(sources, |heir| {
-        let mut inherited = TokenSet::default();
-        sources[heir].iter().for_each(|&source| _ = inherited.add(&sets[source]));
-        sets[heir].add(&inherited)
-    });
+    for members in graph::components(sources) {
+        let mut tokens = TokenSet::default();
+        for &member in &members {
+            tokens.add(&sets[member]);
+            sources[member].iter().for_each(|&source| _ = tokens.add(&sets[source]));
+        }
+        members.into_iter().for_each(|member| sets[member] = tokens.clone());
+    }
 }

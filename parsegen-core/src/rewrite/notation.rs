@@ -53,9 +53,12 @@ impl<'a> Printer<'a> {
                 .filter_map(Edge::next)
                 .for_each(|next| ways_in[next_visible(function, next)] += 1);
         }
+        let is_end = |state| {
+            matches!(function.states[next_visible(function, state)].edges[..], [Edge { target: None, .. }])
+        };
         let is_tail = |&state: &StateId| match &function.states[state].edges[..] {
             _ if state == start => false,
-            [only] => ways_in[state] > 1 && only.target.is_some(),
+            [only] => ways_in[state] > 1 && only.next().is_some_and(|next| !is_end(next)),
             _ => true,
         };
         let tails = Vec::from_iter(function.states.ids().filter(is_tail));

@@ -310,6 +310,21 @@ fn a_rule_is_inlined_only_to_share_a_long_call() {
 }
 
 #[test]
+fn inlining_has_to_pay_for_each_contest() {
+    let text =
+        r#"s ::= "id" ":" | e | once | twice; once ::= "do" e; twice ::= "do" e e; e ::= "id" | "*" e;"#;
+    check("", text, expect![]);
+}
+
+#[test]
+fn factoring_that_would_not_end_is_given_up() {
+    check("", r#"s ::= x* "a" x x x x x x x x x x; x ::= "a" | "b";"#, expect![]);
+    let text = r#"s: T ::= all=x* "!" => { all } | (x x)* "?" => { none } | odd=(x _=x)* "." => { odd };
+        x: T ::= "a" => { a };"#;
+    check("", text, expect![]);
+}
+
+#[test]
 fn an_inlined_operator_loop_stays_one_decision() {
     let text = r#"s ::= u "=" s | e; e ::= u > e "*" e > e "+" e; u ::= "n" | "(" s ")";"#;
     check_parses(

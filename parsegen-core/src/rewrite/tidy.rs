@@ -83,6 +83,9 @@ fn absorb_steps(function: &mut Function) {
                 second.terms_mut().for_each(|term| term.substitute(&holds));
                 first.unless.add(&second.unless);
                 first.max_floor = first.max_floor.min(second.max_floor);
+                if let Step::Token(tokens) = &second.step {
+                    first.unless = first.unless.intersection(tokens);
+                }
                 (first.step, first.target) = (second.step, second.target);
                 if !is_decision {
                     (first.alternative, first.location) = (second.alternative, second.location);
@@ -170,10 +173,12 @@ fn drop_unused_floors(machine: &mut Machine) {
     for (callee, floor) in machine.functions.values().flat_map(calls) {
         used[callee].insert(floor);
     }
-    redirect_calls(machine, |callee, floor| (callee, used[callee].range(..floor).count()));
+    let used = used.map(|floors| Vec::from_iter(floors.iter().copied()));
+    let renamed = |used: &[Floor], floor| used.partition_point(|&other| other <= floor) - 1;
+    redirect_calls(machine, |callee, floor| (callee, renamed(&used[callee], floor)));
     for (function, used) in machine.functions.values_mut().zip(used.values()) {
         if std::mem::replace(&mut function.floors, used.len()) != used.len() {
-            edges_mut(function).for_each(|edge| edge.max_floor = used.range(..=edge.max_floor).count() - 1);
+            edges_mut(function).for_each(|edge| edge.max_floor = renamed(used, edge.max_floor));
         }
     }
 }

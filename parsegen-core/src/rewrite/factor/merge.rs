@@ -6,11 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::moves::{self, Move};
+use super::moves::{Expander, Move, Turn};
 use super::thread::Subset;
 use crate::grammar::{Ambiguity, TokenSet};
 use crate::machine::{Machine, Step};
-use crate::rewrite::facts::{EMPTY, Facts};
+use crate::rewrite::facts::EMPTY;
 
 /// Which moves of one subset outrank which.
 pub struct Ranking<'a> {
@@ -27,16 +27,26 @@ impl Ranking<'_> {
         } else if one.thread != other.thread {
             return self.subset.beats.binary_search(&(one.thread, other.thread)).is_ok();
         }
-        one.turns.iter().zip(&other.turns).find(|(ours, theirs)| ours != theirs).is_some_and(
-            |(ours, theirs)| {
-                let edge = &self.machine.functions[ours.function].states[ours.state].edges[ours.edge];
-                edge.outranks.binary_search(&theirs.edge).is_ok()
-            },
-        )
+        let fork = one.turns.iter().zip(&other.turns).find(|(ours, theirs)| ours != theirs);
+        fork.is_some_and(|(ours, theirs)| self.outranked_by(ours).binary_search(&theirs.edge).is_ok())
+    }
+
+    /// Whether `one` outranks anything. Few do, which saves comparing all pairs.
+    fn is_ranked(&self, one: &Move) -> bool {
+        self.ambiguity == Ambiguity::First
+            || self.subset.beats.binary_search_by_key(&one.thread, |&(winner, _)| winner).is_ok()
+            || one.turns.iter().any(|turn| !self.outranked_by(turn).is_empty())
+    }
+
+    fn outranked_by(&self, turn: &Turn) -> &[usize] {
+        &self.machine.functions[turn.function].states[turn.state].edges[turn.edge].outranks
     }
 
     /// The later ones of `moves` that the one at `index` outranks.
     pub fn beaten(&self, moves: &[&Move], index: usize) -> Vec<usize> {
+        if !self.is_ranked(moves[index]) {
+            return Vec::new();
+        }
         (index + 1..moves.len()).filter(|&later| self.beats(moves[index], moves[later])).collect()
     }
 
@@ -78,14 +88,14 @@ impl Ranking<'_> {
     }
 
     /// The indices of `moves` in groups that can be one edge, in order.
-    fn partition(&self, facts: &Facts, moves: &[Move]) -> Vec<Vec<usize>> {
-        let contested = moves::contested(moves);
+    fn partition(&self, expander: &Expander, moves: &[Move]) -> Vec<Vec<usize>> {
+        let (contested, length) = (expander.contested(moves), &expander.facts.length);
         let (mut groups, mut by_step) = (Vec::new(), HashMap::<_, Vec<usize>>::new());
         for (index, it) in moves.iter().enumerate() {
             let can_merge = match it.edge.step {
                 Step::Pass => false,
                 // In `s: a 'x' | a; a: 'k' 'x'?`, a shared `a` would take the `x` that the first alternative needs.
-                Step::Call(callee, _) => self.ambiguity == Ambiguity::Deny || facts.length[callee].is_some(),
+                Step::Call(callee, _) => self.ambiguity == Ambiguity::Deny || length[callee].is_some(),
                 _ => true,
             };
             if can_merge && it.first.overlaps(&contested) {
@@ -94,27 +104,29 @@ impl Ranking<'_> {
                 groups.push(vec![index]);
             }
         }
+        let has_ranks = moves.iter().any(|it| self.is_ranked(it));
         let mut work = Vec::from_iter(by_step.into_values());
         while let Some(members) = work.pop() {
-            let classes = if members.len() > 1 { self.alike(moves, &members) } else { vec![members] };
+            let classes =
+                if has_ranks && members.len() > 1 { self.alike(moves, &members) } else { vec![members] };
             if classes.len() > 1 { work.extend(classes) } else { groups.extend(classes) }
         }
         groups.sort();
         groups
     }
-}
 
-/// The edges of a new state, each as the moves that it makes. A seed stays shut unless opening it shares a step.
-pub fn groups(ranking: &Ranking, facts: &Facts, opened: Vec<Move>, seeds: Vec<Move>) -> Vec<Vec<Move>> {
-    let merged = ranking.partition(facts, &opened).into_iter().filter(|group| group.len() > 1).flatten();
-    let sharing = BTreeSet::from_iter(merged.map(|index| opened[index].seed));
-    let mut moves = Vec::from_iter(opened.into_iter().filter(|it| sharing.contains(&it.seed)));
-    moves.extend(seeds.into_iter().filter(|it| !sharing.contains(&it.seed)));
-    moves.sort_by_key(|it| it.seed);
-    let groups = ranking.partition(facts, &moves);
-    let mut moves = Vec::from_iter(moves.into_iter().map(Some));
-    groups
-        .into_iter()
-        .map(|group| group.into_iter().filter_map(|index| moves[index].take()).collect())
-        .collect()
+    /// The edges of a new state, each as the moves that it makes. A seed stays shut unless opening it shares a step.
+    pub fn groups(&self, expander: &Expander, opened: Vec<Move>, seeds: Vec<Move>) -> Vec<Vec<Move>> {
+        let merged = self.partition(expander, &opened).into_iter().filter(|group| group.len() > 1).flatten();
+        let sharing = BTreeSet::from_iter(merged.map(|index| opened[index].seed));
+        let mut moves = Vec::from_iter(opened.into_iter().filter(|it| sharing.contains(&it.seed)));
+        moves.extend(seeds.into_iter().filter(|it| !sharing.contains(&it.seed)));
+        moves.sort_by_key(|it| it.seed);
+        let groups = self.partition(expander, &moves);
+        let mut moves = Vec::from_iter(moves.into_iter().map(Some));
+        groups
+            .into_iter()
+            .map(|group| group.into_iter().filter_map(|index| moves[index].take()).collect())
+            .collect()
+    }
 }

@@ -44,11 +44,6 @@ impl Move {
     }
 }
 
-/// The tokens that several of `moves` can start with.
-pub fn contested(moves: &[Move]) -> TokenSet {
-    repeated(moves.iter().map(|it| &it.first))
-}
-
 /// The tokens that are in several of `sets`.
 pub fn repeated<'a>(sets: impl IntoIterator<Item = &'a TokenSet>) -> TokenSet {
     let (mut seen, mut repeated) = (TokenSet::default(), TokenSet::default());
@@ -63,23 +58,25 @@ pub fn repeated<'a>(sets: impl IntoIterator<Item = &'a TokenSet>) -> TokenSet {
 
 pub struct Expander<'a> {
     pub machine: &'a Machine,
-    facts: &'a Facts,
+    pub facts: &'a Facts,
     /// The function being factored.
     pub function: FunctionId,
     pub calls: Calls,
+    /// The only tokens that count as contested, if not all.
+    pub focus: Option<TokenSet>,
     /// How many more moves it may make.
     pub budget: usize,
 }
 
-impl<'a> Expander<'a> {
-    pub fn new(
-        machine: &'a Machine,
-        facts: &'a Facts,
-        function: FunctionId,
-        calls: Calls,
-        budget: usize,
-    ) -> Self {
-        Self { machine, facts, function, calls, budget }
+impl Expander<'_> {
+    /// The tokens in focus that several of `moves` can start with.
+    pub fn contested(&self, moves: &[Move]) -> TokenSet {
+        self.repeated(moves.iter().map(|it| &it.first))
+    }
+
+    pub fn repeated<'s>(&self, sets: impl IntoIterator<Item = &'s TokenSet>) -> TokenSet {
+        let tokens = repeated(sets);
+        self.focus.as_ref().map(|focus| focus.intersection(&tokens)).unwrap_or(tokens)
     }
 
     /// For each thread, the move that leaves it where it is.
@@ -117,7 +114,7 @@ impl<'a> Expander<'a> {
     /// Replaces the moves that can start alike by those behind them, until each has a step of its own.
     pub fn open(&mut self, mut moves: Vec<Move>) -> Result<Vec<Move>, OverBudget> {
         loop {
-            let contested = contested(&moves);
+            let contested = self.contested(&moves);
             let is_hiding = |it: &Move| it.edge.step == Step::Pass && it.first.overlaps(&contested);
             if moves.iter().any(is_hiding) {
                 for it in std::mem::take(&mut moves) {
@@ -193,7 +190,7 @@ impl<'a> Expander<'a> {
                     break;
                 }
                 first = first.without(&TokenSet::of(EMPTY));
-                first.add(&self.facts.first_at(&self.machine.functions[frame.function], frame.state));
+                first.add(&self.facts.first_at[frame.function][frame.state]);
             }
         }
         first.without(&of.edge.unless)

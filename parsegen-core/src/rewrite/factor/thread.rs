@@ -57,10 +57,19 @@ impl Thread {
 }
 
 impl Subset {
+    /// How deeply the terms that are not yet built nest.
+    pub fn depth(&self) -> usize {
+        self.terms().map(depth).max().unwrap_or(0)
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.threads.iter().flat_map(Thread::frames).flat_map(|frame| &frame.registers)
+    }
+
     /// Gives the terms that can be built now, and makes the threads refer to them as the new registers.
     pub fn materialize(&mut self) -> Vec<Term> {
         let mut counts = HashMap::new();
-        for term in self.threads.iter().flat_map(Thread::frames).flat_map(|frame| &frame.registers) {
+        for term in self.terms() {
             moved_parts(term, &mut |part| *counts.entry(part.clone()).or_insert(0) += 1);
         }
         let is_ready = |term: &Term| {
@@ -88,6 +97,13 @@ impl Subset {
                 .for_each(|term| term.replace(&mut |part| is_ready(part).then(|| register(part))));
         }
         built
+    }
+}
+
+fn depth(term: &Term) -> usize {
+    match term {
+        Term::Build(_, parts) => 1 + parts.iter().map(depth).max().unwrap_or(0),
+        _ => 0,
     }
 }
 
