@@ -12,6 +12,8 @@ pub(crate) mod notation;
 mod rank;
 mod reader;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use files::{Files, load};
 pub use names::{is_identifier, nearest};

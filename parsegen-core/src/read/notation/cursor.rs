@@ -1,6 +1,6 @@
 //! A position in a run of lexemes, and the small steps that every part of the parser takes.
 
-use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 
 use super::syntax::Name;
 use super::{Kind, Lexeme, Parsed};
@@ -48,7 +48,7 @@ impl<'a> Cursor<'a> {
             Some(Kind::BadLiteral(fault)) => return words::bad_literal(self.location(), fault).into(),
             Some(Kind::Word(text) | Kind::Number(text)) => format!("`{text}`"),
             Some(Kind::Text { .. }) => "a literal".to_owned(),
-            Some(Kind::Punct(punct, _)) => format!("`{punct}`"),
+            Some(Kind::Punct(punct)) => format!("`{punct}`"),
             Some(Kind::Group(Delimiter::Parenthesis, _)) => "`(`".to_owned(),
             Some(Kind::Group(Delimiter::Bracket, _)) => "`[`".to_owned(),
             Some(Kind::Group(..)) => "`{`".to_owned(),
@@ -56,15 +56,10 @@ impl<'a> Cursor<'a> {
         words::expected(self.location(), what, &found, help).into()
     }
 
-    /// Whether the next lexemes spell `operator`, with no space inside.
+    /// Whether the next lexemes spell `operator`. Spaces do not count, since `macro_rules!` adds some.
     pub fn is_at(&self, operator: &str) -> bool {
         let mut lexemes = self.rest.iter();
-        operator.bytes().enumerate().all(|(index, wanted)| match lexemes.next() {
-            Some(Lexeme { kind: Kind::Punct(punct, spacing), .. }) => {
-                *punct == wanted as char && (*spacing == Spacing::Joint || index + 1 == operator.len())
-            }
-            _ => false,
-        })
+        operator.bytes().all(|wanted| lexemes.next().is_some_and(|next| next.is_punct(wanted.into())))
     }
 
     pub fn eat(&mut self, operator: &str) -> bool {

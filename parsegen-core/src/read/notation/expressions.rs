@@ -103,7 +103,7 @@ fn is_at_name(mut cursor: Cursor) -> bool {
 
 fn is_at_end_of_items(cursor: Cursor) -> bool {
     match cursor.kind() {
-        None | Some(Kind::Punct('|' | '>' | ';', _)) => true,
+        None | Some(Kind::Punct('|' | '>' | ';')) => true,
         _ => cursor.is_at("=>") || is_at_name(cursor) || is_at_declaration(cursor),
     }
 }
@@ -263,7 +263,7 @@ fn leaf(cursor: &mut Cursor, context: Context) -> Parsed<Term> {
         other => {
             let help = match other {
                 Some(Kind::Group(..)) => "write `=> { ... }` for an action, or `( ... )*` for a repetition",
-                Some(Kind::Punct(',', _)) => "items follow each other with no comma; a literal needs quotes",
+                Some(Kind::Punct(',')) => "items follow each other with no comma; a literal needs quotes",
                 _ => r#"a literal needs quotes, as in `"+"`"#,
             };
             return Err(cursor.expected("a name, a literal or a group", help));

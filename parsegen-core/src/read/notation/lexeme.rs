@@ -1,6 +1,6 @@
 //! Rust's token trees with a [`Location`] each, which a macro's input and a file both become.
 
-use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use super::literal;
 use crate::grammar::MAX_NESTING;
@@ -27,7 +27,7 @@ pub enum Kind {
     },
     /// A literal that only Rust code may hold, and what to write instead.
     BadLiteral(literal::Fault),
-    Punct(char, Spacing),
+    Punct(char),
     Group(Delimiter, Vec<Lexeme>),
 }
 
@@ -37,7 +37,7 @@ impl Lexeme {
     }
 
     pub fn is_punct(&self, wanted: char) -> bool {
-        matches!(self.kind, Kind::Punct(punct, _) if punct == wanted)
+        matches!(self.kind, Kind::Punct(punct) if punct == wanted)
     }
 
     pub fn is_group(&self, wanted: Delimiter) -> bool {
@@ -89,7 +89,7 @@ fn convert(
                 Kind::Group(group.delimiter(), inner)
             }
             TokenTree::Ident(word) => Kind::Word(word.to_string()),
-            TokenTree::Punct(punct) => Kind::Punct(punct.as_char(), punct.spacing()),
+            TokenTree::Punct(punct) => Kind::Punct(punct.as_char()),
             TokenTree::Literal(written) => literal::kind_of(&written.to_string()),
         };
         if !matches!(kind, Kind::Group(..)) {

@@ -2,7 +2,7 @@
 //!
 //! `TokenStream::from_str` follows the same rules, but inside a macro it tells no positions.
 
-use proc_macro2::{Delimiter, Spacing};
+use proc_macro2::Delimiter;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::{Kind, Lexeme, Parsed, literal};
@@ -51,11 +51,8 @@ impl<'a> Scanner<'a> {
             }
             '(' | '[' | '{' => self.open(first)?,
             ')' | ']' | '}' => self.close(first)?,
-            '\'' if starts_lifetime(rest) => self.take(1, Kind::Punct(first, Spacing::Joint)),
-            _ if PUNCTUATION.contains(first) => {
-                let is_joint = rest[1..].starts_with(|next| PUNCTUATION.contains(next));
-                self.take(1, Kind::Punct(first, if is_joint { Spacing::Joint } else { Spacing::Alone }));
-            }
+            '\'' if starts_lifetime(rest) => self.take(1, Kind::Punct(first)),
+            _ if PUNCTUATION.contains(first) => self.take(1, Kind::Punct(first)),
             '0'..='9' => {
                 let length = number_length(rest);
                 self.take(length, Kind::Number(rest[..length].to_owned()));
@@ -89,8 +86,8 @@ impl<'a> Scanner<'a> {
         let location = self.since(start);
         let lexeme = |kind| Lexeme { kind, location, tree: None };
         let value = Kind::Text { value: doc.replace('\r', ""), is_raw: false };
-        let mark = [Kind::Word("doc".into()), Kind::Punct('=', Spacing::Alone), value].map(lexeme);
-        let mark = [Kind::Punct('#', Spacing::Alone), Kind::Group(Delimiter::Bracket, mark.into())];
+        let mark = [Kind::Word("doc".into()), Kind::Punct('='), value].map(lexeme);
+        let mark = [Kind::Punct('#'), Kind::Group(Delimiter::Bracket, mark.into())];
         self.lexemes.extend(mark.map(lexeme));
     }
 

@@ -1,0 +1,304 @@
+//! Each feature of the notation, through the macro to real values.
+
+use parsegen::{ErrorKind, Span};
+
+fn failure<T: std::fmt::Debug>(result: Result<T, parsegen::Error>) -> usize {
+    result.unwrap_err().span().start
+}
+
+#[parsegen::grammar]
+mod values {
+    use parsegen::{ActionError, Span};
+
+    type Words<'a> = Vec<&'a str>;
+
+    bnf! {
+        skip r"\s+";
+        token NUM: u8 ::= r"[0-9]+" =>? { text.parse() };
+        token ID ::= r"[a-z]+";
+
+        pub tuple: (&'input str, Option<u8>, Vec<u8>) ::= "(" ID ["=" NUM] ignored ("," | ";") NUM* ")";
+        ignored ::= "!" NUM | ();
+        pub dropped: u8 ::= _=ID NUM _=NUM?;
+        pub inner: (Option<u8>, Words<'input>, Vec<Option<u8>>)
+            ::= ("=" n=NUM)? (keys=ID (":" values=NUM)?)* => { (n, keys, values) };
+        pub either: (u8, Option<&'input str>) ::= ("+" n=NUM | name=ID n=NUM) => { (n, name) };
+        pub acting: Vec<i32> ::= ("+" n=NUM => { i32::from(n) } | "-" n=NUM => { -i32::from(n) })+;
+        pub operators: Words<'input> ::= NUM ++ op=("+" | "-") => { op };
+        pub appended: Vec<u8> ::= mut all=NUM* "&" last=NUM => { all.push(last); all };
+        pub lists: (Vec<u8>, Words<'input>) ::= NUM ** "," ";" #[trailing] ID ++ ",";
+        pub spans: (Span, Span, &'input str) ::= "(" all=@ID* ")" => { (all.1, span, text) };
+        pub ratio: u8 ::= a=NUM "/" b=@NUM =>? {
+            a.checked_div(b.0).ok_or_else(|| ActionError::at(b.1, "division by zero"))
+        };
+        pub narrow: i8 ::= "~" n=NUM =>? { let small = i8::try_from(n)?; Ok(small) };
+        pub type: (u8, u8) ::= fn=NUM loop=self => { (r#fn, r#loop) };
+        pub self: u8 -> NUM EOF
+    }
+}
+
+#[test]
+fn without_an_action_what_has_a_value_remains() {
+    assert_eq!(values::tuple("(a = 1 ! 9, 2 3)"), Ok(("a", Some(1), vec![2, 3])));
+    assert_eq!(values::tuple("(a;)"), Ok(("a", None, vec![])));
+    assert_eq!(values::dropped("a 1 2"), Ok(1));
+}
+
+#[test]
+fn labels_inside_options_loops_and_groups() {
+    assert_eq!(values::inner("= 1 a b: 2"), Ok((Some(1), vec!["a", "b"], vec![None, Some(2)])));
+    assert_eq!(values::inner(""), Ok((None, vec![], vec![])));
+    assert_eq!(values::either("+ 1"), Ok((1, None)));
+    assert_eq!(values::either("a 2"), Ok((2, Some("a"))));
+    assert_eq!(values::acting("+1 -2"), Ok(vec![1, -2]));
+    assert_eq!(values::operators("1 + 2 - 3"), Ok(vec!["+", "-"]));
+    assert_eq!(values::appended("1 2 & 3"), Ok(vec![1, 2, 3]));
+}
+
+#[test]
+fn only_a_marked_list_may_end_in_its_separator() {
+    assert_eq!(values::lists("1, 2; a, b,"), Ok((vec![1, 2], vec!["a", "b"])));
+    assert_eq!(values::lists("; a"), Ok((vec![], vec!["a"])));
+    assert_eq!(failure(values::lists("1,; a")), 2);
+    assert_eq!(failure(values::lists("1;")), 2);
+}
+
+#[test]
+fn spans_leave_out_skipped_text() {
+    let (words, whole) = (Span { start: 3, end: 6 }, Span { start: 1, end: 8 });
+    assert_eq!(values::spans(" ( a b ) "), Ok((words, whole, "( a b )")));
+}
+
+#[test]
+fn a_failed_action_is_located() {
+    assert_eq!(values::ratio("6 / 2"), Ok(3));
+    for (error, range) in [
+        (values::ratio("6 / 0").unwrap_err(), 4..5),
+        (values::ratio("6 / 256").unwrap_err(), 4..7),
+        (values::narrow(" ~ 200").unwrap_err(), 1..6),
+    ] {
+        assert!(matches!(error.kind(), ErrorKind::Action), "{error}");
+        assert_eq!(error.span().range(), range);
+    }
+}
+
+#[test]
+fn keywords_of_rust_are_names() {
+    assert_eq!(values::r#type("1 2"), Ok((1, 2)));
+    assert_eq!(values::self_("3"), Ok(3));
+}
+
+#[test]
+fn a_prefix_gives_the_rest() {
+    assert_eq!(values::prefix::acting("+1 -2) more"), Ok((vec![1, -2], ") more")));
+    assert!(values::ratio("6 /").unwrap_err().is_incomplete());
+    assert!(!values::ratio("6 6").unwrap_err().is_incomplete());
+}
+
+#[parsegen::grammar]
+mod levels {
+    bnf! {
+        skip " ";
+        token N ::= "0"..."9";
+        pub e: String ::= n=N => { n.into() }
+            > #[right] l=e "^" r=e => { format!("({l}^{r})") }
+            > "-" e=e => { format!("(-{e})") }
+            > l=e op=("+" | "-") r=e => { format!("({l}{op}{r})") }
+            > l=e "between" low=#[tighter] e "and" high=e => { format!("({l} in {low}..{high})") }
+            > #[nonassoc] l=e "<" r=e => { format!("({l}<{r})") }
+            > l=e "and" r=e => { format!("({l}&{r})") };
+        pub stmt: String ::= "go" => { "go".into() }
+            | "if" then=stmt #[prefer] ("else" other=stmt)? => { format!("if({then}, {})", other.unwrap_or_default()) };
+        pub greedy: (usize, usize) ::= (#[greedy] a="a"*) b="a"? => { (a.len(), b.iter().len()) };
+    }
+}
+
+#[test]
+fn marks_settle_ambiguity() {
+    assert_eq!(levels::e("1 - 2 - -3 ^ 4 ^ 5").unwrap(), "((1-2)-(-(3^(4^5))))");
+    assert_eq!(levels::e("1 between 2 and 3 and 4").unwrap(), "((1 in 2..3)&4)");
+    assert_eq!(failure(levels::e("1 < 2 < 3")), 6);
+    assert_eq!(levels::stmt("if if go else go").unwrap(), "if(if(go, go), )");
+    assert_eq!(levels::greedy("a a"), Ok((2, 0)));
+}
+
+#[parsegen::grammar(state = std::collections::HashMap<String, usize>)]
+mod typedefs {
+    bnf! {
+        skip " ";
+        token ID ::= r"[a-z]+";
+        program: Vec<&'static str> ::= (stmt ";")*;
+        stmt: &'static str ::= "typedef" name=ID => { state.insert(name.into(), span.start); "typedef" }
+            | if { state.contains_key(next) } ID "*" ID => { "pointer" }
+            | if { !state.contains_key(next) } ID "*" ID => { "product" };
+    }
+}
+
+#[test]
+fn guards_see_what_earlier_actions_did() {
+    let mut types = std::collections::HashMap::new();
+    let kinds = typedefs::program("t * x; typedef t; t * x;", &mut types);
+    assert_eq!(kinds, Ok(vec!["product", "typedef", "pointer"]));
+    assert_eq!(types["t"], 7);
+}
+
+#[parsegen::grammar]
+mod parameters {
+    bnf! {
+        skip " ";
+        token NUM: u8 ::= r"[0-9]+" =>? { text.parse() };
+        token ID ::= r"[a-z]+";
+        list!(x, sep): Vec<x> ::= x ** sep;
+        between!(open, x, close): x ::= open x close;
+        pub matrix: Vec<Vec<u8>> ::= list!(between!("[", list!(NUM, ","), "]"), ";");
+        pub fields: Vec<(&'input str, Option<u8>)> ::= list!((ID ("=" NUM)?), ",");
+    }
+}
+
+#[test]
+fn parameters_stand_for_their_arguments_and_types() {
+    assert_eq!(parameters::matrix("[1, 2]; []"), Ok(vec![vec![1, 2], vec![]]));
+    assert_eq!(parameters::fields("a = 1, b"), Ok(vec![("a", Some(1)), ("b", None)]));
+}
+
+#[parsegen::grammar]
+mod tokens {
+    /// `[==[` ends at `]==]`.
+    fn long_bracket(matched: &str, rest: &str) -> Option<usize> {
+        rest.find(&matched.replace('[', "]")).map(|at| at + matched.len())
+    }
+
+    bnf! {
+        skip " " | COMMENT;
+        fragment COMMENT ::= "/*" (COMMENT | r"(?s).")*? "*/";
+        #[also("async")] #[name = "a name"] token ID ::= (("a"..."z")+) ++ "_";
+        #[finish(long_bracket)] token LONG ::= "[" "="* "[";
+        token ARROW ::= "->";
+
+        #[push(string)] token QUOTE ::= '"';
+        #[push(default)] token "{";
+        #[pop] token "}";
+        mode string {
+            token CHARS ::= r#"[^"{]+"#;
+            #[push(default)] token "{";
+            #[pop] token UNQUOTE ::= '"';
+        }
+
+        pub words: Vec<&'input str> ::= (ID | LONG)*;
+        pub function: (Option<&'input str>, &'input str) ::= kind="async"? #[nocase] "fn" ID "->" _=ARROW;
+        pub string: String ::= '"' parts=part* '"' => { parts.concat() };
+        part: String ::= text=CHARS => { text.into() } | "{" string "}" | "{" name=ID "}" => { name.to_uppercase() };
+        pub generic: usize ::= ID => { 0 } | ID "<" depth=generic ">" => { depth + 1 };
+        pub shift: &'input str ::= _=ID op=#[split] ">>" _=ID;
+    }
+}
+
+#[test]
+fn tokens_nest_and_are_finished_by_functions() {
+    assert_eq!(tokens::words("a_b /* c /* d */ e */ [=[ ]] ]=] f"), Ok(vec!["a_b", "[=[ ]] ]=]", "f"]));
+    assert_eq!(failure(tokens::words("a [[ b")), 2);
+}
+
+#[test]
+fn a_keyword_may_also_be_a_name() {
+    assert_eq!(tokens::function("async FN async -> ->"), Ok((Some("async"), "async")));
+    assert_eq!(failure(tokens::function("fn fn")), 3);
+    assert!(tokens::function("fn ->").unwrap_err().to_string().contains("a name"));
+}
+
+#[test]
+fn modes_nest() {
+    assert_eq!(tokens::string(r#""a {b} { "c {d}" } fn""#).unwrap(), "a B c D fn");
+}
+
+#[test]
+fn a_split_literal_closes_two_lists() {
+    assert_eq!(tokens::generic("a<b<c<d>>>"), Ok(3));
+    assert_eq!(tokens::shift("a >> b"), Ok(">>"));
+    assert_eq!(failure(tokens::shift("a > > b")), 2);
+}
+
+#[parsegen::grammar(nocase, start = "select", start = "hex", max_depth = 5)]
+mod options {
+    bnf! {
+        skip " ";
+        nested ::= "(" nested ")" | "x";
+        select ::= "select" nested;
+        hex: usize ::= "0" "x" digits=("0"..."9" | #[nocase] "a"..."f")+ => { digits.len() };
+    }
+}
+
+#[test]
+fn options_apply() {
+    assert_eq!(options::select("SeLeCt (X)"), Ok(()));
+    assert_eq!(options::hex("0X0aF9"), Ok(4));
+    let error = options::select("select ((((((((x))))))))").unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::Limit), "{error}");
+}
+
+#[parsegen::grammar(start = "noun-phrase")]
+mod textbook {
+    bnf! {
+        skip " ";
+        <noun-phrase> ::= <adjective> <noun phrase> | <noun>
+        <adjective>   ::= big | 3 | if
+        <noun>        ::= 花生 | noun
+    }
+}
+
+#[test]
+fn bare_words_are_literals_among_angle_brackets() {
+    assert_eq!(textbook::noun_phrase("3 big 花生"), Ok(()));
+    assert_eq!(textbook::noun_phrase("if noun"), Ok(()));
+    assert_eq!(failure(textbook::noun_phrase("big")), 3);
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Tok {
+    Num(i64),
+    Plus,
+    Space,
+}
+
+#[parsegen::grammar(tokens = super::Tok)]
+mod own_tokens {
+    use super::Tok;
+
+    bnf! {
+        skip Tok::Space;
+        token NUM: i64 ::= Tok::Num(n) => { n };
+        token "+" ::= Tok::Plus;
+        sum: i64 ::= l=sum "+" r=NUM => { l + r } | NUM;
+    }
+}
+
+#[test]
+fn the_users_tokens_bring_their_payloads() {
+    let sum = |text: &str| {
+        let token = |letter: char| match letter {
+            '+' => Ok(Tok::Plus),
+            ' ' => Ok(Tok::Space),
+            _ => letter.to_digit(10).map(|digit| Tok::Num(digit.into())).ok_or("not a digit"),
+        };
+        own_tokens::sum(text, text.char_indices().map(|(at, letter)| (token(letter), at..at + 1)))
+    };
+    assert_eq!(sum("1 + 2+3"), Ok(6));
+    assert_eq!(failure(sum("1++")), 2);
+    assert!(sum("1+x").unwrap_err().to_string().contains("not a digit"));
+}
+
+#[derive(parsegen::Parser)]
+#[grammar(file = "tests/grammars/list.bnf")]
+#[grammar(tree)]
+struct List;
+
+#[parsegen::grammar(file = "tests/grammars/windows.bnf")]
+mod windows {}
+
+#[test]
+fn grammars_come_from_files() {
+    assert_eq!(List::list("[1, 2]"), Ok(vec![1, 2]));
+    assert_eq!(List::list_prefix("[][3]"), Ok((vec![], "[3]")));
+    assert_eq!(List::list_tree("[1]").to_sexpr(), "(list [ 1 ])");
+    assert_eq!(windows::words("a b").unwrap(), "a\nb");
+}
