@@ -161,7 +161,7 @@ fn parameters_stand_for_their_arguments_and_types() {
     assert_eq!(parameters::fields("a = 1, b"), Ok(vec![("a", Some(1)), ("b", None)]));
 }
 
-#[parsegen::grammar]
+#[parsegen::grammar(tree)]
 mod tokens {
     /// `[==[` ends at `]==]`.
     fn long_bracket(matched: &str, rest: &str) -> Option<usize> {
@@ -216,6 +216,7 @@ fn a_split_literal_closes_two_lists() {
     assert_eq!(tokens::generic("a<b<c<d>>>"), Ok(3));
     assert_eq!(tokens::shift("a >> b"), Ok(">>"));
     assert_eq!(failure(tokens::shift("a > > b")), 2);
+    assert_eq!(tokens::generic("a<b").unwrap_err().expected().filter(|name| name.contains('>')).count(), 1);
 }
 
 #[parsegen::grammar(nocase, start = "select", start = "hex", max_depth = 5)]

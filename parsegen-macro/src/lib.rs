@@ -1,9 +1,11 @@
 //! The procedural macros of parsegen. Depend on `parsegen`, which exports and documents them.
 
+use std::io::Read;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 use parsegen_core::expand::{self, File, Host};
+use parsegen_core::read::MAX_FILE_SIZE;
 use proc_macro::TokenStream;
 
 const HOST: Host = Host { read: &read, quote: &quote };
@@ -23,7 +25,10 @@ pub fn derive_parser(item: TokenStream) -> TokenStream {
 fn read(path: &str) -> io::Result<File> {
     let folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let path = std::path::absolute(folder.join(path))?;
-    Ok(File { bytes: fs::read(&path)?, full_path: path.to_string_lossy().into_owned() })
+    // One byte more than the limit is enough for a refusal, and the path may be that of a device.
+    let mut bytes = Vec::new();
+    fs::File::open(&path)?.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(File { bytes, full_path: path.to_string_lossy().into_owned() })
 }
 
 /// Puts the tokens' text together again, with a space wherever they stood apart.

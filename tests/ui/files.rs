@@ -1,7 +1,14 @@
-// trybuild compiles this as a crate in `target/tests/trybuild/parsegen`, where no grammar file is.
+#[parsegen::grammar(file = "../../../tmp/misspelt.bnf")]
+mod misspelt {}
+
+#[derive(parsegen::Parser)]
+#[grammar(file = "../../../tmp/latin1.bnf")]
+struct Latin1;
+
 #[parsegen::grammar(file = "missing.bnf", start = "list")]
 mod missing {}
 
 fn main() {
+    let _ = misspelt::list("");
     let _ = missing::list("");
 }

@@ -8,7 +8,6 @@ use crate::grammar::{Allowance, Grammar};
 /// The codes that `allow(...)` takes.
 pub const WARNINGS: &[&str] = &[
     "empty-token",
-    "empty-token",
     "ignored-antlr-feature",
     "never-taken",
     "not-proven",

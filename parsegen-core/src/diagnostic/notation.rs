@@ -93,6 +93,10 @@ pub fn label_in_token(at: Location) -> Diagnostic {
     syntax(at, "the parts of a token have no labels", "take `text` apart in the token's action")
 }
 
+pub fn labelled_argument(at: Location) -> Diagnostic {
+    syntax(at, "an argument has no label", "label the parameter where the rule uses it")
+}
+
 pub fn stacked_operator(at: Location) -> Diagnostic {
     let help = "use parentheses, as in `(x+)?`; the lazy `*?`, `+?` and `??` are for tokens only";
     syntax(at, "an item takes only one of `?`, `*` and `+`", help)

@@ -36,7 +36,7 @@ fn quotation(at: Location, sources: &Sources, quote: Quote) -> Option<String> {
 
 fn snippet(at: Location, sources: &Sources) -> Option<String> {
     let Source::File { path, text, .. } = &sources.0[at.source] else { return None };
-    let (before, from) = text.split_at_checked(at.start as usize)?;
+    let (before, from) = text.split_at_checked(at.start as usize).filter(|_| !text.is_empty())?;
     let line = before.matches('\n').count() + 1;
     let before = before.rsplit('\n').next().unwrap_or_default();
     let column = before.chars().count() + 1;

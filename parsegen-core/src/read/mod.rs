@@ -15,7 +15,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use files::{Files, load};
+pub use files::{Files, MAX_FILE_SIZE, load};
 pub use names::{is_identifier, nearest};
 pub use rank::rank_by_order;
 

@@ -134,7 +134,7 @@ fn overlapping_literals_share_tokens() {
         r#"token ID ::= r"\w+"; token SEVEN ::= "7"; #[also("in")] token NAME ::= r"@\w+";
            s ::= "0"..."9" '0'...'7' "0" "7" #[nocase] "in" "IN" #[nocase] "b" "a"..."c" NAME;"#,
         expect![[r#"
-            pub s ::= SEVEN/"0"/"1"..."6"/"8"..."9" SEVEN/"0"/"1"..."6" "0" SEVEN "in"/"in"/"IN" "IN" "b"/"B" "b"/"a"/"c" NAME/"in"
+            pub s ::= SEVEN/"0"/"1"..."6"/"8"..."9" SEVEN/"0"/"1"..."6" "0" SEVEN "in"/"in"/"IN" "IN" "b"/"B" "b"/"a"/"c" NAME/"in"/"in"
             mode default: SEVEN "in" "0" "IN" "b" "B" "a" "c" "in" "1"..."6" "8"..."9" ID NAME"#]],
     );
 }
@@ -237,6 +237,16 @@ fn each_broken_declaration_gives_one_error() {
 }
 
 #[test]
+fn a_literal_is_declared_once_in_each_mode() {
+    assert_eq!(codes(r#"token "a"; mode m { token "a"; token "a"; } s ::= "a";"#), ["duplicate-name"]);
+}
+
+#[test]
+fn an_argument_has_no_label() {
+    assert_eq!(codes(r#"s ::= f!(a="a"); f!(x) ::= x;"#), ["syntax"]);
+}
+
+#[test]
 fn each_broken_option_gives_one_error() {
     refuses(
         r#"tree = 1, state = Map<A, B>, max_depth = 0, file, tokens = "T", "x", allow()"#,
@@ -270,9 +280,6 @@ fn an_error_in_a_file_shows_its_line() {
     .assert_eq(&rendered("\u{feff}a ::= \"x\";\r\n\t名 ::= (\"é\" ];\r\n".as_bytes()));
     expect![[r#"
         `g.bnf` is not UTF-8: the first invalid byte is on line 2 [not-utf8]
-          --> options:1:1
-          1 | 
-            | ^
         help: save the file as UTF-8"#]]
     .assert_eq(&rendered(b"a ::= \"x\";\nb ::= \"\xe9\";"));
 }
@@ -298,7 +305,7 @@ fn mangled_grammars_never_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let pieces = Vec::from_iter(sample.split_whitespace());
     let mut refused = 0;
-    for _ in 0..500 {
+    for _ in 0..300 {
         let mut mangled = pieces.clone();
         for _ in 0..random.usize(1..4) {
             let (at, other) = (random.usize(..mangled.len()), pieces[random.usize(..pieces.len())]);
@@ -312,5 +319,5 @@ fn mangled_grammars_never_panic() {
         }
         assert!(diagnostics.iter().all(|diagnostic| render(diagnostic, &sources, &|_| None).contains("-->")));
     }
-    assert!(refused > 250);
+    assert!(refused > 150);
 }

@@ -202,6 +202,11 @@ impl Lowering<'_> {
             if let [keyword] = &sequences[index][..] {
                 also.entry(token).or_default().add(keyword);
             }
+            // Where a rule takes the keyword in any case, its other spellings are names too.
+            if let Mention::Literal { text, .. } = &mentions[index].0 {
+                let in_any_case = self.literals.own_token(&Spelling::new(text, true));
+                also.entry(token).or_default().add(&TokenSet::from_iter(in_any_case));
+            }
         }
         for named in self.literals.spelled.values().flatten().filter(|spelled| !spelled.is_anonymous) {
             let narrower =

@@ -105,9 +105,16 @@ impl<'a> Lowering<'a> {
     }
 
     fn define_tokens(&mut self) -> Vec<(Meaning<'a>, &'a syntax::Token)> {
-        let mut tokens = Vec::new();
+        let (mut tokens, mut literals) = (Vec::new(), HashMap::new());
         for token in &self.declarations.tokens {
             let Name { text, location } = &token.name;
+            let mode = token.mode.as_ref().map_or("default", |mode| &mode.text);
+            if token.role == Role::Literal
+                && let Some(earlier) = literals.insert((text, mode), *location)
+            {
+                self.diagnostics.push(words::duplicate(*location, &format!("{text:?}"), earlier, "keep one"));
+                continue;
+            }
             let has_name = matches!(token.role, Role::Named | Role::Fragment);
             if has_name && !self.is_new(&token.name, "rename one of them") {
                 continue;

@@ -280,8 +280,12 @@ fn arguments(cursor: &mut Cursor, context: Context) -> Parsed<Vec<Item>> {
     let mut arguments = Vec::new();
     while !contents.is_at_end() {
         let mut marks = Marks::parse(&mut contents)?;
-        arguments.push(item(&mut contents, &mut marks, context)?);
+        let argument = item(&mut contents, &mut marks, context)?;
         marks.finish()?;
+        if let Some(label) = &argument.label {
+            return Err(words::labelled_argument(label.location).into());
+        }
+        arguments.push(argument);
         if !contents.is_at_end() && !contents.eat(",") {
             return Err(contents.expected("`,`", help));
         }
