@@ -26,7 +26,12 @@ const CHUNK: usize = 16;
 #[inline(always)]
 #[must_use]
 pub fn is_in<const ASCII: u128, const REST: bool>(byte: u8) -> bool {
-    Class::<ASCII, REST>::MEMBERS[byte as usize]
+    if const { !REST && ASCII >> b'!' == 0 } {
+        // One comparison tells a printing character from a blank.
+        byte <= b' ' && ASCII as u64 >> byte & 1 == 1
+    } else {
+        Class::<ASCII, REST>::MEMBERS[byte as usize]
+    }
 }
 
 /// A text to scan.
@@ -77,6 +82,21 @@ impl<'input> Input<'input> {
         self.word(at) & u64::MAX >> (64 - 8 * LENGTH)
     }
 
+    /// [`Self::run`], in less code, for a class whose runs mostly end within a chunk.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn short_run<const ASCII: u128, const REST: bool>(self, at: usize) -> usize {
+        if cfg!(debug_assertions) || Class::<ASCII, REST>::RANGES.is_none() {
+            return self.run::<ASCII, REST>(at);
+        }
+        if let Some(chunk) = self.chunk(at)
+            && let Some(length) = first_outside::<ASCII, REST>(chunk)
+        {
+            return at + length;
+        }
+        long_run::<ASCII, REST>(self.text, at)
+    }
+
     /// The end of the run of a class that starts at `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
@@ -116,6 +136,12 @@ impl<'input> Input<'input> {
 #[inline(always)]
 fn past_the_end() -> u8 {
     0
+}
+
+#[cold]
+#[inline(never)]
+fn long_run<const ASCII: u128, const REST: bool>(text: &str, at: usize) -> usize {
+    Input::new(text).run::<ASCII, REST>(at)
 }
 
 #[cold]

@@ -39,6 +39,7 @@ fn check<const ASCII: u128, const REST: bool>() {
             text.extend((0..after).filter_map(|_| pick(false)));
             let input = Input::new(&text);
             assert_eq!(input.run::<ASCII, REST>(alignment), end);
+            assert_eq!(input.short_run::<ASCII, REST>(alignment), end);
             assert_eq!(input.run_by_chunks::<ASCII, REST>(alignment, first_outside::<ASCII, REST>), end);
             assert_eq!(
                 input.run_by_chunks::<ASCII, REST>(alignment, portable::first_outside::<ASCII, REST>),

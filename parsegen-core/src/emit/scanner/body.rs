@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::bytes::{hexadecimal, word};
 use super::keywords::Lookups;
-use super::steps::{Step, StepId, Test};
+use super::steps::{Ending, Step, StepId, Test};
 use crate::flow::{self, Shape};
 use crate::id::IdVec;
 
@@ -100,18 +100,15 @@ impl Printer<'_> {
 
         let check = step.may_fall_far.then(|| quote!(if lexer.may_fail_again(at) { return #rare; }));
         let run = (!step.run.is_empty()).then(|| step.run.run(&quote!(at))).into_iter();
-        let end = step
-            .accepted
-            .map(|rule| self.lookups.kind(rule))
-            .map_or(rare.clone(), |kind| quote!((#kind, at)));
-        let is_rare = (step.accepted.is_some() && !step.rare.is_empty()).then(|| step.rare.pattern());
+        let end = self.end(step.ending);
+        let is_rare = (step.ending != Some(Ending::Rare) && !step.rare.is_empty()).then(|| step.rare.pattern());
         let choice = match (&step.edges[..], is_rare) {
             ([], None) => quote!(return #end;),
             ([(Test::Word(bytes), _)], _) => {
                 let length = Literal::usize_unsuffixed(bytes.len());
                 let word = hexadecimal(word(bytes));
                 quote! {
-                    if input.prefix::<#length>(at) != #word { return #rare; }
+                    if input.prefix::<#length>(at) != #word { return #end; }
                     at += #length;
                     #(#arms)*
                 }
@@ -128,6 +125,21 @@ impl Printer<'_> {
             }
         };
         quote!(#check #(at = #run;)* #choice)
+    }
+
+    /// The kind is spelled out wherever it is known, so that the parser's test of it is compiled away.
+    fn end(&self, ending: Option<Ending>) -> TokenStream {
+        match ending {
+            Some(Ending::Match { rule, excess }) => {
+                let (kind, length) = (self.lookups.kind(rule), Literal::usize_unsuffixed(excess));
+                if excess == 0 { quote!((#kind, at)) } else { quote!({ at -= #length; (#kind, at) }) }
+            }
+            Some(Ending::Invalid) => {
+                let rare = rare();
+                quote!((__rt::INVALID, #rare.1))
+            }
+            Some(Ending::Rare) | None => rare(),
+        }
     }
 }
 

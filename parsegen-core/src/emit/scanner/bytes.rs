@@ -46,7 +46,8 @@ impl ByteSet {
     /// An expression for the end of the run of these bytes in `input` that starts at `at`.
     pub fn run(self, at: &TokenStream) -> TokenStream {
         let class = self.class();
-        quote!(input.run::<#class>(#at))
+        // Names and numbers are short. Indentation, strings and comments are not.
+        if self.contains(b' ') { quote!(input.run::<#class>(#at)) } else { quote!(input.short_run::<#class>(#at)) }
     }
 
     /// An expression for whether `byte` is one of these.

@@ -24,8 +24,17 @@ pub struct Step {
     pub edges: Vec<(Test, StepId)>,
     /// The bytes that the table must see to.
     pub rare: ByteSet,
-    /// Where there is none, the table falls back to an earlier match or finds the token invalid.
-    pub accepted: Option<LexerRuleId>,
+    /// What the token is if it cannot go on. `None` until a way to this step is known.
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The rule has matched all but the last `excess` bytes.
+    Match { rule: LexerRuleId, excess: usize },
+    Invalid,
+    /// It depends on the way here, or the rule does more than match, so the table must tell.
+    Rare,
 }
 
 pub enum Test {
@@ -34,18 +43,52 @@ pub enum Test {
     Word(Vec<u8>),
 }
 
+impl Test {
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Byte(_) => 1,
+            Self::Word(bytes) => bytes.len(),
+        }
+    }
+}
+
 /// The steps for a token that is known to start with one of `bytes`, unless there are too many.
 pub fn steps(moves: &Moves, bytes: ByteSet) -> Option<IdVec<StepId, Step>> {
     let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: BTreeMap::new() };
     let firsts = (0..=REST).filter(|&byte| bytes.contains(byte)).map(|byte| (byte, moves.first(byte)));
-    let mut steps = IdVec::from_iter([builder.branch(moves::grouped(firsts))]);
+    let mut steps = IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(moves::grouped(firsts)) }]);
     while steps.len() < builder.states.len() {
         if builder.states.len() > MAX_STEPS {
             return None;
         }
         steps.push(builder.step(builder.states[StepId::new(steps.len())]));
     }
+    add_fallbacks(&mut steps);
     Some(steps)
+}
+
+/// Gives each step that accepts nothing the ending of those before it, where they agree.
+fn add_fallbacks(steps: &mut IdVec<StepId, Step>) {
+    let accepts = steps.map(|step| step.ending.is_some());
+    let mut work = Vec::from_iter(steps.ids().filter(|&id| accepts[id]));
+    while let Some(id) = work.pop() {
+        for index in 0..steps[id].edges.len() {
+            let (ref test, next) = steps[id].edges[index];
+            let inherited = match steps[id].ending {
+                Some(Ending::Match { rule, excess }) if steps[next].run.is_empty() => {
+                    Ending::Match { rule, excess: excess + test.length() }
+                }
+                Some(Ending::Invalid) => Ending::Invalid,
+                _ => Ending::Rare,
+            };
+            let known = steps[next].ending;
+            let ending = if known.is_none_or(|known| known == inherited) { inherited } else { Ending::Rare };
+            if !accepts[next] && known != Some(ending) {
+                steps[next].ending = Some(ending);
+                work.push(next);
+            }
+        }
+    }
 }
 
 struct Builder<'a> {
@@ -67,8 +110,9 @@ impl Builder<'_> {
         } else {
             self.branch(self.moves_of(state))
         };
-        let accepted = moves.automata.dfa.accepted[state].filter(|&rule| moves.rules.is_plain(rule));
-        Step { may_fall_far: moves.may_fall_far[state], run: moves.run(state), accepted, ..step }
+        let ending = moves.automata.dfa.accepted[state]
+            .map(|rule| if moves.rules.is_plain(rule) { Ending::Match { rule, excess: 0 } } else { Ending::Rare });
+        Step { may_fall_far: moves.may_fall_far[state], run: moves.run(state), ending, ..step }
     }
 
     fn branch(&mut self, moves: Vec<(Move, ByteSet)>) -> Step {
@@ -90,7 +134,9 @@ impl Builder<'_> {
         else {
             return None;
         };
-        let (_, bytes) = self.moves_of(state).into_iter().find(|&(found, _)| found == Move::To(next))?;
+        let mut onward = self.moves_of(state);
+        onward.retain(|&(found, _)| found != Move::Stop);
+        let [(Move::To(_), bytes)] = onward[..] else { return None };
         Some((bytes.only()?, next))
     }
 
