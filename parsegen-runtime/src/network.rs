@@ -6,7 +6,7 @@
 //! |---|---|
 //! | header | the numbers of tokens, entries, states and edges |
 //! | entries | the first state of each public rule |
-//! | states | each state's first edge, and then the number of edges |
+//! | states | `first edge << 1 \| may return` for each state, and for one past the last |
 //! | edges | three cells each: `lookahead << 3 \| step`, the target, the step's operand |
 //! | name offsets | where each token's name starts, and then where the last ends |
 //! | names | UTF-8 |
@@ -171,7 +171,12 @@ impl<'a> Network<'a> {
     }
 
     pub(crate) fn edge_ids(&self, state: State) -> Range<u32> {
-        self.cell(self.states + state)..self.cell(self.states + state + 1)
+        self.cell(self.states + state) >> 1..self.cell(self.states + state + 1) >> 1
+    }
+
+    /// Whether the function can end from `state` without consuming a token.
+    pub(crate) fn may_return(&self, state: State) -> bool {
+        self.cell(self.states + state) & 1 == 1
     }
 
     pub(crate) fn is_open(&self, edge: u32, kind: Kind) -> bool {

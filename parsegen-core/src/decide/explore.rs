@@ -233,7 +233,7 @@ impl Explorer<'_, '_> {
                     (edge, stepper.step(inner, kind, guards), stepper.step(outer, kind, guards).stacks)
                 }
             };
-            if advanced.returns {
+            if advanced.returns() {
                 let callers = stepper.push(self.callers.0, Stacks::EMPTY_STACK);
                 let in_callers = stepper.step(callers, kind, guards).stacks;
                 match *first_to_return.get_or_insert(edge) {
@@ -266,12 +266,11 @@ impl Explorer<'_, '_> {
     fn outlook(&mut self, reading: &Reading) -> TokenSet {
         let (sets, mut tokens) = (self.sets, TokenSet::default());
         let reaches_bottom = self.walk(reading, |state| {
-            let (first, returns) = sets.outlook(NodeId(state));
-            tokens.add(first);
-            returns
+            tokens.add(sets.first(NodeId(state)));
+            sets.may_return(NodeId(state))
         });
         if reaches_bottom {
-            tokens.add(sets.outlook(self.callers).0);
+            tokens.add(sets.first(self.callers));
         }
         tokens
     }

@@ -194,7 +194,7 @@ impl Chooser<'_> {
                     pending = pending.or(outcome.is_none().then_some(guard));
                     outcome.or(others)
                 });
-            advanced.returns || advanced.stacks != Stacks::NONE
+            advanced.returns() || advanced.stacks != Stacks::NONE
         };
         let is_certain = is_open(None).then(|| is_open(Some(false)))?;
         Some(Candidate { edge, is_certain, is_favoured, pending })

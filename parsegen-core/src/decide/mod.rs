@@ -93,12 +93,12 @@ pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
     sets.narrow(&mut flat);
     included::close_outranked(&mut flat, &sets, &hoisted);
 
-    let analysed = table::serialize(grammar, &flat, &sets.callers(&flat));
+    let analysed = table::serialize(grammar, &flat, &sets, &sets.callers(&flat));
     let chosen = Chooser::new(grammar, &flat, &sets, &hoisted, Network::new(&analysed)).choose_all(machine);
     guards::install_vetoes(&mut flat, &chosen.vetoes);
     Decided {
         decisions: chosen.decisions,
-        table: table::serialize(grammar, &flat, &[]),
+        table: table::serialize(grammar, &flat, &sets, &[]),
         numbering,
         conflicts: chosen.conflicts,
         late_guards: chosen.late_guards,

@@ -144,12 +144,17 @@ impl Sets {
         flat.callers.values().map(|callers| callers.iter().map(arc).collect()).collect()
     }
 
-    /// At least the tokens that `node` can consume first, and whether it can return. It may stand for callers.
-    pub fn outlook(&self, node: NodeId) -> (&TokenSet, bool) {
+    /// The tokens that `node` can consume first. It may stand for callers.
+    pub fn first(&self, node: NodeId) -> &TokenSet {
         match node.0.checked_sub(self.starts.len() as u32) {
-            Some(instance) => (&self.follow[InstanceId(instance)], false),
-            None => (&self.starts[node].first, !self.starts[node].returns.is_empty()),
+            Some(instance) => &self.follow[InstanceId(instance)],
+            None => &self.starts[node].first,
         }
+    }
+
+    /// False for the nodes that were added later: callers never return, and no stack holds a veto.
+    pub fn may_return(&self, node: NodeId) -> bool {
+        (node.0 as usize) < self.starts.len() && !self.starts[node].returns.is_empty()
     }
 }
 

@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 
 use parsegen_runtime::__private::predict::{Edge, Lookahead, VERSION};
 
-use super::flat::{Arc, Flat};
+use super::flat::{Arc, Flat, NodeId};
+use super::sets::Sets;
 use crate::grammar::{Grammar, TokenId, TokenSet};
 
 /// The nodes of `flat`, and then `more_nodes`.
-pub fn serialize(grammar: &Grammar, flat: &Flat, more_nodes: &[Vec<Arc>]) -> Vec<u8> {
+pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[Vec<Arc>]) -> Vec<u8> {
     let tokens = grammar.tokens.len() as u32;
     let mut sets = SetTable { tokens, ids: BTreeMap::new(), bytes: Vec::new() };
-    let (mut first_edges, mut edges) = (vec![0], Vec::new());
-    for arcs in flat.nodes.values().chain(more_nodes) {
+    let (mut states, mut edges) = (Vec::new(), Vec::new());
+    for (arcs, node) in flat.nodes.values().chain(more_nodes).zip(0..) {
+        states.push((edges.len() as u32 / 3) << 1 | u32::from(analysis.may_return(NodeId(node))));
         for arc in arcs {
             let lookahead = arc.lookahead.as_ref().map_or(Lookahead(tokens), |set| sets.intern(set));
             edges.extend_from_slice(&Edge { lookahead, step: arc.step, target: arc.target.0 }.to_cells());
         }
-        first_edges.push(edges.len() as u32 / 3);
     }
+    states.push((edges.len() as u32 / 3) << 1);
 
     let (mut name_offsets, mut names) = (vec![0], String::new());
     for token in grammar.tokens.ids() {
@@ -26,9 +28,9 @@ pub fn serialize(grammar: &Grammar, flat: &Flat, more_nodes: &[Vec<Arc>]) -> Vec
         name_offsets.push(names.len() as u32);
     }
 
-    let header = [tokens, flat.entries.len() as u32, first_edges.len() as u32 - 1, edges.len() as u32 / 3];
+    let header = [tokens, flat.entries.len() as u32, states.len() as u32 - 1, edges.len() as u32 / 3];
     let entries = Vec::from_iter(flat.entries.iter().map(|entry| entry.0));
-    let cells = [&header[..], &entries, &first_edges, &edges, &name_offsets].concat();
+    let cells = [&header[..], &entries, &states, &edges, &name_offsets].concat();
     let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
     let mut bytes = vec![VERSION, width as u8];
     cells.iter().for_each(|cell| bytes.extend_from_slice(&cell.to_le_bytes()[..width]));

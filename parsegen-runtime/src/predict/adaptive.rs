@@ -1,44 +1,47 @@
 //! Adaptive prediction: a lookahead automaton that is built while it runs, and kept for later parses.
 //!
-//! It is ALL(*) (Parr, Harwell and Fisher, 2014) in one pass. Where that first guesses at the callers and
-//! starts again if the guess is not enough, this automaton branches on the real frames of the call stack, at
-//! the token at which an edge returns while another is still viable. Those branches are cached like the rest.
+//! It is ALL(*) (Parr, Harwell and Fisher, 2014) with two changes.
+//!
+//! - ALL(*) first guesses at the callers, and starts again if the guess is not enough. This automaton branches
+//!   on the real frames of the call stack, when an edge returns while another is still viable. Those branches
+//!   are cached like the rest.
+//! - When all edges are inside the same construct, such as a list of arguments, what tells them apart is set
+//!   aside on a stack until it ends. The states in between are shared by every decision and every depth of
+//!   nesting. Without that, real Java makes new states at most tokens, for ever.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
+use super::learn::Branch;
 use super::{Budget, Pool, Stuck};
 use crate::network::{ACCEPT, Network, State};
 use crate::stepper::{GuardOutcome, Key, Memory, Stacks, Table};
 use crate::token::{END, Kind};
 
 /// A cache that has grown past this many bytes is emptied before the next prediction.
-const MAX_CACHE_BYTES: usize = 64 << 20;
+const MAX_CACHE_BYTES: usize = 96 << 20;
 
 /// What is known of the predictions of one grammar.
 #[derive(Debug, Default)]
 pub(super) struct Cache {
-    /// From a [`Node`] and a token or a frame, to a [`Transition`].
-    pub transitions: Table,
-    /// How many [`Node::Branch`]es there are.
-    pub branches: u32,
+    /// From a [`Node`] and its input to an index into `transitions`.
+    pub table: Table,
+    pub transitions: Vec<Transition>,
+    pub branches: Vec<Branch>,
     pub memory: Memory,
     pub is_full: bool,
-}
-
-impl Cache {
-    pub fn note_size(&mut self) {
-        self.is_full = self.transitions.bytes() + self.memory.bytes() > MAX_CACHE_BYTES;
-    }
+    /// What the running prediction has set aside.
+    pub set_aside: Vec<Stacks>,
 }
 
 /// A state of the automaton.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Node {
-    /// Before the first token of this decision.
+    /// Reads the first token of this decision.
     Decision(State),
-    /// Between tokens. Each top is an edge that is still viable, and below it are that edge's stacks.
+    /// Reads a token. The rank of each stack is its edge plus 1, or 0 if its bottom is set aside.
     Readings(Stacks),
-    /// Waiting for the next frame of the call stack.
+    /// Reads the frame that the readings return to: what was set aside last, or else the next of the call stack.
     Branch(u32),
 }
 
@@ -56,43 +59,37 @@ impl Node {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Transition {
     Edge(u32),
-    /// To readings that stand on the same part of the call stack as before.
-    Readings(Stacks),
-    /// To readings that have taken over the frames just read.
-    Deeper(Stacks),
-    Branch(u32),
     Fail,
+    Branch(u32),
+    Readings {
+        readings: Stacks,
+        /// Whether they have taken over the frames that were read for this token.
+        pops: bool,
+        /// What to set aside after that, if anything.
+        pushes: Stacks,
+    },
 }
 
-impl Transition {
-    pub fn pack(self) -> u32 {
-        match self {
-            Self::Edge(edge) => edge << 3,
-            Self::Readings(readings) => readings.0 << 3 | 1,
-            Self::Deeper(readings) => readings.0 << 3 | 2,
-            Self::Branch(branch) => branch << 3 | 3,
-            Self::Fail => 4,
-        }
+impl Cache {
+    pub fn note_size(&mut self) {
+        let lists = size_of_val(&self.transitions[..]) + size_of_val(&self.branches[..]);
+        self.is_full = self.table.bytes() + lists + self.memory.bytes() > MAX_CACHE_BYTES;
     }
 
     #[inline(always)]
-    pub fn unpack(packed: u32) -> Self {
-        match packed & 7 {
-            0 => Self::Edge(packed >> 3),
-            1 => Self::Readings(Stacks(packed >> 3)),
-            2 => Self::Deeper(Stacks(packed >> 3)),
-            3 => Self::Branch(packed >> 3),
-            _ => Self::Fail,
+    fn transition(
+        &mut self,
+        network: &Network<'_>,
+        node: Node,
+        input: u32,
+        budget: &mut Budget,
+    ) -> Result<Transition, Stuck> {
+        budget.spend(1)?;
+        match self.table.get(node.key(input)) {
+            Some(known) => Ok(self.transitions[known as usize]),
+            None => self.learn(network, node, input, &[], budget),
         }
     }
-}
-
-/// Takes the innermost frame off a call stack.
-#[inline(always)]
-pub(super) fn pop(stack: &mut &[State]) -> State {
-    let Some((&frame, outer)) = stack.split_last() else { return ACCEPT };
-    *stack = outer;
-    frame
 }
 
 /// Makes the adaptive decisions of one parse, with a cache borrowed from its grammar's pool.
@@ -119,47 +116,49 @@ impl<'a> Predictor<'a> {
     /// # Errors
     ///
     /// If no edge can parse `tokens`, or the budget is spent.
-    #[inline]
     pub fn predict(
         &mut self,
         state: State,
         mut stack: &[State],
         mut tokens: impl Iterator<Item = Kind>,
-        mut guards: &[GuardOutcome],
+        guards: &[GuardOutcome],
         budget: &mut Budget,
     ) -> Result<usize, Stuck> {
+        let network = &self.network;
         let cache = match &mut self.cache {
             Some(cache) if !cache.is_full => cache,
             cache => renew(cache, self.pool),
         };
-        let mut node = Node::Decision(state);
+        cache.set_aside.clear();
+        let mut next_token = || u32::from(tokens.next().unwrap_or(END));
+        let mut transition = match guards {
+            [] => cache.transition(network, Node::Decision(state), next_token(), budget)?,
+            _ => cache.learn(network, Node::Decision(state), next_token(), guards, budget)?,
+        };
+        // The call stack without the frames that were read for this token.
+        let mut unread = stack;
         loop {
-            let kind = tokens.next().unwrap_or(END);
-            let mut outer = stack;
-            let mut known =
-                if guards.is_empty() { cache.transitions.get(node.key(kind.into())) } else { None };
-            let transition = loop {
-                budget.spend(1)?;
-                match known.map(Transition::unpack) {
-                    Some(Transition::Branch(branch)) => {
-                        known = cache.transitions.get(Node::Branch(branch).key(pop(&mut outer)));
+            transition = match transition {
+                Transition::Edge(edge) => return Ok(edge as usize),
+                Transition::Fail => return Err(Stuck::Syntax),
+                Transition::Branch(branch) => {
+                    let frame = match cache.set_aside.last() {
+                        Some(below) => below.0,
+                        None => unread.split_off_last().map_or(ACCEPT, |&frame| frame),
+                    };
+                    cache.transition(network, Node::Branch(branch), frame, budget)?
+                }
+                Transition::Readings { readings, pops, pushes } => {
+                    if pops && cache.set_aside.pop().is_none() {
+                        stack = unread;
                     }
-                    Some(transition) => break transition,
-                    None => {
-                        let guards = core::mem::take(&mut guards);
-                        let (transition, frames) =
-                            cache.learn(&self.network, node, kind, stack, guards, budget)?;
-                        outer = &stack[..stack.len().saturating_sub(frames)];
-                        break transition;
+                    unread = stack;
+                    if pushes != Stacks::NONE {
+                        cache.set_aside.push(pushes);
                     }
+                    cache.transition(network, Node::Readings(readings), next_token(), budget)?
                 }
             };
-            match transition {
-                Transition::Edge(edge) => return Ok(edge as usize),
-                Transition::Readings(readings) => node = Node::Readings(readings),
-                Transition::Deeper(readings) => (node, stack) = (Node::Readings(readings), outer),
-                Transition::Branch(_) | Transition::Fail => return Err(Stuck::Syntax),
-            }
         }
     }
 }

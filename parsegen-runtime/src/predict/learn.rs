@@ -1,39 +1,52 @@
 //! Works out a transition that the prediction cache lacks.
 
-use alloc::vec::Vec;
 use core::mem;
 
-use super::adaptive::{Cache, Node, Transition, pop};
+use super::adaptive::{Cache, Node, Transition};
 use super::{Budget, Stuck};
 use crate::network::{Network, State};
-use crate::stepper::{Advanced, GuardOutcome, Guards, Key, Stacks, Stepper};
+use crate::stepper::{Advanced, GuardOutcome, Guards, Stacks, Stepper};
 use crate::token::Kind;
 
-/// The most steps for one transition or between two emptyings of the cache, so that ids fit a [`Transition`].
-const MAX_STEPS: u64 = 1 << 26;
-const MAX_BYTES: usize = (1 << 31) - 1;
+/// The most memory that one prediction may fill, whatever its budget, which also keeps ids from overflowing.
+const MAX_BYTES: usize = 1 << 30;
 
-/// An edge, and what has become of it.
-type Reading = (u32, Advanced);
+/// Readings that have met a token, one of which returns before it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Branch {
+    readings: Advanced,
+    kind: Kind,
+    /// The last frame that has let the token pass, and the branch that read it.
+    passed: Option<(State, u32)>,
+}
 
 impl Cache {
-    /// The transition from `node` on `kind`, and how many frames of `stack` it depends on.
     #[cold]
     #[inline(never)]
     pub(super) fn learn(
         &mut self,
         network: &Network<'_>,
         node: Node,
-        kind: Kind,
-        stack: &[State],
+        input: u32,
         guards: &[GuardOutcome],
         budget: &mut Budget,
-    ) -> Result<(Transition, usize), Stuck> {
+    ) -> Result<Transition, Stuck> {
         let mut stepper = Stepper::new(*network);
         stepper.memory = mem::take(&mut self.memory);
-        stepper.set_work_limit((budget.0 / Budget::STEP).min(MAX_STEPS));
-        let (transition, frames) =
-            transition(&mut stepper, node, kind, stack, &mut |guard| GuardOutcome::find(guards, guard));
+        stepper.set_work_limit(budget.0 / Budget::STEP);
+        let (kind, outcomes): (Kind, Guards<'_>) =
+            (input as Kind, &mut |guard| GuardOutcome::find(guards, guard));
+        let transition = match node {
+            Node::Decision(state) => {
+                let readings = start(&mut stepper, state, kind, outcomes);
+                self.after_token(&mut stepper, readings, kind)
+            }
+            Node::Readings(readings) => {
+                let readings = stepper.step(readings, kind, outcomes);
+                self.after_token(&mut stepper, readings, kind)
+            }
+            Node::Branch(branch) => self.after_frame(&mut stepper, branch, input),
+        };
         self.memory = mem::take(&mut stepper.memory);
         self.note_size();
         if stepper.is_exhausted() || self.memory.bytes() > MAX_BYTES {
@@ -41,102 +54,85 @@ impl Cache {
         }
         // A transition that guards took part in holds only for their outcomes.
         if guards.is_empty() {
-            self.record(node.key(kind.into()), &frames, transition);
+            self.table.insert(node.key(input), self.transitions.len() as u32);
+            self.transitions.push(transition);
         }
-        budget.spend(Budget::STEP * (stepper.work() + frames.len() as u64))?;
-        Ok((transition, frames.len()))
+        budget.spend(Budget::STEP * (stepper.work() + 1))?;
+        Ok(transition)
     }
 
-    fn record(&mut self, mut key: Key, frames: &[State], transition: Transition) {
-        for &frame in frames {
-            let branch = match self.transitions.get(key).map(Transition::unpack) {
-                Some(Transition::Branch(branch)) => branch,
-                _ => {
-                    self.branches += 1;
-                    self.transitions.insert(key, Transition::Branch(self.branches).pack());
-                    self.branches
-                }
+    fn after_token(&mut self, stepper: &mut Stepper<'_>, readings: Advanced, kind: Kind) -> Transition {
+        if !readings.returns() {
+            return conclude(stepper, readings.stacks, false);
+        }
+        if let Some(edge) = sole_edge(stepper, readings.returned)
+            && (readings.stacks == Stacks::NONE || sole_edge(stepper, readings.stacks) == Some(edge))
+        {
+            return Transition::Edge(edge);
+        }
+        // Many readings end alike, and share the branches from here on. No node has a key like this.
+        let key = [readings.stacks.0, readings.returned.0, u32::from(kind) + 3];
+        Transition::Branch(self.table.get(key).unwrap_or_else(|| {
+            self.table.insert(key, self.branches.len() as u32);
+            self.add_branch(Branch { readings, kind, passed: None })
+        }))
+    }
+
+    fn after_frame(&mut self, stepper: &mut Stepper<'_>, id: u32, frame: u32) -> Transition {
+        let branch @ Branch { readings, kind, mut passed } = self.branches[id as usize];
+        let is_set_aside = readings.returned == Stacks::EMPTY_STACK;
+        let mut below = if is_set_aside { Stacks(frame) } else { stepper.push(frame, Stacks::EMPTY_STACK) };
+        if stepper.step(below, kind, &mut |_| None).returns() {
+            return Transition::Branch(self.add_branch(Branch { passed: Some((frame, id)), ..branch }));
+        }
+        while let Some((frame, earlier)) = passed {
+            below = stepper.push(frame, below);
+            passed = self.branches[earlier as usize].passed;
+        }
+        let returned = stepper.step(below, kind, &mut |_| None).stacks;
+        if returned == Stacks::NONE {
+            return conclude(stepper, readings.stacks, false);
+        }
+        let (stayed, returned) =
+            (stepper.graft(readings.stacks, below), stepper.graft(returned, readings.returned));
+        let all = stepper.union(stayed, returned);
+        conclude(stepper, all, true)
+    }
+
+    fn add_branch(&mut self, branch: Branch) -> u32 {
+        self.branches.push(branch);
+        self.branches.len() as u32 - 1
+    }
+}
+
+/// Moves every edge of a decision over its first token.
+fn start(stepper: &mut Stepper<'_>, state: State, kind: Kind, guards: Guards<'_>) -> Advanced {
+    let mut all = Advanced::NOTHING;
+    for edge in 0..stepper.network().edge_ids(state).len() {
+        let own = stepper.step_by(state, edge, kind, guards);
+        if own != Advanced::NOTHING {
+            let bottom = Stacks::empty_stack(edge as u32 + 1);
+            let (stacks, returned) = (stepper.graft(own.stacks, bottom), stepper.graft(own.returned, bottom));
+            all = Advanced {
+                stacks: stepper.union(all.stacks, stacks),
+                returned: stepper.union(all.returned, returned),
             };
-            key = Node::Branch(branch).key(frame);
         }
-        self.transitions.insert(key, transition.pack());
     }
+    all
 }
 
-/// Also gives the frames that it read, innermost first.
-fn transition(
-    stepper: &mut Stepper<'_>,
-    node: Node,
-    kind: Kind,
-    mut stack: &[State],
-    guards: Guards<'_>,
-) -> (Transition, Vec<State>) {
-    let mut readings = step_all(stepper, node, kind, guards);
-    settle(stepper, &mut readings);
-    let mut frames = Vec::new();
-    if readings.len() < 2 || readings.iter().all(|(_, reading)| !reading.returns) {
-        return (conclude(stepper, &readings, Transition::Readings), frames);
-    }
-
-    // The token may belong to a caller. Read frames up to one that must consume it or fail.
-    loop {
-        frames.push(pop(&mut stack));
-        let frame = stepper.push(frames[frames.len() - 1], Stacks::EMPTY_STACK);
-        if !stepper.step(frame, kind, guards).returns {
-            break;
-        }
-    }
-    let callers = frames.iter().rfold(Stacks::EMPTY_STACK, |below, &frame| stepper.push(frame, below));
-    let in_callers = stepper.step(callers, kind, guards).stacks;
-    let is_deeper = in_callers != Stacks::NONE;
-    for (_, reading) in &mut readings {
-        if is_deeper {
-            reading.stacks = stepper.graft(reading.stacks, callers);
-        }
-        if mem::take(&mut reading.returns) {
-            reading.stacks = stepper.union(reading.stacks, in_callers);
-        }
-    }
-    settle(stepper, &mut readings);
-    (conclude(stepper, &readings, if is_deeper { Transition::Deeper } else { Transition::Readings }), frames)
+fn sole_edge(stepper: &Stepper<'_>, readings: Stacks) -> Option<u32> {
+    stepper.sole_rank(readings)?.checked_sub(1)
 }
 
-fn step_all(stepper: &mut Stepper<'_>, node: Node, kind: Kind, guards: Guards<'_>) -> Vec<Reading> {
-    match node {
-        Node::Decision(state) => {
-            let edges = 0..stepper.network().edge_ids(state).len();
-            edges.map(|edge| (edge as u32, stepper.step_by(state, edge, kind, guards))).collect()
+fn conclude(stepper: &mut Stepper<'_>, readings: Stacks, pops: bool) -> Transition {
+    match sole_edge(stepper, readings) {
+        _ if readings == Stacks::NONE => Transition::Fail,
+        Some(edge) => Transition::Edge(edge),
+        None => {
+            let (readings, pushes) = stepper.split(readings).unwrap_or((readings, Stacks::NONE));
+            Transition::Readings { readings, pops, pushes }
         }
-        Node::Readings(readings) => {
-            let before = Vec::from_iter(stepper.frames(readings));
-            before.into_iter().map(|(edge, stacks)| (edge, stepper.step(stacks, kind, guards))).collect()
-        }
-        Node::Branch(_) => Vec::new(),
-    }
-}
-
-/// Leaves each stack to the first edge that has it, since whatever follows, that edge would win.
-fn settle(stepper: &mut Stepper<'_>, readings: &mut Vec<Reading>) {
-    let (mut taken, mut previous, mut has_returned) = (Stacks::NONE, Stacks::NONE, false);
-    readings.retain_mut(|(_, reading)| {
-        if reading.stacks != Stacks::NONE {
-            taken = stepper.union(taken, mem::replace(&mut previous, reading.stacks));
-            reading.stacks = stepper.difference(reading.stacks, taken);
-        }
-        reading.returns &= !has_returned;
-        has_returned |= reading.returns;
-        reading.returns || reading.stacks != Stacks::NONE
-    });
-}
-
-fn conclude(stepper: &mut Stepper<'_>, readings: &[Reading], go_on: fn(Stacks) -> Transition) -> Transition {
-    match readings {
-        [] => Transition::Fail,
-        [(edge, _)] => Transition::Edge(*edge),
-        _ => go_on(
-            readings
-                .iter()
-                .rfold(Stacks::NONE, |rest, (edge, reading)| stepper.join(*edge, reading.stacks, rest)),
-        ),
     }
 }

@@ -59,12 +59,14 @@ fn exchange(_: &AtomicPtr<Cache>, cache: Option<Box<Cache>>) -> Option<Box<Cache
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stepper::Stacks;
 
     #[test]
     fn keeps_a_cache_for_each_slot_and_hands_each_out_once() {
         let pool = Pool::new();
-        (0..SLOTS as u32 + 5)
-            .for_each(|branches| pool.give(Box::new(Cache { branches, ..Cache::default() })));
-        assert!(core::iter::from_fn(|| pool.take()).map(|cache| cache.branches).eq(0..SLOTS as u32));
+        (0..SLOTS as u32 + 5).for_each(|number| {
+            pool.give(Box::new(Cache { set_aside: alloc::vec![Stacks(number)], ..Cache::default() }))
+        });
+        assert!(core::iter::from_fn(|| pool.take()).map(|cache| cache.set_aside[0].0).eq(0..SLOTS as u32));
     }
 }

@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::stacks::Cell;
 use super::tasks::{Attempt, Interruption, Task};
 use super::{Guards, Stacks, Stepper};
-use crate::network::{Edge, State, Step};
+use crate::network::{Edge, RETURN, State, Step};
 use crate::token::Kind;
 
 /// What becomes of some stacks on a token.
@@ -17,19 +17,18 @@ use crate::token::Kind;
 pub struct Advanced {
     /// The stacks that have consumed it.
     pub stacks: Stacks,
-    /// Whether a stack can return from all its frames first, which leaves the token to what lies below.
-    pub returns: bool,
+    /// The empty stack, if one can return from all its frames first and leave the token to what lies below.
+    pub(crate) returned: Stacks,
 }
 
 impl Advanced {
-    const NOTHING: Self = Self { stacks: Stacks::NONE, returns: false };
+    pub(crate) const NOTHING: Self = Self { stacks: Stacks::NONE, returned: Stacks::NONE };
 
-    pub(super) fn pack(self) -> u32 {
-        self.stacks.0 << 1 | self.returns as u32
-    }
-
-    fn unpack(packed: u32) -> Self {
-        Self { stacks: Stacks(packed >> 1), returns: packed & 1 == 1 }
+    /// Whether a stack can leave the token to what lies below it.
+    #[inline(always)]
+    #[must_use]
+    pub fn returns(self) -> bool {
+        self.returned.0 != Stacks::NONE.0
     }
 }
 
@@ -72,7 +71,7 @@ impl Stepper<'_> {
         let mut next = Ok(Next::from(kind));
         while let Ok(known) = next {
             match self.run(&|stepper| stepper.recall(task, subject, known)) {
-                Ok(packed) => return Advanced::unpack(packed),
+                Ok(packed) => return self.unpack(packed),
                 Err(Interruption::Guard(guard)) => {
                     let fact = guard << 2 | guards(guard).map_or(UNKNOWN, u32::from);
                     next = self.recall(Task::Assume, fact, known);
@@ -107,25 +106,42 @@ impl Stepper<'_> {
         Err(Interruption::Guard(guard))
     }
 
+    /// One number for the memo: the stacks, and what has returned under a frame that no real stack has.
+    pub(super) fn pack(&mut self, Advanced { stacks, returned }: Advanced) -> u32 {
+        self.join(RETURN, returned, stacks).0
+    }
+
+    fn unpack(&self, packed: u32) -> Advanced {
+        match self.cell(Stacks(packed)) {
+            Cell { top: RETURN, below, rest, .. } => Advanced { stacks: rest, returned: below },
+            _ => Advanced { stacks: Stacks(packed), returned: Stacks::NONE },
+        }
+    }
+
+    fn recall_advanced(&mut self, task: Task, subject: u32, next: Next) -> Attempt<Advanced> {
+        let packed = self.recall(task, subject, next)?;
+        Ok(self.unpack(packed))
+    }
+
     fn try_advance(&mut self, stacks: Stacks, next: Next) -> Attempt<Advanced> {
         match stacks {
             Stacks::NONE => Ok(Advanced::NOTHING),
-            _ => Ok(Advanced::unpack(self.recall(Task::Advance, stacks.0, next)?)),
+            _ => self.recall_advanced(Task::Advance, stacks.0, next),
         }
     }
 
     pub(super) fn compute_advance(&mut self, stacks: Stacks, next: Next) -> Attempt<Advanced> {
-        if stacks.0 <= Stacks::EMPTY_STACK.0 {
-            return Ok(Advanced { stacks: Stacks::NONE, returns: stacks == Stacks::EMPTY_STACK });
+        if stacks.is_bottom() {
+            return Ok(Advanced { stacks: Stacks::NONE, returned: stacks });
         }
-        let Cell { top, below, rest } = self.cell(stacks);
+        let Cell { top, below, rest, .. } = self.cell(stacks);
         let mut all = self.try_advance(rest, next)?;
-        let inside = Advanced::unpack(self.recall(Task::LeaveState, top, next)?);
+        let inside = self.recall_advanced(Task::LeaveState, top, next)?;
         let mut own = self.try_graft(inside.stacks, below)?;
-        if inside.returns {
+        if inside.returns() {
             let outside = self.try_advance(below, next)?;
             own = self.try_union(own, outside.stacks)?;
-            all.returns |= outside.returns;
+            all.returned = self.try_union(all.returned, outside.returned)?;
         }
         all.stacks = self.try_union(own, all.stacks)?;
         Ok(all)
@@ -162,17 +178,17 @@ impl Stepper<'_> {
             Step::Guard(guard) => return Ok(self.outcome(guard, next)? != FAILS),
             Step::Unless(guard) => return Ok(self.outcome(guard, next)? != HOLDS),
             Step::Return => {
-                all.returns = true;
+                all.returned = Stacks::EMPTY_STACK;
                 return Ok(false);
             }
-            Step::Token => Advanced { stacks: Stacks::EMPTY_STACK, returns: false },
-            Step::Call(callee) => Advanced::unpack(self.recall(Task::LeaveState, callee, next)?),
+            Step::Token => Advanced { stacks: Stacks::EMPTY_STACK, returned: Stacks::NONE },
+            Step::Call(callee) => self.recall_advanced(Task::LeaveState, callee, next)?,
         };
         if inside.stacks.0 != Stacks::NONE.0 {
             let after = self.push(edge.target, Stacks::EMPTY_STACK);
             let stacks = self.try_graft(inside.stacks, after)?;
             all.stacks = self.try_union(all.stacks, stacks)?;
         }
-        Ok(inside.returns)
+        Ok(inside.returns())
     }
 }

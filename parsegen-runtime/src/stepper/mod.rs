@@ -5,6 +5,7 @@
 
 mod advance;
 mod replay;
+mod split;
 mod stacks;
 mod table;
 mod tasks;

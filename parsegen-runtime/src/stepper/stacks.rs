@@ -3,6 +3,9 @@
 //! A set is a list of cells sorted by state: the stacks with that state on top, then the rest of the set.
 //! Cells are hash-consed, so equal sets are the same number, and a set of exponentially many stacks is a
 //! small graph. It is the structure of a zero-suppressed decision diagram, with sequences for sets.
+//!
+//! Every stack has a rank, which is 0 except in prediction, where it tells the edges of a decision apart. It is
+//! kept at the bottom, so that the frames above are shared. A set holds a stack only at its lowest rank.
 
 use super::Stepper;
 use super::tasks::{Attempt, Task};
@@ -17,7 +20,17 @@ impl Stacks {
     /// No stack at all.
     pub const NONE: Self = Self(0);
     /// The one stack that has no frames. It stands for whatever lies below the frames that are known.
-    pub const EMPTY_STACK: Self = Self(1);
+    pub const EMPTY_STACK: Self = Self::empty_stack(0);
+
+    pub(crate) const fn empty_stack(rank: u32) -> Self {
+        Self(rank + 1)
+    }
+
+    /// Whether it has no cells: it is an empty stack of some rank, or none.
+    #[inline(always)]
+    pub(super) fn is_bottom(self) -> bool {
+        self.0 < FIRST_CELL
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,17 +38,20 @@ pub(super) struct Cell {
     pub top: State,
     pub below: Stacks,
     pub rest: Stacks,
+    /// The empty stack of the rank that all its stacks have, or none if they differ.
+    sole_bottom: Stacks,
 }
 
-/// The two sets without a cell sort after every state.
-const NO_CELL: Cell = Cell { top: State::MAX, below: Stacks::NONE, rest: Stacks::NONE };
-const FIRST_CELL: u32 = 2;
+/// The sets without a cell sort after every state.
+const NO_CELL: Cell =
+    Cell { top: State::MAX, below: Stacks::NONE, rest: Stacks::NONE, sole_bottom: Stacks::NONE };
+const FIRST_CELL: u32 = 1 << 24;
 
 impl Stepper<'_> {
     /// Each state that is on top of a stack, in order, with all that lies below it.
     pub fn frames(&self, mut stacks: Stacks) -> impl Iterator<Item = (State, Stacks)> {
         core::iter::from_fn(move || {
-            let Cell { top, below, rest } = self.cell(stacks);
+            let Cell { top, below, rest, .. } = self.cell(stacks);
             stacks = rest;
             (top != NO_CELL.top).then_some((top, below))
         })
@@ -44,10 +60,20 @@ impl Stepper<'_> {
     /// Whether one of the stacks has no frames.
     #[must_use]
     pub fn has_empty_stack(&self, mut stacks: Stacks) -> bool {
-        while stacks.0 >= FIRST_CELL {
+        while !stacks.is_bottom() {
             stacks = self.cell(stacks).rest;
         }
-        stacks == Stacks::EMPTY_STACK
+        stacks != Stacks::NONE
+    }
+
+    /// The rank of the stacks, if there are some and all have the same.
+    pub(crate) fn sole_rank(&self, stacks: Stacks) -> Option<u32> {
+        self.sole_bottom(stacks).0.checked_sub(1)
+    }
+
+    #[inline(always)]
+    fn sole_bottom(&self, stacks: Stacks) -> Stacks {
+        if stacks.is_bottom() { stacks } else { self.cell(stacks).sole_bottom }
     }
 
     /// Puts `state` on top of every stack.
@@ -60,12 +86,12 @@ impl Stepper<'_> {
         self.finish(&|stepper| stepper.try_union(one, other))
     }
 
-    /// The stacks of `kept` that are not in `removed`.
+    /// The stacks of `kept` that are not in `removed`. Neither may have ranks.
     pub fn difference(&mut self, kept: Stacks, removed: Stacks) -> Stacks {
         self.finish(&|stepper| stepper.try_difference(kept, removed))
     }
 
-    /// Every stack of `upper` on top of every stack of `lower`.
+    /// Every stack of `upper` on top of every stack of `lower`. Only one of the two may have ranks.
     pub fn graft(&mut self, upper: Stacks, lower: Stacks) -> Stacks {
         self.finish(&|stepper| stepper.try_graft(upper, lower))
     }
@@ -77,7 +103,7 @@ impl Stepper<'_> {
     }
 
     /// `top` on each of `below`, and `rest`, whose tops must all be greater.
-    pub(crate) fn join(&mut self, top: State, below: Stacks, rest: Stacks) -> Stacks {
+    pub(super) fn join(&mut self, top: State, below: Stacks, rest: Stacks) -> Stacks {
         if below.0 == Stacks::NONE.0 {
             return rest;
         }
@@ -86,7 +112,14 @@ impl Stepper<'_> {
             return Stacks(known);
         }
         let id = self.memory.cells.len() as u32 + FIRST_CELL;
-        self.memory.cells.push(Cell { top, below, rest });
+        let bottom = self.sole_bottom(below);
+        let is_sole = rest.0 == Stacks::NONE.0 || self.sole_bottom(rest).0 == bottom.0;
+        self.memory.cells.push(Cell {
+            top,
+            below,
+            rest,
+            sole_bottom: if is_sole { bottom } else { Stacks::NONE },
+        });
         self.memory.table.insert(key, id);
         Stacks(id)
     }
@@ -95,6 +128,9 @@ impl Stepper<'_> {
         let (low, high) = if one.0 < other.0 { (one, other) } else { (other, one) };
         if low.0 == Stacks::NONE.0 || low.0 == high.0 {
             return Ok(high);
+        }
+        if high.is_bottom() {
+            return Ok(low);
         }
         Ok(Stacks(self.recall(Task::Union, low.0, high.0)?))
     }
@@ -128,7 +164,7 @@ impl Stepper<'_> {
 
     /// No top of `removed` is less than the first of `kept`.
     pub(super) fn compute_difference(&mut self, kept: Stacks, removed: Stacks) -> Attempt<Stacks> {
-        let (Cell { top, mut below, rest }, rival) = (self.cell(kept), self.cell(removed));
+        let (Cell { top, mut below, rest, .. }, rival) = (self.cell(kept), self.cell(removed));
         if rival.top == top {
             below = self.try_difference(below, rival.below)?;
         }
@@ -139,13 +175,14 @@ impl Stepper<'_> {
     pub(super) fn try_graft(&mut self, upper: Stacks, lower: Stacks) -> Attempt<Stacks> {
         match (upper, lower) {
             (Stacks::NONE, _) | (_, Stacks::EMPTY_STACK) => Ok(upper),
-            (Stacks::EMPTY_STACK, _) => Ok(lower),
+            (Stacks::EMPTY_STACK, _) | (_, Stacks::NONE) => Ok(lower),
+            _ if upper.is_bottom() => Ok(Stacks(self.recall(Task::Graft, lower.0, upper.0)?)),
             _ => Ok(Stacks(self.recall(Task::Graft, upper.0, lower.0)?)),
         }
     }
 
     pub(super) fn compute_graft(&mut self, upper: Stacks, lower: Stacks) -> Attempt<Stacks> {
-        let Cell { top, below, rest } = self.cell(upper);
+        let Cell { top, below, rest, .. } = self.cell(upper);
         let (below, rest) = (self.try_graft(below, lower)?, self.try_graft(rest, lower)?);
         if top < self.cell(rest).top {
             return Ok(self.join(top, below, rest));

@@ -18,6 +18,7 @@ pub(super) enum Task {
     Union = 0xffff_ff00,
     Difference,
     Graft,
+    Cut,
     Advance,
     LeaveState,
     TakeEdge,
@@ -62,15 +63,17 @@ impl Stepper<'_> {
     }
 
     fn compute(&mut self, task: Task, first: u32, second: u32) -> Attempt<u32> {
-        Ok(match task {
-            Task::Union => self.compute_union(Stacks(first), Stacks(second))?.0,
-            Task::Difference => self.compute_difference(Stacks(first), Stacks(second))?.0,
-            Task::Graft => self.compute_graft(Stacks(first), Stacks(second))?.0,
-            Task::Advance => self.compute_advance(Stacks(first), second)?.pack(),
-            Task::LeaveState => self.follow(self.network.edge_ids(first), second)?.pack(),
-            Task::TakeEdge => self.follow(first..first + 1, second)?.pack(),
-            Task::Assume => self.intern_assumption(first, second),
-        })
+        let advanced = match task {
+            Task::Union => return Ok(self.compute_union(Stacks(first), Stacks(second))?.0),
+            Task::Difference => return Ok(self.compute_difference(Stacks(first), Stacks(second))?.0),
+            Task::Graft => return Ok(self.compute_graft(Stacks(first), Stacks(second))?.0),
+            Task::Cut => return Ok(self.compute_cut(Stacks(first), Stacks(second))?.0),
+            Task::Assume => return Ok(self.intern_assumption(first, second)),
+            Task::Advance => self.compute_advance(Stacks(first), second)?,
+            Task::LeaveState => self.follow(self.network.edge_ids(first), second)?,
+            Task::TakeEdge => self.follow(first..first + 1, second)?,
+        };
+        Ok(self.pack(advanced))
     }
 
     /// Tries `attempt` until nothing in it is too deep.

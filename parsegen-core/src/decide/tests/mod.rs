@@ -1,0 +1,142 @@
+//! Which method each kind of decision gets.
+
+mod random;
+
+use parsegen_runtime::__private::predict::{Network, Stepper};
+
+use super::*;
+use crate::diagnostic::{Diagnostic, has_errors};
+
+struct Fixture {
+    grammar: Grammar,
+    machine: Machine,
+    decided: Decided,
+}
+
+impl Fixture {
+    fn try_new(options: &str, text: &str) -> Option<Self> {
+        let (grammar, mut diagnostics) = (crate::read::bnf_with(options, text), Vec::new());
+        crate::check::check(&grammar, &mut diagnostics);
+        let machine =
+            (!has_errors(&diagnostics)).then(|| crate::rewrite::rewrite(&grammar, &mut diagnostics))??;
+        Some(Self { decided: decide(&grammar, &machine), grammar, machine })
+    }
+
+    fn new(options: &str, text: &str) -> Self {
+        Self::try_new(options, text).expect("the grammar is sound")
+    }
+
+    fn token(&self, text: &str) -> TokenId {
+        let is_it = |token: &crate::grammar::Token| token.literal.as_ref().unwrap_or(&token.name) == text;
+        self.grammar.tokens.iter().find(|(_, token)| is_it(token)).expect("the grammar has the token").0
+    }
+
+    fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        report(&self.grammar, &self.machine, &self.decided, &mut diagnostics);
+        diagnostics
+    }
+
+    /// The methods beyond one token, then the codes reported.
+    fn summary(&self) -> String {
+        let decisions = &self.decided.decisions;
+        let automata = decisions.automata.values();
+        let mut words =
+            Vec::from_iter(automata.map(|one| one.depth.map_or("LL(*)".into(), |k| format!("LL({k})"))));
+        let mut choices = decisions.by_state.values().flatten().flat_map(|decision| &decision.0);
+        let is_guarded = choices.any(|(_, choice)| matches!(choice, Choice::Guarded { .. }));
+        words.extend(is_guarded.then(|| "guarded".into()));
+        words.extend(self.decided.is_adaptive().then(|| "adaptive".into()));
+        words.extend((!self.decided.proves_unambiguous()).then(|| "unproven".into()));
+        words.extend(self.diagnostics().iter().map(|diagnostic| diagnostic.code.into()));
+        words.dedup();
+        words.join(" ")
+    }
+}
+
+#[track_caller]
+fn check(options: &str, text: &str, expected: &str) {
+    assert_eq!(Fixture::new(options, text).summary(), expected);
+}
+
+const FIRST: &str = r#"ambiguity = "first""#;
+
+#[test]
+fn one_token_settles_lists_options_and_precedence() {
+    check("", r#"v ::= "[" v ** "," "]" | "-"? "n";"#, "");
+    check("", r#"e ::= e "+" t | t; t ::= t "*" f | f; f ::= "n" | "(" e ")";"#, "");
+    check("", r#"e ::= "n" | "(" e ")" > e "!" > #[right] e "^" e > "-" e > e "-" e > "~" e;"#, "");
+}
+
+#[test]
+fn a_preferred_reading_that_includes_the_other_costs_nothing() {
+    check("", r#"s ::= "if" s #[prefer] ("else" s)? | "while" s | "go";"#, "");
+    check("", r#"s ::= "if" s otherwise | "go"; otherwise ::= #[prefer] "else" s | ();"#, "");
+    check(FIRST, r#"s ::= "if" s ("else" s)? | "go";"#, "");
+}
+
+#[test]
+fn a_preferred_reading_that_could_lose_a_sentence_looks_ahead() {
+    check("", r#"s ::= o "a" "b"; o ::= #[prefer] "a" | ();"#, "LL(2)");
+    check("", r#"s ::= "if" s #[prefer] ("else" s)? | "try" s "else" | "go";"#, "adaptive");
+}
+
+#[test]
+fn automata_read_as_far_as_they_must() {
+    check("", r#"s ::= a "x" "y" | b "x" "z"; a ::= "k"; b ::= "k";"#, "LL(3)");
+    check("", r#"s ::= a* "x" | b* "y"; a ::= "k"; b ::= "k";"#, "LL(*)");
+}
+
+#[test]
+fn recursion_and_callers_need_adaptive_prediction() {
+    check("", r#"s ::= p "x" | q "y"; p ::= "(" p ")" | "a"; q ::= "(" q ")" | "a";"#, "adaptive unproven");
+    check("", r#"s ::= "$" o "x" | "@" o "1" "x"; o ::= "1" | ();"#, "adaptive unproven");
+}
+
+#[test]
+fn an_overlap_is_never_called_proven() {
+    check("", r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "unproven");
+    check(FIRST, r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "never-taken");
+}
+
+#[test]
+fn linear_refuses_with_an_input_that_starts_both() {
+    let fixture = Fixture::new("linear", r#"s ::= "go" (a* "x" | b* "y"); a ::= "k" "l"; b ::= "k" "l";"#);
+    assert_eq!(fixture.summary(), "LL(*) lookahead-conflict");
+    assert!(fixture.diagnostics()[0].notes[0].starts_with("both can start with: k"));
+}
+
+#[test]
+fn guards_run_at_the_first_token_or_are_refused() {
+    check("", r#"s ::= d | "n" ";"; d ::= t ";"; t ::= if { true } "n" | "int";"#, "guarded");
+    check("", r#"s ::= if { true } "n" "x" | "n" "y";"#, "LL(2) guarded");
+    check(
+        FIRST,
+        r#"s ::= a | b; a ::= p (if { true } "n"); b ::= q "n"; p ::= "k"; q ::= "k";"#,
+        "late-guard",
+    );
+}
+
+#[test]
+fn the_stepper_is_linear_on_long_lists_and_deep_nesting() {
+    const LENGTH: usize = 20_000;
+    let cases = [
+        (r#"l ::= "x" ("," l)?;"#, ["x ,", "x", ""]),
+        (r#"e ::= "n" | "(" e ")" > #[right] e "^" e > e "+" e;"#, ["( n +", "n", ") ^ n"]),
+        (r#"e ::= "n" > #[right] e "^" e > e "+" e;"#, ["n ^", "n", "+ n"]),
+        (r#"s ::= "if" s #[prefer] ("else" s)? | "go";"#, ["if", "go", "else go"]),
+    ];
+    for (text, [before, middle, after]) in cases {
+        let fixture = Fixture::new("", text);
+        let mut stepper = Stepper::new(Network::new(&fixture.decided.table));
+        let mut stacks = stepper.start(0);
+        for (words, count) in [(before, LENGTH), (middle, 1), (after, LENGTH)] {
+            let tokens = Vec::from_iter(words.split_whitespace().map(|word| fixture.token(word)));
+            for token in tokens.repeat(count) {
+                stacks = stepper.advance(stacks, token.kind(), &mut |_| None).expect("it is a sentence");
+            }
+        }
+        assert!(stepper.expected(stacks, &mut |_| None).contains(&TokenId::END.kind()));
+        assert!(stepper.work() < 30 * LENGTH as u64, "{text} took {}", stepper.work());
+    }
+}

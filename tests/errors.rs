@@ -1,0 +1,131 @@
+//! What a failed parse tells its caller.
+
+use parsegen::{Error, ErrorKind};
+
+#[parsegen::grammar]
+mod calc {
+    bnf! {
+        skip r"\s+";
+        token NUM: u8 ::= r"[0-9]+" =>? { text.parse() };
+        #[name = "a string"]
+        token STRING ::= r#""[^"]*""#;
+
+        pub sum: u8 ::= l=sum "+" r=atom =>? { l.checked_add(r).ok_or("the sum\noverflows") }
+                      | l=sum "/" r=@atom =>? { l.checked_div(r.0).ok_or(parsegen::ActionError::at(r.1, "zero")) }
+                      | atom;
+        atom: u8 ::= NUM | STRING => { 0 } | "(" sum ")";
+    }
+}
+
+#[parsegen::grammar]
+mod letters {
+    bnf! {
+        pub s ::= "$" o "x" "y" | "@" o "1" "z";
+        o ::= "1" | ();
+        pub many ::= "a" | "b" | "c" | "d" | "e" | "f" | "g" | "h" | "i" | "j" | "k" | "l" | "m" | "n";
+    }
+}
+
+fn error(text: &str) -> Error {
+    calc::sum(text).unwrap_err()
+}
+
+fn expected(error: &Error) -> Vec<&str> {
+    let mut names = Vec::from_iter(error.expected());
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn a_syntax_error_names_the_token_and_exactly_what_could_have_come() {
+    let error = error("1 + (2 3)");
+    assert_eq!((error.kind(), error.span().range()), (ErrorKind::Syntax, 7..8));
+    assert_eq!(expected(&error), [r#"")""#, r#""+""#, r#""/""#]);
+    assert_eq!(error.to_string(), r#"expected "+", "/" or ")", found "3" at line 1, column 8"#);
+    assert_eq!(expected(&self::error("1 2")), [r#""+""#, r#""/""#, "end of input"]);
+    assert_eq!(expected(&self::error(")")), [r#""(""#, "NUM", "a string"]);
+}
+
+#[test]
+fn lookahead_does_not_move_the_error() {
+    let error = letters::s("$1z").unwrap_err();
+    assert_eq!((error.span().range(), expected(&error)), (2..3, vec![r#""x""#]));
+    assert_eq!(expected(&letters::s("@1x").unwrap_err()), [r#""1""#, r#""z""#]);
+}
+
+#[test]
+fn a_message_cuts_a_long_list_short() {
+    let error = letters::many("$").unwrap_err();
+    assert_eq!(error.expected().count(), 14);
+    assert!(error.message().ends_with(r#""k" or one of 3 others, found "$""#), "{error}");
+}
+
+#[test]
+fn incomplete_input_is_told_from_wrong_input() {
+    for (text, is_incomplete) in
+        [("", true), ("(1 + ", true), ("1 + \"a", true), ("1 )", false), ("1 #", false)]
+    {
+        assert_eq!(error(text).is_incomplete(), is_incomplete, "{text:?}");
+    }
+    assert_eq!(error("(1 + ").span().range(), 5..5);
+}
+
+#[test]
+fn text_that_is_no_token_is_a_lexical_error_unless_a_syntax_error_comes_first() {
+    let lexical = error("1 + é");
+    assert_eq!((lexical.kind(), lexical.span().range()), (ErrorKind::Lexical, 4..6));
+    assert_eq!(lexical.message(), r#"unrecognized text "é""#);
+    assert_eq!(error("1 + + é").kind(), ErrorKind::Syntax);
+}
+
+#[test]
+fn an_action_error_stands_at_its_alternative_or_where_it_chose() {
+    let overflow = error(" 200 + 100 ");
+    assert_eq!((overflow.kind(), overflow.span().range()), (ErrorKind::Action, 1..10));
+    assert_eq!(overflow.to_string(), r"the sum\noverflows at line 1, column 2");
+    assert_eq!(overflow.expected().count(), 0);
+    assert_eq!(error("1 / 0").span().range(), 4..5);
+    assert_eq!(error("1 + 300").span().range(), 4..7);
+}
+
+#[test]
+fn lines_and_columns_count_characters() {
+    for (text, place) in [("1 +\r\n\t\"é八\" )", (2, 7)), ("\u{feff})", (1, 1)), ("1 +\n", (2, 1))] {
+        let error = error(text);
+        assert_eq!((error.line(), error.column()), place, "{text:?}");
+    }
+}
+
+#[test]
+fn the_caret_stands_under_the_span() {
+    let text = "1 +\r\n\t\"八\u{1b}\" 234 + 5\r\n";
+    let rendered = r#"error: expected "+", "/" or end of input, found "234"
+ --> 2:7
+  |
+2 |     "八\u{1b}" 234 + 5
+  |                ^^^"#;
+    assert_eq!(error(text).render(text).to_string(), rendered);
+}
+
+#[test]
+fn a_huge_line_is_cut_around_the_span() {
+    let text = format!("{0}) {0}", "0 + ".repeat(50_000));
+    let rendered = error(&text).render(&text).to_string();
+    let [.., source, carets] = Vec::from_iter(rendered.lines())[..] else { panic!("{rendered}") };
+    assert!(source.len() < 160 && source.starts_with("1 | ...") && source.ends_with("..."), "{source}");
+    assert_eq!(source.find(')'), carets.find('^'));
+}
+
+#[test]
+fn rendering_survives_the_wrong_text() {
+    for text in ["", "八八八八", "\n\n\n\n\n\n\n\n"] {
+        assert!(error("1 + + 2").render(text).to_string().ends_with('^'));
+    }
+}
+
+#[test]
+fn an_error_is_small_and_goes_anywhere() {
+    assert_eq!(size_of::<Result<(), Error>>(), size_of::<usize>());
+    let boxed: Box<dyn std::error::Error + Send + Sync> = error(&String::from("+")).into();
+    assert_eq!(boxed.downcast_ref(), Some(&error("+")));
+}
