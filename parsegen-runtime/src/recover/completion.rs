@@ -1,5 +1,6 @@
 //! The shortest way to finish the input from some stacks, a token at a time.
 
+use alloc::collections::btree_map::Entry;
 use alloc::collections::{BTreeMap, BinaryHeap};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -9,6 +10,9 @@ use super::Input;
 use crate::network::{Edge, Network, State, Step};
 use crate::stepper::{Stacks, Stepper};
 use crate::token::{END, Kind};
+
+/// How many stacks the search for a detour may try.
+const MAX_DETOURS: usize = 256;
 
 /// The shortest run of tokens that leads somewhere.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,24 +47,43 @@ impl<'a> Completions<'a> {
         Self { network, to_return: shortest_returns(network), to_end }
     }
 
-    /// The next token of the way, and the stacks after it. There is none where the input can end.
-    pub fn step(&mut self, input: &mut Input<'_>, stacks: Stacks) -> Option<(Kind, Stacks)> {
+    /// The next tokens of the way, and the stacks after each. There are none at its end, or in a dead end.
+    pub fn steps(&mut self, input: &mut Input<'_>, stacks: Stacks) -> Vec<(Kind, Stacks)> {
         let way = self.shortest(&input.stepper, stacks);
-        if way.length == 0 && input.insert(stacks, END).is_some() {
-            return None;
-        }
         if let Some(kind) = self.first_token(way)
             && let Some(next) = input.insert(stacks, kind)
             && self.shortest(&input.stepper, next).length < way.length
         {
-            return Some((kind, next));
+            return vec![(kind, next)];
         }
-        // The lengths know nothing of guards, `#[greedy]` and `#[nonassoc]`, which have closed that way.
-        let mut steps = Vec::new();
-        for kind in input.possible(stacks).into_iter().filter(|&kind| kind != END) {
-            steps.extend(input.insert(stacks, kind).map(|next| (kind, next)));
+        self.detour(input, stacks, way.length)
+    }
+
+    /// The lengths know nothing of `EOF`, guards, `#[greedy]` and `#[nonassoc]`. Where those close the way,
+    /// this searches, best first, for stacks that are nearer to the end than `length`.
+    fn detour(&mut self, input: &mut Input<'_>, from: Stacks, length: u32) -> Vec<(Kind, Stacks)> {
+        let mut reached_by = BTreeMap::from([(from, None)]);
+        let mut queue = BinaryHeap::from([Reverse((length, length, from))]);
+        for _ in 0..MAX_DETOURS {
+            let Some(Reverse((total, left, mut stacks))) = queue.pop() else { break };
+            if left < length || input.insert(stacks, END).is_some() {
+                let mut steps = Vec::new();
+                while let Some((kind, before)) = reached_by[&stacks] {
+                    steps.push((kind, stacks));
+                    stacks = before;
+                }
+                steps.reverse();
+                return steps;
+            }
+            for (kind, next) in input.insertions(stacks) {
+                if let Entry::Vacant(entry) = reached_by.entry(next) {
+                    entry.insert(Some((kind, stacks)));
+                    let rest = self.shortest(&input.stepper, next).length;
+                    queue.push(Reverse((rest.saturating_add(total - left + 1), rest, next)));
+                }
+            }
         }
-        steps.into_iter().min_by_key(|&(_, next)| self.shortest(&input.stepper, next).length)
+        Vec::new()
     }
 
     fn first_token(&self, way: Shortest) -> Option<Kind> {

@@ -123,6 +123,16 @@ impl<'a> Input<'a> {
         self.stepper.advance(stacks, kind, &mut |_| Some(true))
     }
 
+    /// Each of the stacks that a made-up token leads to, with the first such token.
+    fn insertions(&mut self, stacks: Stacks) -> Vec<(Kind, Stacks)> {
+        let mut insertions: Vec<(Kind, Stacks)> = Vec::new();
+        for kind in END + 1..self.stepper.network().tokens() {
+            let is_new = |next: &Stacks| insertions.iter().all(|(_, known)| known != next);
+            insertions.extend(self.insert(stacks, kind).filter(is_new).map(|next| (kind, next)));
+        }
+        insertions
+    }
+
     /// What an error at `point` says was expected.
     fn expected(&mut self, Point { index, stacks }: Point) -> Vec<&'a str> {
         let (next, guard) = (self.leaves.token_text(index), self.guard);

@@ -39,13 +39,7 @@ pub(super) fn find_repair(
 
 /// Each way to insert a token before the one at `point`, to drop that, or to replace it.
 fn edits(input: &mut Input<'_>, Point { index, stacks }: Point) -> Vec<Candidate> {
-    let mut insertions: Vec<(Kind, Stacks)> = Vec::new();
-    for kind in input.possible(stacks).into_iter().filter(|&kind| kind != END) {
-        let next = input.insert(stacks, kind);
-        insertions.extend(
-            next.filter(|next| insertions.iter().all(|(_, known)| known != next)).map(|next| (kind, next)),
-        );
-    }
+    let insertions = input.insertions(stacks);
     let insert = |end: usize| {
         insertions.iter().map(move |&(kind, stacks)| Candidate {
             repair: Repair { dropped: index..end, inserted: vec![kind] },
@@ -95,10 +89,11 @@ struct Way {
 impl Way {
     fn extend(&mut self, input: &mut Input<'_>, completions: &mut Completions<'_>, length: usize) {
         while self.tokens.len() < length
-            && let Some((kind, stacks)) = completions.step(input, self.stacks[self.tokens.len()])
+            && let steps = completions.steps(input, self.stacks[self.tokens.len()])
+            && !steps.is_empty()
         {
-            self.tokens.push(kind);
-            self.stacks.push(stacks);
+            self.tokens.extend(steps.iter().map(|&(kind, _)| kind));
+            self.stacks.extend(steps.iter().map(|&(_, stacks)| stacks));
         }
     }
 

@@ -1,0 +1,8 @@
+//! Syntax trees: their shape, their typed views, and recovery from broken input.
+
+mod c_like;
+mod invariants;
+mod names;
+mod nodes;
+mod recovery;
+mod views;
