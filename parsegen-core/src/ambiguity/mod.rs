@@ -14,6 +14,8 @@ mod pairs;
 mod readings;
 mod search;
 mod shortest;
+#[cfg(test)]
+mod tests;
 mod written;
 
 use std::collections::BTreeMap;

@@ -33,14 +33,11 @@ pub struct Terrain<'a> {
 }
 
 pub fn search(terrain: Terrain, forks: &[&Fork], budget: &mut Budget) -> Outcome {
-    let mut search =
-        Search { terrain, visits: IdVec::default(), queue: BinaryHeap::new(), is_complete: true };
-    for fork in forks {
-        let (node, base) = (terrain.network.arcs[fork.arcs[0]].from, terrain.network.unit_of(fork.arcs[0]));
-        let pair = Pair { arcs: fork.arcs, stacks: Default::default(), base };
-        search.push(None, Piece::Before(node), pair, fork.next.clone());
+    // Where a mark settles the shortest way to a pair of readings, it may not settle a longer one.
+    match Search::new(terrain, forks).run(|_| 0, budget) {
+        Outcome::GaveUp => Search::new(terrain, forks).run(|visit| visit.length, budget),
+        outcome => outcome,
     }
-    search.run(budget)
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -86,10 +83,21 @@ struct Search<'a> {
     is_complete: bool,
 }
 
-impl Search<'_> {
-    fn run(&mut self, budget: &mut Budget) -> Outcome {
+impl<'a> Search<'a> {
+    fn new(terrain: Terrain<'a>, forks: &[&Fork]) -> Self {
+        let mut search = Self { terrain, visits: IdVec::default(), queue: BinaryHeap::new(), is_complete: true };
+        for fork in forks {
+            let (node, base) = (terrain.network.arcs[fork.arcs[0]].from, terrain.network.unit_of(fork.arcs[0]));
+            let pair = Pair { arcs: fork.arcs, stacks: Default::default(), base };
+            search.push(None, Piece::Before(node), pair, fork.next.clone());
+        }
+        search
+    }
+
+    /// A pair of readings is followed once for each `way` of reaching it.
+    fn run(&mut self, way: fn(&Visit) -> Length, budget: &mut Budget) -> Outcome {
         let network = self.terrain.network;
-        let (mut seen, mut tried) = (HashMap::<Pair, TokenSet>::new(), HashSet::new());
+        let (mut seen, mut tried) = (HashMap::<(Pair, Length), TokenSet>::new(), HashSet::new());
         let mut paid_for = 0;
         while budget.spend(self.visits.len() - paid_for) {
             paid_for = self.visits.len();
@@ -97,7 +105,7 @@ impl Search<'_> {
                 return if self.is_complete { Outcome::Exhausted } else { Outcome::GaveUp };
             };
             let Visit { pair, next, .. } = &self.visits[id];
-            let seen = seen.entry(pair.clone()).or_default();
+            let seen = seen.entry((pair.clone(), way(&self.visits[id]))).or_default();
             let next = next.without(seen);
             if !seen.add(&next) {
                 continue;
