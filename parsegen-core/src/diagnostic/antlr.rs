@@ -142,17 +142,10 @@ fn piece_of_code(piece: &ForeignCode) -> Diagnostic {
     Diagnostic::error("foreign-code", piece.location, message, help)
 }
 
-/// A lexer's base class is there to change the tokens. A parser's serves its actions and predicates.
-pub fn super_class(class: &Name, kind: Kind) -> Diagnostic {
-    let (at, class) = (class.location, &class.text);
-    if kind == Kind::Lexer {
-        let message =
-            format!("the `superClass` `{class}` is code that may change the tokens, and cannot run here");
-        Diagnostic::error("foreign-code", at, message, "remove the option if the lexer rules work without it")
-    } else {
-        let message = format!("the `superClass` `{class}` has no effect here");
-        Diagnostic::warning("ignored-antlr-feature", at, message, "remove the option")
-    }
+pub fn super_class(class: &Name) -> Diagnostic {
+    let message = format!("the `superClass` `{}` is code that cannot run here, so it has no effect", class.text);
+    let help = "remove the option; if the class adds or changes tokens, inputs that need that will not parse";
+    Diagnostic::warning("ignored-antlr-feature", class.location, message, help)
 }
 
 pub fn unsupported_type(argument: &Name) -> Diagnostic {

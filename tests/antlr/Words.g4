@@ -1,0 +1,4 @@
+lexer grammar Words;
+
+fragment LETTER : [\p{L}_];
+PLAIN           : 'overridden';
