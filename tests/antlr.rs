@@ -1,12 +1,12 @@
 //! Parsers made from `.g4` files. Every expected tree is the one that ANTLR 4.13.2 prints.
 
-#[parsegen::grammar(file = "tests/antlr/TemplateParser.g4", tree)]
+#[parsegen::grammar(file = "tests/antlr/TemplateParser.g4", tree, allow(empty_token))]
 mod template {}
 
 #[parsegen::grammar(file = "tests/antlr/Operators.g4", tree)]
 mod operators {}
 
-#[parsegen::grammar(file = "tests/antlr/Choices.g4", tree)]
+#[parsegen::grammar(file = "tests/antlr/Choices.g4", tree, allow(never_taken))]
 mod choices {}
 
 #[track_caller]

@@ -5,7 +5,9 @@ use std::ops::Range;
 use logos::Logos;
 
 #[derive(Logos, Clone, Debug, PartialEq)]
-#[logos(error(LexicalError), skip r"[ \t\r\u{feff}]+", skip(r"#[^\n]*", allow_greedy = true))]
+#[logos(error = LexicalError)]
+#[logos(skip r"[ \t\r\u{feff}]+")]
+#[logos(skip(r"#[^\n]*", allow_greedy = true))]
 #[rustfmt::skip]
 pub enum Token<'input> {
     #[regex("[0-9]+", |lexer| lexer.slice().parse().or(Err(LexicalError::TooLarge)))]

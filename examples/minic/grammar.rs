@@ -74,7 +74,7 @@ pub mod c {
         // Their scope stays open for the function's body.
         parameters: Vec<Parameter<'input>> ::= "(" enter parameter ** "," ")";
         parameter: Parameter<'input>
-            ::= base=type_name name=(@NAME)? brackets=("[" operand? "]")? => {
+            ::= base=type_name (name=@NAME)? brackets=("[" operand? "]")? => {
                     name.inspect(|(name, _)| _ = state.is_type.declare(name, false));
                     Parameter { base, name, is_array: brackets.is_some(), span }
                 };
