@@ -20,7 +20,11 @@ fn check(parse: fn(&str) -> parsegen::Tree<'_>, text: &str, expected: &str) {
 fn modes_commands_and_imports() {
     let parse = template::tree::template;
     check(parse, "a{IF x (b(c)d) É Kg}b", "(template a { (word IF (name x)) (word É) (word Kg) } b <EOF>)");
-    check(parse, "{Nil nil λ_}'it{s'''", "(template { (word Nil) (word (name nil)) (word (name λ_)) } (string 'it{s') (string '') <EOF>)");
+    check(
+        parse,
+        "{Nil nil λ_}'it{s'''",
+        "(template { (word Nil) (word (name nil)) (word (name λ_)) } (string 'it{s') (string '') <EOF>)",
+    );
 }
 
 #[test]

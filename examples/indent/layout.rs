@@ -57,7 +57,8 @@ pub fn tokens(text: &str) -> Vec<Lexeme<'_>> {
             tokens.push((Ok(Token::Indent), first.start - margin.len()..first.start));
         }
         match margins.iter().rev().position(|&outer| outer == margin) {
-            Some(closed) => tokens.extend(margins.drain(margins.len() - closed..).map(|_| (Ok(Token::Dedent), here.clone()))),
+            Some(closed) => tokens
+                .extend(margins.drain(margins.len() - closed..).map(|_| (Ok(Token::Dedent), here.clone()))),
             None => tokens.push((Err(LexicalError::Misaligned), here)),
         }
         tokens.extend_from_slice(line);

@@ -75,7 +75,12 @@ enum Step<'input> {
     Apply(Operator),
 }
 
-fn binary<'input>(mut left: Expr<'input>, right: Expr<'input>, operator: Operator, span: Span) -> Expr<'input> {
+fn binary<'input>(
+    mut left: Expr<'input>,
+    right: Expr<'input>,
+    operator: Operator,
+    span: Span,
+) -> Expr<'input> {
     left.extend(right.into_iter().chain([(Step::Apply(operator), span)]));
     left
 }
@@ -154,7 +159,8 @@ mod tests {
     #[test]
     fn indentation_makes_the_blocks() {
         let primes = include_str!("primes.txt");
-        for text in [primes, &primes.replace('\n', "\r\n"), &primes.replace("    ", "\t"), primes.trim_end()] {
+        for text in [primes, &primes.replace('\n', "\r\n"), &primes.replace("    ", "\t"), primes.trim_end()]
+        {
             assert_eq!(output(text).unwrap(), "2\n3\n5\n7\n11\n13\n17\n19\n");
         }
         assert_eq!(output("if 0:\n  if 1:\n    print(1)\nelse:\n  print(2)").unwrap(), "2\n");
@@ -178,7 +184,9 @@ mod tests {
     #[test]
     fn whatever_depth_parses_can_be_run() {
         let nested = |depth| {
-            String::from_iter((0..depth).map(|level| " ".repeat(level) + "if 1:\n")) + &" ".repeat(depth) + "print(1)"
+            String::from_iter((0..depth).map(|level| " ".repeat(level) + "if 1:\n"))
+                + &" ".repeat(depth)
+                + "print(1)"
         };
         let depths = Vec::from_iter(0..2_000);
         assert!(depths.partition_point(|&depth| output(&nested(depth)).is_ok()) > 100);

@@ -24,7 +24,10 @@ fn without_shebang(text: &str) -> &str {
 
 fn print(ast: &Ast<'_>, chunk: BlockId, mut out: impl Write) -> io::Result<()> {
     ast.exps.iter().enumerate().try_for_each(|(id, exp)| writeln!(out, "{:?} = {exp:?}", ExpId(id)))?;
-    ast.blocks.iter().enumerate().try_for_each(|(id, block)| writeln!(out, "{:?} = {block:?}", BlockId(id)))?;
+    ast.blocks
+        .iter()
+        .enumerate()
+        .try_for_each(|(id, block)| writeln!(out, "{:?} = {block:?}", BlockId(id)))?;
     writeln!(out, "chunk = {chunk:?}")
 }
 

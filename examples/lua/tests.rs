@@ -49,7 +49,10 @@ fn variables_and_calls_chain_to_the_left() {
 
 #[test]
 fn strings_are_decoded() {
-    check(r#""a\tb\x41\0651\u{e9}\u{20ac}\u{7fffffff}\"""#, r#"a\tbAA1\xc3\xa9\xe2\x82\xac\xfd\xbf\xbf\xbf\xbf\xbf\""#);
+    check(
+        r#""a\tb\x41\0651\u{e9}\u{20ac}\u{7fffffff}\"""#,
+        r#"a\tbAA1\xc3\xa9\xe2\x82\xac\xfd\xbf\xbf\xbf\xbf\xbf\""#,
+    );
     check("'a\\z \r\n b\\\r\nc'", r"ab\nc");
     check("[==[\r\n]]\r\n]=]]==]", r"]]\n]=]");
 }

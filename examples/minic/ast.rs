@@ -91,8 +91,14 @@ pub enum Expr<'input> {
     /// Adjacent literals, decoded and joined.
     String(Vec<u8>),
     Variable(&'input str),
-    Index { array: ExprId, index: ExprId },
-    Call { function: Name<'input>, arguments: Vec<ExprId> },
+    Index {
+        array: ExprId,
+        index: ExprId,
+    },
+    Call {
+        function: Name<'input>,
+        arguments: Vec<ExprId>,
+    },
     Cast(Type<'input>, ExprId),
     SizeOf(ExprId),
     SizeOfType(Type<'input>),
@@ -100,11 +106,23 @@ pub enum Expr<'input> {
     Binary(BinaryOp, ExprId, ExprId),
     And(ExprId, ExprId),
     Or(ExprId, ExprId),
-    Conditional { test: ExprId, then: ExprId, otherwise: ExprId },
+    Conditional {
+        test: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
     /// `target = value`, or `target += value` and its like.
-    Assign { op: Option<BinaryOp>, target: ExprId, value: ExprId },
+    Assign {
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+    },
     /// `++target`, `target--` and their like.
-    Step { op: BinaryOp, target: ExprId, is_postfix: bool },
+    Step {
+        op: BinaryOp,
+        target: ExprId,
+        is_postfix: bool,
+    },
     Comma(ExprId, ExprId),
 }
 

@@ -44,9 +44,15 @@ pub enum Op {
     /// address
     Load,
     /// address, value. Stores `value`, or the operator's result for the old value and it.
-    Store { op: Option<BinaryOp>, gives_old: bool },
+    Store {
+        op: Option<BinaryOp>,
+        gives_old: bool,
+    },
     /// address. `None` leaves the cells uninitialised.
-    Fill { cells: i32, value: Option<i32> },
+    Fill {
+        cells: i32,
+        value: Option<i32>,
+    },
     /// array, index. Gives the element's address.
     Index,
     Unary(UnaryOp),
@@ -54,8 +60,13 @@ pub enum Op {
     Jump(Label),
     JumpIfZero(Label),
     /// The arguments, the first topmost.
-    Call { routine: usize, wants_value: bool },
-    Return { has_value: bool },
+    Call {
+        routine: usize,
+        wants_value: bool,
+    },
+    Return {
+        has_value: bool,
+    },
     /// The arguments, the first topmost.
     Printf(Format),
     Putchar,
@@ -135,7 +146,9 @@ impl Machine<'_> {
                 }
                 None
             }
-            Op::Call { routine, wants_value } => return self.call(&self.program.routines[routine], wants_value),
+            Op::Call { routine, wants_value } => {
+                return self.call(&self.program.routines[routine], wants_value);
+            }
             Op::Return { has_value } => self.leave(has_value)?,
             Op::Printf(ref format) => {
                 let printed = format.print(self.out, || self.operands.pop().expect("an argument"));

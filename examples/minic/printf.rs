@@ -60,7 +60,9 @@ impl Format {
                         (false, Padding::Before) => write!(text, "{value:width$}")?,
                         (false, Padding::After) => write!(text, "{value:<width$}")?,
                         (false, Padding::Zeros) => write!(text, "{value:0width$}")?,
-                        (true, Padding::After) => text.extend([vec![value as u8], vec![b' '; others]].concat()),
+                        (true, Padding::After) => {
+                            text.extend([vec![value as u8], vec![b' '; others]].concat())
+                        }
                         (true, _) => text.extend([vec![b' '; others], vec![value as u8]].concat()),
                     }
                 }

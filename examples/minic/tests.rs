@@ -60,14 +60,20 @@ fn mistakes_and_faults_are_located() {
 #[test]
 fn long_chains_run() {
     assert_eq!(run_main(&format!("return x{};", " + x".repeat(25_600))).unwrap(), "exit status 1\n");
-    assert_eq!(run_main(&format!("{} return 7;", "if (!x) return 0; else ".repeat(300))).unwrap(), "exit status 7\n");
+    assert_eq!(
+        run_main(&format!("{} return 7;", "if (!x) return 0; else ".repeat(300))).unwrap(),
+        "exit status 7\n"
+    );
 }
 
 #[test]
 fn deep_nesting_runs_or_is_refused() {
     for (opening, closing) in [("(", ")"), ("!", ""), ("x = ", ""), ("x ? x : ", "")] {
         let result = run_main(&format!("return {}x{};", opening.repeat(20_000), closing.repeat(20_000)));
-        assert!(matches!(result.as_deref().map_err(Error::kind), Ok("exit status 1\n") | Err(ErrorKind::Limit)));
+        assert!(matches!(
+            result.as_deref().map_err(Error::kind),
+            Ok("exit status 1\n") | Err(ErrorKind::Limit)
+        ));
     }
     assert_eq!(run_main(&"{".repeat(20_000)).unwrap_err().kind(), ErrorKind::Limit);
 }

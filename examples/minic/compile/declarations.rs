@@ -5,9 +5,7 @@ use std::io;
 use super::Task::{self, Emit, LeaveScope, Mark, Value};
 use super::{Compiler, Layout, Meaning, Signature, Tasks, cell_address};
 use crate::Fault;
-use crate::ast::{
-    Declarator, ExprId, Function, Initializer, Name, Parameter, Shape, Type, Variable,
-};
+use crate::ast::{Declarator, ExprId, Function, Initializer, Name, Parameter, Shape, Type, Variable};
 use crate::machine::{MAX_CELLS, Op, Routine};
 
 impl<'a> Compiler<'a> {
@@ -141,8 +139,10 @@ impl<'a> Compiler<'a> {
     pub(super) fn define_function(&mut self, routine: usize, function: &Function<'a>) -> Result<(), Fault> {
         self.function = Some(routine);
         self.names.enter();
-        for (parameter, layout) in function.parameters.iter().zip(self.signatures[routine].parameters.clone()) {
-            let name = parameter.name.ok_or_else(|| Fault::new(parameter.span, "this parameter needs a name"))?;
+        for (parameter, layout) in function.parameters.iter().zip(self.signatures[routine].parameters.clone())
+        {
+            let name =
+                parameter.name.ok_or_else(|| Fault::new(parameter.span, "this parameter needs a name"))?;
             self.allocate(name, layout)?;
         }
         let (after, is_main) = (self.label(), function.name.0 == "main");

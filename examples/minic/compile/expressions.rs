@@ -40,7 +40,11 @@ impl<'a> Compiler<'a> {
                 vec![Address(target), Value(value), Emit(Op::Store { op, gives_old: false })]
             }
             Expr::Step { op, target, is_postfix } => {
-                vec![Address(target), Emit(Op::Push(1)), Emit(Op::Store { op: Some(op), gives_old: is_postfix })]
+                vec![
+                    Address(target),
+                    Emit(Op::Push(1)),
+                    Emit(Op::Store { op: Some(op), gives_old: is_postfix }),
+                ]
             }
             Expr::Comma(l, r) => vec![Effect(l), Value(r)],
         })
@@ -63,7 +67,9 @@ impl<'a> Compiler<'a> {
     pub(super) fn address(&self, id: ExprId, span: Span) -> Tasks<'a> {
         match *self.expr(id) {
             Expr::Variable(name) => match self.meaning((name, span))? {
-                Meaning::Variable { layout: Layout::Int, cell, is_global } => Ok(vec![cell_address(cell, is_global)]),
+                Meaning::Variable { layout: Layout::Int, cell, is_global } => {
+                    Ok(vec![cell_address(cell, is_global)])
+                }
                 _ => Err(Fault::new(span, format!("`{name}` is not an int"))),
             },
             Expr::Index { array, index } => Ok(vec![Array(array), Value(index), Emit(Op::Index)]),
@@ -116,10 +122,14 @@ impl<'a> Compiler<'a> {
         };
         if parameters.len() != arguments.len() {
             let (expected, found) = (parameters.len(), arguments.len());
-            return Err(Fault::new(span, format!("wrong number of values: expected {expected}, found {found}")));
+            return Err(Fault::new(
+                span,
+                format!("wrong number of values: expected {expected}, found {found}"),
+            ));
         }
         let discard = (!wants_value && !matches!(op, Op::Call { .. })).then_some(Emit(Op::Pop));
-        let pass = |(&argument, layout)| if layout == Layout::Int { Value(argument) } else { Array(argument) };
+        let pass =
+            |(&argument, layout)| if layout == Layout::Int { Value(argument) } else { Array(argument) };
         Ok(arguments.iter().zip(parameters).rev().map(pass).chain([Emit(op)]).chain(discard).collect())
     }
 

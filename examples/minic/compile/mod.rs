@@ -26,7 +26,11 @@ enum Layout {
 #[derive(Clone, Copy)]
 enum Meaning {
     Type(Layout),
-    Variable { layout: Layout, cell: i32, is_global: bool },
+    Variable {
+        layout: Layout,
+        cell: i32,
+        is_global: bool,
+    },
     /// An index into the routines and the signatures.
     Function(usize),
 }
@@ -98,7 +102,9 @@ impl<'a> Compiler<'a> {
         let mut pending = Vec::from_iter(tasks.into_iter().rev().map(|task| (task, span)));
         while let Some((task, parent)) = pending.pop() {
             let span = match task {
-                Task::Value(id) | Task::Effect(id) | Task::Address(id) | Task::Array(id) => self.ast.exprs[id.0].1,
+                Task::Value(id) | Task::Effect(id) | Task::Address(id) | Task::Array(id) => {
+                    self.ast.exprs[id.0].1
+                }
                 Task::Stmt(id, _) => self.ast.stmts[id.0].1,
                 _ => parent,
             };

@@ -40,7 +40,8 @@ impl<'a> Compiler<'a> {
             Stmt::Break => vec![Emit(Op::Jump(innermost()?.end))],
             Stmt::Continue => vec![Emit(Op::Jump(innermost()?.next))],
             Stmt::Return(value) => {
-                let has_value = self.function.is_some_and(|index| self.signatures[index].returns == Layout::Int);
+                let has_value =
+                    self.function.is_some_and(|index| self.signatures[index].returns == Layout::Int);
                 let value = value.map(if has_value { Value } else { Effect });
                 let leave = Emit(Op::Return { has_value: has_value && value.is_some() });
                 value.into_iter().chain([leave]).collect()

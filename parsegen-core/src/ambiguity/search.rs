@@ -85,9 +85,11 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(terrain: Terrain<'a>, forks: &[&Fork]) -> Self {
-        let mut search = Self { terrain, visits: IdVec::default(), queue: BinaryHeap::new(), is_complete: true };
+        let mut search =
+            Self { terrain, visits: IdVec::default(), queue: BinaryHeap::new(), is_complete: true };
         for fork in forks {
-            let (node, base) = (terrain.network.arcs[fork.arcs[0]].from, terrain.network.unit_of(fork.arcs[0]));
+            let (node, base) =
+                (terrain.network.arcs[fork.arcs[0]].from, terrain.network.unit_of(fork.arcs[0]));
             let pair = Pair { arcs: fork.arcs, stacks: Default::default(), base };
             search.push(None, Piece::Before(node), pair, fork.next.clone());
         }

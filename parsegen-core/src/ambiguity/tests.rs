@@ -44,9 +44,13 @@ fn readings_that_never_meet_are_no_ambiguity() {
 
 #[test]
 fn marks_elsewhere_do_not_spoil_a_proof() {
-    let marked = r#"e ::= "n" > e "*" e > e "+" e; s ::= "if" e s #[prefer] ("else" s)? | p e "x" | q e "y";"#;
+    let marked =
+        r#"e ::= "n" > e "*" e > e "+" e; s ::= "if" e s #[prefer] ("else" s)? | p e "x" | q e "y";"#;
     check_proof(&format!("top ::= s; {marked} {BRACKETS}"), Proof::Pairs);
-    check_proof(&format!(r#"s ::= #[prefer] p | q | r "x"; r ::= "(" r ")" | "a"; {BRACKETS}"#), Proof::Pairs);
+    check_proof(
+        &format!(r#"s ::= #[prefer] p | q | r "x"; r ::= "(" r ")" | "a"; {BRACKETS}"#),
+        Proof::Pairs,
+    );
 }
 
 #[test]
@@ -57,18 +61,23 @@ fn a_choice_may_depend_on_the_caller() {
 #[test]
 fn lr_proves_what_needs_counting() {
     let text = r#"s ::= a | b; a ::= "(" a ")" | "(" "!"; b ::= "(" b ")" | "!" ")";"#;
-    check_report(text, expect![[r#"
+    check_report(
+        text,
+        expect![[r#"
         `s` is not proven unambiguous
         at `a`
         at `b`: this may match the same input
         no input with two readings was found; if there is one, the first alternative wins and a repetition goes on
         put `#[prefer]` before the choice that should win, or `#[allow(not_proven)]` before the rule
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn an_operator_needs_an_associativity() {
-    check_report(r#"e ::= e "-" e | "n";"#, expect![[r#"
+    check_report(
+        r#"e ::= e "-" e | "n";"#,
+        expect![[r#"
         `e` is ambiguous: `n - n - n` has two readings
         at `e "-" e`
         one reading:
@@ -84,12 +93,15 @@ fn an_operator_needs_an_associativity() {
         │  └─ e ::= "n"         n
         └─ e ::= "n"                n
         put `#[left]` or `#[right]` before the rule's first alternative to say how operators group, or `#[nonassoc]` to forbid chaining them
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn two_operators_need_levels() {
-    check_report(r#"token N ::= r"\d"; s ::= "let" e ";"; e ::= "-" e | e "!" | N;"#, expect![[r#"
+    check_report(
+        r#"token N ::= r"\d"; s ::= "let" e ";"; e ::= "-" e | e "!" | N;"#,
+        expect![[r#"
         `e` is ambiguous: `let - N ! ;` has two readings
         at `"-" e`
         at `e "!"`: this operator competes for the same operand
@@ -102,12 +114,15 @@ fn two_operators_need_levels() {
         └─ e ::= "-" e    - N
            └─ e ::= N       N
         list the operator that binds tighter first, and write `>` in place of `|` after it
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn the_dangling_else() {
-    check_report(r#"s ::= "if" s ("else" s)? | "go";"#, expect![[r#"
+    check_report(
+        r#"s ::= "if" s ("else" s)? | "go";"#,
+        expect![[r#"
         `s` is ambiguous: `if if go else go` has two readings
         at `("else" s)?`
         one reading:
@@ -121,8 +136,11 @@ fn the_dangling_else() {
         │  └─ s ::= "go"                     go
         └─ s ::= "go"                                go
         put `#[prefer]` before this option to take it wherever both readings parse
-    "#]]);
-    check_report(r#"s ::= "if" s | "if" s "else" s | "go";"#, expect![[r#"
+    "#]],
+    );
+    check_report(
+        r#"s ::= "if" s | "if" s "else" s | "go";"#,
+        expect![[r#"
         `s` is ambiguous: `if if go else go` has two readings
         at `"if" s`
         at `"if" s "else" s`: the other reading takes this alternative
@@ -137,12 +155,15 @@ fn the_dangling_else() {
         │  └─ s ::= "go"               go
         └─ s ::= "go"                          go
         put `#[prefer]` before the alternative that should win
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_repetition_can_stop_early() {
-    check_report(r#"s ::= word+; word ::= "a"+;"#, expect![[r#"
+    check_report(
+        r#"s ::= word+; word ::= "a"+;"#,
+        expect![[r#"
         `word` is ambiguous: `a a` has two readings
         at `"a"+`
         one reading:
@@ -153,12 +174,15 @@ fn a_repetition_can_stop_early() {
         ├─ word ::= "a"+    a
         └─ word ::= "a"+      a
         put `#[prefer]` before this repetition to go on wherever both readings parse
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn alternatives_can_overlap() {
-    check_report(r#"s ::= "a" t? | "a"; t ::= "b";"#, expect![[r#"
+    check_report(
+        r#"s ::= "a" t? | "a"; t ::= "b";"#,
+        expect![[r#"
         `s` is ambiguous: `a` has two readings
         at `"a" t?`
         at `"a"`: the other reading takes this alternative
@@ -167,8 +191,11 @@ fn alternatives_can_overlap() {
         the other:
         s ::= "a"    a
         put `#[prefer]` before the alternative that should win
-    "#]]);
-    check_report(r#"s ::= () | ();"#, expect![[r#"
+    "#]],
+    );
+    check_report(
+        r#"s ::= () | ();"#,
+        expect![[r#"
         `s` is ambiguous: the empty input has two readings
         at `()`
         at `()`: the other reading takes this alternative
@@ -177,8 +204,11 @@ fn alternatives_can_overlap() {
         the other:
         s ::= ε (alternative 2)    ε
         put `#[prefer]` before the alternative that should win
-    "#]]);
-    check_report(&format!(r#"s ::= "(" p ")" | q; {BRACKETS}"#), expect![[r#"
+    "#]],
+    );
+    check_report(
+        &format!(r#"s ::= "(" p ")" | q; {BRACKETS}"#),
+        expect![[r#"
         `s` is ambiguous: `( a )` has two readings
         at `"(" p ")"`
         at `q`: the other reading takes this alternative
@@ -190,12 +220,15 @@ fn alternatives_can_overlap() {
         └─ q ::= "(" q ")"    ( a )
            └─ q ::= "a"         a
         put `#[prefer]` before the alternative that should win
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn values_can_tell_readings_apart() {
-    check_report(r#"s ::= x="a"* y="a"* => { };"#, expect![[r#"
+    check_report(
+        r#"s ::= x="a"* y="a"* => { };"#,
+        expect![[r#"
         `s` is ambiguous: `a` has two readings
         at `x="a"*`
         one reading:
@@ -205,19 +238,23 @@ fn values_can_tell_readings_apart() {
         s ::= x="a"* y="a"*    a
         with x = [], y = [a@1]
         put `#[prefer]` before this repetition to go on wherever both readings parse
-    "#]]);
+    "#]],
+    );
     check_proof(r#"s ::= "a"* "a"*;"#, Proof::Lookahead);
 }
 
 #[test]
 fn a_third_reading_can_beat_both() {
-    check_report(r#"s ::= #[prefer] a | b | c; a ::= "x"; b ::= "x"+; c ::= "x"+;"#, expect![[r#"
+    check_report(
+        r#"s ::= #[prefer] a | b | c; a ::= "x"; b ::= "x"+; c ::= "x"+;"#,
+        expect![[r#"
         `s` is not proven unambiguous
         at `b`
         at `c`: this may match the same input
         no input with two readings was found; if there is one, the first alternative wins and a repetition goes on
         put `#[prefer]` before the choice that should win, or `#[allow(not_proven)]` before the rule
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -228,17 +265,23 @@ fn independent_ambiguities_are_all_reported() {
 
 #[test]
 fn palindromes_stay_in_doubt() {
-    check_report(r#"p ::= "a" p "a" | "b" p "b" | ();"#, expect![[r#"
+    check_report(
+        r#"p ::= "a" p "a" | "b" p "b" | ();"#,
+        expect![[r#"
         `p` is not proven unambiguous
         at `"a" p "a"`
         at `()`: this may match the same input
         no input with two readings was found; if there is one, the first alternative wins and a repetition goes on
         put `#[prefer]` before the choice that should win, or `#[allow(not_proven)]` before the rule
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn an_exponentially_long_witness_is_not_spelled_out() {
     let doubling: String = (0..40).map(|n| format!("r{n} ::= r{0} r{0};", n + 1)).collect();
-    assert_eq!(judge(&format!(r#"s ::= r0 t; t ::= "x" | "x"; {doubling} r40 ::= "a";"#)).0, Verdict::NotProven);
+    assert_eq!(
+        judge(&format!(r#"s ::= r0 t; t ::= "x" | "x"; {doubling} r40 ::= "a";"#)).0,
+        Verdict::NotProven
+    );
 }

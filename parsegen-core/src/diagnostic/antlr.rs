@@ -143,7 +143,8 @@ fn piece_of_code(piece: &ForeignCode) -> Diagnostic {
 }
 
 pub fn super_class(class: &Name) -> Diagnostic {
-    let message = format!("the `superClass` `{}` is code that cannot run here, so it has no effect", class.text);
+    let message =
+        format!("the `superClass` `{}` is code that cannot run here, so it has no effect", class.text);
     let help = "remove the option; if the class adds or changes tokens, inputs that need that will not parse";
     Diagnostic::warning("ignored-antlr-feature", class.location, message, help)
 }

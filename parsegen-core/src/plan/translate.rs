@@ -122,7 +122,8 @@ impl Translator<'_> {
         }
         if self.nodes.is_outlined(self.context, id) {
             let procedure = self.callee(Role::Branch(id.function, id.index));
-            let value = self.set(Operation::Call(Call { procedure, floor: 0, is_tighter: false, returns_to: None }));
+            let value =
+                self.set(Operation::Call(Call { procedure, floor: 0, is_tighter: false, returns_to: None }));
             return self.finish(value);
         }
         let mut scope = self.scope(registers);

@@ -27,13 +27,15 @@ pub fn check(model: &Model) -> Class {
         Judgement::NotProven => Class::NotProven,
         Judgement::Ambiguous(sentences) => {
             for sentence in sentences {
-                let count = |&start: &usize| oracle.readings(&oracle.chart(start, &sentence), &sentence).len();
+                let count =
+                    |&start: &usize| oracle.readings(&oracle.chart(start, &sentence), &sentence).len();
                 assert_eq!(starts.iter().map(count).max(), Some(2), "{sentence:?} was reported as ambiguous");
             }
             Class::Ambiguous
         }
         Judgement::Refused(errors) => {
-            let is_due = oracle.has_left_cycle(false) && errors.iter().all(|error| error.code == "code-before-recursion");
+            let is_due = oracle.has_left_cycle(false)
+                && errors.iter().all(|error| error.code == "code-before-recursion");
             assert!(is_due, "refused: {errors:?}");
             return Class::Refused;
         }
@@ -71,7 +73,9 @@ fn compare(oracle: &Oracle, subject: &Subject, start: usize, on_ambiguity: OnAmb
         let (chart, outcome) = (oracle.chart(start, &input), parse(&input));
         let context = format!("r{start} on {input:?}, with {on_ambiguity:?} for an ambiguity");
         if !chart.accepts() {
-            let name = |token: Option<u8>| token.map_or("end of input".to_owned(), |letter| format!("\"{}\"", char::from(letter)));
+            let name = |token: Option<u8>| {
+                token.map_or("end of input".to_owned(), |letter| format!("\"{}\"", char::from(letter)))
+            };
             let expected = chart.expected().into_iter().map(name).collect();
             assert_eq!(outcome, Outcome::Failed { offset: chart.viable_length(), expected }, "{context}");
             continue;

@@ -22,11 +22,17 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
     let checked = models.map(|(seed, model)| (seed, agree::check(&model), model));
     let (mut modules, mut calls, mut wanted) = (String::new(), String::new(), Vec::new());
     for (seed, class, model) in checked.filter(|&(_, class, _)| class != Class::Refused).take(count) {
-        let options = format!("{}{}", model.options(), if class == Class::Ambiguous { FIRST_WINS } else { "" });
+        let options =
+            format!("{}{}", model.options(), if class == Class::Ambiguous { FIRST_WINS } else { "" });
         let text = model.notation(REAL);
-        writeln!(modules, "#[parsegen::grammar(state = Vec<String>, {options})]\nmod g{seed} {{ bnf! {{\n{text}}} }}").unwrap();
+        writeln!(
+            modules,
+            "#[parsegen::grammar(state = Vec<String>, {options})]\nmod g{seed} {{ bnf! {{\n{text}}} }}"
+        )
+        .unwrap();
 
-        let (oracle, subject) = (Oracle::new(&model), Subject::new(&options, &model.notation(SYMBOLIC)).unwrap());
+        let (oracle, subject) =
+            (Oracle::new(&model), Subject::new(&options, &model.notation(SYMBOLIC)).unwrap());
         for start in (0..model.rules.len()).filter(|&rule| model.rules[rule].is_public) {
             let (inputs, parse) = (generate::inputs(&oracle, start), subject.parser(start));
             let tree = match model.has_tree {
@@ -34,7 +40,9 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
                 false => "None".to_owned(),
             };
             writeln!(calls, "    run(&{inputs:?}, |input, log| g{seed}::r{start}(input, log).map(|value| (value.show(), {tree})));").unwrap();
-            let case = |input: &String| -> (String, Outcome) { (format!("g{seed}::r{start} on {input:?}"), parse(input)) };
+            let case = |input: &String| -> (String, Outcome) {
+                (format!("g{seed}::r{start} on {input:?}"), parse(input))
+            };
             wanted.extend(inputs.iter().map(case));
         }
     }

@@ -39,7 +39,9 @@ impl<'a> Chart<'a> {
         while !items.is_empty() {
             chart.close(items);
             let position = chart.sets.len() - 1;
-            items = input.get(position).map_or(Vec::new(), |&token| chart.advance(position, Symbol::Token(token)));
+            items = input
+                .get(position)
+                .map_or(Vec::new(), |&token| chart.advance(position, Symbol::Token(token)));
         }
         chart
     }
@@ -66,7 +68,10 @@ impl<'a> Chart<'a> {
     ///
     /// Derivations are ordered by the productions of their leftmost form. `meaning` is given a production, the
     /// stretch it covers and the meanings of its rules, and must keep different meanings apart.
-    pub fn readings<T: Clone + PartialEq>(&self, meaning: &dyn Fn(usize, (usize, usize), &[T]) -> T) -> Vec<T> {
+    pub fn readings<T: Clone + PartialEq>(
+        &self,
+        meaning: &dyn Fn(usize, (usize, usize), &[T]) -> T,
+    ) -> Vec<T> {
         let mut forest = Forest { chart: self, meaning, known: HashMap::new() };
         forest.of_rule(self.start, 0, self.input.len()).into_iter().map(|(_, meaning)| meaning).collect()
     }
@@ -151,7 +156,9 @@ impl<T: Clone + PartialEq> Forest<'_, T> {
         }
         let Some(dot) = item.dot.checked_sub(1) else { return vec![(vec![item.production], Vec::new())] };
         let shorter = Item { dot, ..item };
-        let Some(Symbol::Rule(rule)) = self.chart.next(shorter) else { return self.before_dot(shorter, to - 1) };
+        let Some(Symbol::Rule(rule)) = self.chart.next(shorter) else {
+            return self.before_dot(shorter, to - 1);
+        };
         let mut found = Vec::new();
         for split in (item.origin..=to).filter(|&split| self.chart.complete.contains(&(rule, split, to))) {
             for (order, parts) in self.before_dot(shorter, split) {

@@ -76,7 +76,11 @@ impl Generator {
                 items.push(self.item(depth, if items.is_empty() { self.habits.leading_rules } else { 0.35 }));
             }
             let action = self.chance(self.habits.values * 0.3).then_some(0);
-            alternatives.push(Alternative { items, is_preferred: self.chance(self.habits.preferences), action });
+            alternatives.push(Alternative {
+                items,
+                is_preferred: self.chance(self.habits.preferences),
+                action,
+            });
         }
         alternatives
     }
@@ -100,7 +104,11 @@ impl Generator {
             return Times::AtMostOnce;
         }
         let separator = self.chance(0.3).then(|| self.letter());
-        Times::Many { at_least_one: self.chance(0.5), separator, allows_trailing: separator.is_some() && self.chance(0.4) }
+        Times::Many {
+            at_least_one: self.chance(0.5),
+            separator,
+            allows_trailing: separator.is_some() && self.chance(0.4),
+        }
     }
 
     fn letter(&mut self) -> u8 {
@@ -119,7 +127,8 @@ pub fn inputs(oracle: &Oracle, start: usize) -> Vec<String> {
         prefixes.extend(letters.map(|letter| format!("{prefix}{}", char::from(letter))));
         inputs.insert(prefix);
     }
-    let sentences: BTreeSet<String> = (0..40).filter_map(|_| sentence(oracle, start, &mut random)).take(20).collect();
+    let sentences: BTreeSet<String> =
+        (0..40).filter_map(|_| sentence(oracle, start, &mut random)).take(20).collect();
     for sentence in sentences {
         let at = random.usize(..=sentence.len());
         let (letter, resumed) = (random.char('a'..='d'), sentence.len().min(at + random.usize(..2)));
@@ -138,7 +147,8 @@ fn sentence(oracle: &Oracle, start: usize, random: &mut Rng) -> Option<String> {
             _ if text.len() + pending.len() > 14 => return None,
             earley::Symbol::Token(letter) => text.push(char::from(letter)),
             earley::Symbol::Rule(rule) => {
-                let options = Vec::from_iter(oracle.productions.iter().filter(|production| production.rule == rule));
+                let options =
+                    Vec::from_iter(oracle.productions.iter().filter(|production| production.rule == rule));
                 pending.extend(random.choice(options)?.symbols.iter().rev());
             }
         }
@@ -149,7 +159,9 @@ fn sentence(oracle: &Oracle, start: usize, random: &mut Rng) -> Option<String> {
 /// The well-formed models that one small cut makes of `model`.
 pub fn smaller(model: &Model) -> Vec<Model> {
     let cut_rule = |rule: &Rule| {
-        let mut cuts = Vec::from_iter(cut_choice(&rule.alternatives).into_iter().map(|alternatives| Rule { alternatives, ..*rule }));
+        let mut cuts = Vec::from_iter(
+            cut_choice(&rule.alternatives).into_iter().map(|alternatives| Rule { alternatives, ..*rule }),
+        );
         cuts.extend([Rule { is_typed: false, ..rule.clone() }, Rule { is_public: false, ..rule.clone() }]);
         cuts
     };
@@ -169,7 +181,9 @@ fn cut_one<T: Clone>(parts: &[T], cuts: impl Fn(&T) -> Vec<Vec<T>>) -> Vec<Vec<T
 fn cut_choice(alternatives: &[Alternative]) -> Vec<Vec<Alternative>> {
     let mut cuts = cut_one(alternatives, |whole| {
         let mut cuts = vec![vec![]];
-        cuts.extend(cut_one(&whole.items, cut_item).into_iter().map(|items| vec![Alternative { items, ..*whole }]));
+        cuts.extend(
+            cut_one(&whole.items, cut_item).into_iter().map(|items| vec![Alternative { items, ..*whole }]),
+        );
         cuts.push(vec![Alternative { action: None, ..whole.clone() }]);
         cuts.push(vec![Alternative { is_preferred: false, ..whole.clone() }]);
         cuts
@@ -189,7 +203,9 @@ fn cut_item(whole: &Item) -> Vec<Vec<Item>> {
             cuts.extend(cut_choice(inner).into_iter().map(|inner| with(Symbol::Group(inner))));
         }
         &Symbol::Repeat { ref item, times, is_preferred } => {
-            let repeat = |item, times, is_preferred| with(Symbol::Repeat { item: Box::new(item), times, is_preferred });
+            let repeat = |item, times, is_preferred| {
+                with(Symbol::Repeat { item: Box::new(item), times, is_preferred })
+            };
             cuts.push(vec![(**item).clone()]);
             cuts.push(repeat((**item).clone(), Times::AtMostOnce, is_preferred));
             cuts.push(repeat((**item).clone(), times, false));

@@ -46,7 +46,8 @@ fn generated_code_agrees_with_the_plan() {
 }
 
 fn seeds(share: u64) -> Range<u64> {
-    let setting = |name, default| std::env::var(name).map_or(default, |text: String| text.parse().expect(name));
+    let setting =
+        |name, default| std::env::var(name).map_or(default, |text: String| text.parse().expect(name));
     let first = setting("PARSEGEN_SEED", 0);
     first..first + setting("PARSEGEN_GRAMMARS", 200) / share
 }
@@ -68,11 +69,16 @@ fn check_models(seeds: Range<u64>, preferences: f32) -> BTreeMap<Class, usize> {
 }
 
 fn fail(seed: u64, mut model: Model) -> ! {
-    while let Some(cut) = generate::smaller(&model).into_iter().find(|cut| catch_unwind(|| agree::check(cut)).is_err()) {
+    while let Some(cut) =
+        generate::smaller(&model).into_iter().find(|cut| catch_unwind(|| agree::check(cut)).is_err())
+    {
         model = cut;
     }
-    println!("\nSeed {seed} fails. Cut down, with the options `{}`:\n{}", model.options(), model.notation(SYMBOLIC));
+    println!(
+        "\nSeed {seed} fails. Cut down, with the options `{}`:\n{}",
+        model.options(),
+        model.notation(SYMBOLIC)
+    );
     agree::check(&model);
     unreachable!("the check is deterministic");
 }
-include!("/tmp/lr_survey.rs"); // SURVEY

@@ -39,7 +39,11 @@ pub enum Symbol {
     Rule(usize),
     /// All its alternatives have an action, or none has.
     Group(Vec<Alternative>),
-    Repeat { item: Box<Item>, times: Times, is_preferred: bool },
+    Repeat {
+        item: Box<Item>,
+        times: Times,
+        is_preferred: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +78,8 @@ impl Model {
         let rule = |(index, rule): (usize, &Rule)| {
             let (public, typed) = (flag(rule.is_public, "pub "), flag(rule.is_typed, ": String "));
             let suffix = flag(!rule.is_typed, ";");
-            format!("{public}r{index}{typed} ::= {};\n", choice(&rule.alternatives, action, suffix)).replace("  ", " ")
+            format!("{public}r{index}{typed} ::= {};\n", choice(&rule.alternatives, action, suffix))
+                .replace("  ", " ")
         };
         self.rules.iter().enumerate().map(rule).collect()
     }
@@ -92,7 +97,9 @@ impl Item {
         match (&self.symbol, self.label) {
             (_, Some(label)) => vec![label.number],
             (Symbol::Repeat { item, .. }, _) => item.labels(),
-            (Symbol::Group(inner), _) if inner[0].action.is_none() => inner.iter().flat_map(Alternative::labels).collect(),
+            (Symbol::Group(inner), _) if inner[0].action.is_none() => {
+                inner.iter().flat_map(Alternative::labels).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -132,7 +139,8 @@ impl Tidier {
                 false
             }
         };
-        item.label = item.label.filter(|_| is_seen && has_value).map(|label| Label { number: self.number(), ..label });
+        item.label =
+            item.label.filter(|_| is_seen && has_value).map(|label| Label { number: self.number(), ..label });
     }
 
     fn number(&mut self) -> usize {
@@ -173,7 +181,8 @@ fn item(whole: &Item, action: ActionText) -> String {
                 Times::AtMostOnce => ("", "?".to_owned()),
                 Times::Many { at_least_one, separator, allows_trailing } => {
                     let sign = if at_least_one { "+" } else { "*" };
-                    let separated = separator.map(|letter| format!(" {sign}{sign} \"{}\"", char::from(letter)));
+                    let separated =
+                        separator.map(|letter| format!(" {sign}{sign} \"{}\"", char::from(letter)));
                     (flag(allows_trailing, "#[trailing] "), separated.unwrap_or(sign.to_owned()))
                 }
             };

@@ -29,7 +29,11 @@ impl Reading {
 enum Role {
     /// Nothing but join them.
     Sequence,
-    Alternative { rule: Option<usize>, action: Option<usize>, labels: Vec<usize> },
+    Alternative {
+        rule: Option<usize>,
+        action: Option<usize>,
+        labels: Vec<usize>,
+    },
     Token,
     Bind(Label),
     /// Binds the labels to `Some` of what the parts bind, or to `None`.
@@ -78,7 +82,8 @@ impl Oracle {
                 earley::Symbol::Token(_) => allows_tokens,
                 earley::Symbol::Rule(rule) => found.contains(rule),
             };
-            let complete = self.productions.iter().filter(|production| production.symbols.iter().all(derives));
+            let complete =
+                self.productions.iter().filter(|production| production.symbols.iter().all(derives));
             let more: BTreeSet<usize> = complete.map(|production| production.rule).collect();
             if more == found {
                 return found;
@@ -91,7 +96,9 @@ impl Oracle {
     pub fn has_left_cycle(&self, alone: bool) -> bool {
         let nullable = self.deriving(false);
         let vanish = |symbols: &[earley::Symbol]| {
-            symbols.iter().all(|symbol| matches!(symbol, earley::Symbol::Rule(rule) if nullable.contains(rule)))
+            symbols
+                .iter()
+                .all(|symbol| matches!(symbol, earley::Symbol::Rule(rule) if nullable.contains(rule)))
         };
         let mut links = Vec::new();
         for Production { rule, symbols } in &self.productions {
@@ -104,7 +111,8 @@ impl Oracle {
                 }
             }
         }
-        while let Some(dead_end) = links.iter().position(|&(_, to)| links.iter().all(|&(from, _)| from != to)) {
+        while let Some(dead_end) = links.iter().position(|&(_, to)| links.iter().all(|&(from, _)| from != to))
+        {
             links.swap_remove(dead_end);
         }
         !links.is_empty()
@@ -137,10 +145,15 @@ impl Oracle {
             Symbol::Token(letter) => self.new_rule([(vec![earley::Symbol::Token(*letter)], Role::Token)]),
             Symbol::Rule(rule) => earley::Symbol::Rule(*rule),
             Symbol::Group(inner) => {
-                let options = Vec::from_iter(inner.iter().map(|alternative| self.alternative(alternative, None)));
+                let options =
+                    Vec::from_iter(inner.iter().map(|alternative| self.alternative(alternative, None)));
                 let group = self.new_rule(options);
                 let binds_options = inner.len() > 1 && inner[0].action.is_none();
-                if binds_options { self.new_rule([(vec![group], Role::Options(item.labels()))]) } else { group }
+                if binds_options {
+                    self.new_rule([(vec![group], Role::Options(item.labels()))])
+                } else {
+                    group
+                }
             }
             Symbol::Repeat { item: inner, times, .. } => {
                 let once = self.item(inner);
@@ -169,7 +182,13 @@ impl Oracle {
         self.any_of([vec![once, more]].into_iter().chain((!at_least_one).then(Vec::new)).collect())
     }
 
-    fn meaning(&self, production: usize, (from, to): (usize, usize), parts: &[Reading], input: &str) -> Reading {
+    fn meaning(
+        &self,
+        production: usize,
+        (from, to): (usize, usize),
+        parts: &[Reading],
+        input: &str,
+    ) -> Reading {
         let mut whole = Reading::default();
         for part in parts.iter().cloned() {
             whole.nodes.extend(part.nodes);
@@ -188,10 +207,13 @@ impl Oracle {
             Role::Token => whole.value = Some(format!("{}@{from}", &input[from..to])),
             Role::Bind(Label { number, with_span }) => {
                 let value = passed.expect("only an item with a value has a label");
-                whole.bindings = vec![(*number, if *with_span { format!("({value}, {from}..{to})") } else { value })];
+                whole.bindings =
+                    vec![(*number, if *with_span { format!("({value}, {from}..{to})") } else { value })];
             }
             Role::Options(labels) => {
-                let wrap = |value: String| if value.is_empty() { "None".to_owned() } else { format!("Some({value})") };
+                let wrap = |value: String| {
+                    if value.is_empty() { "None".to_owned() } else { format!("Some({value})") }
+                };
                 whole.bindings = labels.iter().map(|&label| (label, wrap(bound(label)))).collect();
             }
             Role::Lists(labels) => {
@@ -209,7 +231,8 @@ impl Oracle {
                 }
                 if let Some(rule) = *rule {
                     whole.value = whole.value.or(passed).filter(|_| self.is_typed[rule]);
-                    whole.children = vec![((from, to), s_expression(rule, (from, to), &whole.children, input))];
+                    whole.children =
+                        vec![((from, to), s_expression(rule, (from, to), &whole.children, input))];
                 }
             }
         }
@@ -218,7 +241,12 @@ impl Oracle {
 }
 
 /// The node of `rule`. Whatever its `children` do not cover is a token of its own.
-fn s_expression(rule: usize, (from, to): (usize, usize), children: &[((usize, usize), String)], input: &str) -> String {
+fn s_expression(
+    rule: usize,
+    (from, to): (usize, usize),
+    children: &[((usize, usize), String)],
+    input: &str,
+) -> String {
     let tokens = |from, to| (from..to).map(|index| &input[index..=index]);
     let (mut words, mut position) = (Vec::new(), from);
     for ((start, end), child) in children {

@@ -40,7 +40,8 @@ pub fn check(seed: u64) {
             Outcome::Parsed { value, .. } => Ok(value),
             Outcome::Failed { offset, expected } => Err((offset, expected)),
         };
-        let wanted = reference(&operators, &input).map_err(|offset| (offset, expected(&operators, &input[..offset])));
+        let wanted =
+            reference(&operators, &input).map_err(|offset| (offset, expected(&operators, &input[..offset])));
         assert_eq!(found, wanted, "{text}\non {input:?}");
     }
 }
@@ -66,7 +67,8 @@ fn operators(random: &mut Rng) -> Vec<Operator> {
 fn notation(operators: &[Operator]) -> String {
     let (mut text, mut helpers) = (r#"pub e: V ::= "n" => { n } | "(" e ")""#.to_owned(), String::new());
     for (index, operator) in operators.iter().enumerate() {
-        let word = |(place, letter)| if letter == 'e' { format!("x{place}=e") } else { format!("\"{letter}\"") };
+        let word =
+            |(place, letter)| if letter == 'e' { format!("x{place}=e") } else { format!("\"{letter}\"") };
         let mut words = Vec::from_iter(operator.shape.char_indices().map(word));
         if operator.has_helper {
             helpers += &format!("h{index}: V ::= e;\n");
@@ -91,7 +93,8 @@ fn expression(operators: &[Operator], random: &mut Rng, depth: usize) -> String 
         1 => "(e)",
         _ => &operators[random.usize(..operators.len())].shape,
     };
-    let expand = |letter| if letter == 'e' { expression(operators, random, depth - 1) } else { String::from(letter) };
+    let expand =
+        |letter| if letter == 'e' { expression(operators, random, depth - 1) } else { String::from(letter) };
     shape.chars().map(expand).collect()
 }
 

@@ -14,8 +14,15 @@ use parsegen_runtime::Error;
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
     /// The value, the blocks of the actions in the order they ran, and the tree if there is one.
-    Parsed { value: String, actions: Vec<String>, tree: Option<String> },
-    Failed { offset: usize, expected: BTreeSet<String> },
+    Parsed {
+        value: String,
+        actions: Vec<String>,
+        tree: Option<String>,
+    },
+    Failed {
+        offset: usize,
+        expected: BTreeSet<String>,
+    },
 }
 
 pub struct Subject {
@@ -34,7 +41,8 @@ impl Subject {
 
     /// A parser for the rule with this index.
     pub fn parser(&self, rule: usize) -> impl Fn(&str) -> Outcome {
-        let (interpreter, rule) = (Interpreter::new(&self.grammar, &self.analysis).unwrap(), RuleId(rule as u32));
+        let (interpreter, rule) =
+            (Interpreter::new(&self.grammar, &self.analysis).unwrap(), RuleId(rule as u32));
         move |input| {
             let tree = self.grammar.options.tree.then(|| interpreter.tree(rule, input));
             let tree_failure = tree.as_ref().and_then(|tree| tree.errors().first().map(failure));
@@ -42,11 +50,18 @@ impl Subject {
                 Ok(evaluation) => {
                     assert_eq!(tree_failure, None, "only the tree of {input:?} has an error");
                     let actions = evaluation.actions.iter().map(|&marker| self.block(marker)).collect();
-                    Outcome::Parsed { value: evaluation.value, actions, tree: tree.map(|tree| tree.to_sexpr()) }
+                    Outcome::Parsed {
+                        value: evaluation.value,
+                        actions,
+                        tree: tree.map(|tree| tree.to_sexpr()),
+                    }
                 }
                 Err(error) => {
                     let outcome = failure(&error);
-                    assert!(tree.is_none() || tree_failure.as_ref() == Some(&outcome), "on {input:?} the tree has {tree_failure:?}, not {outcome:?}");
+                    assert!(
+                        tree.is_none() || tree_failure.as_ref() == Some(&outcome),
+                        "on {input:?} the tree has {tree_failure:?}, not {outcome:?}"
+                    );
                     outcome
                 }
             }
@@ -54,7 +69,9 @@ impl Subject {
     }
 
     fn block(&self, marker: Marker) -> String {
-        let (Marker::Node(id) | Marker::LateNode(id) | Marker::GroupAction(id)) = marker else { unreachable!("no token has an action") };
+        let (Marker::Node(id) | Marker::LateNode(id) | Marker::GroupAction(id)) = marker else {
+            unreachable!("no token has an action")
+        };
         let action = self.grammar.alternatives[id].action.as_ref().expect("it ran");
         action.block.tokens.to_string().replace(['{', ' ', '}'], "")
     }
@@ -79,7 +96,9 @@ pub fn judge(options: &str, text: &str) -> Judgement {
     let machine = (!has_errors(&diagnostics)).then(|| rewrite::rewrite(&grammar, &mut diagnostics)).flatten();
     diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
     let Some(machine) = machine else { return Judgement::Refused(diagnostics) };
-    let spell = |tokens: &Vec<TokenId>| tokens.iter().filter_map(|&token| grammar.tokens[token].literal.clone()).collect();
+    let spell = |tokens: &Vec<TokenId>| {
+        tokens.iter().filter_map(|&token| grammar.tokens[token].literal.clone()).collect()
+    };
     match ambiguity::check(&grammar, &machine, &decide::decide(&grammar, &machine), &mut diagnostics) {
         Verdict::Unambiguous(_) => Judgement::Unambiguous,
         Verdict::Ambiguous(sentences) => Judgement::Ambiguous(sentences.iter().map(spell).collect()),

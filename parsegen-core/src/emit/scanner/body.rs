@@ -101,7 +101,8 @@ impl Printer<'_> {
         let check = step.may_fall_far.then(|| quote!(if lexer.may_fail_again(at) { return #rare; }));
         let run = (!step.run.is_empty()).then(|| step.run.run(&quote!(at))).into_iter();
         let end = self.end(step.ending);
-        let is_rare = (step.ending != Some(Ending::Rare) && !step.rare.is_empty()).then(|| step.rare.pattern());
+        let is_rare =
+            (step.ending != Some(Ending::Rare) && !step.rare.is_empty()).then(|| step.rare.pattern());
         let choice = match (&step.edges[..], is_rare) {
             ([], None) => quote!(return #end;),
             ([(Test::Word(bytes), _)], _) => {

@@ -47,7 +47,11 @@ impl ByteSet {
     pub fn run(self, at: &TokenStream) -> TokenStream {
         let class = self.class();
         // Names and numbers are short. Indentation, strings and comments are not.
-        if self.contains(b' ') { quote!(input.run::<#class>(#at)) } else { quote!(input.short_run::<#class>(#at)) }
+        if self.contains(b' ') {
+            quote!(input.run::<#class>(#at))
+        } else {
+            quote!(input.short_run::<#class>(#at))
+        }
     }
 
     /// An expression for whether `byte` is one of these.

@@ -31,7 +31,10 @@ pub struct Step {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     /// The rule has matched all but the last `excess` bytes.
-    Match { rule: LexerRuleId, excess: usize },
+    Match {
+        rule: LexerRuleId,
+        excess: usize,
+    },
     Invalid,
     /// It depends on the way here, or the rule does more than match, so the table must tell.
     Rare,
@@ -56,7 +59,8 @@ impl Test {
 pub fn steps(moves: &Moves, bytes: ByteSet) -> Option<IdVec<StepId, Step>> {
     let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: BTreeMap::new() };
     let firsts = (0..=REST).filter(|&byte| bytes.contains(byte)).map(|byte| (byte, moves.first(byte)));
-    let mut steps = IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(moves::grouped(firsts)) }]);
+    let mut steps =
+        IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(moves::grouped(firsts)) }]);
     while steps.len() < builder.states.len() {
         if builder.states.len() > MAX_STEPS {
             return None;
@@ -110,8 +114,9 @@ impl Builder<'_> {
         } else {
             self.branch(self.moves_of(state))
         };
-        let ending = moves.automata.dfa.accepted[state]
-            .map(|rule| if moves.rules.is_plain(rule) { Ending::Match { rule, excess: 0 } } else { Ending::Rare });
+        let ending = moves.automata.dfa.accepted[state].map(|rule| {
+            if moves.rules.is_plain(rule) { Ending::Match { rule, excess: 0 } } else { Ending::Rare }
+        });
         Step { may_fall_far: moves.may_fall_far[state], run: moves.run(state), ending, ..step }
     }
 

@@ -80,7 +80,8 @@ fn report_code(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
     let in_rules = halves.lexer_rules().chain(halves.parser_rules()).flat_map(|rule| &rule.code);
     let code = Vec::from_iter(halves.files().flat_map(|file| &file.code).chain(in_rules));
     diagnostics.extend(words::foreign_code(&code));
-    diagnostics.extend(halves.files().filter_map(|file| file.options.get("superClass")).map(words::super_class));
+    diagnostics
+        .extend(halves.files().filter_map(|file| file.options.get("superClass")).map(words::super_class));
 }
 
 fn report_duplicates(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
