@@ -71,6 +71,9 @@ mod guarded {
         type ::= "int" | if { state.iter().any(|name| name == next) } ID;
         product ::= ID ++ "*";
 
+        pub cast: char ::= "(" type ")" cast => { 'c' } | atom => { 'a' };
+        atom ::= ID | "(" cast ")";
+
         pub command: char ::= if { next == "print" } ID ID => { 'p' } | ID "=" ID => { '=' };
     }
 }
@@ -154,4 +157,10 @@ fn errors_follow_what_the_guards_said() {
 fn a_guard_that_holds_leaves_the_choice_to_the_input_where_it_can() {
     let command = |text| guarded::command(text, &mut Vec::new()).map_err(|error| error.span().start);
     assert_eq!(["print x", "print = x", "say x"].map(command), [Ok('p'), Ok('='), Err(4)]);
+}
+
+#[test]
+fn a_guard_behind_a_prefix_that_another_rule_shares() {
+    assert_eq!(guarded::cast("(T) x", &mut vec!["T".into()]), Ok('c'));
+    assert_eq!(guarded::cast("(T)", &mut Vec::new()), Ok('a'));
 }

@@ -79,8 +79,8 @@ pub mod c {
                     Parameter { base, name, is_array: brackets.is_some(), span }
                 };
 
-        enter: () ::= () => { state.is_type.enter() };
-        leave: () ::= () => { state.is_type.leave() };
+        enter ::= () => { state.is_type.enter() };
+        leave ::= () => { state.is_type.leave() };
 
         block_item: StmtId ::= declaration | statement;
         statement: StmtId  ::= simple | kind=structured => { state.stmt(span, kind) };
@@ -99,20 +99,26 @@ pub mod c {
         condition: ExprId ::= "(" expr ")";
 
         expr: ExprId ::= l=expr "," r=operand => { state.expr(span, Expr::Comma(l, r)) } | operand;
-        operand: ExprId
-            ::= number=(NUMBER | CHARACTER) => { state.expr(span, Expr::Number(number)) }
-              | pieces=STRING+              => { state.expr(span, Expr::String(pieces.concat())) }
-              | name=NAME                   => { state.expr(span, Expr::Variable(name)) }
+        postfix: ExprId
+            ::= number=(NUMBER | CHARACTER)      => { state.expr(span, Expr::Number(number)) }
+              | pieces=STRING+                   => { state.expr(span, Expr::String(pieces.concat())) }
+              | name=NAME                        => { state.expr(span, Expr::Variable(name)) }
               | "(" expr ")"
               | function=@NAME "(" arguments=operand ** "," ")"
                     => { state.expr(span, Expr::Call { function, arguments }) }
-              > array=operand "[" index=expr "]" => { state.expr(span, Expr::Index { array, index }) }
-              | target=operand op=step           => { state.expr(span, Expr::Step { op, target, is_postfix: true }) }
-              > op=step target=operand           => { state.expr(span, Expr::Step { op, target, is_postfix: false }) }
-              | op=unary value=operand           => { state.expr(span, Expr::Unary(op, value)) }
-              | "(" to=type_name ")" value=operand => { state.expr(span, Expr::Cast(to, value)) }
-              | #[prefer] "sizeof" "(" of=type_name ")" => { state.expr(span, Expr::SizeOfType(of)) }
-              | "sizeof" value=operand           => { state.expr(span, Expr::SizeOf(value)) }
+              | array=postfix "[" index=expr "]" => { state.expr(span, Expr::Index { array, index }) }
+              | target=postfix op=step           => { state.expr(span, Expr::Step { op, target, is_postfix: true }) };
+        prefixed: ExprId
+            ::= postfix
+              | op=step target=prefixed          => { state.expr(span, Expr::Step { op, target, is_postfix: false }) }
+              | op=unary value=cast              => { state.expr(span, Expr::Unary(op, value)) }
+              | "sizeof" "(" of=type_name ")"    => { state.expr(span, Expr::SizeOfType(of)) }
+              | "sizeof" value=postfix           => { state.expr(span, Expr::SizeOf(value)) };
+        cast: ExprId
+            ::= "(" to=type_name ")" value=cast  => { state.expr(span, Expr::Cast(to, value)) }
+              | prefixed;
+        operand: ExprId
+            ::= cast
               > l=operand op=product r=operand   => { state.expr(span, Expr::Binary(op, l, r)) }
               > l=operand op=sum r=operand       => { state.expr(span, Expr::Binary(op, l, r)) }
               > l=operand op=shift r=operand     => { state.expr(span, Expr::Binary(op, l, r)) }

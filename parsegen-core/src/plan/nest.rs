@@ -71,11 +71,11 @@ impl Nester {
 
     /// The code from `node` on, which runs only when its slot is filled if it has one.
     fn entered(&mut self, node: NodeId, shapes: Shapes<NodeId>) -> Body {
-        let body = self.body(shapes);
-        match self.code.slot_of.get(&node) {
-            Some(&slot) => vec![Statement::Resume(slot, body)],
-            None => body,
-        }
+        let Some(&slot) = self.code.slot_of.get(&node) else { return self.body(shapes) };
+        // The values are taken here, since `shapes` may be a mere jump to the rest of the node's code.
+        let mut body = vec![self.code.bodies[node].remove(0)];
+        body.extend(self.body(shapes));
+        vec![Statement::Resume(slot, body)]
     }
 
     fn node(&mut self, node: NodeId, arms: Vec<Shapes<NodeId>>, body: &mut Body) {

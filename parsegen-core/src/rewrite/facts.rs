@@ -24,6 +24,7 @@ pub struct Facts {
     pub height: IdVec<FunctionId, usize>,
     /// How many tokens a function consumes, if always the same.
     pub length: IdVec<FunctionId, Option<usize>>,
+    has_leading_guard: IdVec<FunctionId, bool>,
 }
 
 impl Facts {
@@ -37,6 +38,7 @@ impl Facts {
             bottom_up: Vec::new(),
             height: functions.map(|_| 0),
             length: functions.map(|_| None),
+            has_leading_guard: functions.map(|_| false),
         };
         graph::fixpoint(&callees, |id| {
             let is_new = !facts.is_nullable[id]
@@ -54,8 +56,21 @@ impl Facts {
             facts.leading_steps(function).into_iter().filter_map(callee).collect()
         });
         facts.bottom_up = graph::components(&leading).concat();
-        facts.bottom_up.iter().enumerate().for_each(|(height, &id)| facts.height[id] = height);
+        for (height, id) in facts.bottom_up.clone().into_iter().enumerate() {
+            facts.height[id] = height;
+            facts.has_leading_guard[id] =
+                facts.leading_steps(&functions[id]).into_iter().any(|step| facts.starts_with_guard(step));
+        }
         facts
+    }
+
+    /// Whether `step` can run a guard before it consumes a token.
+    pub fn starts_with_guard(&self, step: &Step) -> bool {
+        match step {
+            Step::Guard(_) => true,
+            Step::Call(callee, _) => self.has_leading_guard[*callee],
+            _ => false,
+        }
     }
 
     /// Whether a parser can get past `step` without consuming a token.

@@ -36,6 +36,8 @@ pub struct Construction<'a, 'b> {
     unbuilt_copies: Vec<Unbuilt>,
     /// Whether readings have shared a call that lookahead might never see the end of.
     shares_long_call: bool,
+    /// Whether readings have shared what comes before a guard, which lookahead could not run.
+    reaches_guard: bool,
     /// Whether some new decision has edges that still start alike.
     has_overlap: bool,
 }
@@ -56,6 +58,7 @@ impl<'a, 'b> Construction<'a, 'b> {
             unbuilt: Vec::new(),
             unbuilt_copies: Vec::new(),
             shares_long_call: false,
+            reaches_guard: false,
             has_overlap: false,
         }
     }
@@ -70,7 +73,7 @@ impl<'a, 'b> Construction<'a, 'b> {
         if groups.iter().all(|group| group.len() == 1) {
             return Ok(None);
         }
-        self.expander.focus = None;
+        (self.expander.focus, self.reaches_guard) = (None, false);
         let decision = self.state(&subset, registers, groups)?;
         let mut added = Vec::new();
         while let Some(Unbuilt { index, subset, registers }) = self.unbuilt.pop() {
@@ -80,7 +83,8 @@ impl<'a, 'b> Construction<'a, 'b> {
             added.push((index, (self.state(&subset, registers, groups)?, first)));
         }
         // Inlining costs code, and a fixed number of tokens is as cheap to look at as to share.
-        let is_gain = self.shares_long_call || (self.options.linear && !self.has_overlap);
+        let is_gain =
+            self.shares_long_call || self.reaches_guard || (self.options.linear && !self.has_overlap);
         if self.expander.calls == Calls::Inlined && !is_gain {
             return Ok(None);
         }
@@ -97,6 +101,7 @@ impl<'a, 'b> Construction<'a, 'b> {
             return Ok(seeds.into_iter().map(|seed| vec![seed]).collect());
         }
         let opened = self.expander.open(seeds.clone())?;
+        self.reaches_guard |= opened.iter().any(|it| self.expander.facts.starts_with_guard(&it.edge.step));
         let groups = self.ranking(subset).groups(self.expander, opened, seeds);
         let firsts = Vec::from_iter(groups.iter().map(|group| first_of(group)));
         self.has_overlap |= !self.expander.repeated(&firsts).is_empty();
