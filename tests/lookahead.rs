@@ -130,7 +130,7 @@ fn by_the_whole_input() {
 
 #[test]
 fn too_much_lookahead_is_an_error() {
-    let error = palindrome::p(&"a".repeat(20_000)).unwrap_err();
+    let error = palindrome::p(&"a".repeat(60_000)).unwrap_err();
     assert!(error.kind() == ErrorKind::Limit && error.message().contains("lookahead"), "{error}");
     assert_eq!(palindrome::p("abba"), Ok(2));
 }

@@ -67,7 +67,7 @@ fn every_kind_of_statement_parses() {
         for i = 1, 2, 3 do end for k, v in f, t do end
         function a.b:c(x, ...) return ...; end local function f(...) end
         t = { 1; [2] = 3, x = 4, x, } (f)() return";
-    assert_eq!(parse(text).unwrap().blocks.last().unwrap().stats.len(), 12);
+    assert_eq!(parse(text).unwrap().blocks.last().unwrap().stats.len(), 13);
 }
 
 #[test]

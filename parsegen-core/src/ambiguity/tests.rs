@@ -141,21 +141,21 @@ fn the_dangling_else() {
     check_report(
         r#"s ::= "if" s | "if" s "else" s | "go";"#,
         expect![[r#"
-        `s` is ambiguous: `if if go else go` has two readings
-        at `"if" s`
-        at `"if" s "else" s`: the other reading takes this alternative
-        one reading:
-        s ::= "if" s                if if go else go
-        └─ s ::= "if" s "else" s       if go else go
-           ├─ s ::= "go"                  go
-           └─ s ::= "go"                          go
-        the other:
-        s ::= "if" s "else" s    if if go else go
-        ├─ s ::= "if" s             if go
-        │  └─ s ::= "go"               go
-        └─ s ::= "go"                          go
-        put `#[prefer]` before the alternative that should win
-    "#]],
+            `s` is ambiguous: `if if go else go` has two readings
+            at `"if" s`
+            at `"if" s "else" s`: the other reading takes this alternative
+            one reading:
+            s ::= "if" s "else" s    if if go else go
+            ├─ s ::= "if" s             if go
+            │  └─ s ::= "go"               go
+            └─ s ::= "go"                          go
+            the other:
+            s ::= "if" s                if if go else go
+            └─ s ::= "if" s "else" s       if go else go
+               ├─ s ::= "go"                  go
+               └─ s ::= "go"                          go
+            put `#[prefer]` before the alternative that should win
+        "#]],
     );
 }
 
@@ -248,12 +248,17 @@ fn a_third_reading_can_beat_both() {
     check_report(
         r#"s ::= #[prefer] a | b | c; a ::= "x"; b ::= "x"+; c ::= "x"+;"#,
         expect![[r#"
-        `s` is not proven unambiguous
-        at `b`
-        at `c`: this may match the same input
-        no input with two readings was found; if there is one, the first alternative wins and a repetition goes on
-        put `#[prefer]` before the choice that should win, or `#[allow(not_proven)]` before the rule
-    "#]],
+            `s` is ambiguous: `x x` has two readings
+            at `b`
+            at `c`: the other reading takes this alternative
+            one reading:
+            s ::= b          x x
+            └─ b ::= "x"+    x x
+            the other:
+            s ::= c          x x
+            └─ c ::= "x"+    x x
+            put `#[prefer]` before the alternative that should win
+        "#]],
     );
 }
 

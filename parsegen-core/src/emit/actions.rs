@@ -5,6 +5,7 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
+use super::procedures::or_fail;
 use super::{names, types};
 use crate::grammar::{Action, AlternativeId, Grammar, TokenId};
 use crate::machine::Marker;
@@ -115,7 +116,8 @@ fn call(action: &Action, value_type: &TokenStream) -> TokenStream {
     } else {
         quote!(__rt::Fallible((|| -> __rt::Result<#value_type, _> #block)()).settle())
     };
-    quote!({ let __result = #result; __p.settle(__span, __result)? })
+    let value = or_fail(&quote!(__p.settle(__span, __result)));
+    quote!({ let __result = #result; #value })
 }
 
 fn has_question_mark(tokens: &TokenStream) -> bool {

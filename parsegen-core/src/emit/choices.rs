@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 
 use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
-use super::procedures::Printer;
+use super::procedures::{Printer, or_fail};
 use crate::decide::Choice;
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::Id;
@@ -46,10 +46,12 @@ impl Printer<'_> {
 
     pub(super) fn expect(&mut self, tokens: &TokenSet) -> TokenStream {
         match (self.starts.map(|starts| fused::only_byte(starts, tokens)), tokens.iter().next()) {
-            (Some(Some(byte)), _) => quote!(__end = __p.input.expect(#byte)?),
+            (Some(Some(byte)), _) => {
+                quote!(if __p.input.byte() != #byte { return __rt::None } __end = __p.input.byte_end())
+            }
             (None, Some(token)) if tokens.len() == 1 => {
                 let kind = number(token.index());
-                quote!(__p.input.expect(#kind)?)
+                quote!(if __p.input.kind() != #kind { return __rt::None })
             }
             _ => self.test(tokens, quote!(), &quote!(return __rt::None)),
         }
@@ -111,13 +113,13 @@ impl Printer<'_> {
             Choice::Automaton(id) => {
                 let table = format_ident!("__AUTOMATON_{}", id.0);
                 match self.analysis.decided.decisions.automata[*id].depth {
-                    Some(_) => quote!(__p.look(#table)?),
-                    None => quote!(__p.look_far(#table)?),
+                    Some(_) => or_fail(&quote!(__p.look(#table))),
+                    None => or_fail(&quote!(__p.look_far(#table))),
                 }
             }
             Choice::Adaptive => {
                 let address = self.address(state);
-                quote!(__p.predict(#address)?)
+                or_fail(&quote!(__p.predict(#address)))
             }
             Choice::Guarded { guards, otherwise } => {
                 let conditions = guards.iter().map(|(guard, _)| self.guard(*guard));

@@ -1,6 +1,7 @@
 //! Prints each procedure of a plan as a function.
 //!
-//! In all of them `__p` is the parser, `__depth` is what is left of `max_depth`, and `None` is failure.
+//! In all of them `__p` is the parser, `__depth` is what is left of `max_depth`, and `None` is failure. They
+//! do without `?`, whose temporaries would double the unoptimized stack frames and slow the build.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -85,7 +86,16 @@ impl Printer<'_> {
     }
 
     pub(super) fn body(&mut self, body: &Body) -> TokenStream {
-        body.iter().map(|statement| self.statement(statement)).collect()
+        let (body, last) = match &body[..] {
+            [before @ .., Statement::Let(result, Operation::Call(call)), Statement::Return(Some(value))]
+                if result == value && self.return_address(call).is_none() =>
+            {
+                let (check, invocation) = self.checked_call(call);
+                (before, quote!(#check return #invocation;))
+            }
+            all => (all, quote!()),
+        };
+        body.iter().map(|statement| self.statement(statement)).chain([last]).collect()
     }
 
     fn statement(&mut self, statement: &Statement) -> TokenStream {
@@ -94,6 +104,11 @@ impl Printer<'_> {
                 let variable = local(*variable);
                 quote!(let mut #variable;)
             }
+            Statement::Let(variable, Operation::Call(call)) => {
+                let variable = local(*variable);
+                self.call(call, &quote!(mut #variable))
+            }
+            Statement::Run(Operation::Call(call)) => self.call(call, &quote!(_)),
             Statement::Let(variable, operation) => {
                 let (variable, value) = (local(*variable), self.operation(operation, true));
                 quote!(let mut #variable = #value;)
@@ -104,8 +119,7 @@ impl Printer<'_> {
             }
             Statement::Run(operation) => {
                 let effect = self.operation(operation, false);
-                let has_value =
-                    matches!(operation, Operation::Call(_) | Operation::Yield(..) | Operation::Mark { .. });
+                let has_value = matches!(operation, Operation::Yield(..) | Operation::Mark { .. });
                 if has_value && self.plan.reading == Reading::Values {
                     quote!(_ = #effect;)
                 } else {
@@ -187,7 +201,10 @@ impl Printer<'_> {
             Operation::Consume if is_used => quote!(__p.input.take_span()),
             Operation::Consume => quote!(__p.input.bump()),
             Operation::EndOfInput => quote!(__p.input.end_of_input()),
-            Operation::Call(call) => self.call(call),
+            Operation::Call(call) => {
+                let call = self.call(call, &quote!(__value));
+                quote!({ #call __value })
+            }
             Operation::Build(constructor, operands) => build(*constructor, operands),
             Operation::Gather => quote!(<__rt::Gather<_> as __rt::Default>::default()),
             Operation::Add { list, item } => {
@@ -210,21 +227,45 @@ impl Printer<'_> {
         }
     }
 
-    fn call(&self, call: &Call) -> TokenStream {
-        let depth = match self.plan.nesting(self.current, call) {
-            Nesting::Flat => quote!(__depth),
-            Nesting::Recursive => quote!(__p.recurse(__depth)?),
-            Nesting::Counted => quote!(__p.descend(__depth)?),
-        };
-        let invocation = self.invocation(call.procedure, &depth, call.floor);
-        let returns_to = call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure));
-        match returns_to.and_then(|state| self.address(state)) {
-            Some(address) => {
-                quote!({ __p.enter(#address); let __value = #invocation?; __p.leave(); __value })
-            }
-            None => quote!(#invocation?),
+    /// Statements that make `call` and bind its value to `pattern`.
+    fn call(&self, call: &Call, pattern: &TokenStream) -> TokenStream {
+        let (check, invocation) = self.checked_call(call);
+        let binding = quote!(let __rt::Some(#pattern) = #invocation else { return __rt::None };);
+        match self.return_address(call) {
+            Some(address) => quote!(#check __p.enter(#address); #binding __p.leave();),
+            None => quote!(#check #binding),
         }
     }
+
+    /// The check of the depth that `call` needs, and the call itself.
+    fn checked_call(&self, call: &Call) -> (TokenStream, TokenStream) {
+        let (check, depth) = match self.plan.nesting(self.current, call) {
+            Nesting::Flat => (quote!(), quote!(__depth)),
+            Nesting::Recursive => (
+                quote!(if !__p.can_recurse() {
+                    return __rt::None;
+                }),
+                quote!(__depth),
+            ),
+            Nesting::Counted => (
+                quote!(if !__p.can_descend(__depth) {
+                    return __rt::None;
+                }),
+                quote!(__depth - 1),
+            ),
+        };
+        (check, self.invocation(call.procedure, &depth, call.floor))
+    }
+
+    /// Where `call` returns to, if prediction may ask.
+    fn return_address(&self, call: &Call) -> Option<TokenStream> {
+        self.address(call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure))?)
+    }
+}
+
+/// The value in `option`, or else failure.
+pub(super) fn or_fail(option: &TokenStream) -> TokenStream {
+    quote!(match #option { __rt::Some(__value) => __value, __rt::None => return __rt::None })
 }
 
 fn build(constructor: Constructor, operands: &[Local]) -> TokenStream {

@@ -213,7 +213,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
 
     fn call(&mut self, call: &Call, result: Option<Local>) -> Option<()> {
         let depth = match self.plan.nesting(self.frame.procedure?, call) {
-            Nesting::Counted => self.parser.descend(self.frame.depth)?,
+            Nesting::Counted => self.parser.can_descend(self.frame.depth).then(|| self.frame.depth - 1)?,
             Nesting::Flat | Nesting::Recursive => self.frame.depth,
         };
         let returns_to = call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure));

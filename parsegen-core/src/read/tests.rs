@@ -243,7 +243,7 @@ fn a_literal_is_declared_once_in_each_mode() {
 
 #[test]
 fn an_argument_has_no_label() {
-    assert_eq!(codes(r#"s ::= f!(a="a"); f!(x) ::= x;"#), ["syntax"]);
+    assert_eq!(codes(r#"s ::= f!(a="a") | t; t ::= f!("b"); f!(x) ::= x;"#), ["syntax"]);
 }
 
 #[test]

@@ -258,11 +258,9 @@ fn common_prefixes_are_parsed_once() {
         "",
         r#"s ::= ("a" | "b") "x" | ("b" | "c") "y";"#,
         expect![[r#"
-        pub s ::= "a" s_tail | "b" s_tail_2 | "c" s_tail_3;
-        s_tail ::= "x";
-        s_tail_2 ::= s_tail | s_tail_3;
-        s_tail_3 ::= "y";
-    "#]],
+            pub s ::= "a" "x" | "b" s_tail | "c" "y";
+            s_tail ::= "x" | "y";
+        "#]],
     );
     check(
         "",
@@ -313,15 +311,28 @@ fn a_rule_is_inlined_only_to_share_a_long_call() {
 fn inlining_has_to_pay_for_each_contest() {
     let text =
         r#"s ::= "id" ":" | e | once | twice; once ::= "do" e; twice ::= "do" e e; e ::= "id" | "*" e;"#;
-    check("", text, expect![]);
+    check("", text, expect![[r#"
+        pub s ::= "id" ":" | e | "do" e s_tail;
+        s_tail ::= ε | e;
+        e ::= "id" | "*" e;
+    "#]]);
 }
 
 #[test]
 fn factoring_that_would_not_end_is_given_up() {
-    check("", r#"s ::= x* "a" x x x x x x x x x x; x ::= "a" | "b";"#, expect![]);
+    check("", r#"s ::= x* "a" x x x x x x x x x x; x ::= "a" | "b";"#, expect![[r#"
+        pub s ::= x s | "a" x x x x x x x x x x;
+        x ::= "a" | "b";
+    "#]]);
     let text = r#"s: T ::= all=x* "!" => { all } | (x x)* "?" => { none } | odd=(x _=x)* "." => { odd };
         x: T ::= "a" => { a };"#;
-    check("", text, expect![]);
+    check("", text, expect![[r#"
+        pub s ::= s_tail | s_tail_2 | s_tail_3;
+        s_tail ::= x s_tail | "!";
+        s_tail_2 ::= x x s_tail_2 | "?";
+        s_tail_3 ::= x x s_tail_3 | ".";
+        x ::= "a";
+    "#]]);
 }
 
 #[test]

@@ -28,14 +28,14 @@ impl<'input, S: Scan> Cursor<'input, S> {
     }
 
     /// The first byte of the next token, or 0 at the end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn byte(&self) -> u8 {
         self.lexer.byte(self.at)
     }
 
     /// The kind of the next token, by a function for its first byte. Sets `end` to where it ends.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn scan(
         &mut self,
         scan: impl FnOnce(&mut Lexer<'_>, usize) -> (Kind, usize),
@@ -47,21 +47,14 @@ impl<'input, S: Scan> Cursor<'input, S> {
     }
 
     /// Where the next token ends, given that it is one byte.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn byte_end(&self) -> usize {
         self.at + 1
     }
 
-    /// Where the next token ends, if it is this one byte.
-    #[inline(always)]
-    #[must_use]
-    pub fn expect(&self, byte: u8) -> Option<usize> {
-        if self.byte() == byte { Some(self.at + 1) } else { None }
-    }
-
     /// Moves past the next token, which ends at `end`, and gives its span.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn advance(&mut self, end: usize) -> Span {
         let start = self.at;
         self.at = S::skip(&mut self.lexer, end);
@@ -73,7 +66,7 @@ impl<'input, S: Scan> Cursor<'input, S> {
 }
 
 impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&self) -> &'input str {
         self.lexer.text()
     }
@@ -95,12 +88,12 @@ impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
 }
 
 impl<'input, S: Scan> Source<'input> for Cursor<'input, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn start(&self) -> usize {
         self.at
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(&self) -> usize {
         self.last_end
     }

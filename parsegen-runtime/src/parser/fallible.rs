@@ -12,7 +12,7 @@ pub struct Fallible<T, E>(pub Result<T, E>);
 
 impl<T> Fallible<T, ActionError> {
     /// The result as it is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settle(self) -> Result<T, ActionError> {
         self.0
     }
@@ -25,7 +25,7 @@ pub trait Settle<T> {
 }
 
 impl<T, E: Display> Settle<T> for Fallible<T, E> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn settle(self) -> Result<T, ActionError> {
         self.0.map_err(ActionError::from)
     }

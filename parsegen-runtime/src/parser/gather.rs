@@ -16,7 +16,7 @@ pub struct Gather<T, const WORDS: usize = ROOM> {
 }
 
 impl<T, const WORDS: usize> Default for Gather<T, WORDS> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn default() -> Self {
         Self { room: MaybeUninit::uninit(), count: 0, spilled: Vec::new() }
     }
@@ -31,7 +31,7 @@ impl<T, const WORDS: usize> Gather<T, WORDS> {
     const SPILLED: usize = usize::MAX;
 
     /// Adds an item at the end.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, item: T) {
         if self.count < Self::FITS {
             // SAFETY: the room has the alignment of `T`, and space for `FITS` of them.
@@ -46,7 +46,7 @@ impl<T, const WORDS: usize> Gather<T, WORDS> {
     }
 
     /// The list. None of it is left here.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(&mut self) -> Vec<T> {
         match self.count {
             0 => Vec::new(),
@@ -62,13 +62,15 @@ impl<T, const WORDS: usize> Gather<T, WORDS> {
     }
 
     /// Moves the items of the room, which has not spilled, to a vector of this capacity or more.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn leave_room(&mut self, capacity: usize) -> Vec<T> {
-        let mut items = Vec::with_capacity(capacity.max(self.count));
+        let mut items = Vec::<T>::with_capacity(capacity.max(self.count));
         let count = mem::take(&mut self.count);
         // SAFETY: the room held `count` items, which it no longer owns, and `items` has space for them.
+        // They are copied as bytes, since an empty room need not have the alignment of `T`.
         unsafe {
-            ptr::copy_nonoverlapping(self.room.as_ptr().cast(), items.as_mut_ptr(), count);
+            let (from, to) = (self.room.as_ptr().cast::<u8>(), items.as_mut_ptr());
+            ptr::copy_nonoverlapping(from, to.cast(), count * size_of::<T>());
             items.set_len(count);
         }
         items
@@ -76,7 +78,7 @@ impl<T, const WORDS: usize> Gather<T, WORDS> {
 }
 
 impl<T, const WORDS: usize> Drop for Gather<T, WORDS> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         if self.count != 0 && self.count != Self::SPILLED {
             let items = ptr::slice_from_raw_parts_mut(self.room.as_mut_ptr().cast::<T>(), self.count);

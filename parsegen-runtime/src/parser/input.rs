@@ -38,12 +38,6 @@ pub trait Buffered<'input>: Input<'input> {
         self.bump();
         span
     }
-
-    /// Fails unless the next token is of this kind.
-    #[inline]
-    fn expect(&self, kind: Kind) -> Option<()> {
-        if self.kind() == kind { Some(()) } else { None }
-    }
 }
 
 /// An input that values are parsed from.

@@ -2,6 +2,8 @@
 //!
 //! They fail with a bare `None`, which keeps errors out of the hot path. A syntax error is worked out
 //! afterwards by replaying the input; any other error waits in the [`Parser`].
+//!
+//! Generic methods are inlined by force only in optimized builds: elsewhere that only makes stack frames larger.
 
 mod cursor;
 mod fallible;
@@ -61,29 +63,25 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     }
 
     /// The text of `span`. It cannot panic, so it costs nothing where the result is unused.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn slice(&self, span: Span) -> &'input str {
         self.input.text().get(span.start..span.end).unwrap_or_default()
     }
 
-    /// Passes `depth` on to a recursive call, if there is stack left for it.
-    #[inline(always)]
-    pub fn recurse(&mut self, depth: u32) -> Option<u32> {
-        if stack_address() >= self.stack_limit {
-            return Some(depth);
-        }
-        self.stop(error::too_deep);
-        None
+    /// Whether there is stack left for a recursive call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn can_recurse(&mut self) -> bool {
+        self.can_descend(1)
     }
 
     /// The same for a call that uses up one level of `depth`.
-    #[inline(always)]
-    pub fn descend(&mut self, depth: u32) -> Option<u32> {
-        if depth > 0 {
-            return self.recurse(depth - 1);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn can_descend(&mut self, depth: u32) -> bool {
+        let has_room = depth > 0 && stack_address() >= self.stack_limit;
+        if !has_room {
+            self.stop(error::too_deep);
         }
-        self.stop(error::too_deep);
-        None
+        has_room
     }
 
     /// Runs a guard on the text of the next token, and logs the outcome for the replay.
@@ -96,7 +94,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     }
 
     /// The value of a fallible action that covers `span`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settle<T>(&mut self, span: Span, result: Result<T, ActionError>) -> Option<T> {
         result.map_err(|error| self.fail(span, error)).ok()
     }

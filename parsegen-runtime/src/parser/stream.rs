@@ -43,12 +43,12 @@ impl<'input, S: Scan> Stream<'input, S> {
 }
 
 impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&self) -> &'input str {
         self.lexer.text()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_span(&mut self) -> Span {
         self.next.span
     }
@@ -67,7 +67,7 @@ impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
 }
 
 impl<'input, S: Scan> Buffered<'input> for Stream<'input, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn kind(&self) -> Kind {
         self.next.kind
     }
@@ -80,12 +80,12 @@ impl<'input, S: Scan> Buffered<'input> for Stream<'input, S> {
 }
 
 impl<'input, S: Scan> Source<'input> for Stream<'input, S> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn start(&self) -> usize {
         self.next.span.start
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(&self) -> usize {
         self.last_end
     }

@@ -95,7 +95,7 @@ fn recursion_and_callers_need_adaptive_prediction() {
 
 #[test]
 fn an_overlap_is_never_called_proven() {
-    check("", r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "unproven");
+    check("", r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "LL(2) unproven");
     check(FIRST, r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "never-taken");
 }
 
@@ -113,7 +113,7 @@ fn guards_run_at_the_first_token_or_are_refused() {
     check(
         FIRST,
         r#"s ::= a | b; a ::= p (if { true } "n"); b ::= q "n"; p ::= "k"; q ::= "k";"#,
-        "late-guard",
+        "LL(2) late-guard",
     );
 }
 

@@ -171,13 +171,13 @@ fn foreign_code_is_named() {
     check_reports(
         &grammars,
         expect![[r#"
-        foreign-code at «@members { int n; }»: the action `@members { int n; }` is code for one of ANTLR's targets, which cannot run here
-        foreign-code at «{n > 0}?»: the predicate `{n > 0}?` is code for one of ANTLR's targets, which cannot run here
-        foreign-code at «[1]»: the argument list `[1]` is code for one of ANTLR's targets, which cannot run here
-        foreign-code at «{ say("}"); }»: the action `{ say("}"); }` is code for one of ANTLR's targets, which cannot run here
-        foreign-code at «[int n]»: the argument list `[int n]` is code for one of ANTLR's targets, which cannot run here
-        ignored-antlr-feature at «Base»: the `superClass` `Base` has no effect here
-    "#]],
+            foreign-code at «@members { int n; }»: the action `@members { int n; }` is code for one of ANTLR's targets, which cannot run here
+            foreign-code at «{n > 0}?»: the predicate `{n > 0}?` is code for one of ANTLR's targets, which cannot run here
+            foreign-code at «[1]»: the argument list `[1]` is code for one of ANTLR's targets, which cannot run here
+            foreign-code at «{ say("}"); }»: the action `{ say("}"); }` is code for one of ANTLR's targets, which cannot run here
+            foreign-code at «[int n]»: the argument list `[int n]` is code for one of ANTLR's targets, which cannot run here
+            ignored-antlr-feature at «Base»: the `superClass` `Base` is code that cannot run here, so it has no effect
+        "#]],
     );
 }
 
