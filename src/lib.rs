@@ -40,7 +40,7 @@
 /// | `linear` | Refuses a grammar that needs unbounded lookahead. |
 /// | `max_depth = N` | Limits how deeply the input may nest. |
 /// | `allow(unused_rule)` | Silences warnings of these kinds. |
-/// | `crate = ::path` | Names this library, if the dependency is renamed. |
+/// | `crate = ::path` | Names this library, where another crate re-exports it. |
 ///
 pub use parsegen_macro::grammar;
 
@@ -57,3 +57,11 @@ pub use parsegen_macro::grammar;
 ///
 pub use parsegen_macro::Parser;
 pub use parsegen_runtime::*;
+
+/// Runs the snippets of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/notation.md")]
+#[doc = include_str!("../docs/trees.md")]
+struct Manual;

@@ -44,6 +44,7 @@ mod callers {
 mod palindrome {
     bnf! {
         pub p: usize ::= "a" n=p "a" => { n + 1 } | "b" n=p "b" => { n + 1 } | => { 0 };
+        pub quadratic ::= ("a"+ "!" => {} | "a" => {})*;
     }
 }
 
@@ -130,9 +131,9 @@ fn by_the_whole_input() {
 
 #[test]
 fn too_much_lookahead_is_an_error() {
-    let error = palindrome::p(&"a".repeat(60_000)).unwrap_err();
+    let error = palindrome::quadratic(&"a".repeat(20_000)).unwrap_err();
     assert!(error.kind() == ErrorKind::Limit && error.message().contains("lookahead"), "{error}");
-    assert_eq!(palindrome::p("abba"), Ok(2));
+    assert_eq!(palindrome::quadratic(&"a".repeat(500)), Ok(()));
 }
 
 #[test]

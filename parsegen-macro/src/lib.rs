@@ -1,5 +1,7 @@
 //! The procedural macros of parsegen. Depend on `parsegen`, which exports and documents them.
 
+mod manifest;
+
 use std::io::Read;
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -8,23 +10,28 @@ use parsegen_core::expand::{self, File, Host};
 use parsegen_core::read::MAX_FILE_SIZE;
 use proc_macro::TokenStream;
 
-const HOST: Host = Host { read: &read, quote: &quote };
-
 /// Generates a parser inside a module, from the `bnf! { ... }` in it or from a file.
 #[proc_macro_attribute]
 pub fn grammar(options: TokenStream, item: TokenStream) -> TokenStream {
-    expand::attribute(options.into(), item.into(), &HOST).into()
+    expand::attribute(options.into(), item.into(), &host()).into()
 }
 
 /// Generates a parser as associated functions of a struct, from the file that `#[grammar(file = "...")]` names.
 #[proc_macro_derive(Parser, attributes(grammar))]
 pub fn derive_parser(item: TokenStream) -> TokenStream {
-    expand::derive(item.into(), &HOST).into()
+    expand::derive(item.into(), &host()).into()
+}
+
+fn host() -> Host<'static> {
+    Host { read: &read, quote: &quote, library: manifest::library_name(&crate_folder()) }
+}
+
+fn crate_folder() -> PathBuf {
+    env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
 fn read(path: &str) -> io::Result<File> {
-    let folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-    let path = std::path::absolute(folder.join(path))?;
+    let path = std::path::absolute(crate_folder().join(path))?;
     // One byte more than the limit is enough for a refusal, and the path may be that of a device.
     let mut bytes = Vec::new();
     fs::File::open(&path)?.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;

@@ -311,28 +311,40 @@ fn a_rule_is_inlined_only_to_share_a_long_call() {
 fn inlining_has_to_pay_for_each_contest() {
     let text =
         r#"s ::= "id" ":" | e | once | twice; once ::= "do" e; twice ::= "do" e e; e ::= "id" | "*" e;"#;
-    check("", text, expect![[r#"
+    check(
+        "",
+        text,
+        expect![[r#"
         pub s ::= "id" ":" | e | "do" e s_tail;
         s_tail ::= ε | e;
         e ::= "id" | "*" e;
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn factoring_that_would_not_end_is_given_up() {
-    check("", r#"s ::= x* "a" x x x x x x x x x x; x ::= "a" | "b";"#, expect![[r#"
+    check(
+        "",
+        r#"s ::= x* "a" x x x x x x x x x x; x ::= "a" | "b";"#,
+        expect![[r#"
         pub s ::= x s | "a" x x x x x x x x x x;
         x ::= "a" | "b";
-    "#]]);
+    "#]],
+    );
     let text = r#"s: T ::= all=x* "!" => { all } | (x x)* "?" => { none } | odd=(x _=x)* "." => { odd };
         x: T ::= "a" => { a };"#;
-    check("", text, expect![[r#"
+    check(
+        "",
+        text,
+        expect![[r#"
         pub s ::= s_tail | s_tail_2 | s_tail_3;
         s_tail ::= x s_tail | "!";
         s_tail_2 ::= x x s_tail_2 | "?";
         s_tail_3 ::= x x s_tail_3 | ".";
         x ::= "a";
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

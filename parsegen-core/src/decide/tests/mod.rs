@@ -96,7 +96,7 @@ fn recursion_and_callers_need_adaptive_prediction() {
 #[test]
 fn an_overlap_is_never_called_proven() {
     check("", r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "LL(2) unproven");
-    check(FIRST, r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "never-taken");
+    check(FIRST, r#"s ::= a "x" | b "x"; a ::= "k"; b ::= "k";"#, "LL(2) never-taken");
 }
 
 #[test]
