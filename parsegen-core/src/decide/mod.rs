@@ -1,9 +1,9 @@
 //! Gives every decision of a machine the cheapest exact method.
 //!
-//! 1. [`flat`] copies each function for each floor, and [`sets`] finds the tokens that open each edge.
-//! 2. [`included`] closes an edge to a token where a preferred edge can parse all that it can.
-//! 3. A token that still opens several edges is settled in [`choose`]: by [`guards`], by an automaton that
-//!    [`explore`] builds within a budget, or else by adaptive prediction.
+//! 1. `flat` copies each function for each floor, and `sets` finds the tokens that open each edge.
+//! 2. `included` closes an edge to a token where a preferred edge can parse all that it can.
+//! 3. A token that still opens several edges is settled in `choose`: by `guards`, by an automaton that
+//!    `explore` builds within a budget, or else by adaptive prediction.
 //!
 //! The closed edges stay closed in the serialized network. So the stepper is deterministic wherever the parser
 //! needs one token, and prediction never follows a reading that has already lost.
@@ -84,7 +84,7 @@ pub enum ConflictKind {
     Overlap,
 }
 
-/// Decides every state that has several edges. It cannot fail: [`report`] says what the grammar may not do.
+/// Decides every state that has several edges. It cannot fail: `report` says what the grammar may not do.
 pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
     let numbering = Numbering::new(machine);
     let mut flat = Flat::new(grammar, machine, &numbering);

@@ -1,8 +1,8 @@
 //! Turns a grammar's lexer rules into the table that the runtime's `Lexer` reads.
 //!
-//! Patterns become [`expression`]s over shared sets of characters, and those an [`nfa`]. [`keywords`] that
+//! Patterns become `expression`s over shared sets of characters, and those an `nfa`. `keywords` that
 //! another rule also matches are set aside, to be looked up after the match. The rest is determinized over
-//! an [`alphabet`] of character classes, except for recursive rules, whose nodes the runtime searches.
+//! an `alphabet` of character classes, except for recursive rules, whose nodes the runtime searches.
 
 mod alphabet;
 mod determinize;

@@ -8,6 +8,9 @@ pub enum Symbol {
     Rule(usize),
 }
 
+/// Makes the meaning of a production, given the stretch it covers and the meanings of its rules.
+pub type Meaning<'a, T> = &'a dyn Fn(usize, (usize, usize), &[T]) -> T;
+
 pub struct Production {
     pub rule: usize,
     pub symbols: Vec<Symbol>,
@@ -66,12 +69,9 @@ impl<'a> Chart<'a> {
 
     /// The meaning of the first derivation, and of one more if it has another meaning.
     ///
-    /// Derivations are ordered by the productions of their leftmost form. `meaning` is given a production, the
-    /// stretch it covers and the meanings of its rules, and must keep different meanings apart.
-    pub fn readings<T: Clone + PartialEq>(
-        &self,
-        meaning: &dyn Fn(usize, (usize, usize), &[T]) -> T,
-    ) -> Vec<T> {
+    /// Derivations are ordered by the productions of their leftmost form. `meaning` must keep different
+    /// meanings apart.
+    pub fn readings<T: Clone + PartialEq>(&self, meaning: Meaning<T>) -> Vec<T> {
         let mut forest = Forest { chart: self, meaning, known: HashMap::new() };
         forest.of_rule(self.start, 0, self.input.len()).into_iter().map(|(_, meaning)| meaning).collect()
     }
@@ -126,7 +126,7 @@ type Derived<T> = (Vec<usize>, T);
 
 struct Forest<'a, T> {
     chart: &'a Chart<'a>,
-    meaning: &'a dyn Fn(usize, (usize, usize), &[T]) -> T,
+    meaning: Meaning<'a, T>,
     known: HashMap<(usize, usize, usize), Vec<Derived<T>>>,
 }
 
