@@ -3,7 +3,7 @@
 //! "This alternative ends here" is a marker on an edge, and every step keeps the markers in the order of a
 //! post-order walk. So actions, trees and associativity stay those of the grammar as written.
 //!
-//! The steps up to `left_corner` work on [`Draft`](draft::Draft)s, and the rest on the machine.
+//! The steps up to `left_corner` work on `Draft`s, and the rest on the machine.
 
 mod chains;
 mod draft;
