@@ -123,14 +123,15 @@ pub fn abridged(grammar: &Grammar, id: AlternativeId) -> String {
     }
 }
 
-fn alternative(grammar: &Grammar, id: AlternativeId) -> String {
+/// An alternative in the notation, without its marks and action.
+pub fn alternative(grammar: &Grammar, id: AlternativeId) -> String {
     match &grammar.alternatives[id].items[..] {
         [] => "ε".to_owned(),
         items => Vec::from_iter(items.iter().map(|inner| item(grammar, inner))).join(" "),
     }
 }
 
-fn item(grammar: &Grammar, whole: &Item) -> String {
+pub fn item(grammar: &Grammar, whole: &Item) -> String {
     let choice = |options: Vec<String>| format!("({})", options.join(" | "));
     let operand = |inner: &Item| match (&inner.symbol, &inner.label) {
         (Symbol::Optional(..) | Symbol::Repeat(_), _) | (_, Some(_)) => format!("({})", item(grammar, inner)),

@@ -20,6 +20,7 @@ mod written;
 
 use std::collections::BTreeMap;
 
+pub use draw::{alternative as written_alternative, item as written_item, sentence};
 use network::Network;
 use pairs::Fork;
 use search::{Outcome, Terrain};

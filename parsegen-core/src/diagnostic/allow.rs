@@ -9,6 +9,7 @@ use crate::grammar::{Allowance, Grammar};
 pub const WARNINGS: &[&str] = &[
     "empty-token",
     "ignored-antlr-feature",
+    "lr-conflict",
     "never-taken",
     "not-proven",
     "shadowed-token",

@@ -14,6 +14,7 @@ pub(crate) mod plan;
 pub(crate) mod read;
 mod render;
 pub(crate) mod rewrite;
+pub mod yacc;
 
 pub use allow::{WARNINGS, settle};
 pub use render::{Quote, render};

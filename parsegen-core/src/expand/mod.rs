@@ -56,7 +56,7 @@ fn generate(
     let library = host.library.iter().filter(|_| !input::names_library(&options));
     let options = quote!(#(crate = ::#library,)* #options);
     let mut paths = Vec::new();
-    let Reading { grammar, sources, mut diagnostics } = read::from_tokens(options, body, &mut |path| {
+    let Reading { grammar, sources, mut diagnostics, .. } = read::from_tokens(options, body, &mut |path| {
         let File { bytes, full_path } = (host.read)(path)?;
         paths.push(full_path);
         Ok(bytes)

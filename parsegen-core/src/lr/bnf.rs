@@ -134,6 +134,20 @@ impl Bnf {
         self.productions[ProductionId::ACCEPT].right[0] = start.into();
     }
 
+    /// Names several start symbols, as `%start a b` does. The input begins with the terminal that picks one.
+    ///
+    /// Each has a production of `$accept`. Call this once, and never beside [`Bnf::set_start`].
+    pub fn set_starts(&mut self, starts: impl IntoIterator<Item = (Terminal, Nonterminal)>) {
+        for (index, (pick, start)) in starts.into_iter().enumerate() {
+            let right = vec![pick.into(), start.into(), Terminal::END.into()];
+            let production = Production { left: Nonterminal::ACCEPT, right, precedence_of: None };
+            match index {
+                0 => self.productions[ProductionId::ACCEPT] = production,
+                _ => _ = self.productions.push(production),
+            }
+        }
+    }
+
     /// Declares a terminal's precedence, as `%left` and its kin do.
     pub fn set_precedence(&mut self, terminal: Terminal, precedence: Precedence) {
         self.terminals[terminal].1 = Some(precedence);

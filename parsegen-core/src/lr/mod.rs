@@ -37,6 +37,8 @@ use std::fmt;
 
 pub use automaton::{Automaton, Item, Method, Reduction, State, StateId};
 pub use bnf::{Associativity, Bnf, Nonterminal, Precedence, Production, ProductionId, Symbol, Terminal};
+#[doc(hidden)]
+pub use sets::Sets;
 pub use table::{Action, Conflict, Resolution, Summary, Table};
 
 /// Why no automaton was built.

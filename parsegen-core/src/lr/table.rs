@@ -81,7 +81,19 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// The table of `automaton`, which must have been built from the productions of `bnf`.
     pub fn new(bnf: &Bnf, automaton: &'a Automaton) -> Self {
-        let rows = automaton.states.map(|state| Row::new(bnf, state));
+        Self::grouped_by(bnf, automaton, |_, production, next| {
+            grouping(bnf.precedence(bnf.production(production).precedence_of?)?, bnf.precedence(next)?)
+        })
+    }
+
+    /// The same, where `grouping` settles each shift/reduce conflict that it can, in place of the declarations.
+    #[doc(hidden)]
+    pub fn grouped_by(
+        bnf: &Bnf,
+        automaton: &'a Automaton,
+        grouping: impl Fn(&State, ProductionId, Terminal) -> Option<Associativity>,
+    ) -> Self {
+        let rows = automaton.states.map(|state| Row::new(bnf, state, &grouping));
         let successors = automaton.states().map(|(id, state)| {
             let kept = state.transitions.iter().filter(|(symbol, _)| match symbol {
                 Symbol::Terminal(terminal) => rows[id].shifts.contains(terminal.bit()),
@@ -101,7 +113,7 @@ impl<'a> Table<'a> {
     /// An entry of the action table. As in yacc, a shift wins a conflict, or else the earliest production.
     pub fn action(&self, state: StateId, next: Terminal) -> Action {
         let row = &self.rows[state];
-        if row.reductions.first().is_some_and(|reduction| reduction.production == ProductionId::ACCEPT) {
+        if row.accepts {
             return Action::Accept;
         }
         if row.resolutions.iter().any(|settled| settled.terminal == next && settled.action == Action::Error) {
@@ -161,6 +173,7 @@ impl<'a> Table<'a> {
 /// The actions of one state that precedence has left.
 #[derive(Clone, Debug)]
 struct Row {
+    accepts: bool,
     shifts: TokenSet,
     reductions: Vec<Reduction>,
     resolutions: Vec<Resolution>,
@@ -168,19 +181,27 @@ struct Row {
 
 impl Row {
     /// Productions meet the shifts in order, so a shift that lost to one is no longer there for the next.
-    fn new(bnf: &Bnf, state: &State) -> Self {
-        let mut row =
-            Self { shifts: state.shifted(), reductions: state.reductions.clone(), resolutions: Vec::new() };
+    fn new(
+        bnf: &Bnf,
+        state: &State,
+        grouping: impl Fn(&State, ProductionId, Terminal) -> Option<Associativity>,
+    ) -> Self {
+        let is_accept =
+            |reduction: &Reduction| bnf.production(reduction.production).left == Nonterminal::ACCEPT;
+        let accepts = state.reductions.iter().any(is_accept);
+        let mut row = Self {
+            accepts,
+            shifts: state.shifted(),
+            reductions: state.reductions.clone(),
+            resolutions: Vec::new(),
+        };
         for Reduction { production, lookahead } in &mut row.reductions {
             let production = *production;
-            let Some(own) = bnf.production(production).precedence_of.and_then(|of| bnf.precedence(of)) else {
-                continue;
-            };
             for terminal in terminals(&lookahead.intersection(&row.shifts)) {
-                let (Some(next), Some(target)) = (bnf.precedence(terminal), state.goto(terminal)) else {
+                let Some(target) = state.goto(terminal) else {
                     continue;
                 };
-                let action = match grouping(own, next) {
+                let action = match grouping(state, production, terminal) {
                     Some(Associativity::Left) => Action::Reduce(production),
                     Some(Associativity::Right) => Action::Shift(target),
                     Some(Associativity::Nonassociative) => Action::Error,

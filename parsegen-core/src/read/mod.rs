@@ -1,7 +1,7 @@
 //! Reads a grammar: options and a `bnf!` body or a file go in, a [`Grammar`] comes out.
 //!
-//! `notation` parses our own notation and `lower` looks up its names; `antlr` does both for `.g4` files.
-//! Even after errors there is a grammar, with all the public rules that could be made out.
+//! `notation` parses our own notation and `lower` looks up its names; `antlr` does both for `.g4` files,
+//! and `yacc` for `.y` files. Even after errors there is a grammar, with all the public rules that could be made out.
 
 pub mod antlr;
 mod files;
@@ -14,9 +14,10 @@ mod reader;
 mod settings;
 #[cfg(test)]
 mod tests;
+pub mod yacc;
 
 pub use files::{Files, MAX_FILE_SIZE, load};
-pub use names::{is_identifier, nearest};
+pub use names::{is_identifier, nearest, rule_named};
 pub use rank::rank_by_order;
 
 use proc_macro2::TokenStream;
@@ -32,6 +33,8 @@ pub struct Reading {
     pub grammar: Grammar,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
+    /// Only a `.y` file has them.
+    pub yacc: Option<yacc::Declarations>,
 }
 
 /// Reads a macro's input: its options, and the contents of its `bnf!` if it has one.
@@ -42,7 +45,7 @@ pub fn from_tokens(options: TokenStream, body: Option<TokenStream>, files: &mut 
     Reader::new(options, sources).read(body, files)
 }
 
-/// Reads a `.g4` file, a `.rs` file that holds a grammar module, or any other file as the notation.
+/// Reads a `.g4` or `.y` file, a `.rs` file that holds a grammar module, or any other file as the notation.
 pub fn from_file(options: &str, path: &str, files: &mut Files) -> Reading {
     Reader::with_text_options(options).read_file(path, files)
 }

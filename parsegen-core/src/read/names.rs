@@ -1,5 +1,18 @@
 //! What the readers ask about a name.
 
+use crate::grammar::{Grammar, RuleId};
+
+/// The rule that the option `start` means by `written`.
+pub fn rule_named(grammar: &Grammar, written: &str) -> Option<RuleId> {
+    let find = |name: &str| grammar.rules.ids().find(|&rule| grammar.rules[rule].name == name);
+    find(written).or_else(|| find(&without_angles(written)))
+}
+
+/// `<a-b>` is `a_b`.
+pub fn without_angles(written: &str) -> String {
+    written.trim_matches(['<', '>']).replace(['-', ' '], "_")
+}
+
 /// Whether Rust allows each character of `word` inside an identifier.
 pub fn is_identifier(word: &str) -> bool {
     word.chars().all(unicode_ident::is_xid_continue)

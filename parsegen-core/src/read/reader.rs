@@ -2,12 +2,13 @@
 
 use proc_macro2::Span;
 
+use super::names::without_angles;
 use super::notation::syntax::Name;
 use super::notation::{self, Cursor, Lexeme};
 use super::settings::Settings;
-use super::{Files, Reading, antlr, load, lower, module, nearest};
+use super::{Files, Reading, antlr, load, lower, module, nearest, rule_named, yacc};
 use crate::diagnostic::{Diagnostic, has_errors, names, notation as words};
-use crate::grammar::{Alternative, Grammar, Item, Rule, Symbol};
+use crate::grammar::{Allowance, Alternative, Grammar, Item, Rule, Symbol};
 use crate::source::{Location, Source, SourceId, Sources};
 
 /// Lexemes, and the location of what holds them.
@@ -51,6 +52,9 @@ impl Reader {
 
     pub fn read_file(mut self, path: &str, files: &mut Files) -> Reading {
         let file = Name { text: path.to_owned(), location: self.settings.location };
+        if yacc::is_yacc(path) {
+            return self.read_yacc(&file, files);
+        }
         if !path.ends_with(".rs") {
             self.settings.file = Some(file);
             return self.read(None, files);
@@ -61,6 +65,19 @@ impl Reader {
         };
         self.add_options(module.options);
         self.read(module.body, files)
+    }
+
+    fn read_yacc(mut self, file: &Name, files: &mut Files) -> Reading {
+        let source = self.load(file, files);
+        let read = source.and_then(|source| yacc::read(source, &self.sources, &mut self.diagnostics));
+        if let Some(tokens) = self.settings.options.tokens.take() {
+            self.diagnostics.push(words::needs_lexer(tokens.location, "a yacc grammar"));
+        }
+        // Many of its tokens only name a precedence, and the lexer is not the author's.
+        let allowances = ["unused-token", "shadowed-token"].map(|code| Allowance { code, scope: None });
+        self.settings.options.allowances.extend(allowances);
+        let (grammar, yacc) = read.unzip();
+        Reading { yacc, ..self.finish(grammar.unwrap_or_default()) }
     }
 
     fn add_options(&mut self, (lexemes, whole): Stretch) {
@@ -113,15 +130,15 @@ impl Reader {
         let ambiguity = self.settings.ambiguity.unwrap_or(grammar.options.ambiguity);
         grammar.options = self.settings.options;
         grammar.options.ambiguity = ambiguity;
-        Reading { grammar, sources: self.sources, diagnostics: self.diagnostics }
+        Reading { grammar, sources: self.sources, diagnostics: self.diagnostics, yacc: None }
     }
 
     fn publish(&mut self, start: &Name, grammar: &mut Grammar) {
-        let name = start.text.trim_matches(['<', '>']).replace(['-', ' '], "_");
-        if let Some(rule) = grammar.rules.values_mut().find(|rule| rule.name == name) {
-            rule.is_public = true;
+        if let Some(rule) = rule_named(grammar, &start.text) {
+            grammar.rules[rule].is_public = true;
             return;
         }
+        let name = without_angles(&start.text);
         let is_unread = grammar.tokens.is_empty() && has_errors(&self.diagnostics);
         if !is_unread {
             let near = nearest(&name, grammar.rules.values().map(|rule| &*rule.name));

@@ -311,7 +311,7 @@ fn mangled_grammars_never_panic() {
             let (at, other) = (random.usize(..mangled.len()), pieces[random.usize(..pieces.len())]);
             mangled.splice(at..at + random.usize(..2), random.bool().then_some(other));
         }
-        let Reading { grammar, sources, mut diagnostics } = from_text("tree", &mangled.join(" "));
+        let Reading { grammar, sources, mut diagnostics, .. } = from_text("tree", &mangled.join(" "));
         if analyze(&grammar, &mut diagnostics).is_none() {
             crate::emit::stubs(&grammar, &sources, &crate::emit::Form::Module);
             assert!(has_errors(&diagnostics));

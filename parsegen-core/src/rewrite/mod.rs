@@ -25,7 +25,7 @@ use crate::graph;
 use crate::machine::Machine;
 pub use chains::collapse_chains;
 use draft::Drafts;
-pub use notation::{notation, notation_of};
+pub use notation::{PrintedRule, notation, notation_of, printed_rules};
 
 /// The machine of a grammar that has passed the checks, unless `diagnostics` gains an error.
 pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
@@ -36,6 +36,14 @@ pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<M
     tidy::tidy(&mut machine);
     factor::factor(grammar, &first, &mut machine);
     tidy::name_variants(grammar, &mut machine);
+    Some(machine)
+}
+
+/// The machine of a grammar with no left recursion, with its choices where they were written.
+pub fn unfactored(grammar: &Grammar) -> Option<Machine> {
+    let first = FirstSets::new(grammar);
+    let mut machine = without_left_recursion(lower::lower(grammar, &first), &mut Vec::new()).ok()??;
+    tidy::tidy(&mut machine);
     Some(machine)
 }
 

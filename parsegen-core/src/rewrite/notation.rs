@@ -21,13 +21,35 @@ pub fn notation_of(grammar: &Grammar, machine: &Machine, rule: RuleId) -> String
     print(grammar, machine, |function| function.rule == rule)
 }
 
+/// A rule of the printed grammar, with an alternative for each edge of its state.
+pub struct PrintedRule {
+    pub name: String,
+    pub alternatives: Vec<String>,
+}
+
+/// The rules of [`notation`] by their states, among which is every decision.
+pub fn printed_rules(grammar: &Grammar, machine: &Machine) -> BTreeMap<(FunctionId, StateId), PrintedRule> {
+    let mut rules = BTreeMap::new();
+    for (id, printer) in printers(grammar, machine, |_| true) {
+        rules.extend(printer.heads.iter().map(|&head| ((id, head), printer.rule(head))));
+    }
+    rules
+}
+
 fn print(grammar: &Grammar, machine: &Machine, is_wanted: impl Fn(&Function) -> bool) -> String {
+    printers(grammar, machine, is_wanted).map(|(_, printer)| printer.rules()).collect()
+}
+
+fn printers<'a>(
+    grammar: &'a Grammar,
+    machine: &'a Machine,
+    is_wanted: impl Fn(&Function) -> bool,
+) -> impl Iterator<Item = (FunctionId, Printer<'a>)> {
     let rules = grammar.rules.values().map(|rule| &rule.name);
     let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).cloned().collect();
     let mut wanted = Vec::from_iter(machine.functions.iter().filter(|(_, function)| is_wanted(function)));
     wanted.sort_by_key(|(_, function)| function.rule);
-    let printed = wanted.into_iter().map(|(id, _)| Printer::new(grammar, machine, id, &mut taken).rules());
-    printed.collect()
+    wanted.into_iter().map(move |(id, _)| (id, Printer::new(grammar, machine, id, &mut taken)))
 }
 
 struct Printer<'a> {
@@ -72,10 +94,8 @@ impl<'a> Printer<'a> {
 
     fn rules(&self) -> String {
         let mut text = String::from(if self.is_public { "pub " } else { "" });
-        for head in &self.heads {
-            let edges = &self.function.states[*head].edges;
-            let (name, alternatives) =
-                (&self.names[head], Vec::from_iter(edges.iter().map(|edge| self.alternative(edge))));
+        for &head in &self.heads {
+            let PrintedRule { name, alternatives } = self.rule(head);
             let line = format!("{name} ::= {};\n", alternatives.join(" | "));
             if alternatives.len() == 1 || line.chars().count() <= LINE_WIDTH {
                 text += &line;
@@ -84,6 +104,12 @@ impl<'a> Printer<'a> {
             }
         }
         text
+    }
+
+    fn rule(&self, head: StateId) -> PrintedRule {
+        let alternatives =
+            self.function.states[head].edges.iter().map(|edge| self.alternative(edge)).collect();
+        PrintedRule { name: self.names[&head].clone(), alternatives }
     }
 
     /// All from `first` up to the next rule.

@@ -1,0 +1,66 @@
+//! Reads a yacc or Bison grammar, without its code. Only the command does: the macro takes no `.y` file.
+//!
+//! `scan` cuts the file into lexemes, `parse` gives their `syntax`, and `build` looks up the names. Such a file
+//! has no lexer, so `spellings` makes one that reads the names of the tokens.
+//!
+//! What the file means is its LR table, for which [`Declarations`] has the precedence. `marks` says as much of
+//! that as it can in the notation's terms, for the passes that work from the top down.
+
+mod build;
+mod marks;
+mod parse;
+mod scan;
+mod spellings;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use crate::diagnostic::{Diagnostic, has_errors};
+use crate::grammar::{AlternativeId, Grammar, TokenId};
+use crate::id::IdVec;
+use crate::lr::{Method, Precedence};
+use crate::source::{Location, Source, SourceId, Sources};
+
+/// What a `.y` file declares about its LR table.
+#[derive(Clone, Debug)]
+pub struct Declarations {
+    pub precedence: IdVec<TokenId, Option<Precedence>>,
+    /// The token whose precedence each alternative has: that of its `%prec`, or else its last.
+    pub precedence_of: IdVec<AlternativeId, Option<TokenId>>,
+    pub method: Method,
+    /// From `%expect`.
+    pub shift_reduce: Option<Expectation>,
+    /// From `%expect-rr`.
+    pub reduce_reduce: Option<Expectation>,
+}
+
+/// How many conflicts of one kind the author knows of.
+#[derive(Clone, Copy, Debug)]
+pub struct Expectation {
+    pub count: usize,
+    pub location: Location,
+}
+
+/// The token that stands for a mistake in a rule of recovery.
+pub const ERROR: TokenId = TokenId(2);
+
+pub fn is_yacc(path: &str) -> bool {
+    let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+    matches!(extension.as_deref(), Some("y" | "yy" | "ypp" | "yxx" | "y++" | "yacc"))
+}
+
+/// Every alternative of the result is plain BNF, and they are numbered as Bison numbers its rules.
+pub fn read(
+    source: SourceId,
+    sources: &Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<(Grammar, Declarations)> {
+    let Source::File { text, .. } = &sources.0[source] else { return None };
+    let file = scan::scan(text, source).and_then(|lexemes| parse::parse(&lexemes));
+    let file = file.map_err(|mistake| diagnostics.push(*mistake)).ok()?;
+    let (mut grammar, declarations) = build::build(&file, diagnostics);
+    if !has_errors(diagnostics) {
+        marks::add(&mut grammar, &declarations);
+    }
+    Some((grammar, declarations))
+}

@@ -1,0 +1,1 @@
+//! What the reader makes of small `.y` files.
