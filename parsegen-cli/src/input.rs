@@ -1,0 +1,147 @@
+//! The text that a grammar is tried on, and its tokens.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use parsegen_core::grammar::{Grammar, TokenId};
+use parsegen_core::lexer::{self, Lexicon};
+use parsegen_runtime::__private::error::Locator;
+use parsegen_runtime::__private::lexer::{Flaw, Lexer, Table};
+use parsegen_runtime::__private::{self as runtime};
+use parsegen_runtime::{Error, Span};
+
+use crate::failure::{Failure, Outcome};
+use crate::subject::{Subject, unreadable};
+use crate::{progress, report};
+
+/// The size of the largest input, in bytes.
+const MAX_SIZE: u64 = 1 << 30;
+
+pub struct Input {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token {
+    pub id: TokenId,
+    pub span: Span,
+    /// What is wrong with it, if it is invalid.
+    flaw: Flaw,
+}
+
+impl Input {
+    /// No path, or `-`, is standard input.
+    pub fn read(path: Option<&Path>) -> Outcome<Self> {
+        let (path, source): (_, io::Result<Box<dyn Read>>) = match path.filter(|&path| path != Path::new("-"))
+        {
+            Some(path) => (path, File::open(path).map(|file| Box::new(file) as _)),
+            None => (Path::new("<stdin>"), Ok(Box::new(io::stdin()))),
+        };
+        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        let size = source.and_then(|source| source.take(MAX_SIZE + 1).read_to_end(&mut bytes));
+        if size.map_err(|error| unreadable(path, &error))? as u64 > MAX_SIZE {
+            return Err(Failure::Refused(format!("`{name}` has more than {MAX_SIZE} bytes")));
+        }
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+            Failure::Refused(format!("`{name}` is not UTF-8: the first invalid byte is on line {line}"))
+        })?;
+        Ok(Self { name, text })
+    }
+
+    /// Every token, the skipped ones too. The last is the end of the input.
+    pub fn tokens(&self, lexicon: &Lexicon) -> Vec<Token> {
+        let table = Table::new(&lexicon.table, &[]);
+        let mut lexer = Lexer::new(&table, &self.text);
+        let (mut tokens, mut start) = (Vec::new(), lexer.start());
+        loop {
+            let (kind, end) = lexer.token(start);
+            let flaw = if kind == runtime::INVALID { lexer.flaw(start) } else { Flaw::Unrecognized };
+            tokens.push(Token { id: TokenId(kind.into()), span: Span { start, end }, flaw });
+            if kind == runtime::END {
+                return tokens;
+            }
+            start = end;
+        }
+    }
+
+    /// The tokens that a parser sees.
+    pub fn significant_tokens(&self, grammar: &Grammar, lexicon: &Lexicon) -> Vec<Token> {
+        let mut tokens = self.tokens(lexicon);
+        tokens.retain(|token| !grammar.tokens[token.id].is_skipped);
+        tokens
+    }
+
+    /// Shows the errors, and fails if there is one.
+    pub fn report(&self, errors: &[Error]) -> Outcome {
+        report::input_errors(errors, self);
+        let is_last_newline = |error: &Error| matches!(&self.text[error.span().start..], "\n" | "\r\n");
+        if errors.first().is_some_and(is_last_newline) {
+            report::note(
+                "the grammar does not skip the line break that ends the input; `printf` writes none",
+            );
+        }
+        if errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
+
+impl Token {
+    /// The error that a generated parser has for this token.
+    pub fn unexpected(self, expected: &[TokenId], grammar: &Grammar, locator: &mut Locator) -> Error {
+        let tokens = expected.iter().filter(|&&id| id != TokenId::END).map(|&id| &grammar.tokens[id]);
+        let names = tokens.map(|token| token.description.as_deref().unwrap_or(&token.name));
+        let end = expected.contains(&TokenId::END).then_some("end of input");
+        locator.unexpected(
+            runtime::Token { kind: self.id.kind(), span: self.span },
+            self.flaw,
+            names.chain(end),
+        )
+    }
+}
+
+/// The lexer alone, which also serves a grammar whose rules the macro would refuse.
+pub fn lexicon(subject: &mut Subject) -> Outcome<Lexicon> {
+    require_own_lexer(subject)?;
+    let lexicon =
+        progress::during("building the lexer", || lexer::build(&subject.grammar, &mut subject.diagnostics));
+    if lexicon.is_none() {
+        subject.report()?;
+    }
+    lexicon.ok_or(Failure::Reported)
+}
+
+/// Fails if it takes the user's Rust to find the tokens.
+pub fn require_own_lexer(Subject { grammar, places, .. }: &Subject) -> Outcome {
+    let finisher =
+        grammar.modes.values().flat_map(|mode| &mode.rules).find_map(|rule| rule.finisher.as_ref());
+    let (what, code) = match (&grammar.options.tokens, finisher) {
+        (Some(code), _) => ("the lexer behind `tokens`", code),
+        (None, Some(code)) => ("the function of `#[finish]`", code),
+        (None, None) => return Ok(()),
+    };
+    let place = places.of(code.location).map(|place| format!(" at {place}")).unwrap_or_default();
+    Err(Failure::Refused(format!("{what}{place} is Rust code, which this command cannot run")))
+}
+
+/// Says which of the user's Rust could have changed what is accepted.
+pub fn note_skipped_code(Subject { grammar, places, .. }: &Subject) {
+    let guards = grammar.alternatives.values().filter_map(|alternative| alternative.guard.as_ref());
+    let of_tokens = grammar.tokens.values().map(|token| &token.action);
+    let actions =
+        of_tokens.chain(grammar.alternatives.values().map(|alternative| &alternative.action)).flatten();
+    let fallible = actions.filter(|action| action.is_fallible).map(|action| &action.block);
+    let firsts = [
+        (guards.map(|code| code.location).min(), "every guard", "hold"),
+        (fallible.map(|code| code.location).min(), "every `=>?` action", "succeed"),
+    ];
+    for (first, what, verb) in firsts {
+        if let Some(place) = first.and_then(|at| places.of(at)) {
+            report::note(&format!(
+                "Rust code is not run, so {what} is taken to {verb}; the first is at {place}"
+            ));
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Writes out groups, options and repetitions as helper rules.
+//!
+//! `s ::= ("a" | "b")* x?` becomes `s: s.1* x?`, with rules for `s.1`, `s.1*` and `x?`. Equal helpers are shared,
+//! or an LR parser would have to choose between them.
+
+use std::collections::HashMap;
+
+use parsegen_core::grammar::{self, AlternativeId, Item, Repeat, RuleId, TokenId, TokenSet};
+use parsegen_core::id::IdVec;
+use parsegen_core::lr::{Bnf, Nonterminal, Symbol, Terminal};
+
+use super::{Lists, Plain};
+use crate::subject::Subject;
+
+type Right = Vec<Symbol>;
+
+impl<'a> Plain<'a> {
+    pub fn new(subject: &'a Subject, starts: &[RuleId], lists: Lists) -> Self {
+        let grammar = &subject.grammar;
+        let mut bnf = Bnf::new();
+        let terminals = add_terminals(subject, &mut bnf);
+        let nonterminals = grammar.rules.map(|rule| bnf.add_nonterminal(&rule.name));
+        if let [only] = *starts {
+            bnf.set_start(nonterminals[only]);
+        } else {
+            let pick = |&rule: &RuleId| {
+                (bnf.add_terminal(format!("$parse_{}", grammar.rules[rule].name)), nonterminals[rule])
+            };
+            let picks = Vec::from_iter(starts.iter().map(pick));
+            bnf.set_starts(picks);
+        }
+        let origins = bnf.productions().map(|_| None).collect();
+        let plain = Plain { subject, bnf, terminals, nonterminals, origins };
+        let mut writer =
+            Writer { plain, lists, helpers: HashMap::new(), pending: Vec::new(), current: ("", 0) };
+        if subject.yacc.is_some() {
+            grammar.alternatives.ids().for_each(|alternative| writer.add(alternative));
+        } else {
+            grammar.rules.ids().for_each(|rule| writer.add_rule(rule));
+        }
+        writer.plain
+    }
+}
+
+fn add_terminals(Subject { grammar, yacc, .. }: &Subject, bnf: &mut Bnf) -> IdVec<TokenId, Option<Terminal>> {
+    let mut used =
+        TokenSet::from_iter(yacc.iter().flat_map(|yacc| yacc.precedence_of.values().flatten().copied()));
+    for rule in grammar.rules.values() {
+        grammar.walk(&rule.alternatives, &mut |item| {
+            if let grammar::Symbol::Tokens { set, .. } = &item.symbol {
+                used.add(set);
+            }
+        });
+    }
+    let add = |id: TokenId| {
+        let terminal = match id {
+            TokenId::END => Terminal::END,
+            _ => used.contains(id).then(|| bnf.add_terminal(&grammar.tokens[id].name))?,
+        };
+        if let Some(precedence) = yacc.as_ref().and_then(|yacc| yacc.precedence[id]) {
+            bnf.set_precedence(terminal, precedence);
+        }
+        Some(terminal)
+    };
+    grammar.tokens.ids().map(add).collect()
+}
+
+/// What a helper stands for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Helper {
+    Choice(Vec<Right>),
+    Optional(Symbol),
+    /// Of an item, with a separator, and whether it may be empty.
+    List(Symbol, Option<Symbol>, bool),
+    /// All of a right-recursive list but its first item, and whether a separator may end it.
+    Rest(Symbol, Symbol, bool),
+}
+
+struct Writer<'a> {
+    plain: Plain<'a>,
+    lists: Lists,
+    helpers: HashMap<Helper, Nonterminal>,
+    /// The productions of helpers, which follow those of the rule that first uses them.
+    pending: Vec<(Nonterminal, Right)>,
+    /// The name of the rule being written, and how many groups it has had.
+    current: (&'a str, usize),
+}
+
+impl<'a> Writer<'a> {
+    fn add_rule(&mut self, rule: RuleId) {
+        let rule = &self.plain.subject.grammar.rules[rule];
+        self.current = (&rule.name, 0);
+        rule.alternatives.iter().for_each(|&alternative| self.add(alternative));
+        for (left, right) in self.pending.drain(..) {
+            self.plain.bnf.add_production(left, right);
+            self.plain.origins.push(None);
+        }
+    }
+
+    fn add(&mut self, alternative: AlternativeId) {
+        let right = self.sequence(alternative);
+        let Plain { subject, bnf, terminals, nonterminals, origins } = &mut self.plain;
+        let production =
+            bnf.add_production(nonterminals[subject.grammar.alternatives[alternative].rule], right);
+        origins.push(Some(alternative));
+        if let Some(yacc) = &subject.yacc {
+            bnf.set_production_precedence(
+                production,
+                yacc.precedence_of[alternative].and_then(|token| terminals[token]),
+            );
+        }
+    }
+
+    fn sequence(&mut self, alternative: AlternativeId) -> Right {
+        let (grammar, mut right) = (&self.plain.subject.grammar, Vec::new());
+        for item in &grammar.alternatives[alternative].items {
+            match &item.symbol {
+                grammar::Symbol::Group(only) if only.len() == 1 => right.extend(self.sequence(only[0])),
+                _ => right.push(self.symbol(item)),
+            }
+        }
+        right
+    }
+
+    fn symbol(&mut self, item: &Item) -> Symbol {
+        match &item.symbol {
+            grammar::Symbol::End => Terminal::END.into(),
+            grammar::Symbol::Rule { rule, .. } => self.plain.nonterminals[*rule].into(),
+            grammar::Symbol::Tokens { set, .. } => {
+                let terminals = set.iter().filter_map(|token| self.plain.terminal(token));
+                self.choice(terminals.map(|terminal| vec![terminal.into()]).collect())
+            }
+            grammar::Symbol::Group(alternatives) => {
+                let rights = alternatives.iter().map(|&alternative| self.sequence(alternative)).collect();
+                self.choice(rights)
+            }
+            grammar::Symbol::Optional(inner, _) => {
+                let inner = self.symbol(inner);
+                self.helper(Helper::Optional(inner))
+            }
+            grammar::Symbol::Repeat(repeat) => self.repeat(repeat),
+        }
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) -> Symbol {
+        let item = self.symbol(&repeat.item);
+        let Some(separator) = repeat.separator.as_ref().map(|separator| self.symbol(separator)) else {
+            return self.helper(Helper::List(item, None, !repeat.at_least_one));
+        };
+        let some = match (repeat.allows_trailing, self.lists) {
+            (false, _) => vec![self.helper(Helper::List(item, Some(separator), false))],
+            (true, Lists::RightRecursive) => vec![item, self.helper(Helper::Rest(item, separator, true))],
+            (true, Lists::LeftRecursive) => {
+                vec![
+                    self.helper(Helper::List(item, Some(separator), false)),
+                    self.helper(Helper::Optional(separator)),
+                ]
+            }
+        };
+        let some = self.choice(vec![some]);
+        if repeat.at_least_one { some } else { self.helper(Helper::Optional(some)) }
+    }
+
+    fn choice(&mut self, rights: Vec<Right>) -> Symbol {
+        match &rights[..] {
+            [only] if only.len() == 1 => only[0],
+            _ => self.helper(Helper::Choice(rights)),
+        }
+    }
+
+    fn helper(&mut self, helper: Helper) -> Symbol {
+        if let Some(&known) = self.helpers.get(&helper) {
+            return known.into();
+        }
+        let name = self.name(&helper);
+        let left = self.plain.bnf.add_nonterminal(name);
+        self.helpers.insert(helper.clone(), left);
+        let rights = self.rights(helper, left.into());
+        self.pending.extend(rights.into_iter().map(|right| (left, right)));
+        left.into()
+    }
+
+    fn name(&mut self, helper: &Helper) -> String {
+        let name = |symbol: Symbol| self.plain.bnf.name(symbol);
+        match *helper {
+            Helper::Optional(inner) => format!("{}?", name(inner)),
+            Helper::List(item, None, true) => format!("{}*", name(item)),
+            Helper::List(item, None, false) => format!("{}+", name(item)),
+            Helper::List(item, Some(separator), _) => format!("{}++{}", name(item), name(separator)),
+            Helper::Choice(_) | Helper::Rest(..) => {
+                self.current.1 += 1;
+                format!("{}.{}", self.current.0, self.current.1)
+            }
+        }
+    }
+
+    fn rights(&mut self, helper: Helper, own: Symbol) -> Vec<Right> {
+        match (helper, self.lists) {
+            (Helper::Choice(rights), _) => rights,
+            (Helper::Optional(inner), _) => vec![vec![inner], vec![]],
+            (Helper::List(item, _, true), Lists::LeftRecursive) => vec![vec![own, item], vec![]],
+            (Helper::List(item, _, true), Lists::RightRecursive) => vec![vec![item, own], vec![]],
+            (Helper::List(item, separator, false), Lists::LeftRecursive) => {
+                vec![[own].into_iter().chain(separator).chain([item]).collect(), vec![item]]
+            }
+            (Helper::List(item, separator, false), Lists::RightRecursive) => {
+                let rest = separator
+                    .map_or(Helper::List(item, None, true), |separator| Helper::Rest(item, separator, false));
+                vec![vec![item, self.helper(rest)]]
+            }
+            (Helper::Rest(item, separator, false), _) => vec![vec![separator, item, own], vec![]],
+            (Helper::Rest(item, separator, true), _) => {
+                vec![vec![separator, self.choice(vec![vec![item, own], vec![]])], vec![]]
+            }
+        }
+    }
+}
