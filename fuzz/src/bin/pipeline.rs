@@ -1,0 +1,48 @@
+//! A byte that picks the options, a grammar, and after each NUL an input for it.
+#![no_main]
+
+use parsegen::ErrorKind;
+use parsegen_core::diagnostic::has_errors;
+use parsegen_core::emit::{self, Form};
+use parsegen_core::grammar::{Grammar, RuleId};
+use parsegen_core::interpret::Interpreter;
+use parsegen_core::pipeline;
+use parsegen_core::read::Reading;
+
+const OPTIONS: [&str; 4] = ["tree", r#"tree, ambiguity = "first""#, "tree, linear", "tree, nocase"];
+
+libfuzzer_sys::fuzz_target!(|data: (u8, &str)| {
+    let mut parts = data.1.split('\0');
+    let text = parts.next().unwrap_or_default();
+    let path = if text.contains("grammar G") { "G.g4" } else { "G.bnf" };
+    let options = OPTIONS[usize::from(data.0) % OPTIONS.len()];
+    let Reading { grammar, sources, mut diagnostics } = fuzz::read(options, path, text.as_bytes());
+    let analysis = pipeline::analyze(&grammar, &mut diagnostics);
+    fuzz::check_diagnostics(&diagnostics, &sources);
+    assert_eq!(analysis.is_none(), has_errors(&diagnostics));
+    let Some(analysis) = analysis else { return drop(emit::stubs(&grammar, &sources, &Form::Module)) };
+
+    let code = emit::parser(&grammar, &sources, &analysis, &Form::Module);
+    if !has_user_code(&grammar) {
+        syn::parse2::<syn::File>(code).expect("the generated code is Rust");
+    }
+    let Some(interpreter) = Interpreter::new(&grammar, &analysis) else { return };
+    for input in parts {
+        grammar.public_rules().take(2).for_each(|rule| parse(&interpreter, rule, input));
+    }
+});
+
+fn has_user_code(grammar: &Grammar) -> bool {
+    grammar.rules.values().any(|rule| rule.value_type.is_some())
+        || grammar.alternatives.values().any(|it| it.action.is_some() || it.guard.is_some())
+        || grammar.tokens.values().any(|token| token.action.is_some() || token.value_type.is_some())
+}
+
+fn parse(interpreter: &Interpreter, rule: RuleId, input: &str) {
+    let (tree, result) = (interpreter.tree(rule, input), interpreter.values(rule, input));
+    assert_eq!(String::from_iter(tree.tokens().map(|token| token.text())), input);
+    tree.errors().iter().for_each(|error| fuzz::check_error(error, input));
+    if tree.errors().iter().chain(result.as_ref().err()).all(|error| error.kind() != ErrorKind::Limit) {
+        assert_eq!(tree.errors().first(), result.as_ref().err());
+    }
+}
