@@ -11,9 +11,9 @@ use crate::source::Location;
 /// The directives that say nothing of the language or of the table.
 const IGNORED: &str = "%code %debug %defines %destructor %error-verbose %file-prefix %fixed-output-files \
     %glr-parser %header %initial-action %language %lex-param %locations %name-prefix %no-lines \
-    %nondeterministic-parser %output %param %parse-param %printer %pure-parser %require %skeleton \
+    %nondeterministic-parser %nterm %output %param %parse-param %printer %pure-parser %require %skeleton \
     %token-table %type %union %verbose %yacc";
-const READ: &str = "%token %nterm %left %right %nonassoc %precedence %start %expect %expect-rr %define";
+const READ: &str = "%token %left %right %nonassoc %precedence %start %expect %expect-rr %define";
 
 pub fn parse(lexemes: &[Lexeme]) -> Parsed<File> {
     let mut parser = Parser { lexemes, at: 0, file: File::new(lexemes[0].location), mid_rules: 0 };
@@ -52,10 +52,6 @@ impl<'a> Parser<'a> {
             "%right" => self.level(Some(Associativity::Right))?,
             "%nonassoc" | "%binary" => self.level(Some(Associativity::Nonassociative))?,
             "%precedence" => self.level(None)?,
-            "%nterm" => {
-                let names = self.symbols()?;
-                self.file.nonterminals.extend(names);
-            }
             "%start" => {
                 let names = self.symbols()?;
                 self.file.starts.extend(names);

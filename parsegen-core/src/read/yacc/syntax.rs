@@ -13,7 +13,7 @@ pub struct File {
     pub aliases: Vec<(Name, Name)>,
     /// The token that has the number 0, and so is the end of the input.
     pub end: Option<Name>,
-    /// From `%nterm`, from the left sides and from mid-rule actions, in order.
+    /// The left sides and the mid-rule actions, in order.
     pub nonterminals: Vec<Name>,
     /// Loosest first.
     pub levels: Vec<(Option<Associativity>, Vec<Name>)>,
