@@ -5,6 +5,7 @@
 
 mod check;
 mod decisions;
+mod doc;
 mod explain;
 mod failure;
 mod generate;
@@ -58,6 +59,7 @@ enum Command {
     Explain(explain::Arguments),
     Lr(lr::Arguments),
     Trace(trace::Arguments),
+    Doc(doc::Arguments),
     Generate(generate::Arguments),
 }
 
@@ -78,6 +80,7 @@ fn run(command: Command) -> Outcome {
         Command::Explain(arguments) => explain::run(&arguments, out),
         Command::Lr(arguments) => lr::run(&arguments, out),
         Command::Trace(arguments) => trace::run(&arguments, out),
+        Command::Doc(arguments) => doc::run(&arguments, out),
         Command::Generate(arguments) => generate::run(&arguments, out),
     };
     outcome.and(out.flush().map_err(Failure::from))

@@ -74,7 +74,7 @@ fn lay_out(tree: &Tree) -> Vec<Shape> {
         } else {
             visit.depth
         },
-        width: tree.label(visit.node).width() * CHARACTER + 2 * PADDING,
+        width: (tree.label(visit.node).width() * CHARACTER + 2 * PADDING).next_multiple_of(2),
         ..Shape::default()
     }));
     for index in (0..shapes.len()).rev() {

@@ -1,0 +1,126 @@
+//! What the page says of each rule, token and fragment.
+
+use std::collections::HashSet;
+
+use parsegen_core::grammar::{Grammar, Pattern, RuleId, Symbol, Token, TokenId};
+use parsegen_core::id::{Id, IdVec};
+
+use super::patterns::Patterns;
+use super::{rails, rules};
+use crate::subject::Subject;
+use crate::written;
+
+pub struct Section {
+    pub heading: &'static str,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Default)]
+pub struct Entry {
+    pub anchor: String,
+    pub name: String,
+    /// Such as `start`.
+    pub tags: Vec<String>,
+    pub docs: Vec<String>,
+    /// In SVG.
+    pub diagram: Option<String>,
+    pub notation: Option<String>,
+    /// The anchor and the name of each rule that mentions it.
+    pub users: Vec<(String, String)>,
+}
+
+/// The anchor of each token that has an entry.
+pub type TokenAnchors = IdVec<TokenId, Option<String>>;
+
+pub fn rule_anchor(grammar: &Grammar, rule: RuleId) -> String {
+    format!("rule-{}", grammar.rules[rule].name)
+}
+
+pub fn sections(subject: &Subject) -> Vec<Section> {
+    let grammar = &subject.grammar;
+    // The lexer of a `.y` file is not its author's.
+    let modes = grammar.modes.values().filter(|_| subject.yacc.is_none());
+    let mut definitions = grammar.tokens.map(|_| Vec::new());
+    for mode in modes {
+        mode.rules.iter().for_each(|rule| definitions[rule.token].push((&mode.name, &rule.pattern)));
+    }
+    let anchors = token_anchors(grammar, |token| !definitions[token].is_empty());
+    let (rule_users, token_users) = users(grammar);
+    let linked = |users: &[RuleId]| {
+        Vec::from_iter(
+            users.iter().map(|&user| (rule_anchor(grammar, user), grammar.rules[user].name.clone())),
+        )
+    };
+
+    let rules = grammar.rules.iter().filter(|(_, rule)| !rules::is_mid_rule(rule)).map(|(id, rule)| Entry {
+        anchor: rule_anchor(grammar, id),
+        name: rule.name.clone(),
+        tags: Vec::from_iter(subject.starts.contains(&id).then(|| "start".to_owned())),
+        docs: rule.docs.clone(),
+        diagram: Some(rails::diagram(rules::draw(grammar, &anchors, id))),
+        notation: Some(written::rule(grammar, id)),
+        users: linked(&rule_users[id]),
+    });
+    let patterns = Patterns::new(grammar, &anchors);
+    let token = |(id, token): (TokenId, &Token)| {
+        let (mut modes, drawn): (Vec<&String>, Vec<&Pattern>) = definitions[id].iter().copied().unzip();
+        modes.dedup();
+        modes.retain(|_| grammar.modes.len() > 1);
+        Some(Entry {
+            anchor: anchors[id].clone()?,
+            name: token.name.clone(),
+            tags: token
+                .is_skipped
+                .then(|| "skipped".to_owned())
+                .into_iter()
+                .chain(modes.iter().map(|mode| format!("mode {mode}")))
+                .collect(),
+            docs: token.docs.clone(),
+            diagram: (!drawn.is_empty()).then(|| rails::diagram(patterns.draw_token(token, &drawn))),
+            notation: None,
+            users: linked(&token_users[id]),
+        })
+    };
+    let fragments = patterns.fragments().map(|(anchor, name, rail)| Entry {
+        anchor,
+        name,
+        diagram: Some(rails::diagram(rail)),
+        ..Entry::default()
+    });
+    let sections = [
+        Section { heading: "Rules", entries: rules.collect() },
+        Section { heading: "Tokens", entries: grammar.tokens.iter().filter_map(token).collect() },
+        Section { heading: "Fragments", entries: fragments.collect() },
+    ];
+    sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
+}
+
+/// A literal needs no entry, unless it has documentation.
+fn token_anchors(grammar: &Grammar, is_defined: impl Fn(TokenId) -> bool) -> TokenAnchors {
+    let mut taken = HashSet::new();
+    let anchor = |(id, token): (TokenId, &Token)| {
+        let is_named = !token.name.starts_with(['"', '\'']);
+        let has_entry = !token.docs.is_empty() || (is_defined(id) && (is_named || token.is_skipped));
+        let is_plain = parsegen_core::read::is_identifier(&token.name) && taken.insert(token.name.clone());
+        has_entry
+            .then(|| format!("token-{}", if is_plain { token.name.clone() } else { id.index().to_string() }))
+    };
+    grammar.tokens.iter().map(anchor).collect()
+}
+
+/// The other rules that mention each rule, and the rules that name each token.
+fn users(grammar: &Grammar) -> (IdVec<RuleId, Vec<RuleId>>, IdVec<TokenId, Vec<RuleId>>) {
+    let (mut of_rules, mut of_tokens) =
+        (grammar.rules.map(|_| Vec::new()), grammar.tokens.map(|_| Vec::new()));
+    for (user, rule) in grammar.rules.iter() {
+        grammar.walk(&rule.alternatives, &mut |item| match &item.symbol {
+            Symbol::Rule { rule, .. } if *rule != user => of_rules[*rule].push(user),
+            Symbol::Tokens { set, named } => {
+                rules::only_token(set, *named).into_iter().for_each(|token| of_tokens[token].push(user))
+            }
+            _ => {}
+        });
+    }
+    of_rules.values_mut().chain(of_tokens.values_mut()).for_each(Vec::dedup);
+    (of_rules, of_tokens)
+}

@@ -1,0 +1,85 @@
+//! Draws a rule as it is written.
+
+use parsegen_core::grammar::{AlternativeId, Grammar, Item, Repeat, Rule, RuleId, Symbol, TokenId, TokenSet};
+
+use super::entries::{TokenAnchors, rule_anchor};
+use super::rails::{self, Rail};
+
+pub fn draw(grammar: &Grammar, anchors: &TokenAnchors, rule: RuleId) -> Rail {
+    Drawer { grammar, anchors }.choice(&grammar.rules[rule].alternatives)
+}
+
+/// A yacc action in the middle of an alternative is no part of the language.
+pub fn is_mid_rule(rule: &Rule) -> bool {
+    rule.name.starts_with('$')
+}
+
+pub fn only_token(set: &TokenSet, named: Option<TokenId>) -> Option<TokenId> {
+    named.or_else(|| set.iter().next().filter(|_| set.len() == 1))
+}
+
+struct Drawer<'a> {
+    grammar: &'a Grammar,
+    anchors: &'a TokenAnchors,
+}
+
+impl Drawer<'_> {
+    fn choice(&self, alternatives: &[AlternativeId]) -> Rail {
+        rails::choice(alternatives.iter().map(|&id| {
+            let alternative = &self.grammar.alternatives[id];
+            let guard = alternative.guard.as_ref().map(|_| rails::remark("if the guard holds"));
+            rails::sequence(guard.into_iter().chain(alternative.items.iter().map(|item| self.item(item))))
+        }))
+    }
+
+    fn item(&self, item: &Item) -> Rail {
+        match &item.symbol {
+            Symbol::Tokens { set, named } => {
+                only_token(set, *named).map_or_else(|| self.set(set), |token| self.token(token))
+            }
+            Symbol::Rule { rule, .. } if is_mid_rule(&self.grammar.rules[*rule]) => rails::sequence([]),
+            Symbol::Rule { rule, .. } => {
+                rails::linked(rails::rule(&self.grammar.rules[*rule].name), &rule_anchor(self.grammar, *rule))
+            }
+            Symbol::End => rails::token("EOF"),
+            Symbol::Group(alternatives) => self.choice(alternatives),
+            Symbol::Optional(inner, _) => rails::optional(self.item(inner)),
+            Symbol::Repeat(repeat) => self.repeat(repeat),
+        }
+    }
+
+    fn repeat(&self, repeat: &Repeat) -> Rail {
+        let mut rail = rails::repeated(
+            self.item(&repeat.item),
+            repeat.separator.as_ref().map(|separator| self.item(separator)),
+        );
+        if let Some(separator) = repeat.separator.as_ref().filter(|_| repeat.allows_trailing) {
+            // Drawing a whole group again would double the picture at each level of nesting.
+            let is_simple = matches!(separator.symbol, Symbol::Tokens { .. } | Symbol::Rule { .. });
+            let again = if is_simple { self.item(separator) } else { rails::remark("the separator") };
+            rail = rails::sequence([rail, rails::optional(again)]);
+        }
+        if repeat.at_least_one { rail } else { rails::optional(rail) }
+    }
+
+    /// ANTLR's `.` and `~` are drawn by what they leave out.
+    fn set(&self, set: &TokenSet) -> Rail {
+        let readable =
+            self.grammar.tokens.iter().filter(|&(id, token)| id > TokenId::INVALID && !token.is_skipped);
+        let others = Vec::from_iter(readable.map(|(id, _)| id).filter(|&id| !set.contains(id)));
+        let choice = |tokens: Vec<TokenId>| rails::choice(tokens.into_iter().map(|token| self.token(token)));
+        match others.len() {
+            count if !self.grammar.options.is_antlr || count >= set.len() => choice(set.iter().collect()),
+            0 => rails::token("any token"),
+            _ => rails::labelled(choice(others), "any token but"),
+        }
+    }
+
+    fn token(&self, id: TokenId) -> Rail {
+        let rail = rails::token(&self.grammar.tokens[id].name);
+        match &self.anchors[id] {
+            Some(anchor) => rails::linked(rail, anchor),
+            None => rail,
+        }
+    }
+}
