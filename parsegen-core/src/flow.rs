@@ -12,6 +12,9 @@ use crate::id::{Id, IdVec, ids};
 /// How deeply shapes may nest, which bounds the recursion of every pass over them, and rustc's.
 pub const MAX_NESTING: usize = 200;
 
+/// Each join costs a level of nesting. Past this many at one node, neighbours share a block and a dispatch.
+const MAX_NESTED_JOINS: usize = 100;
+
 /// Shapes that run in turn. Control never falls off the end of the last.
 pub type Shapes<I> = Vec<Shape<I>>;
 
@@ -38,6 +41,19 @@ pub struct TooDeep;
 pub fn structure<I: Id + Ord>(graph: &Graph<I>, start: I) -> Result<Shapes<I>, TooDeep> {
     let outermost = Scope { graph, members: None, loop_entries: BTreeSet::new() };
     Region::new(&outermost, start).sequence(0, 0)
+}
+
+/// Turns the jumps to `entries` into those that are made from inside their loop.
+fn continue_at<I: Id + Ord>(entries: &BTreeSet<I>, shapes: &mut Shapes<I>) {
+    for shape in shapes {
+        match shape {
+            Shape::Break(node) if entries.contains(node) => *shape = Shape::Continue(*node),
+            Shape::Fork(_, arms) => arms.iter_mut().for_each(|arm| continue_at(entries, arm)),
+            Shape::Block(_, inner) => continue_at(entries, inner),
+            Shape::Loop(parts) => parts.iter_mut().for_each(|(_, inner)| continue_at(entries, inner)),
+            Shape::Straight(_) | Shape::Break(_) | Shape::Continue(_) => {}
+        }
+    }
 }
 
 ids! {
@@ -179,23 +195,41 @@ impl<'a, I: Id + Ord> Region<'a, I> {
         let mut next = Some(first);
         while let Some(index) = next {
             let part = &self.parts[index];
-            let depth = depth + part.joins.len();
+            let is_crowded = part.joins.len() > MAX_NESTED_JOINS;
+            let is_plain = |&join: &usize| !self.parts[join].is_loop;
+            let runs = Vec::from_iter(
+                part.joins.chunk_by(|one, other| is_crowded && is_plain(one) && is_plain(other)),
+            );
+            let depth = depth + runs.len();
             if depth > MAX_NESTING {
                 return Err(TooDeep);
             }
             let mut own;
             (own, next) = self.own_shapes(part, depth)?;
-            for (position, &join) in part.joins.iter().enumerate() {
-                own = vec![Shape::Block(self.parts[join].entries.clone(), own)];
-                if position + 1 < part.joins.len() {
-                    own.extend(self.sequence(join, depth - position - 1)?);
-                } else {
-                    next = Some(join);
+            for (position, &run) in runs.iter().enumerate() {
+                let entries = run.iter().flat_map(|&join| self.parts[join].entries.clone());
+                own = vec![Shape::Block(entries.collect(), own)];
+                next = None;
+                match *run {
+                    [join] if position + 1 == runs.len() => next = Some(join),
+                    [join] => own.extend(self.sequence(join, depth - position - 1)?),
+                    _ => own.push(self.dispatch(run, depth - position)?),
                 }
             }
             shapes.extend(own);
         }
         Ok(shapes)
+    }
+
+    /// One loop that is entered at any of `joins`, none of which is a loop itself.
+    fn dispatch(&self, joins: &[usize], depth: usize) -> Result<Shape<I>, TooDeep> {
+        let entries = BTreeSet::from_iter(joins.iter().map(|&join| self.parts[join].nodes[0]));
+        let enter = |&join: &usize| {
+            let mut shapes = self.sequence(join, depth + 1)?;
+            continue_at(&entries, &mut shapes);
+            Ok((self.parts[join].nodes[0], shapes))
+        };
+        joins.iter().map(enter).collect::<Result<_, _>>().map(Shape::Loop)
     }
 
     /// A part's own shapes, and the part that control runs straight on to.

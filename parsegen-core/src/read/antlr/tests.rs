@@ -5,6 +5,9 @@ use proc_macro2::Span;
 
 use crate::diagnostic::Diagnostic;
 use crate::grammar::*;
+use crate::interpret::Interpreter;
+use crate::pipeline::analyze;
+use crate::read::{Reading, from_file};
 use crate::source::{Location, Source, Sources};
 
 /// Reads the first of `texts`. Each is a file that has the name of its grammar.
@@ -231,4 +234,16 @@ fn no_cut_of_a_grammar_panics() {
             assert!(grammar.is_some() || !diagnostics.is_empty());
         }
     }
+}
+
+#[test]
+fn a_rule_may_have_hundreds_of_alternatives_that_start_alike() {
+    let pair = |n| format!("'k{n}' 'a'? 'x' 'y' | 'k{n}' 'b'? 'x' 'z' 'a'");
+    let text = format!("grammar G; s: a*; a: {};", Vec::from_iter((0..250).map(pair)).join(" | "));
+    let Reading { grammar, mut diagnostics, .. } =
+        from_file("tree", "G.g4", &mut |_| Ok(text.clone().into()));
+    let analysis = analyze(&grammar, &mut diagnostics).unwrap_or_else(|| panic!("{diagnostics:?}"));
+    let interpreter = Interpreter::new(&grammar, &analysis).unwrap();
+    let tree = interpreter.tree(RuleId(0), "k0xyk100bxzak249axyk7xza");
+    assert_eq!(tree.to_sexpr(), "(s (a k0 x y) (a k100 b x z a) (a k249 a x y) (a k7 x z a))");
 }
