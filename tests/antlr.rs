@@ -57,3 +57,15 @@ fn input_after_the_start_rule_is_an_error() {
     assert_eq!(expression::e("1*2"), Ok(()));
     assert_eq!(expression::e("1*2]").unwrap_err().span().start, 3);
 }
+
+#[test]
+fn a_token_that_changes_the_mode_may_be_empty() {
+    #[derive(parsegen::Parser)]
+    #[grammar(file = "tests/antlr/SettingsParser.g4", tree, allow(empty_token))]
+    struct Settings;
+
+    check(Settings::settings_tree, "a=\nb=1", "(settings (setting a = ) (setting b = 1) <EOF>)");
+    assert_eq!(Settings::settings("a=\nb=1"), Ok(()));
+    assert_eq!(Settings::settings("@x").unwrap_err().span().range(), 1..2);
+    assert_eq!(Settings::settings_tree("@xy").errors()[0].span().start, 1);
+}

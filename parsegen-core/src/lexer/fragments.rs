@@ -14,6 +14,8 @@ pub struct Fragments<'a> {
     pub nests: IdVec<FragmentId, bool>,
     /// Whether it nests, or mentions one that does.
     recursive: IdVec<FragmentId, bool>,
+    /// Whether it has a loop or leads back to itself, or mentions one that does.
+    unbounded: IdVec<FragmentId, bool>,
 }
 
 /// Where in an expression a fragment is mentioned.
@@ -27,8 +29,11 @@ impl<'a> Fragments<'a> {
     pub fn new(expressions: &'a Expressions) -> Self {
         let Expressions { fragments: bodies, mentions, .. } = expressions;
         let none = bodies.map(|_| false);
+        let looping = bodies.ids().filter(|&id| has_loop(&bodies[id]));
+        let looping = looping.chain(graph::cycles(mentions).into_iter().flatten());
+        let unbounded = graph::reachable(&graph::reversed(mentions), looping);
         let mut fragments =
-            Self { expressions, nullable: none.clone(), nests: none.clone(), recursive: none };
+            Self { expressions, nullable: none.clone(), nests: none.clone(), recursive: none, unbounded };
         graph::fixpoint(mentions, |id| {
             let is_nullable = fragments.is_nullable(&bodies[id]);
             std::mem::replace(&mut fragments.nullable[id], is_nullable) != is_nullable
@@ -46,6 +51,10 @@ impl<'a> Fragments<'a> {
 
     pub fn is_recursive(&self, expression: &Expression) -> bool {
         self.mentions(expression).iter().any(|&(id, _)| self.recursive[id])
+    }
+
+    pub fn is_unbounded(&self, expression: &Expression) -> bool {
+        has_loop(expression) || self.mentions(expression).iter().any(|&(id, _)| self.unbounded[id])
     }
 
     /// Reports the fragments that start with themselves, and the tokens that can be empty.
@@ -103,5 +112,13 @@ impl<'a> Fragments<'a> {
             }
             Expression::Fragment(id) => mentions.push((*id, place)),
         }
+    }
+}
+
+fn has_loop(expression: &Expression) -> bool {
+    match expression {
+        Expression::Read(_) | Expression::Fragment(_) => false,
+        Expression::Sequence(parts) | Expression::Choice(parts) => parts.iter().any(has_loop),
+        Expression::Repeat { body, max, .. } => max.is_none() || has_loop(body),
     }
 }

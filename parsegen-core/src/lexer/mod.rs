@@ -65,7 +65,13 @@ impl Automata {
 pub fn build(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lexicon> {
     let rules = Rules::new(grammar);
     let mut found = Vec::new();
-    let automata = automata(grammar, &rules, &mut found).unwrap_or_else(|TooLarge { limit, location }| {
+    let mut built = automata(grammar, &rules, Searched::Recursive, &mut found);
+    // ANTLR determinizes only what a text reaches, so it takes rules whose whole automaton is too large.
+    if built.is_err() && grammar.options.is_antlr {
+        found.clear();
+        built = automata(grammar, &rules, Searched::Unbounded, &mut found);
+    }
+    let automata = built.unwrap_or_else(|TooLarge { limit, location }| {
         found.push(words::too_large(location, limit.what, limit.count));
         None
     });
@@ -75,9 +81,18 @@ pub fn build(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lex
     Some(Lexicon { table: table::write(&rules, &automata), finishers, automata })
 }
 
+/// The rules that stay out of the automaton, for the runtime to search.
+#[derive(Clone, Copy)]
+enum Searched {
+    Recursive,
+    /// All that can match texts of any length.
+    Unbounded,
+}
+
 fn automata(
     grammar: &Grammar,
     rules: &Rules,
+    searched: Searched,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Automata>, TooLarge> {
     let budget = &mut Budget::new(rules)?;
@@ -88,8 +103,10 @@ fn automata(
         return Ok(None);
     }
 
-    let (recursive, regular): (Vec<_>, _) =
-        rules.all.ids().partition(|&rule| fragments.is_recursive(&expressions.rules[rule]));
+    let (recursive, regular): (Vec<_>, _) = rules.all.ids().partition(|&rule| match searched {
+        Searched::Recursive => fragments.is_recursive(&expressions.rules[rule]),
+        Searched::Unbounded => fragments.is_unbounded(&expressions.rules[rule]),
+    });
     let recursive = Nfa::new(&fragments, rules, recursive, budget)?;
     let regular = Nfa::new(&fragments, rules, regular, budget)?;
 

@@ -9,7 +9,7 @@ use crate::id::Id;
 
 pub fn write(rules: &Rules, automata: &Automata) -> Vec<u8> {
     let Automata { alphabet, dfa, keywords, recursive, admitted } = automata;
-    let mut table = Writer(vec![VERSION, u8::from(!starts_with_byte_order_mark(automata))]);
+    let mut table = Writer(vec![VERSION, u8::from(!starts_with_byte_order_mark(rules, automata))]);
 
     table.bytes(('\0'..='\x7f').map(|character| alphabet.class(character).0 as u8));
     let mut ranges = alphabet.beyond_ascii().to_vec();
@@ -30,11 +30,8 @@ pub fn write(rules: &Rules, automata: &Automata) -> Vec<u8> {
     let recursive_before = |rule| recursive.entries.partition_point(|entry| entry.rule < rule);
     table.records(rules.of_mode.iter().map(|(mode, own)| {
         let start = dfa.starts[mode];
-        // No token is empty, so an empty match counts only if all it does is to change the mode.
-        let empty_rule = dfa.accepted[start].filter(|&id| {
-            let rule = rules.all[id];
-            !rule.mode_changes.is_empty() && (rule.continues || rules.token(id).is_skipped)
-        });
+        // Any other empty match would be found again and again.
+        let empty_rule = dfa.accepted[start].filter(|&rule| !rules.all[rule].mode_changes.is_empty());
         let empty_rule = empty_rule.map_or(NO_RULE.into(), Id::index);
         [start.index(), own.start.index(), empty_rule, recursive_before(own.start), recursive_before(own.end)]
     }));
@@ -56,11 +53,13 @@ pub fn write(rules: &Rules, automata: &Automata) -> Vec<u8> {
 }
 
 /// Whether the grammar has a token for a byte-order mark, and not just one for almost any character.
-fn starts_with_byte_order_mark(automata: &Automata) -> bool {
+/// To ANTLR the mark is a character like any other, so there any token counts.
+fn starts_with_byte_order_mark(rules: &Rules, automata: &Automata) -> bool {
     let Automata { alphabet, dfa, .. } = automata;
     let after = |character| dfa.next(dfa.starts[ModeId(0)], alphabet.class(character));
     // The other two are unassigned, so only a wide range or a negation takes them in.
-    after('\u{feff}') != StateId::DEAD && ['\u{fefe}', '\u{ff00}'].map(after) != [after('\u{feff}'); 2]
+    let is_singled_out = ['\u{fefe}', '\u{ff00}'].map(after) != [after('\u{feff}'); 2];
+    after('\u{feff}') != StateId::DEAD && (is_singled_out || rules.grammar.options.is_antlr)
 }
 
 fn write_rules(table: &mut Writer, rules: &Rules, automata: &Automata) {

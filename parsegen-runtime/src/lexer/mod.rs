@@ -17,7 +17,7 @@ pub use self::table::{Finisher, Table};
 use crate::scan::Input;
 use crate::token::{END, INVALID, Kind};
 
-/// How often rules that match nothing may change the mode within one token, apart from leaving modes.
+/// How often rules that match nothing may change the mode at one offset, apart from leaving modes.
 const MAX_EMPTY_MATCHES: usize = 16;
 
 /// Why some text is an [`INVALID`] token.
@@ -33,8 +33,8 @@ pub enum Flaw {
 
 /// Splits a text into tokens.
 ///
-/// If the grammar has modes, ask for the tokens in order, the latest as often as you like. Otherwise any
-/// offset may be asked again.
+/// If the grammar has modes, ask for the tokens in order, the latest as often as you like unless it is empty.
+/// Otherwise any offset may be asked again.
 #[derive(Debug)]
 pub struct Lexer<'input> {
     input: Input<'input>,
@@ -43,6 +43,8 @@ pub struct Lexer<'input> {
     outer_modes: Vec<usize>,
     /// The start, kind and end of the latest token.
     latest: (usize, Kind, usize),
+    /// The offset of the latest empty match, and how many more there may be at it.
+    empty_matches: (usize, usize),
     /// The start and the flaw of an invalid token that takes the rest of the input.
     last_flaw: (usize, Flaw),
     failures: Failures,
@@ -61,6 +63,7 @@ impl<'input> Lexer<'input> {
             mode: 0,
             outer_modes: Vec::new(),
             latest: (text.len(), END, text.len()),
+            empty_matches: (0, MAX_EMPTY_MATCHES),
             last_flaw: (text.len(), Flaw::Unrecognized),
             failures: Failures::default(),
             budget: Budget::default(),
@@ -110,11 +113,21 @@ impl<'input> Lexer<'input> {
         self.text().get(start..end).unwrap_or_default()
     }
 
-    /// The kind and the end of the token at `at`, skipped or not. Only [`END`] is empty.
+    /// The kind and the end of the token at `at`, skipped or not. One that changes the mode may be empty.
     ///
     /// An [`INVALID`] token is all that could still have been the beginning of a token, or one character.
     #[inline]
     pub fn token(&mut self, at: usize) -> (Kind, usize) {
+        let (kind, end) = self.peek(at);
+        if end == at {
+            // The next token starts here too.
+            self.latest.0 = usize::MAX;
+        }
+        (kind, end)
+    }
+
+    #[inline]
+    fn peek(&mut self, at: usize) -> (Kind, usize) {
         if self.latest.0 != at {
             let (kind, end) = self.read(at);
             self.latest = (at, kind, end);
@@ -132,7 +145,7 @@ impl<'input> Lexer<'input> {
     /// The start of the first token from `at` on that is not skipped.
     pub fn skip(&mut self, mut at: usize) -> usize {
         loop {
-            match self.token(at) {
+            match self.peek(at) {
                 (kind, end) if self.table.is_skipped(kind) => at = end,
                 _ => return at,
             }
@@ -173,7 +186,6 @@ impl<'input> Lexer<'input> {
             return (END, start);
         }
         let mut at = start;
-        let mut empty_matches_left = self.outer_modes.len() + MAX_EMPTY_MATCHES;
         loop {
             let Some(found) = self.longest_match(at) else {
                 return self.invalid_rest(start, Flaw::TooAmbiguous);
@@ -201,20 +213,28 @@ impl<'input> Lexer<'input> {
                     None => return self.invalid_rest(start, Flaw::CutShort),
                 }
             }
+            if end == at && !self.may_match_nothing(at, flags) {
+                return self.invalid(start, at);
+            }
             if !(first_change..last_change).all(|change| self.change_mode(change)) {
-                return (INVALID, end);
+                return if end > start { (INVALID, end) } else { self.invalid(start, end) };
             }
-            if flags & CONTINUES == 0 && end > start {
+            if flags & CONTINUES == 0 && (end > start || !self.table.is_skipped(kind as Kind)) {
                 return (kind as Kind, end);
-            }
-            if end == at {
-                if flags & CHANGES_MODE == 0 || empty_matches_left == 0 {
-                    return self.invalid(start, at);
-                }
-                empty_matches_left -= 1;
             }
             at = end;
         }
+    }
+
+    /// Whether a rule with these flags may match the empty text at `at`. Modes must not go round for ever.
+    #[cold]
+    fn may_match_nothing(&mut self, at: usize, flags: usize) -> bool {
+        let left = match self.empty_matches {
+            (latest, left) if latest == at => left,
+            _ => self.outer_modes.len() + MAX_EMPTY_MATCHES,
+        };
+        self.empty_matches = (at, left.saturating_sub(1));
+        left > 0 && flags & CHANGES_MODE != 0
     }
 
     /// `None` if the recursive rules have used up their budget.

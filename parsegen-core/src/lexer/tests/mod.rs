@@ -117,6 +117,20 @@ fn the_end_of_the_input_counts_as_a_character() {
 }
 
 #[test]
+fn an_antlr_lexer_that_is_too_large_to_determinize_is_searched() {
+    // Many classes make the table pass its limit after few states.
+    let letters = String::from_iter(('一'..).take(600));
+    let grammar = antlr(&format!("A: [ab]* 'a' {}; K: 'if'; L: '{letters}'; O: .;", "[ab] ".repeat(12)));
+    check(&grammar, "bbabbbbbbbbbbbbbif", "A:bbabbbbbbbbbbbb O:b K:if");
+}
+
+#[test]
+fn to_antlr_a_byte_order_mark_is_a_character_if_a_token_can_start_with_it() {
+    check(&antlr("FIELD: ~',' +;"), "\u{feff}a", "FIELD:\u{feff}a");
+    check(&antlr("FIELD: [a-z]+;"), "\u{feff}a", "FIELD:a");
+}
+
+#[test]
 fn modes_nest() {
     let strings = grammar(
         r#"#[push(text)] token OPEN ::= "'"; #[pop] token OUT ::= "}"; token ID ::= r"[a-z]+";

@@ -7,7 +7,7 @@ use super::characters::CodePoints;
 const BLOCKS: &str = include_str!("blocks.txt");
 
 /// The names that `regex-syntax` lacks or reads differently, each with the inside of a class that it knows.
-const DERIVED: [(&str, &str); 13] = [
+const DERIVED: [(&str, &str); 14] = [
     ("alnum", r"\p{Alphabetic}\p{Nd}"),
     ("blank", r"\t\p{Zs}"),
     ("graph", r"^\p{White_Space}\p{Cc}\p{Cn}"),
@@ -15,6 +15,7 @@ const DERIVED: [(&str, &str); 13] = [
     ("xdigit", r"\p{Nd}\p{Hex_Digit}"),
     ("control", r"\p{C}"),
     ("cs", r"a&&b"),
+    ("surrogate", r"a&&b"),
     ("ep", r"\p{Extended_Pictographic}"),
     ("emojirk", r"\p{Regional_Indicator}*#0-9©®™〰〽"),
     ("emojinrk", r"\p{Emoji}--[\p{Regional_Indicator}*#0-9©®™〰〽]"),
