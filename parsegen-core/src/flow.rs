@@ -4,10 +4,9 @@
 //! stands where it is jumped to, while any other follows a labelled block that opens at its dominator
 //! (Ramsey, "Beyond Relooper", 2022).
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec, ids};
+use crate::ordered::{Map, Set};
 
 /// How deeply shapes may nest, which bounds the recursion of every pass over them, and rustc's.
 pub const MAX_NESTING: usize = 200;
@@ -39,12 +38,12 @@ pub struct TooDeep;
 
 /// The shapes of all that `start` can reach.
 pub fn structure<I: Id + Ord>(graph: &Graph<I>, start: I) -> Result<Shapes<I>, TooDeep> {
-    let outermost = Scope { graph, members: None, loop_entries: BTreeSet::new() };
+    let outermost = Scope { graph, members: None, loop_entries: Set::new() };
     Region::new(&outermost, start).sequence(0, 0)
 }
 
 /// Turns the jumps to `entries` into those that are made from inside their loop.
-fn continue_at<I: Id + Ord>(entries: &BTreeSet<I>, shapes: &mut Shapes<I>) {
+fn continue_at<I: Id + Ord>(entries: &Set<I>, shapes: &mut Shapes<I>) {
     for shape in shapes {
         match shape {
             Shape::Break(node) if entries.contains(node) => *shape = Shape::Continue(*node),
@@ -64,9 +63,9 @@ ids! {
 /// The body of a loop, or the whole graph.
 struct Scope<'a, I> {
     graph: &'a Graph<I>,
-    members: Option<BTreeSet<I>>,
+    members: Option<Set<I>>,
     /// The entries of this loop and of those around it.
-    loop_entries: BTreeSet<I>,
+    loop_entries: Set<I>,
 }
 
 /// A node on no cycle, or all the nodes of a loop.
@@ -86,7 +85,7 @@ struct Part<I> {
 struct Region<'a, I> {
     scope: &'a Scope<'a, I>,
     parts: Vec<Part<I>>,
-    part_of: BTreeMap<I, usize>,
+    part_of: Map<I, usize>,
 }
 
 impl<I: Id + Ord> Scope<'_, I> {
@@ -98,8 +97,8 @@ impl<I: Id + Ord> Scope<'_, I> {
     /// `entries`, and every node where the ways from two of them meet, so that no code is printed twice.
     fn separate(&mut self, mut entries: Vec<I>) -> Vec<I> {
         'retry: loop {
-            self.loop_entries.extend(&entries);
-            let mut owner = BTreeMap::new();
+            self.loop_entries.extend(entries.iter().copied());
+            let mut owner = Map::new();
             for entry in entries.clone() {
                 let mut work = self.graph[entry].clone();
                 while let Some(node) = work.pop() {
@@ -124,7 +123,7 @@ impl<I: Id + Ord> Scope<'_, I> {
 impl<'a, I: Id + Ord> Region<'a, I> {
     fn new(scope: &'a Scope<'a, I>, entry: I) -> Self {
         let mut nodes: IdVec<Member, I> = IdVec::from_iter([entry]);
-        let mut members = BTreeMap::from([(entry, Member(0))]);
+        let mut members = Map::from_iter([(entry, Member(0))]);
         let mut inner: Graph<Member> = Graph::default();
         while inner.len() < nodes.len() {
             let successors =
@@ -134,7 +133,7 @@ impl<'a, I: Id + Ord> Region<'a, I> {
             );
         }
 
-        let mut region = Self { scope, parts: Vec::new(), part_of: BTreeMap::new() };
+        let mut region = Self { scope, parts: Vec::new(), part_of: Map::new() };
         for component in graph::components(&inner).into_iter().rev() {
             region.part_of.extend(component.iter().map(|&member| (nodes[member], region.parts.len())));
             region.parts.push(Part {
@@ -223,7 +222,7 @@ impl<'a, I: Id + Ord> Region<'a, I> {
 
     /// One loop that is entered at any of `joins`, none of which is a loop itself.
     fn dispatch(&self, joins: &[usize], depth: usize) -> Result<Shape<I>, TooDeep> {
-        let entries = BTreeSet::from_iter(joins.iter().map(|&join| self.parts[join].nodes[0]));
+        let entries = Set::from_iter(joins.iter().map(|&join| self.parts[join].nodes[0]));
         let enter = |&join: &usize| {
             let mut shapes = self.sequence(join, depth + 1)?;
             continue_at(&entries, &mut shapes);

@@ -31,6 +31,8 @@ pub mod lexer;
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
+pub mod ordered;
+#[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]
 pub mod plan;

@@ -18,8 +18,6 @@ mod shortest;
 mod tests;
 mod written;
 
-use std::collections::BTreeMap;
-
 pub use draw::{alternative as written_alternative, item as written_item, sentence};
 use network::Network;
 use pairs::Fork;
@@ -31,6 +29,7 @@ use crate::diagnostic::{Diagnostic, ambiguity as words};
 use crate::grammar::{Ambiguity, Grammar, RuleId, TokenId};
 use crate::lr;
 use crate::machine::Machine;
+use crate::ordered::{Map, Sort};
 
 const SEARCH_STEPS_IN_ALL: usize = 400_000;
 const SEARCH_STEPS_PER_RULE: usize = 50_000;
@@ -73,7 +72,7 @@ pub fn check(
     if let Some(method) = written::conflict_free_method(grammar) {
         return Verdict::Unambiguous(Proof::Lr(method));
     }
-    let mut forks: BTreeMap<RuleId, Vec<&Fork>> = BTreeMap::new();
+    let mut forks: Map<RuleId, Vec<&Fork>> = Map::new();
     for contest in findings.suspects {
         forks
             .entry(network.units[network.nodes[contest.node].unit].rule)
@@ -112,8 +111,8 @@ fn refute<'f>(
             doubts,
         );
     }
-    witnesses.sort_by_key(|witness| witness.sentence.len());
-    let mut by_place = BTreeMap::new();
+    witnesses.order_by(|witness| witness.sentence.len());
+    let mut by_place = Map::new();
     for witness in witnesses {
         let error = explain::explain(grammar, &witness);
         by_place.entry(error.location).or_insert((witness.sentence, error));

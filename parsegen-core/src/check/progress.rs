@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, check as words};
 use crate::grammar::{AlternativeId, FirstSets, Grammar, Item, RuleId, Symbol};
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
+use crate::ordered::Sort;
 use crate::source::Location;
 
 pub fn empty_loops(grammar: &Grammar, first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) {
@@ -34,7 +35,7 @@ pub fn cycles(
     });
     let mut is_cyclic = grammar.rules.map(|_| false);
     for mut members in graph::cycles(&mentions.map(|own| own.iter().map(|&(rule, _)| rule).collect())) {
-        members.sort();
+        members.order();
         let steps = members.iter().filter_map(|&rule| {
             let &(next, at) = mentions[rule].iter().find(|(next, _)| members.binary_search(next).is_ok())?;
             Some(words::Step { rule: &grammar.rules[rule], next: &grammar.rules[next], at })
@@ -91,7 +92,7 @@ pub fn endless_rules(grammar: &Grammar, is_cyclic: &IdVec<RuleId, bool>, diagnos
     for members in &mut knots {
         members.retain(|&member| !would_finish[member]);
         // A rule that needs itself is the likeliest to lack its last alternative.
-        members.sort_by_key(|&member| {
+        members.order_by(|&member| {
             (can_finish(grammar, &grammar.rules[member].alternatives, &|rule| rule != member), member)
         });
         if let [culprit, others @ ..] = &members[..] {

@@ -6,6 +6,7 @@ use super::Automaton;
 use crate::grammar::{TokenId, TokenSet};
 use crate::graph::{self, Graph};
 use crate::id::{IdVec, ids};
+use crate::ordered::Sort;
 
 ids! {
     pub struct RowId;
@@ -53,7 +54,7 @@ fn runs(row: &Row, tokens: usize) -> Vec<(u16, Target)> {
     for (set, edge) in &row.edges {
         targets.extend(set.iter().map(|token| (token.kind(), Target::Edge(*edge))));
     }
-    targets.sort_unstable_by_key(|&(kind, _)| kind);
+    targets.order_by(|&(kind, _)| kind);
     let mut runs: Vec<(u16, Target)> = Vec::new();
     let mut uncovered = 0;
     for (kind, target) in targets {

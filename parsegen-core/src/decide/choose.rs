@@ -1,7 +1,5 @@
 //! Turns each fork into a [`Decision`], and shares out the budget for automata.
 
-use std::collections::BTreeMap;
-
 use parsegen_runtime::__private::predict::{Network, Stepper};
 
 use super::explore::{Exploration, Explorer, Known, Witness};
@@ -11,6 +9,7 @@ use super::sets::{Sets, callers_node};
 use super::{AutomatonId, Choice, Conflict, ConflictKind, Decision, Decisions, automaton};
 use crate::grammar::{AlternativeId, Grammar, TokenSet};
 use crate::machine::Machine;
+use crate::ordered::{Map, Sort};
 
 /// The steps for all automata, and the most for those of one fork. A step takes a few microseconds unoptimized.
 const TOTAL_STEPS: u64 = 200_000;
@@ -36,7 +35,7 @@ pub struct Chooser<'a> {
     pub chosen: Chosen,
     /// The steps that are left for the current fork.
     pub budget: u64,
-    automata: BTreeMap<Vec<u8>, AutomatonId>,
+    automata: Map<Vec<u8>, AutomatonId>,
 }
 
 /// Tokens, and the edges that they all open.
@@ -51,7 +50,7 @@ impl<'a> Chooser<'a> {
         network: Network<'a>,
     ) -> Self {
         let (stepper, chosen) = (Stepper::new(network), Chosen::default());
-        Self { grammar, flat, sets, hoisted, stepper, chosen, budget: 0, automata: BTreeMap::new() }
+        Self { grammar, flat, sets, hoisted, stepper, chosen, budget: 0, automata: Map::new() }
     }
 
     pub fn choose_all(mut self, machine: &Machine) -> Chosen {
@@ -206,13 +205,13 @@ fn groups(flat: &Flat, fork: &Fork) -> Vec<Group> {
         shared.extend((!new.is_empty()).then(|| (new, vec![edge])));
     }
     // The cheapest first, in case the budget runs out.
-    shared.sort_by_cached_key(|(tokens, edges)| tokens.len() * edges.len());
+    shared.order_by(|(tokens, edges)| tokens.len() * edges.len());
     alone.into_iter().filter(|(tokens, _)| !tokens.is_empty()).chain(shared).collect()
 }
 
 /// One entry for each choice, plain edges first and in order.
 fn merged(choices: Vec<(TokenSet, Choice)>) -> Decision {
-    let (mut edges, mut others) = (BTreeMap::<usize, TokenSet>::new(), Vec::<(TokenSet, Choice)>::new());
+    let (mut edges, mut others) = (Map::<usize, TokenSet>::new(), Vec::<(TokenSet, Choice)>::new());
     for (tokens, choice) in choices {
         if let Choice::Edge(edge) = choice {
             edges.entry(edge).or_default().add(&tokens);

@@ -1,10 +1,9 @@
 //! How the parser picks an edge at each state that has several.
 
-use std::collections::BTreeMap;
-
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::{IdVec, ids};
 use crate::machine::{FunctionId, StateId};
+use crate::ordered::Map;
 
 ids! {
     pub struct AutomatonId;
@@ -13,7 +12,7 @@ ids! {
 #[derive(Clone, Debug, Default)]
 pub struct Decisions {
     /// For each state with several edges, its decision at each floor of its function.
-    pub by_state: BTreeMap<(FunctionId, StateId), Vec<Decision>>,
+    pub by_state: Map<(FunctionId, StateId), Vec<Decision>>,
     pub automata: IdVec<AutomatonId, Automaton>,
 }
 

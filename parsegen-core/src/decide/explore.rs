@@ -3,8 +3,6 @@
 //! A state of the automaton holds each edge's stacks exactly, so the automaton is finite unless the edges stay
 //! together through a recursion. Callers are not known here: an edge that returns goes on in all of them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use parsegen_runtime::__private::predict::{Guards, Stacks, Stepper};
 
 use super::automaton::{self, Row, RowId, Rows};
@@ -13,6 +11,7 @@ use super::sets::Sets;
 use crate::grammar::{AlternativeId, TokenId, TokenSet};
 use crate::graph;
 use crate::id::IdVec;
+use crate::ordered::{Map, Set};
 
 /// How many states may differ only in how often their stacks repeat the same frames. More means recursion.
 const MAX_LOOKALIKES: u32 = 4;
@@ -65,11 +64,11 @@ pub struct Explorer<'a, 'network> {
 #[derive(Default)]
 struct Progress {
     found: Exploration,
-    ids: BTreeMap<Vec<Reading>, RowId>,
+    ids: Map<Vec<Reading>, RowId>,
     readings: IdVec<RowId, Vec<Reading>>,
     /// The row and the token by which each row was first reached.
     origins: IdVec<RowId, Option<(RowId, TokenId)>>,
-    lookalikes: BTreeMap<Vec<(usize, BTreeSet<u32>)>, u32>,
+    lookalikes: Map<Vec<(usize, Set<u32>)>, u32>,
 }
 
 impl Progress {
@@ -275,8 +274,8 @@ impl Explorer<'_, '_> {
         tokens
     }
 
-    fn states_in(&mut self, reading: &Reading) -> BTreeSet<u32> {
-        let mut states = BTreeSet::new();
+    fn states_in(&mut self, reading: &Reading) -> Set<u32> {
+        let mut states = Set::new();
         self.walk(reading, |state| {
             states.insert(state);
             true
@@ -286,7 +285,7 @@ impl Explorer<'_, '_> {
 
     /// Visits frames from the top down while `goes_below` says so, and tells whether it passed the last.
     fn walk(&mut self, reading: &Reading, mut goes_below: impl FnMut(u32) -> bool) -> bool {
-        let (mut seen, mut work) = (BTreeSet::new(), vec![reading.inner, reading.outer]);
+        let (mut seen, mut work) = (Set::new(), vec![reading.inner, reading.outer]);
         let mut reaches_bottom = false;
         while let Some(stacks) = work.pop() {
             if seen.insert(stacks) {

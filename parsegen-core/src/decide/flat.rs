@@ -1,13 +1,12 @@
 //! The machine as the runtime sees it: one graph, with no values, markers or floors.
 
-use std::collections::BTreeMap;
-
 use parsegen_runtime::__private::predict::{self as runtime, Step};
 
 use super::numbering::{Numbering, skip_silent};
 use crate::grammar::{Ambiguity, Grammar, TokenId, TokenSet};
 use crate::id::{IdVec, ids};
 use crate::machine::{self, Floor, FunctionId, Machine, Marker, StateId};
+use crate::ordered::{Map, Sort};
 
 ids! {
     /// A state of the network.
@@ -92,7 +91,7 @@ impl<'a> Flat<'a> {
             NodeId::RETURN,
         ));
         let mut builder =
-            Builder { grammar, machine, numbering, flat, instances: BTreeMap::new(), work: Vec::new() };
+            Builder { grammar, machine, numbering, flat, instances: Map::new(), work: Vec::new() };
         for &(_, function) in &machine.entries {
             let (start, _) = builder.call(function, 0, (NodeId::ACCEPT, None));
             builder.flat.entries.push(start);
@@ -100,9 +99,9 @@ impl<'a> Flat<'a> {
         while let Some((node, place, state)) = builder.work.pop() {
             builder.fill(node, place, state);
         }
-        builder.flat.forks.sort_by_key(|fork| fork.node);
+        builder.flat.forks.order_by(|fork| fork.node);
         for callers in builder.flat.callers.values_mut() {
-            callers.sort();
+            callers.order();
             callers.dedup();
         }
         builder.flat
@@ -121,7 +120,7 @@ struct Builder<'a, 'b> {
     machine: &'a Machine,
     numbering: &'b Numbering,
     flat: Flat<'a>,
-    instances: BTreeMap<(FunctionId, Floor), InstanceId>,
+    instances: Map<(FunctionId, Floor), InstanceId>,
     /// The nodes that are reached and have no arcs yet.
     work: Vec<(NodeId, Place, StateId)>,
 }

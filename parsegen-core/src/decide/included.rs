@@ -6,7 +6,7 @@
 //! lost. The loop over a rule's operators is the same case. If anything else can take the token, both edges
 //! stay open, and lookahead decides.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use parsegen_runtime::__private::predict::Step;
 
@@ -15,10 +15,11 @@ use super::guards::Hoisted;
 use super::sets::Sets;
 use crate::grammar::TokenSet;
 use crate::graph::{self, Graph};
+use crate::ordered::{Map, Set};
 
 pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted) {
     let predecessors = graph::reversed(&sets.silent_successors);
-    let mut copies = BTreeMap::<u32, Vec<&Fork>>::new();
+    let mut copies = Map::<u32, Vec<&Fork>>::new();
     flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
     let mut closed = Vec::new();
     for forks in copies.values() {
@@ -53,8 +54,8 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted) {
     }
 }
 
-fn ancestors(predecessors: &Graph<NodeId>, forks: &[&Fork]) -> BTreeSet<NodeId> {
-    let mut reached = BTreeSet::new();
+fn ancestors(predecessors: &Graph<NodeId>, forks: &[&Fork]) -> Set<NodeId> {
+    let mut reached = Set::new();
     let mut work = Vec::from_iter(forks.iter().map(|fork| fork.node));
     while let Some(node) = work.pop() {
         if reached.insert(node) {
@@ -74,7 +75,7 @@ struct Search<'a> {
     sure: &'a [TokenSet],
     /// The forks of the same origin, in order, and the nodes that can reach one before a token.
     copies: &'a [&'a Fork<'a>],
-    leads_to_copy: &'a BTreeSet<NodeId>,
+    leads_to_copy: &'a Set<NodeId>,
 }
 
 /// A node, and the instance whose callers come after it. Inside a call that the search made there is none.
@@ -83,7 +84,7 @@ type Point = (NodeId, Option<InstanceId>);
 struct Frontier {
     /// The tokens for which no other taker is found yet.
     untaken: TokenSet,
-    seen: BTreeMap<Point, TokenSet>,
+    seen: Map<Point, TokenSet>,
     work: VecDeque<(Point, TokenSet)>,
 }
 
@@ -104,7 +105,7 @@ impl Frontier {
 impl Search<'_> {
     /// Those of `tokens` that the edge can consume only by way of a preferred edge of a copy of its fork.
     fn without_other_takers(&self, tokens: TokenSet) -> TokenSet {
-        let mut frontier = Frontier { untaken: tokens.clone(), seen: BTreeMap::new(), work: VecDeque::new() };
+        let mut frontier = Frontier { untaken: tokens.clone(), seen: Map::new(), work: VecDeque::new() };
         self.cross(
             &self.flat.nodes[self.fork.node][self.edge],
             Some(self.fork.instance),

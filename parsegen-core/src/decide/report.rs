@@ -1,11 +1,10 @@
 //! Finds what the decisions show to be wrong with a grammar.
 
-use std::collections::BTreeSet;
-
 use super::{Choice, Conflict, ConflictKind, Decided, Decisions, automaton};
 use crate::diagnostic::{Diagnostic, decide as words};
 use crate::grammar::{AlternativeId, Grammar};
 use crate::machine::{Edge, FunctionId, Machine, Marker, StateId, Step};
+use crate::ordered::Set;
 
 /// Reports what `linear` refuses, guards that cannot run in time, and alternatives that are never taken.
 pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnostics: &mut Vec<Diagnostic>) {
@@ -13,13 +12,13 @@ pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnosti
         let edges = &machine.functions[conflict.function].states[conflict.state].edges;
         [&edges[conflict.edges[0]], &edges[conflict.edges[1]]]
     };
-    let mut guards = BTreeSet::new();
+    let mut guards = Set::new();
     for (guard, conflict) in decided.late_guards.iter().filter(|(guard, _)| guards.insert(*guard)) {
         diagnostics.push(words::late_guard(grammar, *guard, rivals(conflict), &conflict.example));
     }
     if grammar.options.linear {
         // The copies of a decision, at other floors too, are one mistake.
-        let mut places = BTreeSet::new();
+        let mut places = Set::new();
         for conflict in decided.conflicts.iter().filter(|conflict| conflict.kind != ConflictKind::Overlap) {
             if places.insert(rivals(conflict).map(|edge| edge.location)) {
                 diagnostics.push(words::unbounded_lookahead(grammar, rivals(conflict), &conflict.example));
@@ -38,8 +37,7 @@ pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnosti
 /// The alternatives that a decision could enter and never does, here or anywhere else.
 fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item = AlternativeId> {
     let mut work = Vec::from_iter(machine.entries.iter().map(|&(_, function)| (function, StateId::START)));
-    let (mut reached, mut entered, mut ended, mut refused) =
-        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let (mut reached, mut entered, mut ended, mut refused) = (Set::new(), Set::new(), Set::new(), Set::new());
     while let Some((function, state)) = work.pop() {
         if !reached.insert((function, state)) {
             continue;
@@ -64,7 +62,7 @@ fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item =
         .values()
         .flat_map(|function| function.states.values())
         .flat_map(|state| &state.edges);
-    let marked = BTreeSet::from_iter(edges.filter_map(ends));
+    let marked = Set::from_iter(edges.filter_map(ends));
     refused
         .into_iter()
         .filter(move |dead| !if marked.contains(dead) { &ended } else { &entered }.contains(dead))

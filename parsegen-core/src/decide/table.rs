@@ -1,17 +1,16 @@
 //! Writes the network in the form that the runtime's `Network` reads.
 
-use std::collections::BTreeMap;
-
 use parsegen_runtime::__private::predict::{Edge, Lookahead, VERSION};
 
 use super::flat::{Arc, Flat, NodeId};
 use super::sets::Sets;
 use crate::grammar::{Grammar, TokenId, TokenSet};
+use crate::ordered::Map;
 
 /// The nodes of `flat`, and then `more_nodes`.
 pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[Vec<Arc>]) -> Vec<u8> {
     let tokens = grammar.tokens.len() as u32;
-    let mut sets = SetTable { tokens, ids: BTreeMap::new(), bytes: Vec::new() };
+    let mut sets = SetTable { tokens, ids: Map::new(), bytes: Vec::new() };
     let (mut states, mut edges) = (Vec::new(), Vec::new());
     for (arcs, node) in flat.nodes.values().chain(more_nodes).zip(0..) {
         states.push((edges.len() as u32 / 3) << 1 | u32::from(analysis.may_return(NodeId(node))));
@@ -48,7 +47,7 @@ fn name(grammar: &Grammar, token: TokenId) -> &str {
 
 struct SetTable<'a> {
     tokens: u32,
-    ids: BTreeMap<&'a TokenSet, Lookahead>,
+    ids: Map<&'a TokenSet, Lookahead>,
     bytes: Vec<u8>,
 }
 

@@ -1,6 +1,5 @@
 //! Prints the places where a parser looks at its next token.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use proc_macro2::TokenStream;
@@ -13,6 +12,7 @@ use crate::decide::Choice;
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::Id;
 use crate::machine::{Floor, FunctionId, StateId};
+use crate::ordered::{Map, Sort};
 use crate::plan::{Body, Reading, Statement, Switch};
 
 impl Printer<'_> {
@@ -28,7 +28,7 @@ impl Printer<'_> {
         let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
         let stands_in_place =
             switch.is_plain() && arms.iter().all(|arm| can_stand_in_place(switch, dispatch.as_ref(), arm));
-        let arms = BTreeMap::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body))));
+        let arms = Map::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body))));
         if stands_in_place {
             for (outcome, case) in outcomes.iter_mut().zip(&switch.cases) {
                 if let Choice::Edge(edge) = case.choice {
@@ -95,7 +95,7 @@ impl Printer<'_> {
         }
         let mut arms =
             Vec::from_iter(outcomes.iter().map(|outcome| (self.sets.test(outcome.tokens), outcome)));
-        arms.sort_by_key(|(test, _)| test.condition.is_some());
+        arms.order_by(|(test, _)| test.condition.is_some());
         let arms = arms.into_iter().map(|(test, Outcome { condition, value, .. })| {
             let head = test.and(condition.clone());
             quote!(#head => { #value })

@@ -3,14 +3,13 @@
 //! That is where the byte leaves several cases open, or where the token is consumed at once. Then `__end`
 //! is set to where it ends.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::scanner::Start;
 use super::sets::{Sets, ranges};
 use crate::grammar::TokenSet;
+use crate::ordered::{Map, Sort};
 
 /// What a choice gives for some tokens.
 pub struct Outcome<'a> {
@@ -24,7 +23,7 @@ pub struct Outcome<'a> {
 /// The first bytes of tokens, sorted by what they tell of a choice. Outcomes are known by their index.
 pub struct Dispatch<'a> {
     /// The bytes that settle each outcome.
-    settled: BTreeMap<usize, Vec<u8>>,
+    settled: Map<usize, Vec<u8>>,
     /// The tokens that must be read, and the outcomes that they leave open.
     read: Vec<(&'a Start, Vec<usize>)>,
 }
@@ -32,7 +31,7 @@ pub struct Dispatch<'a> {
 impl<'a> Dispatch<'a> {
     /// The `reserved` tokens must get no outcome but their own.
     pub fn new(starts: &'a [Start], outcomes: &[Outcome], reserved: &TokenSet) -> Self {
-        let mut dispatch = Self { settled: BTreeMap::new(), read: Vec::new() };
+        let mut dispatch = Self { settled: Map::new(), read: Vec::new() };
         for start in starts {
             let is_open = |&index: &usize| outcomes[index].tokens.overlaps(&start.tokens);
             let open = Vec::from_iter((0..outcomes.len()).filter(is_open));
@@ -91,7 +90,7 @@ pub fn only_byte(starts: &[Start], tokens: &TokenSet) -> Option<Literal> {
 
 fn pattern(bytes: &[u8]) -> TokenStream {
     let mut bytes = Vec::from_iter(bytes.iter().map(|&byte| usize::from(byte)));
-    bytes.sort_unstable();
+    bytes.order();
     let ranges = ranges(&bytes, |byte| Literal::byte_character(byte as u8));
     quote!(#(#ranges)|*)
 }

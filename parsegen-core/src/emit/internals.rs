@@ -1,7 +1,5 @@
 //! Prints what stands behind the public functions: tables, the scanner, and the procedures of each plan.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -14,6 +12,7 @@ use super::sets::Sets;
 use super::{Form, views};
 use crate::grammar::{Grammar, RuleId, TokenSet};
 use crate::id::Id;
+use crate::ordered::Map;
 use crate::pipeline::Analysis;
 use crate::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Statement};
 use crate::source::Code;
@@ -27,13 +26,12 @@ pub struct Internals<'a> {
     form: &'a Form,
     pub items: TokenStream,
     /// The code of each public function.
-    pub bodies: BTreeMap<(RuleId, Entry), TokenStream>,
+    pub bodies: Map<(RuleId, Entry), TokenStream>,
 }
 
 impl<'a> Internals<'a> {
     pub fn new(actions: Actions<'a>, analysis: &'a Analysis, form: &'a Form) -> Self {
-        let mut internals =
-            Self { actions, analysis, form, items: tables(analysis), bodies: BTreeMap::new() };
+        let mut internals = Self { actions, analysis, form, items: tables(analysis), bodies: Map::new() };
         let grammar = actions.grammar;
         let scanner = analysis.lexicon.as_ref().map(|lexicon| Scanner::new(grammar, lexicon));
         let mut sets = Sets::default();

@@ -1,19 +1,18 @@
 //! Prints tests of a token's kind: small sets as patterns, large ones as bit sets that all their uses share.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::names::number;
 use crate::grammar::TokenSet;
+use crate::ordered::Map;
 
 /// Long patterns are what makes rustc slow on a large grammar.
 const MAX_RANGES: usize = 6;
 
 #[derive(Default)]
 pub struct Sets {
-    tests: BTreeMap<TokenSet, Test>,
+    tests: Map<TokenSet, Test>,
     items: TokenStream,
 }
 

@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 
 use super::Misuse;
 use crate::diagnostic::{Diagnostic, Quote, Severity, render};
+use crate::ordered::Sort;
 use crate::source::Sources;
 
 /// Nobody reads further, and each snippet takes a pass over its file.
@@ -13,7 +14,7 @@ const MAX_SHOWN: usize = 100;
 /// Errors come first, so that there is one among those shown if there is any.
 pub fn all(diagnostics: &[Diagnostic], sources: &Sources, quote: Quote) -> TokenStream {
     let mut in_order = Vec::from_iter(diagnostics);
-    in_order.sort_by_key(|diagnostic| (diagnostic.severity == Severity::Warning, diagnostic.location));
+    in_order.order_by(|diagnostic| (diagnostic.severity == Severity::Warning, diagnostic.location));
     let report = |(index, diagnostic): (usize, &Diagnostic)| {
         let (mut text, spans) = (render(diagnostic, sources, quote), sources.spans(diagnostic.location));
         if index + 1 == MAX_SHOWN && diagnostics.len() > MAX_SHOWN {

@@ -8,6 +8,7 @@ use parsegen_runtime::__private::lexer::format::END_CLASS;
 use super::expression::{END_OF_INPUT, SetId, Sets};
 use super::limits::{Budget, TooLarge};
 use crate::id::{Id, IdVec, ids};
+use crate::ordered::Sort;
 
 ids! {
     /// Numbered by their first character, so the class of an ASCII character fits a byte.
@@ -39,7 +40,7 @@ impl Alphabet {
         for &set in &used {
             firsts.extend(sets[set].iter().flat_map(|&(first, last)| [first, last + 1]));
         }
-        firsts.sort();
+        firsts.order();
         firsts.dedup();
         firsts.retain(|&first| first <= END_OF_INPUT);
 

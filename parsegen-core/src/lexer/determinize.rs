@@ -10,6 +10,7 @@ use super::limits::{self, Budget, TooLarge};
 use super::nfa::{Entry, Nfa, Node, NodeId};
 use super::{Alphabet, ClassId, Dfa, LexerRuleId, Rules, StateId};
 use crate::id::{Id, IdVec};
+use crate::ordered::Sort;
 
 /// Twice a node, plus one if the way to it passed a lazy repeat. Plain numbers hash and compare fastest.
 type Thread = u32;
@@ -180,7 +181,7 @@ impl<'a> Determinizer<'a> {
         let owner = |thread: &Thread| self.owners[*thread as usize / 2];
         for of_rule in threads.chunk_by_mut(|one, other| owner(one).0 == owner(other).0) {
             if !owner(&of_rule[0]).1 {
-                of_rule.sort();
+                of_rule.order();
             }
         }
         self.state(winner, threads)

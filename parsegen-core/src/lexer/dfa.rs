@@ -8,6 +8,7 @@ use super::{ClassId, LexerRuleId};
 use crate::grammar::ModeId;
 use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
+use crate::ordered::Sort;
 
 ids! {
     pub struct StateId;
@@ -37,7 +38,7 @@ impl Dfa {
     pub fn graph(&self) -> Graph<StateId> {
         self.rows.map(|row| {
             let mut successors: Vec<_> = row.iter().copied().filter(|&next| next != StateId::DEAD).collect();
-            successors.sort();
+            successors.order();
             successors.dedup();
             successors
         })

@@ -3,13 +3,12 @@
 //! Equal sets are stored once, and neighbouring alternatives of one character each become one set. So a
 //! fragment that lists hundreds of Unicode ranges costs the later passes no more than a single letter.
 
-use std::collections::BTreeMap;
-
 use super::limits::{Budget, TooLarge};
 use super::{LexerRuleId, Rules};
 use crate::grammar::{FragmentId, Grammar, Pattern};
 use crate::graph::{self, Graph};
 use crate::id::{IdVec, ids};
+use crate::ordered::{Map, Sort};
 
 ids! {
     pub struct SetId;
@@ -53,7 +52,7 @@ impl Expressions {
             mentioned
         });
         let fragments = grammar.fragments.ids().map(Expression::Fragment).collect();
-        let mut reducer = Reducer { sets: Sets::default(), ids: BTreeMap::new(), fragments, budget };
+        let mut reducer = Reducer { sets: Sets::default(), ids: Map::new(), fragments, budget };
         for id in graph::components(&mentions).into_iter().flatten() {
             reducer.budget.culprit = grammar.fragments[id].location;
             reducer.fragments[id] = reducer.reduce(&grammar.fragments[id].pattern)?;
@@ -80,7 +79,7 @@ fn add_mentions(pattern: &Pattern, mentioned: &mut Vec<FragmentId>) {
 
 struct Reducer<'a> {
     sets: Sets,
-    ids: BTreeMap<Set, SetId>,
+    ids: Map<Set, SetId>,
     fragments: IdVec<FragmentId, Expression>,
     budget: &'a mut Budget,
 }
@@ -141,7 +140,7 @@ impl Reducer<'_> {
 
     fn read(&mut self, mut ranges: Vec<(u32, u32)>) -> Result<Expression, TooLarge> {
         self.budget.spend(8 * ranges.len())?;
-        ranges.sort();
+        ranges.order();
         ranges.dedup_by(|next, (_, last)| {
             // Surrogates are no characters, so they leave no gap.
             let touches = next.0 <= *last + 1 || (*last, next.0) == (0xd7ff, 0xe000);

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, lexer as words};
 use crate::grammar::FragmentId;
 use crate::graph;
 use crate::id::IdVec;
+use crate::ordered::Sort;
 
 pub struct Fragments<'a> {
     pub expressions: &'a Expressions,
@@ -39,7 +40,7 @@ impl<'a> Fragments<'a> {
             std::mem::replace(&mut fragments.nullable[id], is_nullable) != is_nullable
         });
         for mut cycle in graph::cycles(mentions) {
-            cycle.sort();
+            cycle.order();
             let mut inner = cycle.iter().flat_map(|&id| fragments.mentions(&bodies[id]));
             let nests = inner.any(|(id, place)| !place.is_last && cycle.binary_search(&id).is_ok());
             cycle.iter().for_each(|&id| fragments.nests[id] = nests);
@@ -63,7 +64,7 @@ impl<'a> Fragments<'a> {
             self.mentions(body).into_iter().filter(|(_, place)| place.is_first).map(|(id, _)| id).collect()
         });
         for mut cycle in graph::cycles(&starts_with) {
-            cycle.sort();
+            cycle.order();
             let cycle: Vec<_> = cycle.iter().map(|&id| &rules.grammar.fragments[id]).collect();
             diagnostics.push(words::left_recursive(&cycle));
         }

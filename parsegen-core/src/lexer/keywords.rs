@@ -4,13 +4,12 @@
 //! token. That rule *hides* the keyword: its text is looked up after the match. So a thousand keywords add
 //! no state to the loop of an identifier.
 
-use std::collections::BTreeSet;
-
 use super::determinize::Determinizer;
 use super::expression::{Set, Sets};
 use super::limits::{Budget, TooLarge};
 use super::nfa::{Entry, Nfa, Node};
 use super::{Alphabet, ClassId, Dfa, LexerRuleId, Rules, StateId};
+use crate::ordered::{self, Sort};
 
 /// A rule with more words than this, or longer ones, stays in the automaton.
 const MAX_WORDS: usize = 2_000;
@@ -108,7 +107,7 @@ impl Keywords {
                 left.push(entry.clone());
             }
         }
-        left.sort_by_key(|entry| entry.rule);
+        left.order_by(|entry| entry.rule);
         Ok((Self(keywords), left))
     }
 
@@ -126,7 +125,7 @@ impl Keywords {
     }
 
     /// The rules that hide any keyword.
-    pub fn hiders(&self) -> BTreeSet<LexerRuleId> {
+    pub fn hiders(&self) -> ordered::Set<LexerRuleId> {
         self.0.iter().flat_map(Keyword::hiders).collect()
     }
 }
@@ -184,7 +183,7 @@ fn step(dfa: &Dfa, alphabet: &Alphabet, states: &[StateId], letter: Letter) -> V
     for class in letter.cases().map(|case| alphabet.class(case)) {
         reached.extend(states.iter().map(|&state| dfa.next(state, class)));
     }
-    reached.sort();
+    reached.order();
     reached.dedup();
     reached
 }

@@ -3,7 +3,6 @@
 //! Each part is built in front of the node that follows it. A fragment is written out once for each such
 //! node, which turns a mention of itself at its end into a loop. Only one that nests is called.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::expression::{Expression, SetId};
@@ -13,6 +12,7 @@ use super::{Alphabet, LexerRuleId, Rules};
 use crate::grammar::FragmentId;
 use crate::graph;
 use crate::id::{IdVec, ids};
+use crate::ordered::Map;
 
 ids! {
     pub struct NodeId;
@@ -117,7 +117,7 @@ struct Builder<'a> {
     fragments: &'a Fragments<'a>,
     nodes: IdVec<NodeId, Node>,
     /// The start of each copy of a fragment, by the node that follows it, or none if it is called.
-    copies: BTreeMap<(FragmentId, Option<NodeId>), NodeId>,
+    copies: Map<(FragmentId, Option<NodeId>), NodeId>,
     /// A worklist, since a chain of fragments may be longer than the stack is deep.
     unwritten: Vec<(FragmentId, Option<NodeId>)>,
     budget: &'a mut Budget,

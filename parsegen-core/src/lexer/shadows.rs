@@ -1,11 +1,10 @@
 //! Finds the rules that never win, because an earlier one matches all that they do.
 
-use std::collections::BTreeMap;
-
 use super::determinize::BeatenBy;
 use super::keywords::Keyword;
 use super::{Automata, Rules};
 use crate::diagnostic::{Diagnostic, lexer as words};
+use crate::ordered::Map;
 
 pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnostics: &mut Vec<Diagnostic>) {
     let Automata { dfa, keywords, recursive, .. } = automata;
@@ -15,7 +14,7 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
     // Whether one recursive pattern includes another is undecidable.
     recursive.entries.iter().for_each(|entry| wins[entry.rule] = true);
 
-    let mut spelled_alike: BTreeMap<_, Vec<&Keyword>> = BTreeMap::new();
+    let mut spelled_alike: Map<_, Vec<&Keyword>> = Map::new();
     for keyword in &keywords.0 {
         let folded = keyword.bytes().0.to_ascii_lowercase();
         let earlier = spelled_alike.entry((rules.mode_of[keyword.rule], folded)).or_default();

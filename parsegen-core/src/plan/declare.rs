@@ -1,9 +1,8 @@
 //! Declares each local in the innermost body that holds all its mentions.
 
-use std::collections::BTreeMap;
-
 use super::{Body, Local, Statement};
 use crate::id::IdVec;
+use crate::ordered::Map;
 
 pub fn declare(body: &mut Body, locals: usize) {
     let mut totals = (0..locals).map(|_| 0).collect();
@@ -21,7 +20,7 @@ fn count(body: &mut Body, totals: &mut IdVec<Local, usize>) {
 /// Declares what `body` keeps to itself, and returns how often it mentions each other local.
 fn place(body: &mut Body, totals: &IdVec<Local, usize>) -> Vec<(Local, usize)> {
     // The first statement that mentions each local, and the number of mentions.
-    let mut mentions: BTreeMap<Local, (usize, usize)> = BTreeMap::new();
+    let mut mentions: Map<Local, (usize, usize)> = Map::new();
     for (index, statement) in body.iter_mut().enumerate() {
         let mut own = Vec::from_iter(statement.locals().into_iter().map(|local| (*local, 1)));
         own.extend(statement.bodies().into_iter().flat_map(|inner| place(inner, totals)));

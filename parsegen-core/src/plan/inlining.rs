@@ -3,11 +3,10 @@
 //! A recursive one cannot be inlined whole. In `value ::= NUMBER | STRING | "[" value* "]"` the first
 //! decision and the leaves are, and the branch that recurses becomes a procedure of its own.
 
-use std::collections::BTreeSet;
-
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
 use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
+use crate::ordered::Set;
 
 /// The most tokens and calls that all the copies of one function may have.
 const MAX_COPIED_STEPS: usize = 24;
@@ -24,7 +23,7 @@ pub fn choose(machine: &Machine) -> Inlining {
     // What a call of each function adds to its caller.
     let mut sizes = calls.map(|_| 1);
     for component in graph::components(&calls) {
-        let recursive = BTreeSet::from_iter(component.iter().copied());
+        let recursive = Set::from_iter(component.iter().copied());
         for &id in component.iter().filter(|&&id| callers[id].len() > 1) {
             let function = &machine.functions[id];
             let size_of = |edges: &[&Edge]| -> usize {
@@ -61,7 +60,7 @@ fn is_token(edge: &Edge) -> bool {
 
 /// `first`, and all the edges that can follow it.
 fn branch<'a>(function: &'a Function, first: &'a Edge) -> Vec<&'a Edge> {
-    let (mut edges, mut seen) = (vec![first], BTreeSet::new());
+    let (mut edges, mut seen) = (vec![first], Set::new());
     let mut next = 0;
     while let Some(edge) = edges.get(next) {
         if let Some((state, _)) = edge.target

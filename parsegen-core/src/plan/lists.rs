@@ -1,15 +1,14 @@
 //! Finds the lists that are filled where they are made, so that they can be gathered before they are allocated.
 
-use std::collections::BTreeSet;
-
 use super::translate::Code;
 use super::{Local, Operation, Statement};
 use crate::id::Id;
 use crate::machine::Constructor;
+use crate::ordered::Set;
 
 /// Makes each such list by [`Operation::Gather`], and puts an [`Operation::Finish`] before each of its uses.
 pub fn gather(code: &mut Code) {
-    let (mut made, mut filled) = (BTreeSet::new(), BTreeSet::new());
+    let (mut made, mut filled) = (Set::new(), Set::new());
     for statement in code.bodies.values().flatten() {
         match statement {
             Statement::Set(list, Operation::Build(Constructor::EmptyList(_), _)) => _ = made.insert(*list),
@@ -17,7 +16,7 @@ pub fn gather(code: &mut Code) {
             _ => {}
         }
     }
-    let gathered = &made & &filled;
+    let gathered = Set::from_iter(made.into_iter().filter(|list| filled.contains(list)));
     for body in code.bodies.values_mut().filter(|_| !gathered.is_empty()) {
         for mut statement in std::mem::take(body) {
             let uses = match &mut statement {

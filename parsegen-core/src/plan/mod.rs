@@ -16,8 +16,6 @@ mod tail_calls;
 mod tidy;
 mod translate;
 
-use std::collections::BTreeMap;
-
 pub use self::calls::Nesting;
 use self::calls::{Place, places};
 use self::inlining::Inlining;
@@ -28,6 +26,7 @@ use crate::decide::Decisions;
 use crate::grammar::{Grammar, RuleId};
 use crate::id::{Id, IdVec, ids};
 use crate::machine::{Floor, FunctionId, Machine, StateId};
+use crate::ordered::Map;
 
 ids! {
     pub struct ProcedureId;
@@ -96,7 +95,7 @@ struct Context<'a> {
 #[derive(Default)]
 struct Roles {
     list: IdVec<ProcedureId, Role>,
-    ids: BTreeMap<Role, ProcedureId>,
+    ids: Map<Role, ProcedureId>,
 }
 
 impl Roles {

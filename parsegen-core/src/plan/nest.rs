@@ -1,16 +1,15 @@
 //! Puts the code of the nodes into the blocks and loops that `flow` found for them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::nodes::{Node, NodeId, Nodes};
 use super::translate::Code;
 use super::{Body, Label, Statement};
 use crate::flow::{Shape, Shapes};
 use crate::id::Id;
+use crate::ordered::{Map, Set};
 
 /// The entries of the loops that have several. Rust has no jump to those, so their values go through a slot.
-pub fn dispatched(shapes: &Shapes<NodeId>) -> BTreeSet<NodeId> {
-    let mut entries = BTreeSet::new();
+pub fn dispatched(shapes: &Shapes<NodeId>) -> Set<NodeId> {
+    let mut entries = Set::new();
     let mut work = Vec::from_iter(shapes);
     while let Some(shape) = work.pop() {
         match shape {
@@ -27,7 +26,7 @@ pub fn dispatched(shapes: &Shapes<NodeId>) -> BTreeSet<NodeId> {
 }
 
 pub fn nest(shapes: Shapes<NodeId>, nodes: Nodes, code: Code) -> Body {
-    Nester { nodes, code, labels: 0, blocks: BTreeMap::new(), loops: BTreeMap::new() }.body(shapes)
+    Nester { nodes, code, labels: 0, blocks: Map::new(), loops: Map::new() }.body(shapes)
 }
 
 struct Nester {
@@ -35,8 +34,8 @@ struct Nester {
     code: Code,
     labels: usize,
     /// The block that each node follows, and the loop that each node starts.
-    blocks: BTreeMap<NodeId, Label>,
-    loops: BTreeMap<NodeId, Label>,
+    blocks: Map<NodeId, Label>,
+    loops: Map<NodeId, Label>,
 }
 
 impl Nester {

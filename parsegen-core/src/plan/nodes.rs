@@ -1,12 +1,11 @@
 //! The control-flow graph of one procedure.
 
-use std::collections::BTreeMap;
-
 use super::tail_calls::{self, tail_callee};
 use super::{Case, Context, Reading, Role, Switch};
 use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
 use crate::machine::{Edge, FunctionId, Marker, StateId, Step, Term};
+use crate::ordered::Map;
 
 ids! {
     pub struct NodeId;
@@ -38,14 +37,14 @@ pub enum Node {
 pub struct Nodes {
     pub role: Role,
     pub list: IdVec<NodeId, Node>,
-    pub ids: BTreeMap<Node, NodeId>,
+    pub ids: Map<Node, NodeId>,
     pub successors: Graph<NodeId>,
-    pub switches: BTreeMap<NodeId, Switch>,
+    pub switches: Map<NodeId, Switch>,
     pub has_floor: bool,
     /// Whether tail calls leave anything to do. If not they are plain jumps.
     pub defers: bool,
     /// The tail calls that are jumps here, each with its callee.
-    jumps: BTreeMap<EdgeId, FunctionId>,
+    jumps: Map<EdgeId, FunctionId>,
 }
 
 impl Context<'_> {
@@ -78,8 +77,8 @@ impl Context<'_> {
     }
 
     /// The tail calls within the group of `root`.
-    fn jumps(&self, root: FunctionId) -> BTreeMap<EdgeId, FunctionId> {
-        let mut jumps = BTreeMap::new();
+    fn jumps(&self, root: FunctionId) -> Map<EdgeId, FunctionId> {
+        let mut jumps = Map::new();
         for (id, function) in self.machine.functions.iter() {
             if !self.tail_calls.in_one_group(root, id) {
                 continue;
@@ -100,15 +99,15 @@ impl Nodes {
     pub fn new(context: &Context, role: Role) -> Self {
         let jumps = match role {
             Role::Looped(root) => context.jumps(root),
-            Role::Whole(_) | Role::Branch(..) => BTreeMap::new(),
+            Role::Whole(_) | Role::Branch(..) => Map::new(),
         };
         let mut functions = jumps.values().copied().chain([role.function()]);
         let mut nodes = Self {
             role,
             list: IdVec::default(),
-            ids: BTreeMap::new(),
+            ids: Map::new(),
             successors: Graph::default(),
-            switches: BTreeMap::new(),
+            switches: Map::new(),
             has_floor: functions.any(|function| context.machine.functions[function].floors > 1),
             defers: jumps.keys().any(|&call| context.leaves_work(call)),
             jumps,

@@ -3,11 +3,10 @@
 //! In `list ::= item ("," list)?` a long list must not be deep recursion. The first round is an ordinary
 //! call, so that `-x` costs no allocation. The call that comes back goes to a looped copy of the group.
 
-use std::collections::BTreeSet;
-
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
 use crate::machine::{Edge, Function, FunctionId, Machine, Step};
+use crate::ordered::Set;
 
 /// The most states that the looped copies of one group may have in all. Beyond that a function loops only
 /// on itself, and the rest is recursion.
@@ -32,7 +31,7 @@ impl TailCalls {
                 let (post_order, calls) = (&post_order, &calls[caller]);
                 calls.iter().filter(move |&&callee| post_order[callee] >= post_order[caller])
             };
-            let copies = BTreeSet::from_iter(members.iter().flat_map(comes_back)).len();
+            let copies = Set::from_iter(members.iter().flat_map(comes_back)).len();
             let states: usize = members.iter().map(|&member| machine.functions[member].states.len()).sum();
             if copies * states <= MAX_LOOPED_STATES {
                 members.iter().for_each(|&member| group[member] = members[0]);

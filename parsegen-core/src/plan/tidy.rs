@@ -1,12 +1,11 @@
 //! Drops the jumps that lead where control would go anyway, and the blocks that no jump leaves.
 
-use std::collections::BTreeSet;
-
 use super::{Body, Label, Statement, walk};
+use crate::ordered::Set;
 
 pub fn tidy(body: &mut Body) {
     drop_last_jumps(body, &[]);
-    let mut left = BTreeSet::new();
+    let mut left = Set::new();
     walk(body, &mut |statement| {
         if let Statement::Break(label) = statement {
             left.insert(*label);
@@ -56,7 +55,7 @@ fn leave_loop_instead(body: &mut Body, implied: &[Jump], loop_label: Label) {
     }
 }
 
-fn open_blocks(body: &mut Body, left: &BTreeSet<Label>) {
+fn open_blocks(body: &mut Body, left: &Set<Label>) {
     for mut statement in std::mem::take(body) {
         statement.bodies().into_iter().for_each(|inner| open_blocks(inner, left));
         match statement {

@@ -3,8 +3,6 @@
 //! Every register of every state is a local of its own here, filled by the edges that lead there. `locals`
 //! then removes most of them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::nodes::{EdgeId, Node, NodeId, Nodes};
 use super::tail_calls::tail_callee;
 use super::{
@@ -13,6 +11,7 @@ use super::{
 use crate::grammar::{TokenId, TokenSet};
 use crate::id::{Id, IdVec};
 use crate::machine::{Constructor, Edge, Floor, FunctionId, Marker, Step, Term};
+use crate::ordered::{Map, Set};
 
 #[derive(Default)]
 pub struct Code {
@@ -20,7 +19,7 @@ pub struct Code {
     pub locals: usize,
     pub slots: IdVec<SlotId, Slot>,
     /// The slot of each node that is resumed instead of jumped to.
-    pub slot_of: BTreeMap<NodeId, SlotId>,
+    pub slot_of: Map<NodeId, SlotId>,
     pub callees: Vec<ProcedureId>,
 }
 
@@ -44,7 +43,7 @@ struct Translator<'a> {
 }
 
 /// `dispatched` are the entries of the loops that have several.
-pub fn translate(context: &Context, nodes: &Nodes, dispatched: &BTreeSet<NodeId>, roles: &mut Roles) -> Code {
+pub fn translate(context: &Context, nodes: &Nodes, dispatched: &Set<NodeId>, roles: &mut Roles) -> Code {
     let (parameters, code, body) = Default::default();
     let mut translator = Translator { context, nodes, roles, parameters, code, body };
     let registers = |function: FunctionId, state| context.machine.functions[function].states[state].registers;

@@ -9,13 +9,12 @@
 //! An operand then costs one call instead of one for each level. It is the same parser as long as no operator
 //! of a level can also follow that level, and nothing sees the unit alternatives that are dropped.
 
-use std::collections::BTreeMap;
-
 use super::facts::{EMPTY, Facts, inherit};
 use super::tidy;
 use crate::grammar::{FirstSets, Grammar, TokenSet};
 use crate::id::{Id, IdVec};
 use crate::machine::{Edge, Floor, Function, FunctionId, Machine, Marker, State, StateId, Step, Term};
+use crate::ordered::Map;
 
 /// Tells whether there was any. A grammar with trees has none, since they show the unit alternatives.
 pub fn collapse_chains(grammar: &Grammar, machine: &mut Machine) -> bool {
@@ -23,7 +22,7 @@ pub fn collapse_chains(grammar: &Grammar, machine: &mut Machine) -> bool {
     if chains.is_empty() {
         return false;
     }
-    let mut moved = BTreeMap::new();
+    let mut moved = Map::new();
     for (chain, origin) in chains.iter().zip(machine.unused_origin()..) {
         let head = chain[0].function;
         machine.functions[head] = collapse(machine, chain, origin);
@@ -46,9 +45,8 @@ struct Level {
 
 /// Each chain of two or more levels, the loosest first.
 fn find_chains(grammar: &Grammar, machine: &Machine) -> Vec<Vec<Level>> {
-    let mut levels = BTreeMap::from_iter(
-        machine.functions.ids().filter_map(|id| Some((id, level(grammar, machine, id)?))),
-    );
+    let mut levels =
+        Map::from_iter(machine.functions.ids().filter_map(|id| Some((id, level(grammar, machine, id)?))));
     if levels.len() < 2 {
         return Vec::new();
     }

@@ -2,13 +2,12 @@
 //!
 //! Its edges still say why they are preferred, since which edges compete is known only at the end.
 
-use std::collections::BTreeSet;
-
 use super::TooLarge;
 use crate::grammar::{AlternativeId, Ambiguity, FirstSets, Grammar, Operand, RuleId, TokenId, TokenSet};
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
 use crate::machine::{Edge, Floor, Function, FunctionId, Machine, State, StateId, Step, Term};
+use crate::ordered::{Set, Sort};
 use crate::source::Location;
 
 /// How many states the rewrite may add to those of the grammar as written.
@@ -185,7 +184,7 @@ impl Draft {
 impl Place {
     fn finish(mut self, floors: usize, ambiguity: Ambiguity) -> State {
         if self.links.len() > 1 {
-            self.links.sort_by_key(|link| !link.priority.is_marked());
+            self.links.order_by(|link| !link.priority.is_marked());
             let (count, closed) = (self.links.len(), self.closed_tokens());
             let exit = self.links.iter().position(|link| link.priority == Priority::Exit);
             for (index, (link, closed)) in self.links.iter_mut().zip(closed).enumerate() {
@@ -244,7 +243,7 @@ impl<'a> Drafts<'a> {
 
     /// The links that can come next at `from`, up to the first token.
     pub fn leading_links<'d>(&self, draft: &'d Draft, from: StateId) -> Vec<&'d Link> {
-        let (mut links, mut seen, mut work) = (Vec::new(), BTreeSet::from([from]), vec![from]);
+        let (mut links, mut seen, mut work) = (Vec::new(), Set::from_iter([from]), vec![from]);
         while let Some(state) = work.pop() {
             for link in &draft.places[state].links {
                 links.push(link);

@@ -2,13 +2,12 @@
 //!
 //! Floors, guards and closed tokens are ignored, so a set may be too large but never too small.
 
-use std::collections::BTreeSet;
-
 use super::tidy::calls;
 use crate::grammar::{FirstSets, TokenId, TokenSet};
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec};
 use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
+use crate::ordered::Set;
 
 /// In a set of first tokens, says that there may be none. No grammar mentions this token.
 pub const EMPTY: TokenId = TokenId::INVALID;
@@ -117,7 +116,7 @@ impl Facts {
 
     /// The steps that `function` can take up to its first token.
     fn leading_steps<'a>(&self, function: &'a Function) -> Vec<&'a Step> {
-        let (mut steps, mut seen, mut work) = (Vec::new(), BTreeSet::new(), vec![StateId::START]);
+        let (mut steps, mut seen, mut work) = (Vec::new(), Set::new(), vec![StateId::START]);
         while let Some(state) = work.pop() {
             for edge in &function.states[state].edges {
                 steps.push(&edge.step);

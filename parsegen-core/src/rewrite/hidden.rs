@@ -8,14 +8,13 @@
 //! Here `{o}` is the marker of the empty `o`. Afterwards no call stands before a left-recursive one unless it
 //! consumes a token, and the places in front of a left-recursive call are reached only with nothing consumed.
 
-use std::collections::BTreeMap;
-
 use super::TooLarge;
 use super::draft::{Draft, Drafts, Link, Place, Priority, Role};
 use crate::grammar::{Ambiguity, TokenId};
 use crate::graph;
 use crate::id::IdVec;
 use crate::machine::{FunctionId, StateId, Step, Term};
+use crate::ordered::Map;
 
 /// How deeply the rules of an empty derivation may nest.
 const MAX_EMPTY_DEPTH: usize = 64;
@@ -26,7 +25,7 @@ pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
     for (index, members) in cycles.iter().enumerate() {
         members.iter().for_each(|&member| cycle_of[member] = Some(index));
     }
-    let mut splitter = Splitter { drafts, nonempty: BTreeMap::new(), unbuilt: Vec::new() };
+    let mut splitter = Splitter { drafts, nonempty: Map::new(), unbuilt: Vec::new() };
     let mut finished = Vec::new();
     for member in cycles.into_iter().flatten() {
         let draft = &splitter.drafts.all[member];
@@ -49,7 +48,7 @@ pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
 struct Splitter<'a, 'b> {
     drafts: &'b mut Drafts<'a>,
     /// The variant of a function that consumes at least one token.
-    nonempty: BTreeMap<FunctionId, FunctionId>,
+    nonempty: Map<FunctionId, FunctionId>,
     /// The variants still to be built, each with its original.
     unbuilt: Vec<(FunctionId, FunctionId)>,
 }
@@ -73,7 +72,7 @@ impl Splitter<'_, '_> {
     /// No twin returns, and a call on the way to one is split into its empty and non-empty derivations.
     fn split(&mut self, function: FunctionId, watched: &IdVec<StateId, bool>) -> Result<Draft, TooLarge> {
         let mut draft = self.drafts.all[function].clone();
-        let mut twins = BTreeMap::from([(StateId::START, StateId::START)]);
+        let mut twins = Map::from_iter([(StateId::START, StateId::START)]);
         let mut work = vec![StateId::START];
         while let Some(state) = work.pop() {
             let Place { registers, links: originals, .. } = draft.places[state].clone();

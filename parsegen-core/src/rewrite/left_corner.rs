@@ -10,8 +10,6 @@
 //! member that has no corner. The function of a member, the *goal*, starts with any member's seed. Whenever a
 //! member is done, it goes on after some corner that calls that member, or returns if the goal is done.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::TooLarge;
 use super::draft::{Draft, Drafts, Link, Place, Priority, Role};
 use super::hidden::with_result;
@@ -20,6 +18,7 @@ use crate::grammar::Grammar;
 use crate::graph;
 use crate::id::{Id, IdVec};
 use crate::machine::{Constructor, FunctionId, Marker, StateId, Step, Term};
+use crate::ordered::{Map, Set, Sort};
 
 // What a goal's function holds when a member is done. Only the first is held throughout.
 /// Where the last token before the goal ended, which is where an empty span in front of a corner ends.
@@ -37,7 +36,7 @@ pub fn transform(drafts: &mut Drafts) -> Result<Vec<Diagnostic>, TooLarge> {
         misplaced.extend(cycle.corners.iter().flat_map(|corner| corner.misplaced_code(drafts.grammar)));
         cycles.push(cycle);
     }
-    misplaced.sort_by_key(|error| error.location);
+    misplaced.order_by(|error| error.location);
     misplaced.dedup_by_key(|error| error.location);
 
     let mut is_called = drafts.all.map(|_| false);
@@ -59,7 +58,7 @@ pub fn transform(drafts: &mut Drafts) -> Result<Vec<Diagnostic>, TooLarge> {
 
 struct Cycle {
     /// Their drafts, without the corners.
-    members: BTreeMap<FunctionId, Draft>,
+    members: Map<FunctionId, Draft>,
     corners: Vec<Corner>,
 }
 
@@ -77,15 +76,15 @@ struct Corner {
 }
 
 impl Cycle {
-    fn new(drafts: &mut Drafts, members: BTreeSet<FunctionId>) -> Result<Self, TooLarge> {
-        let mut cycle = Self { members: BTreeMap::new(), corners: Vec::new() };
+    fn new(drafts: &mut Drafts, members: Set<FunctionId>) -> Result<Self, TooLarge> {
+        let mut cycle = Self { members: Map::new(), corners: Vec::new() };
         let corner_callee = |link: &Link| link.callee().filter(|callee| members.contains(callee));
         let is_silent = |link: &Link| !matches!(link.edge.step, Step::Token(_) | Step::Call(..));
         for &owner in &members {
             let mut draft = drafts.all[owner].clone();
             let before_corner =
                 draft.leading_to(&draft.graph(is_silent), |link| corner_callee(link).is_some());
-            let mut forks = BTreeSet::new();
+            let mut forks = Set::new();
             let mut work = vec![(StateId::START, None, Vec::new(), false)];
             while let Some((state, branch, path, skips_preferred)) = work.pop() {
                 drafts.spend(path.len(), draft.rule)?;
@@ -128,14 +127,14 @@ impl Cycle {
 
     /// The links of the members' starts, in the order in which a descent from `goal` would try them.
     fn branches_from(&self, goal: FunctionId) -> Vec<(FunctionId, usize)> {
-        let mut callees: BTreeMap<(FunctionId, usize), Vec<FunctionId>> = BTreeMap::new();
+        let mut callees: Map<(FunctionId, usize), Vec<FunctionId>> = Map::new();
         for corner in &self.corners {
             callees.entry((corner.owner, corner.branch)).or_default().push(corner.callee);
         }
         let branches = |member| {
             (0..self.members[&member].places[StateId::START].links.len()).map(move |index| (member, index))
         };
-        let (mut order, mut seen) = (Vec::new(), BTreeSet::from([goal]));
+        let (mut order, mut seen) = (Vec::new(), Set::from_iter([goal]));
         let mut work = Vec::from_iter(branches(goal).rev());
         while let Some(branch) = work.pop() {
             order.push(branch);
@@ -174,9 +173,9 @@ struct Goal<'a, 'b> {
     drafts: &'b mut Drafts<'a>,
     draft: Draft,
     /// Where the copy of each member's places begins.
-    offsets: BTreeMap<FunctionId, usize>,
+    offsets: Map<FunctionId, usize>,
     /// The place at which each member is done.
-    done: BTreeMap<FunctionId, StateId>,
+    done: Map<FunctionId, StateId>,
 }
 
 impl<'a, 'b> Goal<'a, 'b> {
@@ -184,16 +183,16 @@ impl<'a, 'b> Goal<'a, 'b> {
         let written = &cycle.members[&goal];
         let places = IdVec::from_iter([drafts.new_place(0)]);
         let draft = Draft { name: written.name.clone(), places, ..*written };
-        let mut built = Self { drafts, draft, offsets: BTreeMap::new(), done: BTreeMap::new() };
+        let mut built = Self { drafts, draft, offsets: Map::new(), done: Map::new() };
         for (&member, draft) in &cycle.members {
             built.drafts.spend(draft.places.len(), written.rule)?;
             built.copy_member(member, draft);
         }
         let branches = cycle.branches_from(goal);
         branches.iter().for_each(|&branch| built.add_seed(branch));
-        let rank = BTreeMap::from_iter(branches.into_iter().zip(0..));
+        let rank = Map::from_iter(branches.into_iter().zip(0..));
         let mut corners = Vec::from_iter(&cycle.corners);
-        corners.sort_by_key(|corner| rank[&(corner.owner, corner.branch)]);
+        corners.order_by(|corner| rank[&(corner.owner, corner.branch)]);
         let mut entrances = Vec::new();
         for corner in corners {
             built.drafts.spend(corner.path.len(), written.rule)?;

@@ -23,6 +23,7 @@ use crate::diagnostic::{self, Diagnostic};
 use crate::grammar::{FirstSets, Grammar, RuleId};
 use crate::graph;
 use crate::machine::Machine;
+use crate::ordered::Sort;
 pub use chains::collapse_chains;
 use draft::Drafts;
 pub use notation::{PrintedRule, notation, notation_of, printed_rules};
@@ -55,8 +56,8 @@ pub fn left_recursive_cycles(grammar: &Grammar) -> Vec<Vec<RuleId>> {
         .into_iter()
         .map(|members| members.into_iter().map(|member| drafts.all[member].rule).collect())
         .collect();
-    cycles.iter_mut().for_each(|members| members.sort());
-    cycles.sort();
+    cycles.iter_mut().for_each(|members| members.order());
+    cycles.order();
     cycles
 }
 

@@ -2,11 +2,10 @@
 //!
 //! Markers and values are left out. Floors and closed tokens have no spelling, so they are comments.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::tidy::unique_name;
 use crate::grammar::{Ambiguity, Grammar, RuleId, TokenSet};
 use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
+use crate::ordered::{Map, Set, Sort};
 
 /// A longer rule has each alternative on a line of its own.
 const LINE_WIDTH: usize = 100;
@@ -28,8 +27,8 @@ pub struct PrintedRule {
 }
 
 /// The rules of [`notation`] by their states, among which is every decision.
-pub fn printed_rules(grammar: &Grammar, machine: &Machine) -> BTreeMap<(FunctionId, StateId), PrintedRule> {
-    let mut rules = BTreeMap::new();
+pub fn printed_rules(grammar: &Grammar, machine: &Machine) -> Map<(FunctionId, StateId), PrintedRule> {
+    let mut rules = Map::new();
     for (id, printer) in printers(grammar, machine, |_| true) {
         rules.extend(printer.heads.iter().map(|&head| ((id, head), printer.rule(head))));
     }
@@ -48,7 +47,7 @@ fn printers<'a>(
     let rules = grammar.rules.values().map(|rule| &rule.name);
     let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).cloned().collect();
     let mut wanted = Vec::from_iter(machine.functions.iter().filter(|(_, function)| is_wanted(function)));
-    wanted.sort_by_key(|(_, function)| function.rule);
+    wanted.order_by(|(_, function)| function.rule);
     wanted.into_iter().map(move |(id, _)| (id, Printer::new(grammar, machine, id, &mut taken)))
 }
 
@@ -59,11 +58,11 @@ struct Printer<'a> {
     is_public: bool,
     /// The states that are printed as rules, the function's own first.
     heads: Vec<StateId>,
-    names: BTreeMap<StateId, String>,
+    names: Map<StateId, String>,
 }
 
 impl<'a> Printer<'a> {
-    fn new(grammar: &'a Grammar, machine: &'a Machine, id: FunctionId, taken: &mut BTreeSet<String>) -> Self {
+    fn new(grammar: &'a Grammar, machine: &'a Machine, id: FunctionId, taken: &mut Set<String>) -> Self {
         let function = &machine.functions[id];
         let is_public = machine.entries.iter().any(|&(_, entry)| entry == id);
         let start = next_visible(function, StateId::START);
@@ -84,7 +83,7 @@ impl<'a> Printer<'a> {
             _ => true,
         };
         let tails = Vec::from_iter(function.states.ids().filter(is_tail));
-        let mut names = BTreeMap::from([(start, rule_name(&function.name))]);
+        let mut names = Map::from_iter([(start, rule_name(&function.name))]);
         for (&tail, number) in tails.iter().zip(1..) {
             let suffix = if number == 1 { String::new() } else { format!("_{number}") };
             names.insert(tail, unique_name(&format!("{}_tail{suffix}", function.name), taken));

@@ -6,14 +6,13 @@
 //! A rule without levels of its own is a helper. Where an operand stands inside one, the helper is copied
 //! for the level that mentions it.
 
-use std::collections::BTreeMap;
-
 use super::TooLarge;
 use super::draft::{Draft, Drafts, Role};
 use crate::grammar::{Associativity, Grammar, Operand, RuleId};
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec};
 use crate::machine::{Floor, FunctionId, Marker, StateId, Step};
+use crate::ordered::{Map, Sort};
 
 pub fn specialize(drafts: &mut Drafts) -> Result<(), TooLarge> {
     let grammar = drafts.grammar;
@@ -21,7 +20,7 @@ pub fn specialize(drafts: &mut Drafts) -> Result<(), TooLarge> {
         return Ok(());
     }
     let precedence = Precedence::new(drafts);
-    let mut copies: BTreeMap<(RuleId, Context), FunctionId> = BTreeMap::new();
+    let mut copies: Map<(RuleId, Context), FunctionId> = Map::new();
     let mut work = Vec::from_iter(precedence.ranked.keys().map(|&rule| (Drafts::function_of(rule), None)));
     while let Some((function, context)) = work.pop() {
         let rule = drafts.all[function].rule;
@@ -109,7 +108,7 @@ impl Ranked {
 struct Precedence<'a> {
     grammar: &'a Grammar,
     mentions: IdVec<RuleId, Vec<Mention>>,
-    ranked: BTreeMap<RuleId, Ranked>,
+    ranked: Map<RuleId, Ranked>,
     /// The helpers that need a level wherever they stand, for a `#[tighter]` inside them.
     tightening: IdVec<RuleId, bool>,
     /// Equal for helpers that are left-recursive together.
@@ -130,12 +129,12 @@ impl<'a> Precedence<'a> {
         };
         let (left, open) = (helpers_of(|it| it.is_left), helpers_of(|it| it.is_open));
 
-        let mut ranked = BTreeMap::new();
+        let mut ranked = Map::new();
         for rule in grammar.rules.ids().filter(|&rule| !is_helper(rule)) {
             let (starting, ending) = (graph::reachable(&left, [rule]), graph::reachable(&open, [rule]));
             let operands = mentions[rule].iter().filter(|it| it.is_left && starting[it.callee]);
             let mut operator_levels = Vec::from_iter(operands.map(|mention| mention.level));
-            operator_levels.sort_unstable();
+            operator_levels.order();
             operator_levels.dedup();
             ranked.insert(rule, Ranked { starting, ending, operator_levels });
         }

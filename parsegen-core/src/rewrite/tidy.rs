@@ -1,11 +1,10 @@
 //! Removes from a machine what does nothing: `Pass` edges, dead registers, and all that is never reached.
 
-use std::collections::BTreeSet;
-
 use crate::grammar::Grammar;
 use crate::graph;
 use crate::id::{Id, IdVec};
 use crate::machine::{Edge, Floor, Function, FunctionId, Machine, StateId, Step, Term};
+use crate::ordered::Set;
 
 pub fn tidy(machine: &mut Machine) {
     machine.functions.values_mut().for_each(tidy_function);
@@ -34,7 +33,7 @@ pub fn name_variants(grammar: &Grammar, machine: &mut Machine) {
 }
 
 /// `wanted`, with a number after it if it is `taken`.
-pub fn unique_name(wanted: &str, taken: &mut BTreeSet<String>) -> String {
+pub fn unique_name(wanted: &str, taken: &mut Set<String>) -> String {
     let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}_{number}")));
     names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
@@ -169,7 +168,7 @@ pub fn drop_unused_functions(machine: &mut Machine) {
 
 /// Keeps floor 0 and the floors at which a function is called.
 fn drop_unused_floors(machine: &mut Machine) {
-    let mut used = machine.functions.map(|_| BTreeSet::from([0]));
+    let mut used = machine.functions.map(|_| Set::from_iter([0]));
     for (callee, floor) in machine.functions.values().flat_map(calls) {
         used[callee].insert(floor);
     }

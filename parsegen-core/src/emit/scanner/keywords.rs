@@ -1,7 +1,5 @@
 //! Finds a perfect hash for the keywords that each rule hides.
 
-use std::collections::BTreeMap;
-
 use parsegen_runtime::__private::scan::keyword_slot;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -9,6 +7,7 @@ use quote::{format_ident, quote};
 use super::bytes::{hexadecimal, word};
 use super::kind;
 use crate::lexer::{Keyword, Keywords, LexerRuleId, Rules};
+use crate::ordered::Map;
 
 /// More keywords than this, or longer ones, are looked up in the table.
 const MAX_KEYWORDS: usize = 200;
@@ -19,7 +18,7 @@ const MAX_TRIES: u64 = 1_000;
 pub struct Lookups<'a> {
     rules: &'a Rules<'a>,
     /// For each rule that hides keywords, its constant, if there is one.
-    hashes: BTreeMap<LexerRuleId, Option<TokenStream>>,
+    hashes: Map<LexerRuleId, Option<TokenStream>>,
 }
 
 impl<'a> Lookups<'a> {

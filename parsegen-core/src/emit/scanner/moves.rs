@@ -5,6 +5,7 @@ use crate::grammar::ModeId;
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
 use crate::lexer::{Automata, ClassId, LexerRuleId, Rules, StateId};
+use crate::ordered::Sort;
 
 /// What a byte does in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +44,7 @@ impl<'a> Moves<'a> {
 
         let ascii_classes = ('\0'..='\x7f').map(|character| alphabet.class(character)).collect();
         let mut other_classes = Vec::from_iter(alphabet.beyond_ascii().iter().map(|&(_, class)| class));
-        other_classes.sort();
+        other_classes.order();
         other_classes.dedup();
         Self {
             rules,

@@ -1,11 +1,10 @@
 //! The part of the automaton that a group of first bytes reaches, as the steps of one function.
 
-use std::collections::BTreeMap;
-
 use super::bytes::{ByteSet, REST};
 use super::moves::{self, Move, Moves};
 use crate::id::{Id, IdVec, ids};
 use crate::lexer::{LexerRuleId, StateId};
+use crate::ordered::Map;
 
 ids! {
     /// A function starts at the first.
@@ -57,7 +56,7 @@ impl Test {
 
 /// The steps for a token that is known to start with one of `bytes`, unless there are too many.
 pub fn steps(moves: &Moves, bytes: ByteSet) -> Option<IdVec<StepId, Step>> {
-    let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: BTreeMap::new() };
+    let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: Map::new() };
     let firsts = (0..=REST).filter(|&byte| bytes.contains(byte)).map(|byte| (byte, moves.first(byte)));
     let mut steps =
         IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(moves::grouped(firsts)) }]);
@@ -98,7 +97,7 @@ fn add_fallbacks(steps: &mut IdVec<StepId, Step>) {
 struct Builder<'a> {
     moves: &'a Moves<'a>,
     states: IdVec<StepId, StateId>,
-    ids: BTreeMap<StateId, StepId>,
+    ids: Map<StateId, StepId>,
 }
 
 impl Builder<'_> {

@@ -1,8 +1,7 @@
 //! Which accessors a view has, which children each one gives, and how many there can be.
 
-use std::collections::BTreeMap;
-
 use crate::grammar::{AlternativeId, Grammar, Item, RuleId, Symbol, TokenId};
+use crate::ordered::Map;
 
 /// What an accessor is named after. Labels come first, so they choose their names first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,10 +73,10 @@ impl Accessors {
     }
 }
 
-type Counts = BTreeMap<Key, Children>;
+type Counts = Map<Key, Children>;
 
 fn of_choice<'a>(grammar: &'a Grammar, alternatives: &[AlternativeId], labels: &Labels<'a>) -> Counts {
-    let mut merged: BTreeMap<Key, (Children, usize)> = BTreeMap::new();
+    let mut merged: Map<Key, (Children, usize)> = Map::new();
     for &alternative in alternatives {
         let items = &grammar.alternatives[alternative].items;
         let mut counts = Counts::new();
@@ -128,10 +127,11 @@ fn of_item<'a>(grammar: &'a Grammar, item: &'a Item, labels: &Labels<'a>) -> Cou
 
 fn append(counts: &mut Counts, later: Counts) {
     for (key, children) in later {
-        let add = |all: &mut Children| {
+        if let Some(all) = counts.get_mut(&key) {
             all.may_be_many = true;
             all.rule = all.rule.filter(|_| all.rule == children.rule);
-        };
-        counts.entry(key).and_modify(add).or_insert(children);
+        } else {
+            counts.insert(key, children);
+        }
     }
 }

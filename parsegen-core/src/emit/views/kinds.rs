@@ -7,6 +7,7 @@ use super::model::RuleViews;
 use super::names::{Scope, camel_case, code, spell};
 use super::types::{self, Variant};
 use crate::grammar::{Grammar, Token, TokenId};
+use crate::ordered::Sort;
 
 pub fn any_rule(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
     let variants = rules.iter().map(|rule| Variant {
@@ -48,7 +49,7 @@ fn token_names(grammar: &Grammar) -> Vec<Ident> {
     let has_name =
         |token: &Token| token.name.starts_with(|first: char| first == '_' || first.is_alphabetic());
     let mut tokens: Vec<(TokenId, &Token)> = grammar.tokens.iter().collect();
-    tokens.sort_by_key(|&(id, token)| id == TokenId::END || id == TokenId::INVALID || !has_name(token));
+    tokens.order_by(|&(id, token)| id == TokenId::END || id == TokenId::INVALID || !has_name(token));
     let mut scope = Scope::new(&[]);
     let claim = |(id, token): (TokenId, &Token)| {
         let words = match (id, &token.literal) {
@@ -62,6 +63,6 @@ fn token_names(grammar: &Grammar) -> Vec<Ident> {
         (id, scope.claim(&camel_case(&words)))
     };
     let mut names: Vec<(TokenId, Ident)> = tokens.into_iter().map(claim).collect();
-    names.sort_by_key(|&(id, _)| id);
+    names.order_by(|&(id, _)| id);
     names.into_iter().map(|(_, name)| name).collect()
 }

@@ -5,6 +5,7 @@ use proc_macro2::Ident;
 use super::accessors::Accessors;
 use super::names::{Scope, camel_case, snake_case};
 use crate::grammar::{AlternativeId, Grammar, Rule, RuleId};
+use crate::ordered::Sort;
 
 /// The views of one rule: a struct, or an enum of structs if its alternatives have names.
 pub struct RuleViews {
@@ -71,6 +72,6 @@ fn alternatives_by_name(grammar: &Grammar, rule: RuleId) -> Vec<(Option<&str>, V
             None => groups.push((name, vec![alternative])),
         }
     }
-    groups.sort_by_key(|(name, _)| name.is_none());
+    groups.order_by(|(name, _)| name.is_none());
     groups
 }

@@ -1,7 +1,6 @@
 //! Rust names for a grammar's names, whatever they are: valid, in the customary case, and all different.
 
-use std::collections::BTreeMap;
-
+use crate::ordered::Map;
 use proc_macro2::{Ident, Span};
 
 /// The keywords of every edition that a raw identifier can spell, in order.
@@ -13,7 +12,7 @@ const KEYWORDS: [&str; 48] = [
 ];
 
 /// The names that are taken in one namespace, and how often each was asked for again.
-pub struct Scope(BTreeMap<String, u32>);
+pub struct Scope(Map<String, u32>);
 
 impl Scope {
     pub fn new(reserved: &[&str]) -> Self {

@@ -7,6 +7,7 @@ use parsegen_runtime::__private::{END, Kind};
 
 use super::accessors::{Accessors, Labels};
 use crate::grammar::{AlternativeId, Grammar, Item, Preference, Repeat, Symbol, TokenSet};
+use crate::ordered::Sort;
 
 pub fn compile(grammar: &Grammar, alternative: AlternativeId, accessors: &Accessors) -> Vec<Instruction> {
     let mut pattern = Pattern { grammar, accessors, instructions: Vec::new() };
@@ -45,7 +46,7 @@ impl<'a> Pattern<'a> {
             Symbol::Rule { rule, .. } => self.instructions.push(Instruction::Rule(rule.0)),
             Symbol::Group(alternatives) => {
                 let mut ranked = alternatives.clone();
-                ranked.sort_by_key(|&inner| self.grammar.alternatives[inner].preference == Preference::None);
+                ranked.order_by(|&inner| self.grammar.alternatives[inner].preference == Preference::None);
                 self.choice(&ranked, |pattern, &inner| pattern.sequence(inner, labels));
             }
             Symbol::Optional(inner, preference) => {

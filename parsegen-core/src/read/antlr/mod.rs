@@ -26,6 +26,7 @@ use super::Files;
 use crate::diagnostic::{Diagnostic, antlr as words, read::too_large};
 use crate::grammar::{Ambiguity, Grammar, Options, TokenId};
 use crate::id::IdVec;
+use crate::ordered::Sort;
 use crate::source::{SourceId, Sources};
 
 /// Reads the file `main` and those it leads to. No rule of the result is public yet.
@@ -51,7 +52,7 @@ pub fn read(
         found.push(too_large(halves.parser.name.location, "tokens", TokenId::LIMIT));
     }
     // A token that is also a fragment is built twice, and so are its errors.
-    found.sort_by_key(|diagnostic| diagnostic.location);
+    found.order_by(|diagnostic| diagnostic.location);
     found.dedup();
     diagnostics.append(&mut found);
     Some(grammar)

@@ -10,6 +10,7 @@ use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Diagnostic, antlr as words};
 use crate::grammar::{LexerRule, Mode, ModeChange, ModeId, Pattern, TokenId};
 use crate::id::{Id, IdVec};
+use crate::ordered::Sort;
 use crate::source::Location;
 
 const DEFAULT_MODE: ModeId = ModeId(0);
@@ -150,7 +151,7 @@ impl<'a> Names<'a> {
             None if self.has_more_tokens => Ok(name),
             None => {
                 let mut known = Vec::from_iter(self.tokens.keys().copied());
-                known.sort_unstable();
+                known.order();
                 Err(words::undefined(name, "token", known).into())
             }
         }

@@ -2,6 +2,7 @@
 
 use super::syntax;
 use crate::grammar::{Associativity, Grammar, Item, Operand, RuleId, Symbol};
+use crate::ordered::Sort;
 
 /// ANTLR heeds `<assoc=right>` only at the head of an alternative, and not on an operator.
 pub fn associativity(alternative: &syntax::Alternative) -> Associativity {
@@ -30,6 +31,6 @@ pub fn rank(grammar: &mut Grammar, rule: RuleId, associativities: Vec<Associativ
     // Where two operators fit, ANTLR takes a binary one before a suffix, whatever their levels.
     let is_suffix =
         |items: &[Item]| matches!(items, [first, .., last] if is_operand(first) && !is_operand(last));
-    own.sort_by_key(|&id| is_suffix(&alternatives[id].items));
+    own.order_by(|&id| is_suffix(&alternatives[id].items));
     rules[rule].levels = associativities;
 }

@@ -4,13 +4,14 @@
 //! token of a plain `"a"`, and `"0"..."9"` that of `"0"`. Until all are known, a literal's set holds the
 //! index of its [`Mention`].
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::Lowering;
 use super::tokens::DEFAULT_MODE;
 use crate::diagnostic::{names as words, notation, read::too_large};
 use crate::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
 use crate::id::Id;
+use crate::ordered::{Map, Sort};
 use crate::read::notation::Parsed;
 use crate::read::notation::syntax::Name;
 use crate::source::Location;
@@ -33,7 +34,7 @@ pub struct Literals {
     mentions: Vec<(Mention, Location)>,
     indices: HashMap<Mention, usize>,
     /// The tokens that are one literal, under its text in lower case.
-    spelled: BTreeMap<String, Vec<Spelled>>,
+    spelled: Map<String, Vec<Spelled>>,
     /// From `#[also(...)]`: a token, and the index of a mention that it accepts too.
     keywords: Vec<(TokenId, usize)>,
 }
@@ -276,7 +277,7 @@ impl Lowering<'_> {
     /// On a tie an exact literal wins, then one in any case, then a range, then the earliest pattern.
     fn order_lexer_rules(&mut self) {
         for mode in self.grammar.modes.values_mut() {
-            mode.rules.sort_by_key(|rule| {
+            mode.rules.order_by(|rule| {
                 let token = &self.grammar.tokens[rule.token];
                 match (&token.literal, &rule.pattern) {
                     (None, _) => 4,

@@ -2,27 +2,28 @@
 //!
 //! `"0"..."9"`, `"0"..."7"` and `"0"` become the tokens `"0"`, `"1"..."7"` and `"8"..."9"`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Lowering;
 use super::literals::{Mention, Spelling};
 use crate::grammar::{Pattern, Token, TokenId, TokenSet};
+use crate::ordered::{Map, Set};
 use crate::source::Location;
 
 /// The tokens of one character, each under the first character that it matches.
-pub struct Characters(BTreeSet<(char, TokenId)>);
+pub struct Characters(Set<(char, TokenId)>);
 
 impl Characters {
     pub fn tokens(&self, ranges: &[(char, char)]) -> TokenSet {
-        let within =
-            |&(first, last): &(char, char)| self.0.range((first, TokenId(0))..=(last, TokenId(u32::MAX)));
+        let within = |&(first, last): &(char, char)| {
+            let from = &self.0[self.0.partition_point(|&(start, _)| start < first)..];
+            &from[..from.partition_point(|&(start, _)| start <= last)]
+        };
         ranges.iter().flat_map(within).map(|&(_, token)| token).collect()
     }
 }
 
 impl Lowering<'_> {
     pub(super) fn cut_ranges(&mut self, mentions: &[(Mention, Location)]) -> Characters {
-        let singles = BTreeSet::from_iter(self.literals.characters().into_iter().map(|(single, _)| single));
+        let singles = Set::from_iter(self.literals.characters().into_iter().map(|(single, _)| single));
         let mut wide = Vec::new();
         for (first, last, at) in pieces(mentions, &singles) {
             if first == last {
@@ -38,10 +39,10 @@ impl Lowering<'_> {
 }
 
 /// The stretches inside the ranges that neither a range's end nor one of `singles` interrupts.
-fn pieces(mentions: &[(Mention, Location)], singles: &BTreeSet<char>) -> Vec<(char, char, Location)> {
+fn pieces(mentions: &[(Mention, Location)], singles: &Set<char>) -> Vec<(char, char, Location)> {
     let after = |last: char| (last..=char::MAX).nth(1);
     // Where a piece may start, with the last character of the longest range that starts there.
-    let mut cuts: BTreeMap<char, Option<(char, Location)>> = BTreeMap::new();
+    let mut cuts: Map<char, Option<(char, Location)>> = Map::new();
     cuts.extend(
         singles.iter().flat_map(|&single| [Some(single), after(single)]).flatten().map(|cut| (cut, None)),
     );

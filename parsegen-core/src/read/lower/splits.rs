@@ -3,18 +3,19 @@
 //! A `>` with another right after it is a token of its own, a "half". `">>"` is a half and then any `>`,
 //! while a plain `">"` accepts both kinds. So `>>` can close two lists, and `> >` is no shift.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::Lowering;
 use super::literals::{Literals, Mention, Spelling};
 use crate::grammar::{Pattern, Token, TokenId, TokenSet};
+use crate::ordered::Map;
 use crate::source::Location;
 
 #[derive(Default)]
 pub struct Splits {
     texts: HashSet<String>,
     /// The token for a character, by that character and the next.
-    halves: BTreeMap<(char, char), TokenId>,
+    halves: Map<(char, char), TokenId>,
     /// For each half, the ordinary tokens of its character.
     wholes: Vec<(TokenId, TokenSet)>,
 }

@@ -9,6 +9,7 @@ use super::{Calls, Origins, OverBudget};
 use crate::grammar::{Options, TokenSet};
 use crate::id::Id;
 use crate::machine::{Edge, State, StateId, Step};
+use crate::ordered::Sort;
 
 /// Readings that put one value into different lists can build neither, and in a loop their terms would only grow.
 const MAX_UNBUILT_DEPTH: usize = 16;
@@ -91,7 +92,7 @@ impl<'a, 'b> Construction<'a, 'b> {
         while let Some(Unbuilt { index, subset, registers }) = self.unbuilt_copies.pop() {
             added.push((index, self.copy(&subset.threads[0], registers)?));
         }
-        added.sort_by_key(|(index, _)| *index);
+        added.order_by(|(index, _)| *index);
         Ok(Some((decision, added.into_iter().map(|(_, state)| state).collect())))
     }
 

@@ -4,12 +4,13 @@
 //! only if they stand alike to every other move that could take the same input. Where the first alternative
 //! wins, that leaves only neighbours.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::moves::{Expander, Move, Turn};
 use super::thread::Subset;
 use crate::grammar::{Ambiguity, TokenSet};
 use crate::machine::{Machine, Step};
+use crate::ordered::{Map, Set, Sort};
 use crate::rewrite::facts::EMPTY;
 
 /// Which moves of one subset outrank which.
@@ -77,7 +78,7 @@ impl Ranking<'_> {
         let rivals = (0..moves.len())
             .filter(|index| members.binary_search(index).is_err() && competes(&moves[*index]));
         let rivals = Vec::from_iter(rivals);
-        let mut classes: BTreeMap<Vec<Option<bool>>, Vec<usize>> = BTreeMap::new();
+        let mut classes: Map<Vec<Option<bool>>, Vec<usize>> = Map::new();
         for &member in members {
             let wins = |&rival: &usize| {
                 self.beats(&moves[member.min(rival)], &moves[member.max(rival)]).then_some(member < rival)
@@ -111,17 +112,17 @@ impl Ranking<'_> {
                 if has_ranks && members.len() > 1 { self.alike(moves, &members) } else { vec![members] };
             if classes.len() > 1 { work.extend(classes) } else { groups.extend(classes) }
         }
-        groups.sort();
+        groups.order();
         groups
     }
 
     /// The edges of a new state, each as the moves that it makes. A seed stays shut unless opening it shares a step.
     pub fn groups(&self, expander: &Expander, opened: Vec<Move>, seeds: Vec<Move>) -> Vec<Vec<Move>> {
         let merged = self.partition(expander, &opened).into_iter().filter(|group| group.len() > 1).flatten();
-        let sharing = BTreeSet::from_iter(merged.map(|index| opened[index].seed));
+        let sharing = Set::from_iter(merged.map(|index| opened[index].seed));
         let mut moves = Vec::from_iter(opened.into_iter().filter(|it| sharing.contains(&it.seed)));
         moves.extend(seeds.into_iter().filter(|it| !sharing.contains(&it.seed)));
-        moves.sort_by_key(|it| it.seed);
+        moves.order_by(|it| it.seed);
         let groups = self.partition(expander, &moves);
         let mut moves = Vec::from_iter(moves.into_iter().map(Some));
         groups

@@ -1,11 +1,12 @@
 //! Finds the steps that threads can take next, looking through `Pass` edges and calls where they start alike.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::thread::{Frame, HOLE, Subset, Thread};
 use super::{Calls, OverBudget};
 use crate::grammar::{TokenId, TokenSet};
 use crate::machine::{Edge, FunctionId, Machine, StateId, Step, Term};
+use crate::ordered::Map;
 use crate::rewrite::facts::{EMPTY, Facts};
 
 /// One way for a thread to go on.
@@ -133,7 +134,7 @@ impl Expander<'_> {
         if self.calls == Calls::Kept {
             return None;
         }
-        let mut callers: BTreeMap<FunctionId, Vec<usize>> = BTreeMap::new();
+        let mut callers: Map<FunctionId, Vec<usize>> = Map::new();
         for (index, it) in moves.iter().enumerate().filter(|(_, it)| it.first.overlaps(contested)) {
             // At any other floor the callee's loop would lack edges, and so be no copy of itself.
             if let Step::Call(callee, 0) = it.edge.step {
@@ -219,7 +220,7 @@ fn resume(mut caller: Frame, step: &mut Step) -> Frame {
 fn split_tokens(moves: Vec<Move>) -> Vec<Move> {
     let consumes = |it: &Move| matches!(it.edge.step, Step::Token(_));
     let shared = repeated(moves.iter().filter(|it| consumes(it)).map(|it| &it.first));
-    let mut takers: BTreeMap<TokenId, Vec<usize>> = BTreeMap::new();
+    let mut takers: Map<TokenId, Vec<usize>> = Map::new();
     for (index, it) in moves.iter().enumerate().filter(|(_, it)| consumes(it)) {
         it.first.intersection(&shared).iter().for_each(|token| takers.entry(token).or_default().push(index));
     }

@@ -6,18 +6,17 @@
 mod group;
 mod repeat;
 
-use std::collections::BTreeMap;
-
 use super::draft::{Draft, Drafts, Link, Priority, Role};
 use crate::grammar::{
     AlternativeId, FirstSets, Grammar, Item, Preference, RuleId, Symbol, TokenId, TokenSet,
 };
 use crate::id::{Id, IdVec};
 use crate::machine::{Constructor, Marker, StateId, Step, Term, TypeKey};
+use crate::ordered::Map;
 use crate::source::Location;
 
 pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Drafts<'a> {
-    let (mut drafts, mut types) = (Drafts::new(grammar, first), BTreeMap::new());
+    let (mut drafts, mut types) = (Drafts::new(grammar, first), Map::new());
     for (id, rule) in grammar.rules.iter() {
         let (name, is_nullable) = (rule.name.clone(), first.nullable[id]);
         let mut draft = Draft { name, rule: id, floors: 1, is_nullable, places: IdVec::default() };
@@ -74,7 +73,7 @@ impl Cursor {
 struct Lowering<'a, 'b> {
     grammar: &'a Grammar,
     drafts: &'b mut Drafts<'a>,
-    types: &'b mut BTreeMap<Type, TypeKey>,
+    types: &'b mut Map<Type, TypeKey>,
     draft: &'b mut Draft,
     /// What new links belong to.
     site: (AlternativeId, Location),
