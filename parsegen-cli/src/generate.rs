@@ -100,6 +100,7 @@ fn is_grammar(attribute: &Attribute) -> bool {
 fn assemble(grammar: &Grammar, written: Option<ItemMod>, parser: syn::File) -> syn::File {
     let mut file: syn::File = parse_quote! {
         #![cfg_attr(rustfmt, rustfmt::skip)]
+        #![allow(unreachable_patterns, clippy::all, clippy::pedantic)]
     };
     if let Some(ItemMod { attrs, content, .. }) = written {
         let kept = attrs.into_iter().filter(|attribute| !is_grammar(attribute));
@@ -109,7 +110,10 @@ fn assemble(grammar: &Grammar, written: Option<ItemMod>, parser: syn::File) -> s
         let is_bnf = |item: &Item| matches!(item, Item::Macro(call) if call.mac.path.is_ident("bnf"));
         file.items.extend(content.into_iter().flat_map(|(_, items)| items).filter(|item| !is_bnf(item)));
     }
-    file.items.extend(parser.items);
+    // The tables go last, since nobody reads them.
+    let (tables, code): (Vec<_>, Vec<_>) =
+        parser.items.into_iter().partition(|item| matches!(item, Item::Static(_)));
+    file.items.extend(code.into_iter().chain(tables));
 
     let is_library = |token| matches!(token, TokenTree::Ident(name) if name == "parsegen");
     let library = grammar.options.library.as_ref().map(|library| &library.tokens);
@@ -121,15 +125,17 @@ fn assemble(grammar: &Grammar, written: Option<ItemMod>, parser: syn::File) -> s
     file
 }
 
-/// With a blank line between items, which `prettyplease` leaves out.
+/// With a blank line before each item, which `prettyplease` leaves out.
 fn formatted(mut file: syn::File) -> String {
-    let items = std::mem::take(&mut file.items);
-    let mut text = prettyplease::unparse(&file);
-    file.attrs.clear();
-    for item in items {
-        file.items = vec![item];
-        text += "\n";
-        text += &prettyplease::unparse(&file);
+    let mut work = vec![&mut file.items];
+    while let Some(items) = work.pop() {
+        *items = items.drain(..).flat_map(|item| [parse_quote!(__blank_line!();), item]).collect();
+        work.extend(items.iter_mut().filter_map(|item| match item {
+            Item::Mod(ItemMod { content: Some((_, inner)), .. }) => Some(inner),
+            _ => None,
+        }));
     }
-    text
+    let printed = prettyplease::unparse(&file);
+    let lines = printed.split_inclusive('\n');
+    lines.map(|line| if line.trim() == "__blank_line!();" { "\n" } else { line }).collect()
 }
