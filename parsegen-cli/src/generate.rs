@@ -15,7 +15,7 @@ use syn::{AttrStyle, Attribute, Item, ItemMod, parse_quote};
 use crate::failure::{Failure, Outcome};
 use crate::layout::visible;
 use crate::progress;
-use crate::subject::{self, Subject};
+use crate::subject::{self, Subject, actions};
 
 /// Print the parser as Rust that needs only parsegen-runtime
 #[derive(clap::Args)]
@@ -42,6 +42,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let location = subject.grammar.rules[subject.starts[0]].location;
     subject.grammar.options.library.get_or_insert(Code { tokens: quote!(::parsegen_runtime), location });
     let analysis = subject.analyze()?;
+    require_rust(&subject)?;
 
     let written = if arguments.subject.is_rust() { module(&subject)? } else { None };
     let code = progress::during("printing the parser", || {
@@ -68,6 +69,19 @@ fn make_identifiers(grammar: &mut Grammar) {
             rule.name.push('_');
         }
     }
+}
+
+/// Fails on the first action or guard that does not parse, whose place the whole parser would not tell.
+fn require_rust(Subject { grammar, places, .. }: &Subject) -> Outcome {
+    let guards = grammar.alternatives.values().flat_map(|alternative| &alternative.guard);
+    for code in actions(grammar).map(|action| &action.block).chain(guards) {
+        if let (Err(error), Some(place)) =
+            (syn::parse2::<syn::Block>(code.tokens.clone()), places.of(code.location))
+        {
+            return Err(Failure::Refused(format!("the code at {place} is not Rust: {error}")));
+        }
+    }
+    Ok(())
 }
 
 /// The module that the reader took its grammar from. There is none for a derive.

@@ -12,7 +12,7 @@ use parsegen_runtime::__private::{self as runtime};
 use parsegen_runtime::{Error, Span};
 
 use crate::failure::{Failure, Outcome};
-use crate::subject::{Subject, unreadable};
+use crate::subject::{Subject, actions, unreadable};
 use crate::{progress, report};
 
 /// The size of the largest input, in bytes.
@@ -129,10 +129,7 @@ pub fn require_own_lexer(Subject { grammar, places, .. }: &Subject) -> Outcome {
 /// Says which of the user's Rust could have changed what is accepted.
 pub fn note_skipped_code(Subject { grammar, places, .. }: &Subject) {
     let guards = grammar.alternatives.values().filter_map(|alternative| alternative.guard.as_ref());
-    let of_tokens = grammar.tokens.values().map(|token| &token.action);
-    let actions =
-        of_tokens.chain(grammar.alternatives.values().map(|alternative| &alternative.action)).flatten();
-    let fallible = actions.filter(|action| action.is_fallible).map(|action| &action.block);
+    let fallible = actions(grammar).filter(|action| action.is_fallible).map(|action| &action.block);
     let firsts = [
         (guards.map(|code| code.location).min(), "every guard", "hold"),
         (fallible.map(|code| code.location).min(), "every `=>?` action", "succeed"),

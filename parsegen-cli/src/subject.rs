@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use parsegen_core::diagnostic::{self, Diagnostic, has_errors};
-use parsegen_core::grammar::{Grammar, RuleId};
+use parsegen_core::grammar::{Action, Grammar, RuleId};
 use parsegen_core::pipeline::{self, Analysis};
 use parsegen_core::read::{self, MAX_FILE_SIZE, Reading, yacc};
 use quote::quote;
@@ -134,6 +134,12 @@ impl Subject {
         report::diagnostics(&diagnostics, &self.places);
         if has_errors(&diagnostics) { Err(Failure::Reported) } else { Ok(()) }
     }
+}
+
+/// Those of the tokens and of the alternatives.
+pub fn actions(grammar: &Grammar) -> impl Iterator<Item = &Action> {
+    let of_tokens = grammar.tokens.values().flat_map(|token| &token.action);
+    of_tokens.chain(grammar.alternatives.values().flat_map(|alternative| &alternative.action))
 }
 
 /// Writes a command's product to the file of `-o`, or else to `out`.

@@ -54,7 +54,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     section("Left recursion", &|out| if_rewritten(out, recursion::write))?;
     section("Nullable, FIRST and FOLLOW", &|out| sets::write_sets(&plain, &sets, out))?;
     section("LL(1) table, of the grammar as written", &|out| sets::write_table(&plain, &sets, &table, out))?;
-    section("Decisions, after rewriting", &|out| if_rewritten(out, decisions::write))?;
+    section("The grammar after rewriting", &|out| if_rewritten(out, recursion::write_all))?;
+    section("Its decisions", &|out| if_rewritten(out, decisions::write))?;
     section("Classes, of the grammar as written", &|out| classes.write(out))?;
     writeln!(out, "Ambiguity\n")?;
     verdict::write(&subject, top_down.as_ref().ok(), &classes, out)?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use parsegen_core::rewrite::{PrintedRule, printed_rules};
+use parsegen_core::rewrite::{PrintedRule, notation, printed_rules};
 
 use super::{INDENT, TopDown};
 use crate::layout::joined;
@@ -33,4 +33,9 @@ pub fn write(Subject { grammar, .. }: &Subject, top_down: &TopDown, out: &mut dy
         }
     }
     Ok(())
+}
+
+/// The text of `REWRITTEN`, whose names the decisions go by.
+pub fn write_all(subject: &Subject, top_down: &TopDown, out: &mut dyn Write) -> io::Result<()> {
+    notation(&subject.grammar, &top_down.machine).lines().try_for_each(|line| writeln!(out, "{INDENT}{line}"))
 }

@@ -148,7 +148,7 @@ impl<'a> Writer<'a> {
             return self.helper(Helper::List(item, None, !repeat.at_least_one));
         };
         let some = match (repeat.allows_trailing, self.lists) {
-            (false, _) => vec![self.helper(Helper::List(item, Some(separator), false))],
+            (false, _) => return self.helper(Helper::List(item, Some(separator), !repeat.at_least_one)),
             (true, Lists::RightRecursive) => vec![item, self.helper(Helper::Rest(item, separator, true))],
             (true, Lists::LeftRecursive) => {
                 vec![
@@ -186,7 +186,8 @@ impl<'a> Writer<'a> {
             Helper::Optional(inner) => format!("{}?", name(inner)),
             Helper::List(item, None, true) => format!("{}*", name(item)),
             Helper::List(item, None, false) => format!("{}+", name(item)),
-            Helper::List(item, Some(separator), _) => format!("{}++{}", name(item), name(separator)),
+            Helper::List(item, Some(separator), true) => format!("{}**{}", name(item), name(separator)),
+            Helper::List(item, Some(separator), false) => format!("{}++{}", name(item), name(separator)),
             Helper::Choice(_) | Helper::Rest(..) => {
                 self.current.1 += 1;
                 format!("{}.{}", self.current.0, self.current.1)
@@ -198,8 +199,11 @@ impl<'a> Writer<'a> {
         match (helper, self.lists) {
             (Helper::Choice(rights), _) => rights,
             (Helper::Optional(inner), _) => vec![vec![inner], vec![]],
-            (Helper::List(item, _, true), Lists::LeftRecursive) => vec![vec![own, item], vec![]],
-            (Helper::List(item, _, true), Lists::RightRecursive) => vec![vec![item, own], vec![]],
+            (Helper::List(item, separator @ Some(_), true), _) => {
+                vec![vec![self.helper(Helper::List(item, separator, false))], vec![]]
+            }
+            (Helper::List(item, None, true), Lists::LeftRecursive) => vec![vec![own, item], vec![]],
+            (Helper::List(item, None, true), Lists::RightRecursive) => vec![vec![item, own], vec![]],
             (Helper::List(item, separator, false), Lists::LeftRecursive) => {
                 vec![[own].into_iter().chain(separator).chain([item]).collect(), vec![item]]
             }

@@ -7,6 +7,7 @@ use proc_macro2::Span;
 use crate::diagnostic::{Diagnostic, check as words};
 use crate::emit::rust_name;
 use crate::grammar::{Grammar, Rule};
+use crate::read::is_identifier;
 
 /// What the generated code's own identifiers start with.
 const RESERVED_PREFIX: &str = "__";
@@ -58,5 +59,9 @@ fn public_rules(grammar: &Grammar) -> impl Iterator<Item = &Rule> {
 }
 
 fn in_rust(name: &str) -> String {
+    // A yacc name such as `a.b` is replaced before any code is printed.
+    if !is_identifier(name) {
+        return name.to_owned();
+    }
     rust_name(name, Span::call_site()).to_string().trim_start_matches("r#").to_owned()
 }

@@ -23,7 +23,8 @@ type Kernel = (StateId, Vec<TokenSet>);
 pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Result<States, Error> {
     let first = grammar.first();
     let flows = cores.map(|core| Flow::new(grammar, &first, cores, core));
-    let mut kernels: IdVec<StateId, Kernel> = IdVec::from_iter([(StateId::START, vec![TokenSet::default()])]);
+    let start = (StateId::START, vec![TokenSet::default(); cores[StateId::START].kernel.len()]);
+    let mut kernels: IdVec<StateId, Kernel> = IdVec::from_iter([start]);
     let mut by_kernel: HashMap<Kernel, StateId> = HashMap::new();
     let mut states = States::default();
     while states.len() < kernels.len() {

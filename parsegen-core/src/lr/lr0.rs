@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use super::automaton::States;
 use super::sets::Useful;
-use super::{Budget, Error, Item, ProductionId, Reduction, State, StateId, Symbol};
+use super::{Budget, Error, Item, Nonterminal, ProductionId, Reduction, State, StateId, Symbol};
 use crate::grammar::TokenSet;
 use crate::id::{Id, IdVec};
 
 pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, Error> {
-    let start = vec![Item { production: ProductionId::ACCEPT, dot: 0 }];
+    let start = Vec::from_iter(
+        grammar.productions[Nonterminal::ACCEPT].iter().map(|&production| Item { production, dot: 0 }),
+    );
     let mut kernels: IdVec<StateId, Vec<Item>> = IdVec::from_iter([start]);
     let mut by_kernel: HashMap<Vec<Item>, StateId> = HashMap::new();
     let mut closure = Closure::new(grammar);

@@ -26,7 +26,7 @@ use crate::machine::Machine;
 use crate::ordered::Sort;
 pub use chains::collapse_chains;
 use draft::Drafts;
-pub use notation::{PrintedRule, notation, notation_of, printed_rules};
+pub use notation::{PrintedRule, notation, printed_rules};
 
 /// The machine of a grammar that has passed the checks, unless `diagnostics` gains an error.
 pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {

@@ -3,7 +3,7 @@
 //! Markers and values are left out. Floors and closed tokens have no spelling, so they are comments.
 
 use super::tidy::unique_name;
-use crate::grammar::{Ambiguity, Grammar, RuleId, TokenSet};
+use crate::grammar::{Ambiguity, Grammar, TokenSet};
 use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
 use crate::ordered::{Map, Set, Sort};
 
@@ -12,12 +12,7 @@ const LINE_WIDTH: usize = 100;
 
 /// The whole grammar after rewriting.
 pub fn notation(grammar: &Grammar, machine: &Machine) -> String {
-    print(grammar, machine, |_| true)
-}
-
-/// What became of `rule`: nothing, if it lives on only inside other rules.
-pub fn notation_of(grammar: &Grammar, machine: &Machine, rule: RuleId) -> String {
-    print(grammar, machine, |function| function.rule == rule)
+    printers(grammar, machine).map(|(_, printer)| printer.rules()).collect()
 }
 
 /// A rule of the printed grammar, with an alternative for each edge of its state.
@@ -29,26 +24,21 @@ pub struct PrintedRule {
 /// The rules of [`notation`] by their states, among which is every decision.
 pub fn printed_rules(grammar: &Grammar, machine: &Machine) -> Map<(FunctionId, StateId), PrintedRule> {
     let mut rules = Map::new();
-    for (id, printer) in printers(grammar, machine, |_| true) {
+    for (id, printer) in printers(grammar, machine) {
         rules.extend(printer.heads.iter().map(|&head| ((id, head), printer.rule(head))));
     }
     rules
 }
 
-fn print(grammar: &Grammar, machine: &Machine, is_wanted: impl Fn(&Function) -> bool) -> String {
-    printers(grammar, machine, is_wanted).map(|(_, printer)| printer.rules()).collect()
-}
-
 fn printers<'a>(
     grammar: &'a Grammar,
     machine: &'a Machine,
-    is_wanted: impl Fn(&Function) -> bool,
 ) -> impl Iterator<Item = (FunctionId, Printer<'a>)> {
     let rules = grammar.rules.values().map(|rule| &rule.name);
     let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).cloned().collect();
-    let mut wanted = Vec::from_iter(machine.functions.iter().filter(|(_, function)| is_wanted(function)));
-    wanted.order_by(|(_, function)| function.rule);
-    wanted.into_iter().map(move |(id, _)| (id, Printer::new(grammar, machine, id, &mut taken)))
+    let mut functions = Vec::from_iter(machine.functions.iter());
+    functions.order_by(|(_, function)| function.rule);
+    functions.into_iter().map(move |(id, _)| (id, Printer::new(grammar, machine, id, &mut taken)))
 }
 
 struct Printer<'a> {

@@ -1,6 +1,6 @@
 use expect_test::{Expect, expect};
 
-use super::{collapse_chains, left_recursive_cycles, notation, notation_of, rewrite};
+use super::{collapse_chains, left_recursive_cycles, notation, rewrite};
 use crate::interpret::Interpreter;
 use crate::{pipeline, read};
 
@@ -89,14 +89,12 @@ fn a_cycle_is_rewritten_for_the_rule_that_is_called() {
 }
 
 #[test]
-fn cycles_are_listed_and_printed_rule_by_rule() {
+fn cycles_are_listed() {
     let grammar = read::bnf(r#"s ::= a l; a ::= b "x" | "y"; b ::= "z"? a; l ::= l "i" | ε;"#);
     let cycles = left_recursive_cycles(&grammar);
     let names =
         cycles.iter().map(|cycle| cycle.iter().map(|&rule| grammar.rules[rule].name.as_str()).collect());
     assert_eq!(names.collect::<Vec<String>>(), ["ab", "l"]);
-    let machine = rewrite(&grammar, &mut Vec::new()).unwrap();
-    assert_eq!(notation_of(&grammar, &machine, cycles[1][0]), "l ::= \"i\" l | ε;\n");
 }
 
 #[test]

@@ -1,0 +1,116 @@
+use expect_test::expect;
+
+use crate::{run, run_with};
+
+#[test]
+fn every_kind_of_file_is_read() {
+    for name in ["calc.bnf", "calc.y", "Lists.g4", "module.rs"] {
+        let checked = run(&format!("check {name}"), "");
+        assert_eq!((checked.status, checked.errors), (0, format!("{name}: ok\n")));
+    }
+}
+
+#[test]
+fn mistakes_come_with_snippets() {
+    run_with(
+        &[("g.bnf", "\u{feff}sum ::= atom \"+\" atmo;\r\natom ::= \"é\";\r\natom ::= \"x\"")],
+        "check g.bnf",
+        "",
+    )
+    .shows(
+        1,
+        expect![[r#"
+        error[undefined-name]: there is no rule or token `atmo`
+         --> g.bnf:1:18
+          |
+        1 | sum ::= atom "+" atmo;
+          |                  ^^^^
+          |
+          = help: did you mean `atom`?
+
+        error[duplicate-name]: `atom` is defined twice
+         --> g.bnf:3:1
+          |
+        2 | atom ::= "é";
+          | ---- first defined here
+        3 | atom ::= "x"
+          | ^^^^
+          |
+          = help: join the alternatives with `|`, or rename one
+
+        g.bnf: 2 errors
+    "#]],
+    );
+}
+
+#[test]
+fn warnings_do_not_fail() {
+    let files = [("g.bnf", "s ::= 'a'; spare ::= 'b';")];
+    run_with(&files, "check g.bnf", "").shows(
+        0,
+        expect![[r#"
+        warning[unused-rule]: no public rule leads to `spare`
+         --> g.bnf:1:12
+          |
+        1 | s ::= 'a'; spare ::= 'b';
+          |            ^^^^^
+          |
+          = help: use it, remove it, or mark it `#[allow(unused_rule)]`
+
+        g.bnf: 1 warning
+    "#]],
+    );
+    run_with(&files, "check g.bnf -O allow(unused_rule)", "").shows(
+        0,
+        expect![[r#"
+        g.bnf: ok
+    "#]],
+    );
+}
+
+#[test]
+fn json() {
+    let checked = run_with(&[("g.bnf", "s ::= 'é';\ns ::= 'b';")], "check g.bnf --format json", "");
+    assert_eq!((checked.status, &*checked.errors), (1, ""));
+    let parsed: serde_json::Value = checked.out.parse().unwrap();
+    expect![[r#"
+        {
+          "diagnostics": [
+            {
+              "code": "duplicate-name",
+              "help": "join the alternatives with `|`, or rename one",
+              "labels": [
+                {
+                  "location": {
+                    "column": 1,
+                    "end": 1,
+                    "file": "g.bnf",
+                    "line": 1,
+                    "start": 0
+                  },
+                  "message": "first defined here"
+                }
+              ],
+              "location": {
+                "column": 1,
+                "end": 13,
+                "file": "g.bnf",
+                "line": 2,
+                "start": 12
+              },
+              "message": "`s` is defined twice",
+              "notes": [],
+              "severity": "error"
+            }
+          ]
+        }"#]]
+    .assert_eq(&format!("{parsed:#}"));
+    assert_eq!(run("check calc.bnf --format json", "").output(), "{\"diagnostics\":[]}\n");
+}
+
+#[test]
+fn the_file_of_a_module_is_found_from_its_crate() {
+    let module = "#[derive(Parser)] #[grammar(file = \"grammars/g.bnf\")] struct G;";
+    let files = [("app/Cargo.toml", ""), ("app/src/lib.rs", module), ("app/grammars/g.bnf", "s ::= 'a' 'b'")];
+    assert_eq!(run_with(&files, "parse app/src/lib.rs -f sexpr", "ab").output(), "(s a b)\n");
+}
