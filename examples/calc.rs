@@ -123,13 +123,13 @@ impl Ast {
 }
 
 #[derive(Clone, Copy)]
-pub enum View {
+pub(crate) enum View {
     Tree,
     Prefix,
     Postfix,
 }
 
-pub fn run(text: &str, views: &[View], out: &mut impl Write) -> Result<(), Error> {
+pub(crate) fn run(text: &str, views: &[View], out: &mut impl Write) -> Result<(), Error> {
     let mut ast = Ast::default();
     let root = calc::expr(text, &mut ast)?;
     // A closed pipe only means that the reader has seen enough.

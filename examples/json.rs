@@ -39,7 +39,7 @@ mod json {
 
 /// Dropping and printing it recurse, but no deeper than the parser's nesting limit.
 #[derive(Debug, PartialEq)]
-pub enum Value<'input> {
+pub(crate) enum Value<'input> {
     Null,
     Bool(bool),
     Number(f64),
@@ -70,7 +70,7 @@ fn unescape(mut rest: &str) -> Cow<'_, str> {
     Cow::Owned(String::from_utf16_lossy(&units) + rest)
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Value<'_>, Error> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<Value<'_>, Error> {
     let text = str::from_utf8(bytes).map_err(|error| {
         let at = error.valid_up_to();
         Error::at(&String::from_utf8_lossy(bytes), at..at, "the file is not UTF-8")

@@ -106,7 +106,7 @@ impl Evaluator {
 }
 
 /// The values of the good lines, and the errors of the others.
-pub fn evaluate(text: &str) -> (Vec<i64>, Vec<Error>) {
+pub(crate) fn evaluate(text: &str) -> (Vec<i64>, Vec<Error>) {
     let tree = calc::tree::file(text);
     let broken_lines = tree.errors().iter().map(Error::line).collect();
     let mut evaluator = Evaluator { broken_lines, ..Evaluator::default() };

@@ -8,7 +8,10 @@ mod textbook {
         skip " ";
         token N: String ::= r"[0-9]+" => { text.to_owned() };
 
-        pub sum: String ::= l=sum op=("+" | "-") r=term => { format!("({l} {op} {r})") } | term;
+        pub test: String ::= l=test "<" r=sum => { format!("({l} < {r})") }
+                           | l=test ">" r=sum => { format!("({r} < {l})") }
+                           | sum;
+        sum: String ::= l=sum op=("+" | "-") r=term => { format!("({l} {op} {r})") } | term;
         term: String    ::= l=term "*" r=factor => { format!("({l} * {r})") }
                           | term "!" => { format!("[{text}]") }
                           | factor;
@@ -18,14 +21,15 @@ mod textbook {
 
 #[test]
 fn a_chain_of_levels_associates_to_the_left() {
-    assert_eq!(textbook::sum("3 - 2 * 4 * 1 + 5").unwrap(), "((3 - ((2 * 4) * 1)) + 5)");
-    assert_eq!(textbook::sum("1 + 2 * 3 ! * 4").unwrap(), "(1 + ([2 * 3 !] * 4))");
+    assert_eq!(textbook::test("3 - 2 * 4 * 1 + 5").unwrap(), "((3 - ((2 * 4) * 1)) + 5)");
+    assert_eq!(textbook::test("1 > 2 + 3 < 4").unwrap(), "(((2 + 3) < 1) < 4)");
+    assert_eq!(textbook::test("1 + 2 * 3 ! * 4").unwrap(), "(1 + ([2 * 3 !] * 4))");
 }
 
 #[test]
 fn an_inner_level_of_a_chain_takes_only_its_own_operators() {
-    assert_eq!(textbook::sum("|1 * 2| + 3").unwrap(), "(|(1 * 2)| + 3)");
-    assert_eq!(textbook::sum("|1 + 2|").unwrap_err().span().start, 3);
+    assert_eq!(textbook::test("|1 * 2| + 3").unwrap(), "(|(1 * 2)| + 3)");
+    assert_eq!(textbook::test("|1 + 2|").unwrap_err().span().start, 3);
 }
 
 #[test]

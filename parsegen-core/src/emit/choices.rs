@@ -8,40 +8,48 @@ use quote::{format_ident, quote};
 use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
 use super::procedures::{Printer, or_fail};
+use super::siblings;
 use crate::decide::Choice;
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::Id;
 use crate::machine::{Floor, FunctionId, StateId};
-use crate::ordered::{Map, Sort};
-use crate::plan::{Body, Reading, Statement, Switch};
+use crate::ordered::{Map, Set, Sort};
+use crate::plan::{Body, Case, Reading, Statement, Switch};
 
 impl Printer<'_> {
     pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)]) -> TokenStream {
-        let fail = quote!(return __rt::None);
-        let outcomes = switch.cases.iter().map(|case| Outcome {
-            tokens: &case.tokens,
-            condition: case.floors.as_ref().map(floor_test),
-            is_read: case.consumes,
-            value: self.choice(switch.state, &case.choice),
-        });
-        let mut outcomes = Vec::from_iter(outcomes);
+        let outcomes = switch.cases.iter().map(|case| outcome(case, self.choice(switch.state, &case.choice)));
+        let outcomes = Vec::from_iter(outcomes);
         let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
-        let stands_in_place =
-            switch.is_plain() && arms.iter().all(|arm| can_stand_in_place(switch, dispatch.as_ref(), arm));
-        let arms = Map::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body))));
-        if stands_in_place {
-            for (outcome, case) in outcomes.iter_mut().zip(&switch.cases) {
-                if let Choice::Edge(edge) = case.choice {
-                    outcome.value = arms[&edge].clone();
-                }
-            }
-            return self.choose(dispatch, &outcomes, switch.default.map_or(&fail, |edge| &arms[&edge]));
+        if switch.is_plain() && arms.iter().all(|arm| can_stand_in_place(switch, dispatch.as_ref(), arm)) {
+            return self.switch_in_place(switch, arms);
         }
+        let fail = quote!(return __rt::None);
+        let arms = Map::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body))));
         // Where an edge is chosen in several places, the optimizer threads these two matches into one.
         let otherwise = switch.default.map(number).map_or(fail.clone(), |edge| quote!(#edge));
         let edge = self.choose(dispatch, &outcomes, &otherwise);
         let (edges, arms) = (arms.keys().copied().map(number), arms.values());
         quote!(let __edge: usize = #edge; match __edge { #(#edges => { #arms })* _ => #fail })
+    }
+
+    /// A switch with each arm where its edge is chosen.
+    fn switch_in_place(&mut self, switch: &Switch, arms: &[(usize, Body)]) -> TokenStream {
+        let groups = self.siblings(switch, arms);
+        let shared = Set::from_iter(groups.iter().flatten().map(|operator| operator.edge));
+        let arms = arms.iter().filter(|(edge, _)| !shared.contains(edge));
+        let arms = Map::from_iter(arms.map(|(edge, body)| (*edge, self.body(body))));
+        let mut outcomes = Vec::from_iter(switch.cases.iter().filter_map(|case| match case.choice {
+            Choice::Edge(edge) => Some(outcome(case, arms.get(&edge)?.clone())),
+            _ => None,
+        }));
+        let tokens = Vec::from_iter(groups.iter().map(|group| siblings::tokens(group)));
+        for (group, tokens) in groups.iter().zip(&tokens) {
+            outcomes.push(Outcome { tokens, ..outcome(group[0].case, self.shared_arm(group)) });
+        }
+        let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
+        let fail = quote!(return __rt::None);
+        self.choose(dispatch, &outcomes, switch.default.map_or(&fail, |edge| &arms[&edge]))
     }
 
     pub(super) fn expect(&mut self, tokens: &TokenSet) -> TokenStream {
@@ -129,6 +137,15 @@ impl Printer<'_> {
                 quote!(#(if #conditions { #choices } else)* { #otherwise })
             }
         }
+    }
+}
+
+fn outcome(case: &Case, value: TokenStream) -> Outcome<'_> {
+    Outcome {
+        tokens: &case.tokens,
+        condition: case.floors.as_ref().map(floor_test),
+        is_read: case.consumes,
+        value,
     }
 }
 

@@ -9,6 +9,7 @@ mod names;
 mod procedures;
 pub mod scanner;
 mod sets;
+mod siblings;
 mod types;
 pub mod views;
 

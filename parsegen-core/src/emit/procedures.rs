@@ -85,8 +85,8 @@ impl Printer<'_> {
         quote!({ #body })
     }
 
-    pub(super) fn body(&mut self, body: &Body) -> TokenStream {
-        let (body, last) = match &body[..] {
+    pub(super) fn body(&mut self, body: &[Statement]) -> TokenStream {
+        let (body, last) = match body {
             [before @ .., Statement::Let(result, Operation::Call(call)), Statement::Return(Some(value))]
                 if result == value && self.return_address(call).is_none() =>
             {
@@ -228,7 +228,7 @@ impl Printer<'_> {
     }
 
     /// Statements that make `call` and bind its value to `pattern`.
-    fn call(&self, call: &Call, pattern: &TokenStream) -> TokenStream {
+    pub(super) fn call(&self, call: &Call, pattern: &TokenStream) -> TokenStream {
         let (check, invocation) = self.checked_call(call);
         let binding = quote!(let __rt::Some(#pattern) = #invocation else { return __rt::None };);
         match self.return_address(call) {
@@ -258,7 +258,7 @@ impl Printer<'_> {
     }
 
     /// Where `call` returns to, if prediction may ask.
-    fn return_address(&self, call: &Call) -> Option<TokenStream> {
+    pub(super) fn return_address(&self, call: &Call) -> Option<TokenStream> {
         self.address(call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure))?)
     }
 }

@@ -46,10 +46,15 @@ pub fn places(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, 
     for (component, members) in graph::components(&calls).into_iter().enumerate() {
         members.into_iter().for_each(|member| places[member].component = component);
     }
-    let seen_through = |callee: &ProcedureId| {
-        if procedures[*callee].is_inlined { calls[*callee].clone() } else { vec![*callee] }
-    };
-    let real_calls = calls.map(|callees| callees.iter().flat_map(seen_through).collect::<Vec<_>>());
+    // No cycle is inlined whole, so this ends.
+    let real_calls = calls.map(|callees| {
+        let (mut work, mut real) = (callees.clone(), Vec::new());
+        while let Some(callee) = work.pop() {
+            if procedures[callee].is_inlined { work.extend(&calls[callee]) } else { real.push(callee) }
+        }
+        real.reverse();
+        real
+    });
     let post_order = graph::post_order(&real_calls);
     for (caller, callees) in real_calls.iter() {
         for &callee in callees.iter().filter(|&&callee| post_order[callee] >= post_order[caller]) {

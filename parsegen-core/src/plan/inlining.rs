@@ -1,6 +1,6 @@
 //! Picks the functions that are worth inlining into all their callers.
 //!
-//! A recursive one cannot be inlined whole. In `value ::= NUMBER | STRING | "[" value* "]"` the first
+//! A cycle cannot be inlined whole. In `value ::= NUMBER | STRING | "[" value* "]"` the first
 //! decision and the leaves are, and the branch that recurses becomes a procedure of its own.
 
 use crate::graph::{self, Graph};
@@ -10,44 +10,76 @@ use crate::ordered::Set;
 
 /// The most tokens and calls that all the copies of one function may have.
 const MAX_COPIED_STEPS: usize = 24;
+/// The same where all the copies are in one function.
+const MAX_HOSTED_STEPS: usize = 48;
 
 /// For each inlined function, the edges of its first state that stay out of line.
 pub type Inlining = IdVec<FunctionId, Option<Vec<usize>>>;
 
 pub fn choose(machine: &Machine) -> Inlining {
-    let calls: Graph<FunctionId> = machine
-        .functions
-        .map(|function| function.states.values().flat_map(|state| &state.edges).filter_map(callee).collect());
-    let callers = graph::reversed(&calls);
-    let mut inlining: Inlining = calls.map(|_| None);
-    // What a call of each function adds to its caller.
-    let mut sizes = calls.map(|_| 1);
+    let calls: Graph<FunctionId> =
+        machine.functions.map(|function| edges(function).filter_map(callee).collect());
+    let (callers, inlining, sizes) = (graph::reversed(&calls), calls.map(|_| None), calls.map(|_| 1));
+    let mut chooser = Chooser { machine, callers, inlining, sizes, hosts: Set::new() };
     for component in graph::components(&calls) {
         let recursive = Set::from_iter(component.iter().copied());
-        for &id in component.iter().filter(|&&id| callers[id].len() > 1) {
-            let function = &machine.functions[id];
-            let size_of = |edges: &[&Edge]| -> usize {
-                let size = |edge: &&Edge| callee(edge).map_or(is_token(edge).into(), |callee| sizes[callee]);
-                edges.iter().map(size).sum()
-            };
-            let first_edges = &function.states[StateId::START].edges;
-            if function.floors > 1 || first_edges.len() > MAX_COPIED_STEPS {
-                continue;
-            }
-            let branches = Vec::from_iter(first_edges.iter().map(|edge| branch(function, edge)));
-            let recurses = |&index: &usize| {
-                branches[index].iter().copied().filter_map(callee).any(|callee| recursive.contains(&callee))
-            };
-            let (outlined, leaves): (Vec<usize>, Vec<usize>) = (0..branches.len()).partition(recurses);
-            let size = outlined.len() + leaves.iter().map(|&leaf| size_of(&branches[leaf])).sum::<usize>();
-            let whole = Vec::from_iter(function.states.values().flat_map(|state| &state.edges));
-            let share_no_code = size_of(&branches.concat()) == size_of(&whole);
-            if !leaves.is_empty() && share_no_code && size * callers[id].len() <= MAX_COPIED_STEPS {
-                (inlining[id], sizes[id]) = (Some(outlined), size);
-            }
+        let is_candidate =
+            |id: &FunctionId| chooser.callers[*id].len() > 1 && machine.functions[*id].floors == 1;
+        let candidates = Vec::from_iter(component.into_iter().filter(is_candidate));
+        candidates.iter().for_each(|&id| chooser.inline_leaves(id, &recursive));
+        candidates.iter().for_each(|&id| chooser.inline_into_host(id));
+    }
+    chooser.inlining
+}
+
+struct Chooser<'a> {
+    machine: &'a Machine,
+    callers: Graph<FunctionId>,
+    inlining: Inlining,
+    /// What a call of each function adds to its caller.
+    sizes: IdVec<FunctionId, usize>,
+    /// The functions that stay out of line, so that no cycle is inlined all the way round.
+    hosts: Set<FunctionId>,
+}
+
+impl Chooser<'_> {
+    fn inline_leaves(&mut self, id: FunctionId, recursive: &Set<FunctionId>) {
+        let function = &self.machine.functions[id];
+        let first_edges = &function.states[StateId::START].edges;
+        if first_edges.len() > MAX_COPIED_STEPS {
+            return;
+        }
+        let branches = Vec::from_iter(first_edges.iter().map(|edge| branch(function, edge)));
+        let recurses = |&index: &usize| {
+            branches[index].iter().copied().filter_map(callee).any(|callee| recursive.contains(&callee))
+        };
+        let (outlined, leaves): (Vec<usize>, Vec<usize>) = (0..branches.len()).partition(recurses);
+        let size = outlined.len() + leaves.iter().map(|&leaf| self.size(&branches[leaf])).sum::<usize>();
+        let share_no_code = self.size(&branches.concat()) == self.size(&Vec::from_iter(edges(function)));
+        if !leaves.is_empty() && share_no_code && size * self.callers[id].len() <= MAX_COPIED_STEPS {
+            (self.inlining[id], self.sizes[id]) = (Some(outlined), size);
         }
     }
-    inlining
+
+    /// For a function that only one other calls, as `expr` calls `term`.
+    fn inline_into_host(&mut self, id: FunctionId) {
+        let (callers, host) = (&self.callers[id], self.callers[id][0]);
+        let size = self.size(&Vec::from_iter(edges(&self.machine.functions[id])));
+        let is_free = host != id && self.inlining[id].is_none() && !self.hosts.contains(&id);
+        let has_host = self.inlining[host].is_none() && callers.iter().all(|&caller| caller == host);
+        if is_free && has_host && size * callers.len() <= MAX_HOSTED_STEPS {
+            self.inlining[id] = Some(Vec::new());
+            self.hosts.insert(host);
+        }
+    }
+
+    fn size(&self, edges: &[&Edge]) -> usize {
+        edges.iter().map(|edge| callee(edge).map_or(is_token(edge).into(), |callee| self.sizes[callee])).sum()
+    }
+}
+
+fn edges(function: &Function) -> impl Iterator<Item = &Edge> {
+    function.states.values().flat_map(|state| &state.edges)
 }
 
 fn callee(edge: &Edge) -> Option<FunctionId> {

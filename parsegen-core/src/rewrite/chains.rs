@@ -1,9 +1,10 @@
 //! Collapses a chain of left-recursive levels into one function that climbs precedence.
 //!
 //! ```text
-//! expr ::= expr "+" term | term;         is parsed as     expr ::= factor
-//! term ::= term "*" factor | factor;                             > expr "*" factor
-//!                                                                > expr "+" expr;
+//! test ::= test "<" expr | expr;         is parsed as     test ::= factor
+//! expr ::= expr "+" term | term;                                 > test "*" factor
+//! term ::= term "*" factor | factor;                             > test "+" test
+//!                                                                > test "<" test;
 //! ```
 //!
 //! An operand then costs one call instead of one for each level. It is the same parser as long as no operator
@@ -15,6 +16,9 @@ use crate::grammar::{FirstSets, Grammar, TokenSet};
 use crate::id::{Id, IdVec};
 use crate::machine::{Edge, Floor, Function, FunctionId, Machine, Marker, State, StateId, Step, Term};
 use crate::ordered::Map;
+
+/// Of two levels the plan inlines one into the other, which is faster still.
+const MIN_LEVELS: usize = 3;
 
 /// Tells whether there was any. A grammar with trees has none, since they show the unit alternatives.
 pub fn collapse_chains(grammar: &Grammar, machine: &mut Machine) -> bool {
@@ -43,11 +47,11 @@ struct Level {
     operand: Option<FunctionId>,
 }
 
-/// Each chain of two or more levels, the loosest first.
+/// Each chain of enough levels, the loosest first.
 fn find_chains(grammar: &Grammar, machine: &Machine) -> Vec<Vec<Level>> {
     let mut levels =
         Map::from_iter(machine.functions.ids().filter_map(|id| Some((id, level(grammar, machine, id)?))));
-    if levels.len() < 2 {
+    if levels.len() < MIN_LEVELS {
         return Vec::new();
     }
     let facts = Facts::new(machine, &FirstSets::new(grammar));
@@ -69,7 +73,7 @@ fn find_chains(grammar: &Grammar, machine: &Machine) -> Vec<Vec<Level>> {
         {
             chain.extend(levels.remove(&inner));
         }
-        chains.extend((chain.len() > 1).then_some(chain));
+        chains.extend((chain.len() >= MIN_LEVELS).then_some(chain));
     }
     chains
 }

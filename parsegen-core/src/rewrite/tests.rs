@@ -416,16 +416,17 @@ fn labels_inside_groups_give_options_and_lists() {
 #[test]
 fn a_chain_of_levels_collapses() {
     check_collapsed(
-        TEXTBOOK,
+        &format!(r#"test ::= test "<" expr | expr; {TEXTBOOK}"#),
         expect![[r#"
-        pub expr ::= factor expr_tail;
-        expr_tail
-          ::= #[prefer] "*" factor expr_tail
-            | /* up to floor 0 */ "+" expr /* at floor 1 */ expr_tail
-            | /* up to floor 0 */ "-" expr /* at floor 1 */ expr_tail
-            | ε;
-        factor ::= "n" | "(" expr ")";
-    "#]],
+            pub test ::= factor test_tail;
+            test_tail
+              ::= #[prefer] "*" factor test_tail
+                | /* up to floor 1 */ #[prefer] "+" test /* at floor 2 */ test_tail
+                | /* up to floor 1 */ #[prefer] "-" test /* at floor 2 */ test_tail
+                | /* up to floor 0 */ "<" test /* at floor 1 */ test_tail
+                | ε;
+            factor ::= "n" | "(" test /* at floor 1 */ ")";
+        "#]],
     );
     let text = r#"token N ::= r"[0-9]";
         or: T ::= l=or "|" r=sum => { or } | sum;
@@ -444,7 +445,7 @@ fn a_chain_of_levels_collapses() {
 
 #[test]
 fn a_chain_stays_where_collapsing_could_show() {
-    let term = r#"term ::= term "*" "n" | "n";"#;
+    let term = r#"term ::= term "*" power | power; power ::= power "^" "n" | "n";"#;
     for outer in [
         r#"expr ::= expr "+" term | expr "!" | term;"#,
         r#"expr ::= expr "+" term | term => { seen };"#,

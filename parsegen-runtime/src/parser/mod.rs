@@ -29,7 +29,7 @@ pub use self::trees::first_error;
 use crate::network::Network;
 use crate::predict::Budget;
 use crate::stepper::GuardOutcome;
-use crate::{ActionError, Error, Span, error};
+use crate::{ActionError, Error, Span, error, scan};
 
 /// How much of the stack a parse may use. A count of calls cannot bound that, since frames grow with the
 /// user's types.
@@ -62,10 +62,10 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
         Self { input, adaptive, budget, stack_limit, guards: Vec::new(), error: None }
     }
 
-    /// The text of `span`. It cannot panic, so it costs nothing where the result is unused.
+    /// The text of `span`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn slice(&self, span: Span) -> &'input str {
-        self.input.text().get(span.start..span.end).unwrap_or_default()
+        scan::slice(self.input.text(), span.start, span.end)
     }
 
     /// Whether there is stack left for a recursive call.

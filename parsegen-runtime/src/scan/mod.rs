@@ -26,11 +26,25 @@ const CHUNK: usize = 16;
 #[inline(always)]
 #[must_use]
 pub fn is_in<const ASCII: u128, const REST: bool>(byte: u8) -> bool {
-    if const { !REST && ASCII >> b'!' == 0 } {
-        // One comparison tells a printing character from a blank.
-        byte <= b' ' && ASCII as u64 >> byte & 1 == 1
+    if const { !REST && (ASCII >> (ASCII.trailing_zeros() % 128)).trailing_ones() == ASCII.count_ones() } {
+        // The class is one range.
+        byte.wrapping_sub(const { ASCII.trailing_zeros() as u8 }) < const { ASCII.count_ones() as u8 }
     } else {
         Class::<ASCII, REST>::MEMBERS[byte as usize]
+    }
+}
+
+/// The text from `start` to `end`, or none of it if those are no boundaries of characters. It cannot panic, so it
+/// costs nothing where the result is unused.
+#[inline(always)]
+pub(crate) fn slice(text: &str, start: usize, end: usize) -> &str {
+    // Unlike `str::get`, this tests only bytes that the scanner has just read.
+    let is_boundary = |at: usize| text.as_bytes()[at] as i8 >= -0x40;
+    if start < end && end < text.len() && is_boundary(start) & is_boundary(end) {
+        // SAFETY: both offsets are in order, within the text, and at no continuation byte.
+        unsafe { text.get_unchecked(start..end) }
+    } else {
+        rare_slice(text, start, end)
     }
 }
 
@@ -80,6 +94,16 @@ impl<'input> Input<'input> {
     #[must_use]
     pub fn prefix<const LENGTH: usize>(self, at: usize) -> u64 {
         self.word(at) & u64::MAX >> (64 - 8 * LENGTH)
+    }
+
+    /// [`Self::run`], for a class whose runs are a few bytes long.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn bytewise_run<const ASCII: u128, const REST: bool>(self, mut at: usize) -> usize {
+        while at < self.text.len() && is_in::<ASCII, REST>(self.text.as_bytes()[at]) {
+            at += 1;
+        }
+        at
     }
 
     /// [`Self::run`], in less code, for a class whose runs mostly end within a chunk.
@@ -142,6 +166,12 @@ fn past_the_end() -> u8 {
 #[inline(never)]
 fn long_run<const ASCII: u128, const REST: bool>(text: &str, at: usize) -> usize {
     Input::new(text).run::<ASCII, REST>(at)
+}
+
+#[cold]
+#[inline]
+fn rare_slice(text: &str, start: usize, end: usize) -> &str {
+    text.get(start..end).unwrap_or_default()
 }
 
 #[cold]

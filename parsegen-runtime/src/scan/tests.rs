@@ -40,6 +40,7 @@ fn check<const ASCII: u128, const REST: bool>() {
             let input = Input::new(&text);
             assert_eq!(input.run::<ASCII, REST>(alignment), end);
             assert_eq!(input.short_run::<ASCII, REST>(alignment), end);
+            assert_eq!(input.bytewise_run::<ASCII, REST>(alignment), end);
             assert_eq!(input.run_by_chunks::<ASCII, REST>(alignment, first_outside::<ASCII, REST>), end);
             assert_eq!(
                 input.run_by_chunks::<ASCII, REST>(alignment, portable::first_outside::<ASCII, REST>),
@@ -75,5 +76,13 @@ fn words_are_padded_with_zeros() {
     for at in 0..text.len() + 2 {
         let input = Input::new(text);
         assert_eq!(input.word(at).to_le_bytes(), core::array::from_fn(|index| input.byte(at + index)));
+    }
+}
+
+#[test]
+fn a_slice_is_that_of_std_or_empty() {
+    let text = "aé東😀z";
+    for (start, end) in (0..14).flat_map(|start| (0..14).map(move |end| (start, end))) {
+        assert_eq!(slice(text, start, end), text.get(start..end).unwrap_or_default());
     }
 }

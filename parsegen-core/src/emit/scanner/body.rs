@@ -99,7 +99,7 @@ impl Printer<'_> {
         }
 
         let check = step.may_fall_far.then(|| quote!(if lexer.may_fail_again(at) { return #rare; }));
-        let run = (!step.run.is_empty()).then(|| step.run.run(&quote!(at))).into_iter();
+        let run = (!step.run.is_empty()).then(|| self.run(step)).into_iter();
         let end = self.end(step.ending);
         let is_rare =
             (step.ending != Some(Ending::Rare) && !step.rare.is_empty()).then(|| step.rare.pattern());
@@ -126,6 +126,13 @@ impl Printer<'_> {
             }
         };
         quote!(#check #(at = #run;)* #choice)
+    }
+
+    /// A token that is one run of digits is a short integer. Counting its bytes one by one costs no more than a
+    /// vector, and tells the branch predictor how long the action's own loop over them will be.
+    fn run(&self, step: &Step) -> TokenStream {
+        let is_integer = self.steps.len() == 2 && step.run.iter().all(|byte| byte.is_ascii_digit());
+        if is_integer { step.run.bytewise_run(&quote!(at)) } else { step.run.run(&quote!(at)) }
     }
 
     /// The kind is spelled out wherever it is known, so that the parser's test of it is compiled away.

@@ -54,6 +54,12 @@ impl ByteSet {
         }
     }
 
+    /// The same, for a run of only a few bytes.
+    pub fn bytewise_run(self, at: &TokenStream) -> TokenStream {
+        let class = self.class();
+        quote!(input.bytewise_run::<#class>(#at))
+    }
+
     /// An expression for whether `byte` is one of these.
     pub fn test(self, byte: &TokenStream) -> TokenStream {
         let class = self.class();

@@ -43,7 +43,10 @@ pub fn items(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool) -> To
     let body = match (blanks.is_empty(), others.is_empty()) {
         (true, true) => quote!(at),
         (true, false) => quote!(if #is_gap { __skip_more(lexer, at) } else { at }),
-        _ if inlines_runs => quote!(if !#is_gap { return at; } #one_blank #after_run),
+        // Long runs are indentation, which comes with a line break.
+        _ if inlines_runs && blanks.contains(b'\n') => {
+            quote!(if !#is_gap { return at; } #one_blank #after_run)
+        }
         _ => quote!(if !#is_gap { return at; } #one_blank __skip_more(lexer, at)),
     };
     let run = (!blanks.is_empty()).then_some(run).into_iter();
