@@ -70,6 +70,8 @@ impl Classes {
         let mut weaker: Option<Summary> = None;
         for (class, method) in methods {
             let answer = match weaker {
+                // A stronger method would meet the same limit.
+                None if method != Method::Lr0 => self.rows[self.rows.len() - 1].1.clone(),
                 Some(summary) if is_free(summary) => Answer::Yes(String::new()),
                 // Merging states never adds a shift/reduce conflict, so splitting them cannot remove one.
                 Some(summary) if method == Method::Lr1 && summary.shift_reduce > 0 => {

@@ -5,12 +5,25 @@ use std::io::{self, Write};
 
 use parsegen_core::lr::{Action, StateId, Symbol, Terminal};
 
+use crate::failure::{Failure, Outcome};
 use crate::layout::{Columns, NARROW};
 use crate::textbook::listing::Listing;
+
+const MAX_CELLS: usize = 10_000_000;
 
 pub fn is_narrow(listing: &Listing) -> bool {
     let columns = symbols(listing);
     columns.len() * 3 <= NARROW && Columns::fitting(rows(listing, &columns)).width() <= NARROW
+}
+
+/// Both tables have a cell for each state and symbol, however few of them are filled.
+pub fn require_printable(listing: &Listing) -> Outcome {
+    match listing.table.states().count() * symbols(listing).len() {
+        ..=MAX_CELLS => Ok(()),
+        cells => Err(Failure::Refused(format!(
+            "the tables have {cells} cells, and at most {MAX_CELLS} are printed; the report has the same entries"
+        ))),
+    }
 }
 
 pub fn write(listing: &Listing, out: &mut dyn Write) -> io::Result<()> {

@@ -71,7 +71,10 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let listing = Listing::new(&plain, &automaton, &table);
     Ok(match arguments.format {
         Format::Text => report::write(&listing, out),
-        Format::Table => grid::write(&listing, out),
+        Format::Table => {
+            grid::require_printable(&listing)?;
+            grid::write(&listing, out)
+        }
         Format::Dot => dot::write(&listing, out),
     }?)
 }

@@ -21,7 +21,7 @@ use crate::progress;
 use crate::subject::Subject;
 
 /// The most steps that an LR automaton may take to build.
-const LR_STEPS: usize = 50_000_000;
+const LR_STEPS: usize = 30_000_000;
 
 pub struct Plain<'a> {
     pub subject: &'a Subject,

@@ -268,6 +268,13 @@ fn dot_keeps_text_text() {
 }
 
 #[test]
+fn tables_too_large_to_read_are_refused() {
+    let chain = String::from_iter((0..3500).map(|rule| format!("r{rule}: r{};", rule + 1)));
+    let refused = run_with(&[("g.y", &format!("%% {chain} r3500: 'x';"))], "lr g.y -f table", "");
+    assert!(refused.status == 1 && refused.errors.contains("at most 10000000"), "{}", refused.errors);
+}
+
+#[test]
 fn a_grammar_with_no_sentence_has_no_automaton() {
     run_with(&[("g.y", "%% s: s 'a';")], "lr g.y", "").shows(
         1,

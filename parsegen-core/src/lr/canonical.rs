@@ -15,33 +15,42 @@ use crate::id::{Id, IdVec, ids};
 ids! {
     /// Where an item of a core has its lookahead from: itself in the kernel, or else its left side.
     struct Source;
+    /// One of the different lookaheads.
+    struct SetId;
 }
 
 /// A core, and the lookahead of each item of its kernel.
-type Kernel = (StateId, Vec<TokenSet>);
+type Kernel = (StateId, Vec<SetId>);
 
 pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Result<States, Error> {
     let first = grammar.first();
     let flows = cores.map(|core| Flow::new(grammar, &first, cores, core));
-    let start = (StateId::START, vec![TokenSet::default(); cores[StateId::START].kernel.len()]);
+    let (mut sets, mut by_set) = (IdVec::<SetId, TokenSet>::default(), HashMap::new());
+    let start = (StateId::START, vec![sets.push(TokenSet::default()); cores[StateId::START].kernel.len()]);
     let mut kernels: IdVec<StateId, Kernel> = IdVec::from_iter([start]);
     let mut by_kernel: HashMap<Kernel, StateId> = HashMap::new();
-    let mut states = States::default();
+    let (mut states, mut next) = (States::default(), (StateId::START, Vec::new()));
     while states.len() < kernels.len() {
         let (core, of_kernel) = &kernels[StateId::new(states.len())];
         let (flow, core) = (&flows[*core], &cores[*core]);
         budget.spend(flow.steps)?;
-        let lookaheads = flow.sources.map(|source| source.fill_in(of_kernel));
+        let lookaheads = flow.sources.map(|source| {
+            let set = source.fill_in(|item| &sets[of_kernel[item]]);
+            *by_set.entry(set).or_insert_with_key(|new| sets.push(new.clone()))
+        });
 
         let mut transitions = Vec::with_capacity(core.transitions.len());
         for (&(symbol, target), sources) in core.transitions.iter().zip(&flow.transitions) {
-            let kernel = (target, sources.iter().map(|&source| lookaheads[source].clone()).collect());
-            transitions
-                .push((symbol, *by_kernel.entry(kernel).or_insert_with_key(|new| kernels.push(new.clone()))));
+            next.0 = target;
+            next.1.clear();
+            next.1.extend(sources.iter().map(|&source| lookaheads[source]));
+            let known = by_kernel.get(&next).copied();
+            let add = || *by_kernel.entry(next.clone()).or_insert(kernels.push(next.clone()));
+            transitions.push((symbol, known.unwrap_or_else(add)));
         }
         let reductions = core.reductions.iter().zip(&flow.reductions).map(|(reduction, &source)| Reduction {
             production: reduction.production,
-            lookahead: lookaheads[source].clone(),
+            lookahead: sets[lookaheads[source]].clone(),
         });
         states.push(State { kernel: core.kernel.clone(), transitions, reductions: reductions.collect() });
     }
@@ -55,9 +64,9 @@ struct Lookahead {
 }
 
 impl Lookahead {
-    fn fill_in(&self, of_kernel: &[TokenSet]) -> TokenSet {
+    fn fill_in<'a>(&self, of_item: impl Fn(usize) -> &'a TokenSet) -> TokenSet {
         let mut set = self.terminals.clone();
-        self.inherited.iter().for_each(|&item| _ = set.add(&of_kernel[item]));
+        self.inherited.iter().for_each(|&item| _ = set.add(of_item(item)));
         set
     }
 }

@@ -15,22 +15,23 @@ pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, Er
     let mut kernels: IdVec<StateId, Vec<Item>> = IdVec::from_iter([start]);
     let mut by_kernel: HashMap<Vec<Item>, StateId> = HashMap::new();
     let mut closure = Closure::new(grammar);
+    // A symbol mostly leads where it led the last time, which saves hashing the kernel.
+    let mut latest = vec![StateId::START; closure.advanced.len()];
     let mut states = States::default();
     while states.len() < kernels.len() {
-        let kernel = std::mem::take(&mut kernels[StateId::new(states.len())]);
+        let kernel = kernels[StateId::new(states.len())].clone();
         budget.spend(closure.fill(&kernel))?;
 
         let mut transitions = Vec::with_capacity(closure.symbols.len());
         for symbol in closure.symbols.drain(..) {
-            let next = &mut closure.advanced[slot(grammar, symbol)];
+            let slot = slot(grammar, symbol);
+            let (next, target) = (&mut closure.advanced[slot], &mut latest[slot]);
             next.sort_unstable();
-            let target = by_kernel.get(next).copied().unwrap_or_else(|| {
-                let target = kernels.push(next.clone());
-                by_kernel.insert(next.clone(), target);
-                target
-            });
+            if kernels[*target] != *next {
+                *target = *by_kernel.entry(next.clone()).or_insert_with(|| kernels.push(next.clone()));
+            }
             next.clear();
-            transitions.push((symbol, target));
+            transitions.push((symbol, *target));
         }
         let reduce = |production| Reduction { production, lookahead: TokenSet::default() };
         states.push(State {

@@ -2,6 +2,7 @@
 //!
 //! Any other conflict gets no mark, so that the top-down passes report an ambiguity instead of guessing.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Declarations;
@@ -12,8 +13,8 @@ use crate::lr::{self, Precedence};
 
 pub fn add(grammar: &mut Grammar, declarations: &Declarations) {
     for rule in grammar.rules.ids() {
-        if let Some(precedences) = operators(grammar, declarations, rule) {
-            rank(grammar, rule, &precedences);
+        if let Some(operators) = operators(grammar, declarations, rule) {
+            rank(grammar, rule, &operators);
         }
         for longer in continuations(grammar, declarations, rule) {
             grammar.alternatives[longer].preference = Preference::Prefer;
@@ -21,46 +22,64 @@ pub fn add(grammar: &mut Grammar, declarations: &Declarations) {
     }
 }
 
-/// The precedence of each operator of `rule`, if levels can express them all.
-fn operators(
-    grammar: &Grammar,
-    declarations: &Declarations,
-    rule: RuleId,
-) -> Option<Vec<(AlternativeId, Precedence)>> {
-    let (mut operators, mut has_left, mut has_right) = (Vec::new(), false, false);
+struct Operator {
+    id: AlternativeId,
+    fixity: Fixity,
+    precedence: Precedence,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fixity {
+    Prefix,
+    Infix,
+    Postfix,
+}
+
+/// The operators of `rule`, tightest first, if they compete and each has one precedence.
+fn operators(grammar: &Grammar, declarations: &Declarations, rule: RuleId) -> Option<Vec<Operator>> {
+    let mut operators = Vec::new();
     for &id in &grammar.rules[rule].alternatives {
         let items = &grammar.alternatives[id].items;
         let is_operand = |item: Option<&Item>| item.map(key) == Some(Key::Rule(rule));
-        let of_token = is_operand(items.first()).then(|| of_item(declarations, items.get(1)?));
-        let of_whole = is_operand(items.last()).then(|| of_alternative(declarations, id));
-        (has_left, has_right) = (has_left || of_token.is_some(), has_right || of_whole.is_some());
-        match (of_token, of_whole) {
-            (None, None) => {}
-            (Some(only), None) | (None, Some(only)) => operators.push((id, only?)),
+        let of_token = items.get(1).and_then(|item| of_item(declarations, item));
+        let of_whole = of_alternative(declarations, id);
+        let (fixity, precedence) = match (is_operand(items.first()), is_operand(items.last())) {
+            (false, false) => continue,
+            (false, true) => (Fixity::Prefix, of_whole?),
+            (true, false) => (Fixity::Postfix, of_token?),
             // A level binds alike on both sides, which `%prec` on an infix operator need not.
-            (Some(left), Some(right)) => {
-                operators
-                    .push((id, left.filter(|left| right == Some(*left) && left.associativity.is_some())?));
-            }
-        }
+            (true, true) => (Fixity::Infix, of_token.filter(|_| of_token == of_whole)?),
+        };
+        operators.push(Operator { id, fixity, precedence });
     }
-    (has_left && has_right).then_some(operators)
+    operators.sort_by_key(|operator| Reverse(operator.precedence.level));
+    let are_all = |fixity| operators.iter().all(|operator| operator.fixity == fixity);
+    (!are_all(Fixity::Prefix) && !are_all(Fixity::Postfix)).then_some(operators)
 }
 
-fn rank(grammar: &mut Grammar, rule: RuleId, operators: &[(AlternativeId, Precedence)]) {
-    let mut levels = Vec::from_iter(operators.iter().map(|&(_, precedence)| precedence));
-    levels.sort_by_key(|precedence| std::cmp::Reverse(precedence.level));
-    levels.dedup();
-    let associativities = levels.iter().map(|level| match level.associativity {
-        Some(lr::Associativity::Right) => Associativity::Right,
-        Some(lr::Associativity::Nonassociative) => Associativity::None,
-        Some(lr::Associativity::Left) | None => Associativity::Left,
-    });
+/// That of a level of the notation which groups these operators as yacc does.
+fn associativity(level: &[Operator]) -> Option<Associativity> {
+    let are_all = |fixity| level.iter().all(|operator| operator.fixity == fixity);
+    match level[0].precedence.associativity {
+        Some(lr::Associativity::Left) => Some(Associativity::Left),
+        Some(lr::Associativity::Right) => Some(Associativity::Right),
+        Some(lr::Associativity::Nonassociative) if are_all(Fixity::Infix) => Some(Associativity::None),
+        // Such operators never compete with each other.
+        _ => (are_all(Fixity::Prefix) || are_all(Fixity::Postfix)).then_some(Associativity::Left),
+    }
+}
+
+fn rank(grammar: &mut Grammar, rule: RuleId, operators: &[Operator]) {
+    let levels = operators.chunk_by(|one, next| one.precedence == next.precedence);
     // The first level holds the alternatives that are no operators.
-    grammar.rules[rule].levels = [Associativity::Left].into_iter().chain(associativities).collect();
-    for &(id, precedence) in operators {
+    let associativities = [Some(Associativity::Left)].into_iter().chain(levels.clone().map(associativity));
+    let Some(associativities) = associativities.collect() else { return };
+    grammar.rules[rule].levels = associativities;
+    for (id, level) in
+        levels.zip(1..).flat_map(|(members, level)| members.iter().map(move |member| (member.id, level)))
+    {
         let alternative = &mut grammar.alternatives[id];
-        alternative.level = 1 + levels.partition_point(|tighter| tighter.level > precedence.level);
+        alternative.level = level;
         let last = alternative.items.len() - 1;
         for index in [0, last] {
             if let Symbol::Rule { rule: mentioned, operand } = &mut alternative.items[index].symbol

@@ -105,6 +105,17 @@ fn precedence_becomes_levels() {
     );
 }
 
+/// In yacc, `n ! !` is a sentence whatever the associativity of `!`.
+#[test]
+fn nonassoc_is_kept_only_among_infix_operators() {
+    let levels = |declarations: &str| {
+        let grammar = read(&format!("{declarations} %% e: 'n' | e '<' e | e '!';")).grammar;
+        format!("{:?}", grammar.rules.values().next().unwrap().levels)
+    };
+    assert_eq!(levels("%nonassoc '<' %nonassoc '!'"), "[Left, Left, None]");
+    assert_eq!(levels("%nonassoc '<' '!'"), "[]");
+}
+
 #[test]
 fn an_else_is_preferred_where_yacc_shifts_it() {
     let rules = "%% s: 'i' s | 'i' s 'e' s | 'x';";
