@@ -3,7 +3,6 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::iter;
-use core::ops::Range;
 
 use super::builder::{Builder, Closed, Mark};
 use super::element::Tag;
@@ -49,7 +48,7 @@ pub fn build<'input>(
     }
     let mut builder = Builder::new(leaves);
     match run(parse, &mut builder) {
-        Outcome::Done => parsed(schema, builder, None, Vec::new()),
+        Outcome::Done => parsed(schema, builder, Vec::new()),
         Outcome::Limit(error) => unparsed(schema, &builder.leaves, vec![error]),
         Outcome::Syntax => {
             let Builder { leaves, .. } = builder;
@@ -74,12 +73,11 @@ fn parse_again<'input>(
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
     let Some(repairs) = repairs else { return unparsed(schema, leaves, errors) };
-    let (repaired, damage) = patch::apply(leaves, &repairs);
-    let mut builder = Builder::new(repaired);
+    let mut builder = Builder::new(patch::apply(leaves, &repairs));
     let error = match run(parse, &mut builder) {
         Outcome::Done => {
             patch::settle_missing(&mut builder.leaves, &builder.log);
-            return parsed(schema, builder, damage, errors);
+            return parsed(schema, builder, errors);
         }
         Outcome::Limit(error) => error,
         // Only a guard makes the parser refuse what the stepper accepts.
@@ -94,14 +92,9 @@ fn parse_again<'input>(
     unparsed(schema, leaves, errors)
 }
 
-fn parsed<'input>(
-    schema: Schema<'input>,
-    builder: Builder<'input>,
-    damage: Option<Range<usize>>,
-    errors: Vec<Error>,
-) -> Tree<'input> {
+fn parsed<'input>(schema: Schema<'input>, builder: Builder<'input>, errors: Vec<Error>) -> Tree<'input> {
     let log = if builder.has_late_nodes { late::reorder(&builder.log) } else { builder.log };
-    let (elements, root) = layout::lay_out(&builder.leaves, &log, damage);
+    let (elements, root) = layout::lay_out(&builder.leaves, &log);
     Tree { text: builder.leaves.text, schema, elements, root, errors }
 }
 
@@ -110,6 +103,6 @@ fn parsed<'input>(
 fn unparsed<'input>(schema: Schema<'input>, leaves: &Leaves<'input>, errors: Vec<Error>) -> Tree<'input> {
     let tokens = leaves.read.len() as u32 - 1;
     let root = Closed { tag: Tag::new(Tag::ERROR, 0), from: Mark::default(), tokens };
-    let (elements, root) = layout::lay_out(leaves, &[root], None);
+    let (elements, root) = layout::lay_out(leaves, &[root]);
     Tree { text: leaves.text, schema, elements, root, errors }
 }

@@ -64,7 +64,8 @@ impl<'input> Builder<'input> {
 
     /// Runs a guard on the text of the next token. A token that recovery made up has none, and passes.
     pub fn guard(&self, holds: impl FnOnce(&'input str) -> bool) -> bool {
-        self.leaves.read[self.position].tag.has(Tag::MISSING) || holds(self.leaves.token_text(self.position))
+        let piece = self.leaves.pieces[self.leaves.read[self.position].piece as usize];
+        piece.tag.has(Tag::MISSING) || holds(self.leaves.token_text(self.position))
     }
 
     /// The kinds of the next token and of those after it, and then [`END`] for ever.
@@ -110,6 +111,6 @@ impl<'input> Builder<'input> {
 
     #[inline]
     fn kind_at(&self, index: usize) -> Kind {
-        self.leaves.read.get(index).map_or(END, |leaf| leaf.tag.kind())
+        self.leaves.read.get(index).map_or(END, |leaf| leaf.kind)
     }
 }

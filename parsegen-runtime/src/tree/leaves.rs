@@ -1,6 +1,7 @@
 //! The whole input as tokens: those that the parser reads, and those that stand between them.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::element::Tag;
 use crate::error::Locator;
@@ -10,29 +11,33 @@ use crate::{Error, Span};
 
 /// The longest input that a tree's offsets can hold.
 const MAX_INPUT: usize = u32::MAX as usize;
+/// Room is reserved for a token in every four bytes, up to this many tokens.
+const MAX_RESERVED: usize = 1 << 20;
 
-/// A token that the parser reads. It ends where the next leaf or filler starts.
+/// A token, skipped or not, or after recovery the start of an error node. It ends where the next piece starts.
 #[derive(Clone, Copy)]
-pub(super) struct Leaf {
+pub(super) struct Piece {
     pub tag: Tag,
     pub start: u32,
-    /// How many fillers stand before it in the input.
-    pub fillers: u32,
 }
 
-/// What the parser does not see: skipped text, and after recovery the error nodes and their tokens.
+/// A token that the parser reads.
 #[derive(Clone, Copy)]
-pub(super) struct Filler {
-    pub tag: Tag,
-    pub start: u32,
+pub(super) struct Leaf {
+    pub kind: Kind,
+    /// Its index among the pieces.
+    pub piece: u32,
 }
 
 /// A tokenized input, with no byte left out.
 pub struct Leaves<'input> {
     pub(crate) text: &'input str,
-    /// Ends with [`END`].
+    /// Ends with an empty gap at the end of the text.
+    pub(super) pieces: Vec<Piece>,
+    /// Ends with [`END`], whose piece is that gap.
     pub(super) read: Vec<Leaf>,
-    pub(super) fillers: Vec<Filler>,
+    /// Whether there may be error nodes among the pieces.
+    pub(super) is_repaired: bool,
     /// What a user's lexer said of each of its [`INVALID`] tokens, by the token's index.
     pub(super) complaints: Vec<(usize, Error)>,
     /// What is wrong with the last token, if it is [`INVALID`]. The others can only be unrecognized.
@@ -48,7 +53,7 @@ impl<'input> Leaves<'input> {
         is_skipped: impl Fn(Kind) -> bool,
     ) -> Self {
         let text = lexer.text();
-        let mut leaves = Self::new(text, text.len() / 8);
+        let mut leaves = Self::new(text, (text.len() / 4).min(MAX_RESERVED));
         if leaves.is_too_long() {
             return leaves;
         }
@@ -57,10 +62,10 @@ impl<'input> Leaves<'input> {
         loop {
             let (kind, end) = token_at(&mut lexer, at);
             if kind == END {
-                leaves.last_flaw = lexer.flaw(leaves.read.last().map_or(0, |leaf| leaf.start as usize));
+                leaves.last_flaw = lexer.flaw(leaves.read.last().map_or(0, |leaf| leaves.start(leaf.piece)));
                 return leaves.finish(at);
             } else if is_skipped(kind) {
-                leaves.fillers.push(Filler { tag: Tag::new(Tag::SKIPPED, kind.into()), start: at as u32 });
+                leaves.pieces.push(Piece { tag: Tag::new(Tag::SKIPPED, kind.into()), start: at as u32 });
             } else {
                 leaves.push(kind, at);
             }
@@ -93,9 +98,8 @@ impl<'input> Leaves<'input> {
     }
 
     pub(super) fn new(text: &'input str, expected: usize) -> Self {
-        let expected = if text.len() > MAX_INPUT { 0 } else { expected };
-        let (read, fillers) = (Vec::with_capacity(expected + 1), Vec::with_capacity(expected / 2));
-        Self { text, read, fillers, complaints: Vec::new(), last_flaw: Flaw::Unrecognized }
+        let (pieces, read) = (Vec::with_capacity(2 * expected + 2), Vec::with_capacity(expected + 1));
+        Self { text, pieces, read, is_repaired: false, complaints: Vec::new(), last_flaw: Flaw::Unrecognized }
     }
 
     pub(super) fn is_too_long(&self) -> bool {
@@ -103,32 +107,36 @@ impl<'input> Leaves<'input> {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, kind: Kind, start: usize) {
-        let fillers = self.fillers.len() as u32;
-        self.read.push(Leaf { tag: Tag::new(0, kind.into()), start: start as u32, fillers });
+    fn push(&mut self, kind: Kind, start: usize) {
+        self.push_read(Piece { tag: Tag::new(0, kind.into()), start: start as u32 });
+    }
+
+    #[inline]
+    pub(super) fn push_read(&mut self, piece: Piece) {
+        self.read.push(Leaf { kind: piece.tag.kind(), piece: self.pieces.len() as u32 });
+        self.pieces.push(piece);
     }
 
     fn push_gap(&mut self, start: usize, end: usize) {
         if start < end {
-            self.fillers.push(Filler { tag: Tag::GAP, start: start as u32 });
+            self.pieces.push(Piece { tag: Tag::GAP, start: start as u32 });
         }
     }
 
     fn finish(mut self, at: usize) -> Self {
         self.push_gap(at, self.text.len());
-        self.push(END, self.text.len());
+        self.push_read(Piece { tag: Tag::GAP, start: self.text.len() as u32 });
         self
     }
 
     /// The token at `index`, or the end of the input if there are not so many.
     pub(crate) fn token(&self, index: usize) -> Token {
-        let leaf = self.read[index.min(self.read.len() - 1)];
-        let end = match self.read.get(index + 1) {
-            Some(next) if next.fillers > leaf.fillers => self.fillers[leaf.fillers as usize].start,
-            Some(next) => next.start,
-            None => leaf.start,
-        };
-        Token { kind: leaf.tag.kind(), span: Span { start: leaf.start as usize, end: end as usize } }
+        let Leaf { kind, piece } = self.read[index.min(self.read.len() - 1)];
+        Token { kind, span: Span { start: self.start(piece), end: self.start(piece + 1) } }
+    }
+
+    fn start(&self, piece: u32) -> usize {
+        self.pieces.get(piece as usize).map_or(self.text.len(), |piece| piece.start as usize)
     }
 
     /// The text of the token at `index`.
@@ -150,10 +158,10 @@ impl<'input> Leaves<'input> {
         locator.unexpected(self.token(index), flaw, expected)
     }
 
-    /// The fillers between the token at `index` and the one before it.
-    pub(super) fn fillers_before(&self, index: usize) -> &[Filler] {
-        let first = index.checked_sub(1).map_or(0, |previous| self.read[previous].fillers);
-        &self.fillers[first as usize..self.read[index].fillers as usize]
+    /// The pieces between the token at `index` and the one before it.
+    pub(super) fn gap_before(&self, index: usize) -> Range<usize> {
+        let first = index.checked_sub(1).map_or(0, |previous| self.read[previous].piece + 1);
+        first as usize..self.read[index].piece as usize
     }
 }
 

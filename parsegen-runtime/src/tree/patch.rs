@@ -1,89 +1,75 @@
-//! Carries out repairs on the leaves: a dropped token becomes a filler in an error node, and a missing one
-//! becomes a leaf with no text.
+//! Carries out repairs on the leaves: a dropped token goes into an error node, and a missing one becomes a leaf with
+//! no text.
 
-use alloc::vec::Vec;
+use alloc::vec;
 use core::ops::Range;
 
 use super::builder::Closed;
 use super::element::Tag;
-use super::leaves::{Filler, Leaf, Leaves};
+use super::leaves::{Leaves, Piece};
 use crate::recover::Repair;
 
-/// The repaired leaves, and the stretch of their fillers from the first error node to the end of the last.
-pub(super) fn apply<'input>(
-    leaves: &Leaves<'input>,
-    repairs: &[Repair],
-) -> (Leaves<'input>, Option<Range<usize>>) {
-    let mut patch = Patch { from: leaves, to: Leaves::new(leaves.text, leaves.read.len()), damage: None };
+pub(super) fn apply<'input>(from: &Leaves<'input>, repairs: &[Repair]) -> Leaves<'input> {
+    let mut to = Leaves::new(from.text, from.read.len());
+    to.is_repaired = true;
     let mut next = 0;
     for Repair { dropped, inserted } in repairs {
-        patch.keep(next..dropped.start);
+        keep(from, next..dropped.start, &mut to);
         // A missing token touches the token before it, so that a node which it ends has no skipped text there.
-        let start = patch.from.fillers_before(dropped.start).first().map(|filler| filler.start);
-        let start = start.unwrap_or(leaves.read[dropped.start].start);
-        let fillers = patch.to.fillers.len() as u32;
-        let missing =
-            inserted.iter().map(|&kind| Leaf { tag: Tag::new(Tag::MISSING, kind.into()), start, fillers });
-        patch.to.read.extend(missing);
-        patch.drop(dropped.clone());
+        let start = from.pieces[from.gap_before(dropped.start).start].start;
+        inserted
+            .iter()
+            .for_each(|&kind| to.push_read(Piece { tag: Tag::new(Tag::MISSING, kind.into()), start }));
+        drop(from, dropped.clone(), &mut to);
         next = dropped.end;
     }
-    patch.keep(next..leaves.read.len());
-    (patch.to, patch.damage)
+    keep(from, next..from.read.len(), &mut to);
+    to
 }
 
-struct Patch<'a, 'input> {
-    from: &'a Leaves<'input>,
-    to: Leaves<'input>,
-    damage: Option<Range<usize>>,
-}
-
-impl Patch<'_, '_> {
-    fn keep(&mut self, tokens: Range<usize>) {
-        for index in tokens {
-            self.to.fillers.extend(self.from.fillers_before(index));
-            self.to.read.push(Leaf { fillers: self.to.fillers.len() as u32, ..self.from.read[index] });
-        }
-    }
-
-    fn drop(&mut self, mut tokens: Range<usize>) {
-        let fillers = &mut self.to.fillers;
-        while !tokens.is_empty() {
-            let as_filler =
-                |index: usize| Filler { tag: self.from.read[index].tag, start: self.from.read[index].start };
-            fillers.extend(self.from.fillers_before(tokens.start));
-            let (node, first) = (fillers.len(), as_filler(tokens.start));
-            fillers.extend([first, first]);
-            tokens.start += 1;
-            // A tag can count only so many children.
-            while !tokens.is_empty()
-                && let between = self.from.fillers_before(tokens.start)
-                && fillers.len() + between.len() - node <= Tag::MAX_NUMBER as usize
-            {
-                fillers.extend(between);
-                fillers.push(as_filler(tokens.start));
-                tokens.start += 1;
-            }
-            fillers[node].tag = Tag::new(Tag::ERROR, (fillers.len() - node - 1) as u32);
-            self.damage.get_or_insert(node..node).end = fillers.len();
-        }
+fn keep(from: &Leaves<'_>, tokens: Range<usize>, to: &mut Leaves<'_>) {
+    for gap in tokens.map(|token| from.gap_before(token)) {
+        to.pieces.extend(&from.pieces[gap.clone()]);
+        to.push_read(from.pieces[gap.end]);
     }
 }
 
-/// Moves each missing token that starts a node up to the node's next token, past the fillers between them.
-pub(super) fn settle_missing(leaves: &mut Leaves<'_>, log: &[Closed]) {
+fn drop(from: &Leaves<'_>, tokens: Range<usize>, to: &mut Leaves<'_>) {
+    if tokens.is_empty() {
+        return;
+    }
+    let gap = from.gap_before(tokens.start);
+    to.pieces.extend(&from.pieces[gap.clone()]);
+    // A tag can count only so many children.
+    for children in from.pieces[gap.end..from.gap_before(tokens.end).start].chunks(Tag::MAX_NUMBER as usize) {
+        to.pieces.push(Piece { tag: Tag::new(Tag::ERROR, children.len() as u32), ..children[0] });
+        to.pieces.extend(children);
+    }
+}
+
+/// Moves each missing token that starts a node up to the node's next token, past the pieces between them.
+pub(super) fn settle_missing(Leaves { read, pieces, .. }: &mut Leaves<'_>, log: &[Closed]) {
     // For each leaf, where the longest node that starts with it ends.
-    let mut ends: Vec<u32> = alloc::vec![0; leaves.read.len()];
+    let mut ends = vec![0_u32; read.len()];
     for node in log {
         ends[node.from.tokens as usize] = ends[node.from.tokens as usize].max(node.tokens);
     }
     let mut run = 0;
-    for index in 0..leaves.read.len() {
-        let Leaf { tag, start, fillers } = leaves.read[index];
-        if !tag.has(Tag::MISSING) {
-            let moved = (run..index).find(|&missing| ends[missing] as usize > index).unwrap_or(index);
-            leaves.read[moved..index].iter_mut().for_each(|leaf| *leaf = Leaf { start, fillers, ..*leaf });
-            run = index + 1;
+    for index in 0..read.len() {
+        let next = read[index].piece as usize;
+        if pieces[next].tag.has(Tag::MISSING) {
+            continue;
         }
+        let moved = (run..index).find(|&missing| ends[missing] as usize > index).unwrap_or(index);
+        let mut free = read[moved].piece as usize;
+        for piece in free..next {
+            pieces[free] = pieces[piece];
+            free += usize::from(!pieces[piece].tag.has(Tag::MISSING));
+        }
+        for (leaf, piece) in read[moved..index].iter_mut().zip(free..) {
+            pieces[piece] = Piece { tag: Tag::new(Tag::MISSING, leaf.kind.into()), ..pieces[next] };
+            leaf.piece = piece as u32;
+        }
+        run = index + 1;
     }
 }

@@ -16,6 +16,7 @@ mod steps;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use self::bytes::{ByteSet, REST};
 use self::keywords::Lookups;
 use self::moves::Moves;
 use self::starts::Group;
@@ -140,10 +141,28 @@ fn function(
 }
 
 fn token_function(groups: &[(Group, Ident)]) -> TokenStream {
-    let arms = groups.iter().filter(|(group, _)| !group.is_rare).map(|(group, function)| {
-        let bytes = group.bytes.listed();
-        quote!(#bytes => #function(lexer, at),)
-    });
+    let (mut singles, mut kinds, mut arms) = (ByteSet::default(), [0; 128], Vec::new());
+    for (group, function) in groups.iter().filter(|(group, _)| !group.is_rare) {
+        match group
+            .single
+            .filter(|_| group.tokens.len() == 1)
+            .and_then(|token| u8::try_from(token.kind()).ok())
+        {
+            Some(kind) if !group.bytes.contains(REST) => {
+                singles = singles.union(group.bytes);
+                group.bytes.iter().for_each(|byte| kinds[usize::from(byte)] = kind);
+            }
+            _ => {
+                let bytes = group.bytes.listed();
+                arms.push(quote!(#bytes => #function(lexer, at),));
+            }
+        }
+    }
+    // One arm for all the tokens of one byte leaves the jump fewer targets to mispredict.
+    if !singles.is_empty() {
+        let (bytes, kinds) = (singles.listed(), Literal::byte_string(&kinds));
+        arms.push(quote!(byte @ (#bytes) => (#kinds[byte as usize] as __rt::Kind, at + 1),));
+    }
     let attributes = attributes();
     quote! {
         #attributes #[inline]
