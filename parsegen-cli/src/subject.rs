@@ -72,7 +72,7 @@ impl Arguments {
     }
 
     pub fn is_rust(&self) -> bool {
-        self.grammar.extension().is_some_and(|extension| extension == "rs")
+        self.grammar.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rs"))
     }
 
     pub fn file_name(&self) -> String {

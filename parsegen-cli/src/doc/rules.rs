@@ -6,7 +6,7 @@ use super::entries::{TokenAnchors, rule_anchor};
 use super::rails::{self, Rail};
 
 pub fn draw(grammar: &Grammar, anchors: &TokenAnchors, rule: RuleId) -> Rail {
-    Drawer { grammar, anchors }.choice(&grammar.rules[rule].alternatives)
+    Drawer { grammar, anchors, is_leftward: false }.choice(&grammar.rules[rule].alternatives)
 }
 
 /// A yacc action in the middle of an alternative is no part of the language.
@@ -21,6 +21,8 @@ pub fn only_token(set: &TokenSet, named: Option<TokenId>) -> Option<TokenId> {
 struct Drawer<'a> {
     grammar: &'a Grammar,
     anchors: &'a TokenAnchors,
+    /// On the way back of a loop, the rails are read from right to left.
+    is_leftward: bool,
 }
 
 impl Drawer<'_> {
@@ -28,8 +30,12 @@ impl Drawer<'_> {
         rails::choice(alternatives.iter().map(|&id| {
             let alternative = &self.grammar.alternatives[id];
             let guard = alternative.guard.as_ref().map(|_| rails::remark("if the guard holds"));
-            rails::sequence(guard.into_iter().chain(alternative.items.iter().map(|item| self.item(item))))
+            self.sequence(guard.into_iter().chain(alternative.items.iter().map(|item| self.item(item))))
         }))
+    }
+
+    fn sequence(&self, parts: impl DoubleEndedIterator<Item = Rail>) -> Rail {
+        if self.is_leftward { rails::sequence(parts.rev()) } else { rails::sequence(parts) }
     }
 
     fn item(&self, item: &Item) -> Rail {
@@ -49,15 +55,14 @@ impl Drawer<'_> {
     }
 
     fn repeat(&self, repeat: &Repeat) -> Rail {
-        let mut rail = rails::repeated(
-            self.item(&repeat.item),
-            repeat.separator.as_ref().map(|separator| self.item(separator)),
-        );
+        let way_back = Drawer { is_leftward: !self.is_leftward, ..*self };
+        let between = repeat.separator.as_ref().map(|separator| way_back.item(separator));
+        let mut rail = rails::repeated(self.item(&repeat.item), between);
         if let Some(separator) = repeat.separator.as_ref().filter(|_| repeat.allows_trailing) {
             // Drawing a whole group again would double the picture at each level of nesting.
             let is_simple = matches!(separator.symbol, Symbol::Tokens { .. } | Symbol::Rule { .. });
             let again = if is_simple { self.item(separator) } else { rails::remark("the separator") };
-            rail = rails::sequence([rail, rails::optional(again)]);
+            rail = self.sequence([rail, rails::optional(again)].into_iter());
         }
         if repeat.at_least_one { rail } else { rails::optional(rail) }
     }

@@ -11,6 +11,13 @@ fn every_kind_of_file_is_read() {
 }
 
 #[test]
+fn an_extension_may_be_in_capitals() {
+    for file in [("G.RS", "#[grammar] mod g { bnf! { s ::= 'a' } }"), ("G.Y", "%% s: 'a'")] {
+        assert_eq!(run_with(&[file], &format!("parse {} -f sexpr", file.0), "a").output(), "(s a)\n");
+    }
+}
+
+#[test]
 fn mistakes_come_with_snippets() {
     run_with(
         &[("g.bnf", "\u{feff}sum ::= atom \"+\" atmo;\r\natom ::= \"é\";\r\natom ::= \"x\"")],

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::{command, finish, run, scratch};
+use crate::{command, finish, run, run_with, scratch};
 
 fn values<'a>(page: &'a str, opener: &str) -> Vec<&'a str> {
     page.split(opener).skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
@@ -35,6 +35,14 @@ fn every_link_leads_to_an_entry_of_the_page() {
         assert_eq!(BTreeSet::from_iter(links), targets, "{name}");
         assert!(!page.contains("src=") && !page.contains("url("));
     }
+}
+
+#[test]
+fn a_separator_reads_in_the_direction_of_its_rail() {
+    let page =
+        run_with(&[("g.bnf", r#"s ::= #[trailing] "x" ++ ("first" "second")"#)], "doc g.bnf", "").output();
+    assert!(page.find("second").unwrap() < page.find("first").unwrap());
+    assert!(page.contains("s ::= #[trailing] "));
 }
 
 #[test]

@@ -352,13 +352,13 @@ fn verdicts() {
     );
     let first_wins = run_with(&[("G.g4", "grammar G; s: 'a' | 'a' 'b'?;")], "explain G.g4", "").output();
     expect![[r#"
-
+        Ambiguity
 
           Ambiguous. Each of these has two readings:
             a
           Where two readings parse, the first alternative wins.
     "#]]
-    .assert_eq(first_wins.split("Ambiguity").last().unwrap());
+    .assert_eq(&first_wins[first_wins.find("Ambiguity").unwrap()..]);
 }
 
 #[test]

@@ -150,9 +150,12 @@ pub fn item(grammar: &Grammar, whole: &Item) -> String {
         Symbol::Group(inner) => choice(inner.iter().map(|&id| alternative(grammar, id)).collect()),
         Symbol::Optional(inner, _) => operand(inner) + "?",
         Symbol::Repeat(repeat) => {
+            let mark = if repeat.allows_trailing { "#[trailing] " } else { "" };
             let sign = if repeat.at_least_one { "+" } else { "*" };
             match &repeat.separator {
-                Some(separator) => format!("{} {sign}{sign} {}", operand(&repeat.item), operand(separator)),
+                Some(separator) => {
+                    format!("{mark}{} {sign}{sign} {}", operand(&repeat.item), operand(separator))
+                }
                 None => operand(&repeat.item) + sign,
             }
         }

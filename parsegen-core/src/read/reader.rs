@@ -55,7 +55,7 @@ impl Reader {
         if yacc::is_yacc(path) {
             return self.read_yacc(&file, files);
         }
-        if !path.ends_with(".rs") {
+        if !path.to_ascii_lowercase().ends_with(".rs") {
             self.settings.file = Some(file);
             return self.read(None, files);
         }

@@ -128,7 +128,7 @@ impl<'a> Scanner<'a> {
             self.skip_while(|next| next.is_whitespace() || next == ',');
             let start = self.at;
             if self.eat("//") || self.eat("#line ") {
-                self.skip_while(|next| next != '\n');
+                self.skip_line();
                 let line =
                     self.text[start..self.at].strip_prefix("///").filter(|line| !line.starts_with('/'));
                 docs.extend(line.map(|line| line.trim_end().to_owned()));
@@ -165,7 +165,7 @@ impl<'a> Scanner<'a> {
                 '{' if closer == "}" => depth += 1,
                 '}' if closer == "}" => depth -= 1,
                 '/' if self.eat("*") => _ = self.skip_past("*/").ok_or(closer)?,
-                '/' if self.eat("/") => self.skip_while(|next| next != '\n'),
+                '/' if self.eat("/") => self.skip_line(),
                 '"' => _ = self.quoted('"'),
                 // Any other apostrophe is part of a number or of a lifetime.
                 '\'' if self.rest().starts_with('\\') || self.rest().chars().nth(1) == Some('\'') => {
@@ -204,6 +204,10 @@ impl<'a> Scanner<'a> {
 
     fn skip_while(&mut self, is_skipped: impl Fn(char) -> bool) {
         self.at = self.text.len() - self.rest().trim_start_matches(is_skipped).len();
+    }
+
+    fn skip_line(&mut self) {
+        self.skip_while(|next| !matches!(next, '\n' | '\r'));
     }
 
     /// Gives what stood before `closer`.

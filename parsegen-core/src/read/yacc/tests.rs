@@ -138,6 +138,11 @@ fn an_else_is_preferred_where_yacc_shifts_it() {
 }
 
 #[test]
+fn a_comment_ends_with_any_line_break() {
+    assert_eq!(read("%% s: 'a' // one\r | 'b' { // two\r\n } | 'c'").grammar.alternatives.len(), 3);
+}
+
+#[test]
 fn documentation() {
     let grammar =
         read("/** A name. */ %token ID %%\n/* no */\n/// One.\r\n/** Two\n * lines. */ s: ID;").grammar;
