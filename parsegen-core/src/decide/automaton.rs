@@ -8,6 +8,10 @@ use crate::graph::{self, Graph};
 use crate::id::{IdVec, ids};
 use crate::ordered::Sort;
 
+/// A row with more runs than this gets a cell for each token, unless its runs are longer than the next.
+const MAX_SEARCHED_RUNS: usize = 4;
+const MAX_TOKENS_PER_RUN: usize = 32;
+
 ids! {
     pub struct RowId;
 }
@@ -29,22 +33,41 @@ pub fn successors(rows: &Rows) -> Graph<RowId> {
 /// `None` if it is too large for the table's cells.
 pub fn compile(rows: &Rows, tokens: usize) -> Option<Automaton> {
     let runs = rows.map(|row| runs(row, tokens));
+    let is_dense = |runs: usize| runs > MAX_SEARCHED_RUNS && tokens <= MAX_TOKENS_PER_RUN * runs;
+    let table = table(&runs, tokens, &is_dense).or_else(|| table(&runs, tokens, &|_| false))?;
+    Some(Automaton { table, depth: depth(&successors(rows)) })
+}
+
+fn table(
+    runs: &IdVec<RowId, Vec<(u16, Target)>>,
+    tokens: usize,
+    is_dense: &dyn Fn(usize) -> bool,
+) -> Option<Vec<u8>> {
     let mut length = 0;
     let starts = runs.map(|runs| {
-        length += 1 + 2 * runs.len();
-        length - (1 + 2 * runs.len())
+        let start = length;
+        length += if is_dense(runs.len()) { 2 + tokens } else { 1 + 2 * runs.len() };
+        start
     });
-    let mut table = vec![VERSION];
+    let mut cells = Vec::new();
     for runs in runs.values() {
-        table.extend(u16::try_from(runs.len()).ok()?.to_le_bytes());
+        let (start, is_dense) = (cells.len(), is_dense(runs.len()));
+        if is_dense {
+            cells.extend([0, u16::try_from(tokens).ok()?]);
+        } else {
+            cells.push(u16::try_from(runs.len()).ok()?);
+        }
         for &(last, target) in runs {
             let target =
                 if let Target::Row(row) = target { Target::Row(starts[RowId(row as u32)]) } else { target };
-            table.extend(last.to_le_bytes());
-            table.extend(target.to_cell()?.to_le_bytes());
+            if is_dense {
+                cells.resize(start + 2 + tokens.min(usize::from(last) + 1), target.to_cell()?);
+            } else {
+                cells.extend([last, target.to_cell()?]);
+            }
         }
     }
-    Some(Automaton { table, depth: depth(&successors(rows)) })
+    Some([VERSION].into_iter().chain(cells.into_iter().flat_map(u16::to_le_bytes)).collect())
 }
 
 /// Each run of tokens that lead the same way, by its last token. A row is named by its id.
@@ -88,7 +111,8 @@ pub fn edges(automaton: &Automaton) -> Vec<usize> {
         automaton.table[1..].chunks(2).map(|cell| usize::from(u16::from_le_bytes([cell[0], cell[1]])));
     let mut edges = Vec::new();
     while let Some(count) = cells.next() {
-        for cell in cells.by_ref().take(2 * count).skip(1).step_by(2) {
+        let (length, stride) = if count == 0 { (cells.next().unwrap_or(0), 1) } else { (2 * count, 2) };
+        for cell in cells.by_ref().take(length).skip(stride - 1).step_by(stride) {
             if let Target::Edge(edge) = Target::from_cell(cell) {
                 edges.push(edge);
             }
