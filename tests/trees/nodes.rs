@@ -101,3 +101,23 @@ fn past_the_nesting_limit_the_root_is_an_error_node() {
         assert_eq!(tree.errors()[errors - 1].kind(), ErrorKind::Limit);
     }
 }
+
+#[test]
+fn a_chain_of_only_children_keeps_its_links() {
+    #[parsegen::grammar(tree)]
+    mod levels {
+        bnf! {
+            skip " ";
+            pub list ::= a+;
+            a ::= b;
+            b ::= c;
+            c ::= d;
+            d ::= "x" | "(" list ")";
+        }
+    }
+
+    let tree = levels::tree::list(" ( x ) x ");
+    assert_eq!(tree.to_sexpr(), "(list (a (b (c (d ( (list (a (b (c (d x))))) ))))) (a (b (c (d x)))))");
+    let spans = Vec::from_iter(tree.node_at(3).unwrap().ancestors().map(|node| node.span().range()));
+    assert_eq!(spans, [3..4, 3..4, 3..4, 3..4, 3..4, 1..6, 1..6, 1..6, 1..6, 1..8]);
+}
