@@ -1,18 +1,17 @@
 // Times a parser that ANTLR generated, from text to tree:  Timed LANGUAGE RULE FILE...
-// Prints the CPU seconds of the first pass over the files, those of a warm pass, and then each tree.
-// Only the parsing thread counts, so the work of the JIT compiler and of the collector is free.
-import java.lang.management.ManagementFactory;
+// Prints the seconds of the first pass over the files, those of a warm pass, and then each tree.
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.antlr.v4.runtime.*;
 
 public class Timed {
     static final double WARM_UP_SECONDS = 15, BATCH_SECONDS = 0.1;
-    static final int BATCHES = 20;
+    static final int BATCHES = 21;
 
     static final List<String> texts = new ArrayList<>();
     static Constructor<?> newLexer, newParser;
@@ -27,12 +26,11 @@ public class Timed {
     }
 
     static double time(int passes) throws Exception {
-        var clock = ManagementFactory.getThreadMXBean();
-        long start = clock.getCurrentThreadCpuTime();
+        long start = System.nanoTime();
         for (int pass = 0; pass < passes; pass++) {
             for (String text : texts) parse(text);
         }
-        return (clock.getCurrentThreadCpuTime() - start) / 1e9;
+        return (System.nanoTime() - start) / 1e9;
     }
 
     public static void main(String[] args) throws Exception {
@@ -45,9 +43,10 @@ public class Timed {
         for (double spent = 0; spent < WARM_UP_SECONDS; ) spent += time(1);
         int passes = 1;
         while (time(passes) < BATCH_SECONDS) passes *= 2;
-        double best = Double.MAX_VALUE;
-        for (int batch = 0; batch < BATCHES; batch++) best = Math.min(best, time(passes));
-        System.out.println(best / passes);
+        double[] times = new double[BATCHES];
+        for (int batch = 0; batch < BATCHES; batch++) times[batch] = time(passes);
+        Arrays.sort(times);
+        System.out.println(times[BATCHES / 2] / passes);
         for (String text : texts) {
             parse(text);
             System.out.println(tree.toStringTree(parser));

@@ -2,13 +2,13 @@
 
 use parsegen::Tree;
 
-#[parsegen::grammar(file = "../grammars/json/JSON.g4", start = "json", tree)]
+#[parsegen::grammar(file = "../grammars/json/JSON.g4", start = "json", tree, allow(never_taken, shadowed_token))]
 mod json {}
 
-#[parsegen::grammar(file = "../grammars/sql/sqlite/SQLiteParser.g4", start = "parse", tree)]
+#[parsegen::grammar(file = "../grammars/sql/sqlite/SQLiteParser.g4", start = "parse", tree, allow(never_taken, shadowed_token))]
 mod sqlite {}
 
-#[parsegen::grammar(file = "../grammars/java/java20/Java20Parser.g4", start = "start_", tree)]
+#[parsegen::grammar(file = "../grammars/java/java20/Java20Parser.g4", start = "start_", tree, allow(never_taken, shadowed_token))]
 mod java {}
 
 fn main() {
