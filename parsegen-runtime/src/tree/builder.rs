@@ -7,8 +7,14 @@ use super::leaves::Leaves;
 use crate::Span;
 use crate::token::{END, Kind, Token};
 
+/// The room reserved in the log. A grammar with a rule for each level of precedence needs that much, and pages
+/// that are never touched cost nothing. Besides, glibc keeps the pages of one parse for the next only if most
+/// of them were one block, of less than 32 MiB.
+const NODES_PER_PIECE: usize = if usize::BITS < 64 { 1 } else { 8 };
+const MAX_RESERVED: usize = 2_000_000;
+
 /// Where a node starts. Left recursion closes one mark many times, each node around the last.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mark {
     /// How many tokens were read before it.
     pub(super) tokens: u32,
@@ -36,7 +42,8 @@ pub struct Builder<'input> {
 
 impl<'input> Builder<'input> {
     pub(super) fn new(leaves: Leaves<'input>) -> Self {
-        let (log, next) = (Vec::with_capacity(leaves.read.len()), leaves.token(0).kind);
+        let reserved = leaves.pieces.len().saturating_mul(NODES_PER_PIECE).min(MAX_RESERVED);
+        let (log, next) = (Vec::with_capacity(reserved), leaves.token(0).kind);
         Self { leaves, log, has_late_nodes: false, position: 0, next }
     }
 

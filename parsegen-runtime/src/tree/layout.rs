@@ -14,12 +14,21 @@ use super::builder::Closed;
 use super::element::{Element, NO_PARENT, Tag};
 use super::leaves::{Leaf, Leaves, Piece};
 
+/// Enough for most trees, so that the list of them seldom grows.
+const EXPECTED_ANCESTORS: usize = 40;
+/// A shorter chain costs less node by node.
+const MIN_CHAIN: usize = 2;
+
 /// A node whose later children are placed, and whose earlier ones are not.
 #[derive(Clone, Copy)]
 struct Open {
-    tag: Tag,
-    index: u32,
+    /// Its place in the log.
+    logged: u32,
+    /// How many nodes under it are each the only child of the one before, as the levels of an expression are.
+    /// They are opened and placed with it.
+    chain: u32,
     after: u32,
+    parent: u32,
     /// Where its subtree starts among the pieces, and in the log.
     first_piece: u32,
     first_node: u32,
@@ -75,47 +84,54 @@ fn fill_error_nodes(elements: &mut [Element]) {
     }
 }
 
+/// How many of the last nodes of `log` have the extent of `node`, if they are enough to be a chain.
+#[inline(always)]
+fn chain_under(node: &Closed, log: &[Closed]) -> usize {
+    let is_link = |inner: &&Closed| (inner.from, inner.tokens) == (node.from, node.tokens);
+    match log.iter().nth_back(MIN_CHAIN - 1).filter(is_link) {
+        Some(_) => log.iter().rev().take_while(is_link).count(),
+        None => 0,
+    }
+}
+
 impl Layout<'_> {
     /// Places the root and all that is in it.
     #[inline(always)]
-    fn place_nodes(&mut self, log: &[Closed], read: &[Leaf], first_piece: u32) {
-        let [log @ .., Closed { tag, .. }] = log else { return };
-        let root = Open { tag: *tag, index: first_piece, after: self.unplaced(), first_piece, first_node: 0 };
-        let (mut parent, mut ancestors) = (root, Vec::new());
-        for (logged, node) in log.iter().enumerate().rev() {
+    fn place_nodes(&mut self, mut log: &[Closed], read: &[Leaf], root_index: u32) {
+        let (whole_log, root_after) = (log, self.unplaced());
+        let Some(root) = log.split_off_last() else { return };
+        let (mut open, mut parent, mut depth) = (Vec::with_capacity(EXPECTED_ANCESTORS), root_index, 1);
+        while let Some(node) = log.split_off_last() {
+            let (logged, first_node) = (log.len() as u32, node.from.nodes);
             let mut first_piece = read[node.from.tokens as usize].piece;
             if node.from.tokens < node.tokens {
-                self.place_pieces(read[node.tokens as usize - 1].piece + 1, parent.index);
+                self.place_pieces(read[node.tokens as usize - 1].piece + 1, parent);
             } else {
                 // An empty node keeps to the edge of its parent, where it must not bring skipped text in.
-                self.place_pieces(first_piece, parent.index);
+                self.place_pieces(first_piece, parent);
                 first_piece = self.pieces.len() as u32;
             }
-            ancestors.push(parent);
-            let index = first_piece + node.from.nodes + ancestors.len() as u32;
-            parent = Open {
-                tag: node.tag,
-                index,
-                after: self.unplaced(),
-                first_piece,
-                first_node: node.from.nodes,
-            };
-
-            while parent.first_node as usize == logged
-                && let Some(outer) = ancestors.pop()
-            {
-                self.place_start(parent, outer.index);
-                parent = outer;
+            let (index, after) = (first_piece + first_node + depth, self.unplaced());
+            if first_node == logged {
+                self.place_pieces(first_piece, index);
+                self.place(node.tag, after, parent);
+            } else {
+                let chain = chain_under(node, log) as u32;
+                open.push(Open { logged, chain, after, parent, first_piece, first_node });
+                (log, parent, depth) = (&log[..(logged - chain) as usize], index + chain, depth + 1 + chain);
+            }
+            while let Some(node) = open.pop_if(|node| node.first_node as usize == log.len()) {
+                self.place_pieces(node.first_piece, parent);
+                for link in &whole_log[(node.logged - node.chain) as usize..node.logged as usize] {
+                    parent -= 1;
+                    self.place(link.tag, node.after, parent);
+                }
+                self.place(whole_log[node.logged as usize].tag, node.after, node.parent);
+                (parent, depth) = (node.parent, depth - 1 - node.chain);
             }
         }
-        self.place_start(root, NO_PARENT);
-    }
-
-    /// Places the pieces that `node` starts with, and then the node.
-    #[inline(always)]
-    fn place_start(&mut self, node: Open, parent: u32) {
-        self.place_pieces(node.first_piece, node.index);
-        self.place(node.tag, node.after, parent);
+        self.place_pieces(root_index, root_index);
+        self.place(root.tag, root_after, NO_PARENT);
     }
 
     /// Places all pieces but the first `kept`.
