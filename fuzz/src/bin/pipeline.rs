@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|data: (u8, &str)| {
     let text = parts.next().unwrap_or_default();
     let path = if text.contains("grammar G") { "G.g4" } else { "G.bnf" };
     let options = OPTIONS[usize::from(data.0) % OPTIONS.len()];
-    let Reading { grammar, sources, mut diagnostics } = fuzz::read(options, path, text.as_bytes());
+    let Reading { grammar, sources, mut diagnostics, .. } = fuzz::read(options, path, text.as_bytes());
     let analysis = pipeline::analyze(&grammar, &mut diagnostics);
     fuzz::check_diagnostics(&diagnostics, &sources);
     assert_eq!(analysis.is_none(), has_errors(&diagnostics));
