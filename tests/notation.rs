@@ -303,3 +303,46 @@ fn grammars_come_from_files() {
     assert_eq!(List::list_tree("[1]").to_sexpr(), "(list [ 1 ])");
     assert_eq!(windows::words("a b").unwrap(), "a\nb");
 }
+
+#[parsegen::grammar]
+mod inferred {
+    use parsegen::ActionError;
+
+    bnf! {
+        skip " ";
+        token N ::= r"[0-9]+";
+
+        pub bytes: Vec<u8> ::= (N =>? { text.parse() })*;
+        pub shown: Box<dyn std::fmt::Display> ::= (N => { Box::new(text.len()) } | "x" => { Box::new('x') });
+        pub short: u8 ::= N =>? {
+            if text.len() > 2 {
+                return Err(ActionError::at(span, "too long"));
+            }
+            text.parse()
+        };
+        pub signs: (Option<&'input str>, Vec<&'input str>)
+            ::= maybe!("mut") list!(("+" | "-"))
+            /// A comment may stand before an alternative.
+              | _unused="?" => { (None, Vec::new()) };
+        maybe!(x): Option<x> ::= x?;
+        list!(x): Vec<x> ::= x ++ ",";
+    }
+}
+
+#[test]
+fn the_type_of_a_rule_reaches_the_actions_of_its_groups() {
+    assert_eq!(inferred::bytes("1 255"), Ok(vec![1, 255]));
+    assert_eq!(inferred::bytes("1 256").unwrap_err().span().start, 2);
+    assert_eq!(inferred::shown("123").unwrap().to_string(), "3");
+}
+
+#[test]
+fn an_action_may_return_a_located_error_early() {
+    assert_eq!(inferred::short("12"), Ok(12));
+    assert_eq!(inferred::short("123").unwrap_err().message(), "too long");
+}
+
+#[test]
+fn a_literal_argument_gives_the_value_that_the_type_asks_for() {
+    assert_eq!(inferred::signs("mut +, -"), Ok((Some("mut"), vec!["+", "-"])));
+}

@@ -48,4 +48,12 @@ mod hidden_recursion {
     }
 }
 
+#[parsegen::grammar]
+mod nonassoc {
+    bnf! {
+        pub column ::= "default" e ("not" "null")?;
+        e ::= "n" > #[nonassoc] e "not" "in" e;
+    }
+}
+
 fn main() {}

@@ -15,4 +15,11 @@ mod without_actions {
     }
 }
 
+#[parsegen::grammar]
+mod in_group {
+    bnf! {
+        pub number: u8 ::= n=("a" => { 1 } | "b" => { "two" }) => { n };
+    }
+}
+
 fn main() {}

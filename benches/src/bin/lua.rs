@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut file, empty_file) = (tempfile::tempfile()?, tempfile::tempfile()?);
     file.write_all(text.as_bytes())?;
     let samples = timing::rounds(4, Duration::from_secs(5), |rival| match rival {
-        0 => Box::new(parse_with_parsegen(text)),
+        0 => Box::new(parse_with_parsegen(text)) as Box<dyn Any>,
         1 => Box::new(full_moon::parse(text).expect("full_moon accepts the files")),
         2 => luac(&file),
         _ => luac(&empty_file),

@@ -60,6 +60,6 @@ fn without_errors(tree: Tree<'_>) -> Result<Tree<'_>, Error> {
 
 impl SyntaxTree for Tree<'_> {
     fn elements(&self) -> usize {
-        self.root().preorder().count()
+        self.root().preorder().filter(|node| !node.is_token()).count() + self.tokens().count()
     }
 }

@@ -11,6 +11,7 @@ pub const WARNINGS: &[&str] = &[
     "ignored-antlr-feature",
     "lr-conflict",
     "never-taken",
+    "nonassoc-clash",
     "not-proven",
     "shadowed-token",
     "unused-rule",

@@ -24,7 +24,9 @@ impl Actions<'_> {
         let Some(action) = marker.action(self.grammar) else { return quote!(()) };
         let (alternative, value_type) = match marker {
             Marker::TokenAction(token) => return self.of_token(token, action, operands[0]),
-            Marker::GroupAction(alternative) => (alternative, quote!(_)),
+            Marker::GroupAction(alternative) => {
+                (alternative, types::of_group_action(self.grammar, alternative))
+            }
             Marker::Node(alternative) | Marker::LateNode(alternative) => {
                 (alternative, types::of_rule(self.grammar, self.grammar.alternatives[alternative].rule))
             }
@@ -38,15 +40,19 @@ impl Actions<'_> {
                 let mutable = label.is_mutable.then(|| quote_spanned!(name.span()=> mut));
                 let label_type = types::of_label(self.grammar, alternative, &label.name).unwrap_or(quote!(_));
                 let value = self.located(value, label.location);
-                quote!(let #mutable #name: #label_type = #value;)
+                let allow = label
+                    .name
+                    .starts_with('_')
+                    .then(|| quote!(#[allow(clippy::no_effect_underscore_binding)]));
+                quote!(#allow let #mutable #name: #label_type = #value;)
             });
-        let call = call(action, &value_type);
-        quote!({ #span #scope #(#labels)* #call })
+        let call = call(action, &value_type, &labels.collect());
+        quote!({ #span #scope #call })
     }
 
     fn of_token(self, token: TokenId, action: &Action, span: Local) -> TokenStream {
         let (span, scope) = (names::local(span), self.scope(&action.block));
-        let mut call = call(action, &types::of_token(self.grammar, token));
+        let mut call = call(action, &types::of_token(self.grammar, token), &quote!());
         if let Some(Code { tokens: pattern, .. }) = &self.grammar.tokens[token].matcher {
             call = quote! {
                 match __p.input.take()? {
@@ -94,27 +100,34 @@ impl Actions<'_> {
     }
 }
 
+fn span_of(block: &Code) -> Span {
+    block.tokens.clone().into_iter().next().map_or_else(Span::call_site, |braces| braces.span())
+}
+
 /// The variable takes its hygiene from the block, so that the block sees it even under `macro_rules!`.
 fn bind(block: &Code, name: &str, value: &TokenStream) -> TokenStream {
-    let span = block.tokens.clone().into_iter().next().map_or_else(Span::call_site, |braces| braces.span());
-    let name = Ident::new(name, span);
+    let name = Ident::new(name, span_of(block));
     quote!(#[allow(unused_variables)] let #name = #value;)
 }
 
-fn call(action: &Action, value_type: &TokenStream) -> TokenStream {
+/// The `labels` are bound inside the closure, which keeps them out of the parser's own stack frame.
+fn call(action: &Action, value_type: &TokenStream, labels: &TokenStream) -> TokenStream {
     let block = &action.block.tokens;
+    let body = if labels.is_empty() { block.clone() } else { quote!({ #labels #block }) };
     if !action.is_fallible {
-        return quote!((|| -> #value_type #block)());
+        // Where the value does not fit what takes it, rustc points at this call.
+        let at = Span::call_site().located_at(span_of(&action.block));
+        return quote_spanned!(at=> (|| -> #value_type #body)());
     }
-    // `?` needs a closure with one error type, and `return` should be free to choose its own.
-    let result = if has_question_mark(block) {
+    // A closure has one error type. `?` needs `ActionError`, and otherwise `return` is free to choose its own.
+    let result = if has_question_mark(block) || action.block.mentions("ActionError") {
         quote!((|| -> __rt::Result<#value_type, __rt::ActionError> {
-            #[allow(unused_braces)]
+            #labels
             let __result: __rt::Result<#value_type, _> = #block;
             __rt::Fallible(__result).settle()
         })())
     } else {
-        quote!(__rt::Fallible((|| -> __rt::Result<#value_type, _> #block)()).settle())
+        quote!(__rt::Fallible((|| -> __rt::Result<#value_type, _> #body)()).settle())
     };
     let value = or_fail(&quote!(__p.settle(__span, __result)));
     quote!({ let __result = #result; #value })

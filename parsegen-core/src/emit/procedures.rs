@@ -54,7 +54,7 @@ impl Printer<'_> {
         let open = defers.then(|| quote!(let mut __open = 0;));
         let body = self.body(&procedure.body);
         quote! {
-            #[allow(non_snake_case, unreachable_code, clippy::question_mark)] #inline
+            #[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)] #inline
             fn #name<'input>(__depth: u32, __p: &mut #parser, #floor #end_parameter #state) -> __rt::Option<#value_type> {
                 #end #open #(#slots)* #body
             }

@@ -20,6 +20,42 @@ pub fn of_token(grammar: &Grammar, token: TokenId) -> TokenStream {
     }
 }
 
+/// Known where the group gives the value of its rule, as in `bytes: Vec<u8> ::= (N =>? { text.parse() })*`.
+pub fn of_group_action(grammar: &Grammar, wanted: AlternativeId) -> TokenStream {
+    let rule = &grammar.rules[grammar.alternatives[wanted].rule];
+    let inside = rule.value_type.as_ref().and_then(|written| {
+        rule.alternatives.iter().find_map(|&outer| type_inside(grammar, outer, &written.tokens, wanted))
+    });
+    inside.unwrap_or(quote!(_))
+}
+
+/// The type of the alternative `wanted`, if it gives the only value of `outer`, whose type is `known`.
+fn type_inside(
+    grammar: &Grammar,
+    outer: AlternativeId,
+    known: &TokenStream,
+    wanted: AlternativeId,
+) -> Option<TokenStream> {
+    let alternative = &grammar.alternatives[outer];
+    if alternative.action.is_some() {
+        return (outer == wanted).then(|| known.clone());
+    }
+    let mut values = alternative.items.iter().filter(|item| grammar.gives_value(item));
+    let (mut item, mut known) = (values.next().filter(|_| values.next().is_none())?, known.clone());
+    while item.label.is_none() {
+        item = match &item.symbol {
+            Symbol::Optional(inner, _) => inner,
+            Symbol::Repeat(repeat) => &repeat.item,
+            Symbol::Group(inner) => {
+                return inner.iter().find_map(|&inner| type_inside(grammar, inner, &known, wanted));
+            }
+            _ => return None,
+        };
+        known = quote!(<#known as ::core::iter::IntoIterator>::Item);
+    }
+    None
+}
+
 /// The type of the label `name` in the action of `alternative`, if it binds one.
 pub fn of_label(grammar: &Grammar, alternative: AlternativeId, name: &str) -> Option<TokenStream> {
     grammar.alternatives[alternative].items.iter().find_map(|item| of_label_in(grammar, item, name))

@@ -76,6 +76,6 @@ fn without_left_recursion(
         diagnostics.extend(misplaced);
         return Ok(None);
     }
-    nonassoc::forbid_chains(&mut drafts, &follow);
+    nonassoc::forbid_chains(&mut drafts, &follow, diagnostics);
     Ok(Some(drafts.finish()))
 }

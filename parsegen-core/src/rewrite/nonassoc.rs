@@ -1,10 +1,12 @@
 //! Makes a repeated `#[nonassoc]` operator fail on the spot.
 //!
 //! After `a < b` no operator of that level may come. Nor may a tighter one, which belongs to `b`:
-//! otherwise `a < b + c < d` could still be read as `((a < b) + c) < d`.
+//! otherwise `a < b + c < d` could still be read as `((a < b) + c) < d`. An operator is known by its first token,
+//! so there is a warning where that token could be something else.
 
 use super::draft::{Draft, Drafts, Link, Role};
 use super::facts::inherit;
+use crate::diagnostic::{Diagnostic, rewrite as words};
 use crate::grammar::{Associativity, RuleId, TokenSet};
 use crate::id::IdVec;
 use crate::machine::Floor;
@@ -30,8 +32,8 @@ pub fn follow_sets(drafts: &Drafts) -> Option<Follow> {
     Some(follow)
 }
 
-pub fn forbid_chains(drafts: &mut Drafts, follow: &Option<Follow>) {
-    let Some(follow) = follow else { return };
+pub fn forbid_chains(drafts: &mut Drafts, follow: &Option<Follow>, diagnostics: &mut Vec<Diagnostic>) {
+    let (grammar, Some(follow)) = (drafts.grammar, follow) else { return };
     for function in drafts.all.ids() {
         let draft = &drafts.all[function];
         let operator = |link: &Link| match link.role {
@@ -47,10 +49,14 @@ pub fn forbid_chains(drafts: &mut Drafts, follow: &Option<Follow>) {
                 let wanted = operators.iter().filter(|(of, floor, _)| *of == rule && is_wanted(*floor));
                 TokenSet::from_iter(wanted.flat_map(|(.., tokens)| tokens.iter()))
             };
+            let mut others = tokens(&|floor| floor < own);
+            others.add(&follow[rule]);
             link.edge.unless = tokens(&|floor| floor == own);
+            if let Some(token) = link.edge.unless.intersection(&others).iter().next() {
+                diagnostics.push(words::nonassoc_clash(grammar, link.edge.alternative, token));
+            }
             if ends_in_operand {
-                let tighter = tokens(&|floor| floor > own);
-                link.edge.unless.add(&tighter.without(&tokens(&|floor| floor < own)).without(&follow[rule]));
+                link.edge.unless.add(&tokens(&|floor| floor > own).without(&others));
             }
         }
     }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Lowering, Meaning};
 use crate::diagnostic::names as words;
-use crate::grammar::{MAX_NESTING, Rule, RuleId};
+use crate::grammar::{Label, MAX_NESTING, Rule, RuleId};
 use crate::read::notation::Parsed;
 use crate::read::notation::syntax::{self, Alternative, Item, Name, Term};
 use crate::source::Location;
@@ -64,6 +64,13 @@ impl<'a> Lowering<'a> {
         }
         let bindings = HashMap::from_iter(template.parameters.iter().map(|name| &*name.text).zip(arguments));
         let mut alternatives = template.alternatives.clone();
+        for (&name, argument) in &bindings {
+            if template.value_type.as_ref().is_some_and(|written| written.mentions(name))
+                && self.is_only_text(argument)
+            {
+                alternatives.iter_mut().for_each(|alternative| keep_value(alternative, name));
+            }
+        }
         let mut items = alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);
         if items.try_for_each(|item| substitute(item, &bindings, 0, &mut self.instances.items)).is_none() {
             self.instances.items = usize::MAX;
@@ -109,6 +116,31 @@ impl<'a> Lowering<'a> {
         }
         self.instances.names.insert(name.clone(), 1);
         name
+    }
+}
+
+/// Labels each use of a parameter where there is no action, so that a literal in its place is not dropped.
+fn keep_value(alternative: &mut Alternative, parameter: &str) {
+    if alternative.action.is_some() {
+        return;
+    }
+    let mut work = Vec::from_iter(&mut alternative.items);
+    while let Some(item) = work.pop() {
+        match &mut item.term {
+            _ if item.label.is_some() => {}
+            Term::Bare(name) | Term::Angled(name) if name == parameter => {
+                item.label = Some(Label {
+                    name: name.clone(),
+                    location: item.location,
+                    is_mutable: false,
+                    with_span: false,
+                });
+            }
+            Term::Optional(inner, _) => work.push(inner),
+            Term::Repeat(repeat) => work.push(&mut repeat.item),
+            Term::Group(inner) => inner.iter_mut().for_each(|inner| keep_value(inner, parameter)),
+            _ => {}
+        }
     }
 }
 

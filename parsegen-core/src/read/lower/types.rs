@@ -47,6 +47,11 @@ impl Lowering<'_> {
         Ok(tokens)
     }
 
+    /// Whether `argument` gives a value only where one is wanted, as a literal does.
+    pub(super) fn is_only_text(&mut self, argument: &Item) -> bool {
+        matches!([false, true].map(|is_wanted| self.type_of(argument, is_wanted)), [Ok(None), Ok(Some(_))])
+    }
+
     /// What a label on `argument` would bind.
     fn argument_type(&mut self, argument: &Item) -> Parsed<TokenStream> {
         let tokens = self.type_of(argument, true)?.unwrap_or_else(|| quote!(()));

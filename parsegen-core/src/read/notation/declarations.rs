@@ -199,9 +199,10 @@ fn value_type(cursor: &mut Cursor) -> Parsed<Option<Code>> {
     while !(cursor.is_at("::=") || cursor.is_at("->")) {
         let is_literal = matches!(cursor.kind(), Some(Kind::Text { .. } | Kind::BadLiteral(_)));
         if is_literal || cursor.is_at_end() || [";", "|", "=>"].iter().any(|end| cursor.is_at(end)) {
-            return Err(
-                cursor.expected("`::=` after the type", "write `name: Type ::= ...` or `name ::= ...`")
-            );
+            return Err(cursor.expected(
+                "`::=` after the type",
+                "write `name: Type ::= ...` for a rule, or `name=item` for a label",
+            ));
         }
         // The `->` of a function type is not the rule's.
         if !["fn", "Fn", "FnMut", "FnOnce"].iter().any(|word| cursor.eat_word(word)) {

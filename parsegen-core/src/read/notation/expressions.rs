@@ -21,7 +21,8 @@ pub enum Context {
 
 pub fn alternatives(cursor: &mut Cursor, context: Context) -> Parsed<Vec<Alternative>> {
     let mut all = vec![alternative(cursor, context, true)?];
-    while cursor.is_at("|") || cursor.is_at(">") {
+    while let Some(at_separator) = next_separator(*cursor) {
+        *cursor = at_separator;
         let follows_level = cursor.is_at(">");
         let separator = cursor.advance();
         if follows_level && context != Context::Rule {
@@ -93,6 +94,14 @@ fn alternative(cursor: &mut Cursor, context: Context, starts_level: bool) -> Par
     Ok(alternative)
 }
 
+/// The cursor at the `|` or `>` that comes next, past the doc comments of its alternative.
+fn next_separator(mut cursor: Cursor) -> Option<Cursor> {
+    while cursor.eat("#") {
+        cursor.group(Delimiter::Bracket).filter(|contents| { *contents }.eat_word("doc"))?;
+    }
+    (cursor.is_at("|") || cursor.is_at(">")).then_some(cursor)
+}
+
 fn is_at_guard(mut cursor: Cursor) -> bool {
     cursor.eat_word("if") && cursor.is_at_group(Delimiter::Brace)
 }
@@ -103,8 +112,13 @@ fn is_at_name(mut cursor: Cursor) -> bool {
 
 fn is_at_end_of_items(cursor: Cursor) -> bool {
     match cursor.kind() {
-        None | Some(Kind::Punct('|' | '>' | ';')) => true,
-        _ => cursor.is_at("=>") || is_at_name(cursor) || is_at_declaration(cursor),
+        None | Some(Kind::Punct(';')) => true,
+        _ => {
+            next_separator(cursor).is_some()
+                || cursor.is_at("=>")
+                || is_at_name(cursor)
+                || is_at_declaration(cursor)
+        }
     }
 }
 
