@@ -129,3 +129,72 @@ fn an_error_is_small_and_goes_anywhere() {
     let boxed: Box<dyn std::error::Error + Send + Sync> = error(&String::from("+")).into();
     assert_eq!(boxed.downcast_ref(), Some(&error("+")));
 }
+
+#[parsegen::grammar(tree)]
+mod shifts {
+    bnf! {
+        skip " ";
+        skip "/*" r"(?s).*?" "*/";
+        token ID ::= r"[a-z]+";
+
+        pub shift ::= "1" > shift #[split] ">>" shift;
+        pub any ::= "1" (">" | ">>" | #[split] ">>>" | #[split] ">>=") "1";
+        pub generic ::= ID ("<" generic ">")?;
+        pub ratio ::= "1" > ratio "/" ratio;
+        pub binding ::= "let" name;
+        name ::= if { next != "bad" } ID;
+        pub sign ::= "1" (if { next != "-" } ("+" | "-"));
+    }
+}
+
+#[parsegen::grammar(state = bool)]
+mod switched {
+    bnf! {
+        token ID ::= r"[a-z]+";
+        pub s ::= if { *state } ID | "1";
+    }
+}
+
+#[test]
+fn a_split_literal_is_expected_as_it_was_written() {
+    for text in ["1 > 1", "1 >"] {
+        let error = shifts::shift(text).unwrap_err();
+        assert_eq!(error.message(), r#"expected ">>" or end of input, found ">""#);
+        assert_eq!(shifts::tree::shift(text).errors()[0], error);
+    }
+    assert_eq!(expected(&shifts::shift("1 1").unwrap_err()), [r#"">>""#, "end of input"]);
+    assert_eq!(expected(&shifts::any("1 1").unwrap_err()), [r#"">""#, r#"">>""#, r#"">>=""#, r#"">>>""#]);
+    assert_eq!(expected(&shifts::generic("a<b<c").unwrap_err()), [r#""<""#, r#"">""#]);
+}
+
+#[test]
+fn a_guard_refuses_only_the_text_that_it_saw() {
+    let error = shifts::binding("let bad").unwrap_err();
+    assert_eq!(expected(&error), ["ID"]);
+    assert_eq!(error.message(), r#"expected ID, found "bad", which is not allowed here"#);
+    assert_eq!(shifts::tree::binding("let bad").errors()[0], error);
+    assert_eq!(shifts::prefix::binding("let bad"), Err(error));
+    assert_eq!(expected(&shifts::sign("1 -").unwrap_err()), [r#""+""#]);
+}
+
+#[test]
+fn a_guard_that_ignores_the_token_refuses_them_all() {
+    assert_eq!(switched::s("a", &mut false).unwrap_err().message(), r#"expected "1", found "a""#);
+}
+
+#[test]
+fn an_unclosed_token_is_incomplete_even_if_it_begins_with_a_shorter_one() {
+    let long = format!("1 /* {}", "/* x ".repeat(50));
+    for (text, at, is_incomplete) in [
+        ("1 /* x", 3, true),
+        ("/* x", 0, true),
+        (&long, 3, true),
+        ("1 1 /* x", 2, false),
+        ("1 /* x */ 1", 10, false),
+        ("1 / * x", 4, false),
+    ] {
+        let error = shifts::ratio(text).unwrap_err();
+        assert_eq!((error.span().start, error.is_incomplete()), (at, is_incomplete), "{text:?}");
+        assert_eq!(shifts::tree::ratio(text).errors()[0], error);
+    }
+}

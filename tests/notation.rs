@@ -214,6 +214,7 @@ fn modes_nest() {
 #[test]
 fn a_split_literal_closes_two_lists() {
     assert_eq!(tokens::generic("a<b<c<d>>>"), Ok(3));
+    assert_eq!(tokens::prefix::generic("a<b>>"), Ok((1, ">")));
     assert_eq!(tokens::shift("a >> b"), Ok(">>"));
     assert_eq!(failure(tokens::shift("a > > b")), 2);
     assert_eq!(tokens::generic("a<b").unwrap_err().expected().filter(|name| name.contains('>')).count(), 1);
@@ -345,4 +346,59 @@ fn an_action_may_return_a_located_error_early() {
 #[test]
 fn a_literal_argument_gives_the_value_that_the_type_asks_for() {
     assert_eq!(inferred::signs("mut +, -"), Ok((Some("mut"), vec!["+", "-"])));
+}
+
+#[parsegen::grammar]
+mod cuts {
+    bnf! {
+        skip " ";
+        token W ::= r"[a-z]+";
+
+        pub line: &'input str ::= W ("\n" | EOF);
+        pub lines: Vec<&'input str> ::= line*;
+        pub last: bool ::= #[prefer] W EOF => { true } | W "!"? => { false };
+        pub until_end: Vec<&'input str> ::= (if { next != "end" } W)*;
+        pub before_end: &'input str ::= word=W at_end => { word };
+        token FINAL ::= r"[0-9]" EOF;
+        token DIGIT ::= r"[0-9]";
+        pub digit: bool ::= FINAL => { true } | DIGIT => { false };
+        at_end ::= if { next == "end" } ();
+    }
+}
+
+#[test]
+fn the_end_of_a_prefix_is_not_the_end_of_the_input() {
+    assert_eq!(failure(cuts::prefix::line("a b")), 2);
+    assert_eq!(cuts::prefix::line("a "), Ok(("a", " ")));
+    assert_eq!(cuts::prefix::line("a\nb"), Ok(("a", "b")));
+    assert_eq!(cuts::prefix::lines("a\nb c"), Ok((vec!["a"], "b c")));
+    assert_eq!(cuts::prefix::digit("1"), Ok((true, "")));
+    assert_eq!(cuts::prefix::digit("1 a").unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(cuts::prefix::last("a"), Ok((true, "")));
+    assert_eq!(cuts::prefix::last("a b").unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn guards_decide_where_a_prefix_ends() {
+    assert_eq!(cuts::prefix::until_end("a b end c"), Ok((vec!["a", "b"], " end c")));
+    assert_eq!(cuts::prefix::before_end("a end"), Ok(("a", " end")));
+    assert_eq!(failure(cuts::prefix::before_end("a b")), 2);
+}
+
+#[parsegen::grammar(state = u8)]
+mod counted {
+    bnf! {
+        skip " ";
+        token W ::= r"[a-z]+";
+
+        pub words ::= (if { *state < 2 } W => { *state += 1 })*;
+    }
+}
+
+#[test]
+fn a_guard_on_the_state_cannot_shorten_a_prefix() {
+    assert_eq!(counted::prefix::words("a b ;", &mut 0), Ok(((), " ;")));
+    let mut actions = 0;
+    assert_eq!(failure(counted::prefix::words("a b c ;", &mut actions)), 4);
+    assert_eq!(actions, 2);
 }

@@ -9,7 +9,7 @@
 //! | states | `first edge << 1 \| may return` for each state, and for one past the last |
 //! | edges | three cells each: `lookahead << 3 \| step`, the target, the step's operand |
 //! | name offsets | where each token's name starts, and then where the last ends |
-//! | names | UTF-8 |
+//! | names | UTF-8. The name of a [`Half`] goes on with a NUL and its four fields, one character each |
 //! | sets | bit sets of tokens, each a whole number of bytes |
 
 use core::ops::Range;
@@ -59,6 +59,8 @@ pub enum Step {
     Guard(u32),
     /// Passes unless this guard holds.
     Unless(u32),
+    /// `EOF`. Its lookahead is the end of the input, and it does not pass where only a prefix ends.
+    End,
 }
 
 impl Edge {
@@ -72,6 +74,7 @@ impl Edge {
             Step::Return => (3, 0),
             Step::Guard(guard) => (4, guard),
             Step::Unless(guard) => (5, guard),
+            Step::End => (6, 0),
         };
         [self.lookahead.0 << 3 | step, self.target, operand]
     }
@@ -83,10 +86,20 @@ impl Edge {
             2 => Step::Call(operand),
             3 => Step::Return,
             4 => Step::Guard(operand),
-            _ => Step::Unless(operand),
+            5 => Step::Unless(operand),
+            _ => Step::End,
         };
         Self { lookahead: Lookahead(head >> 3), step, target }
     }
+}
+
+/// A character of a `#[split]` literal, which is a token of its own where the literal's next one touches it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Half {
+    /// The character and the next.
+    pub characters: [char; 2],
+    /// The token that each is when it stands alone.
+    pub wholes: [Kind; 2],
 }
 
 /// A view of a serialized network.
@@ -142,9 +155,20 @@ impl<'a> Network<'a> {
     /// What messages call a token.
     #[must_use]
     pub fn name(&self, kind: Kind) -> &'a str {
+        let mut entry = self.name_entry(kind).split(|&byte| byte == 0);
+        str::from_utf8(entry.next().unwrap_or_default()).unwrap_or_default()
+    }
+
+    pub(crate) fn half(&self, kind: Kind) -> Option<Half> {
+        let fields = self.name_entry(kind).get(self.name(kind).len() + 1..)?;
+        let mut fields = str::from_utf8(fields).ok()?.chars();
+        let characters = [fields.next()?, fields.next()?];
+        Some(Half { characters, wholes: [fields.next()? as Kind, fields.next()? as Kind] })
+    }
+
+    fn name_entry(&self, kind: Kind) -> &'a [u8] {
         let offset = |kind| (self.names + self.cell(self.name_offsets + kind)) as usize;
-        let name = &self.bytes[offset(u32::from(kind))..offset(u32::from(kind) + 1)];
-        str::from_utf8(name).unwrap_or_default()
+        &self.bytes[offset(u32::from(kind))..offset(u32::from(kind) + 1)]
     }
 
     /// The first state of the public rule with this index.

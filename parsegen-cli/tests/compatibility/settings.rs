@@ -36,13 +36,18 @@ pub fn __prefix_settings<'input>(
     ::parsegen_runtime::Error,
 > {
     let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
-    let __prefix = __rt::predict::prefix_of_text(__NETWORK, 0, &mut __lexer)?;
-    let (text, __rest) = text.split_at(__prefix.end);
+    let __prefix = __rt::predict::prefix_of_text(
+        __NETWORK,
+        0,
+        &mut __lexer,
+        &__guard,
+        &[],
+    )?;
     let __result = {
-        __Parser::new(__rt::Cursor::new(&__LEXER, text), ())
+        __Parser::new(__rt::Cursor::of_prefix(&__LEXER, __prefix), ())
             .run(__NETWORK, 0, |__p| __parse_settings(2000, __p))
     };
-    __result.map(|__value| (__value, __rest))
+    __result.map(|__value| (__value, &text[__prefix.end..]))
 }
 
 #[doc(hidden)]
@@ -478,7 +483,7 @@ use ::parsegen_runtime::__private::{
 };
 
 #[allow(dead_code)]
-const __AUTOMATON_0: &[u8] = b"\x01\x03\0\x02\0\0\0\x03\0\x10\0\xFF\xFF\0\0\x06\0\x04\0\0\0\x05\0\x01\0\x08\0\0\0\t\0\x03\0\n\0\x01\0\xFF\xFF\0\0";
+const __AUTOMATON_0: &[u8] = b"\x01\x03\0\x02\0\0\0\x03\0\x10\0\xFF\xFF\0\0\0\0\x10\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\x03\0\x01\0\0\0\0\0\0\0\0\0\0\0";
 
 mod __scanner {
 
@@ -599,7 +604,7 @@ mod __scanner {
         start: usize,
     ) -> (__rt::Kind, usize) {
         let (input, mut at) = (lexer.input(), start + 1);
-        at = input.short_run::<0x3ff_0000_0000_0000, false>(at);
+        at = input.bytewise_run::<0x3ff_0000_0000_0000, false>(at);
         return (4, at);
     }
 
@@ -664,22 +669,20 @@ mod __scanner {
             b'\t' | b'\n' | b'\x0B' | b'\x0C' | b'\r' | b' ' | b'#' => {
                 __scan_2(lexer, at)
             }
-            b'(' => __scan_3(lexer, at),
-            b')' => __scan_4(lexer, at),
-            b'*' => __scan_5(lexer, at),
-            b',' => __scan_6(lexer, at),
-            b'-' => __scan_7(lexer, at),
-            b'.' => __scan_8(lexer, at),
             b'0' | b'1' | b'2' | b'3' | b'4' | b'5' | b'6' | b'7' | b'8' | b'9' => {
                 __scan_9(lexer, at)
             }
-            b';' => __scan_10(lexer, at),
-            b'=' => __scan_11(lexer, at),
-            b'[' => __scan_12(lexer, at),
-            b']' => __scan_13(lexer, at),
             b'a' | b'b' | b'c' | b'd' | b'e' | b'f' | b'g' | b'h' | b'i' | b'j' | b'k'
             | b'l' | b'm' | b'n' | b'o' | b'p' | b'q' | b'r' | b's' | b't' | b'u' | b'v'
             | b'w' | b'x' | b'y' | b'z' => __scan_14(lexer, at),
+            byte @ (b'(' | b')' | b'*' | b',' | b'-' | b'.' | b';' | b'=' | b'['
+            | b']') => {
+                (
+                    b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x0C\r\x0E\0\x07\x0F\n\0\0\0\0\0\0\0\0\0\0\0\0\t\0\x05\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x06\0\x08\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"[byte
+                        as usize] as __rt::Kind,
+                    at + 1,
+                )
+            }
             _ => lexer.rare_token(at),
         }
     }
@@ -731,13 +734,7 @@ mod __scanner {
 
 type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, ()>;
 
-fn __guard<'input>(__alternative: u32, __next: &'input str) -> bool {
-    match __alternative {
-        _ => true,
-    }
-}
-
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __node_settings<'input>(
     __depth: u32,
     __p: &mut __TreeParser<'_, 'input>,
@@ -759,7 +756,7 @@ fn __node_settings<'input>(
     return __rt::Some(());
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __node_setting<'input>(
     __depth: u32,
     __p: &mut __TreeParser<'_, 'input>,
@@ -824,7 +821,7 @@ fn __node_setting<'input>(
     }
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __node_key<'input>(
     __depth: u32,
     __p: &mut __TreeParser<'_, 'input>,
@@ -848,7 +845,7 @@ fn __node_key<'input>(
     return __rt::Some(());
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __node_flag<'input>(
     __depth: u32,
     __p: &mut __TreeParser<'_, 'input>,
@@ -868,7 +865,7 @@ fn __node_flag<'input>(
     return __rt::Some(());
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __node_sum<'input>(
     __depth: u32,
     __p: &mut __TreeParser<'_, 'input>,
@@ -946,7 +943,7 @@ impl __rt::Scan for __Scan {
 
 type __Parser<'input> = __rt::Parser<__rt::Cursor<'input, __Scan>, ()>;
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __parse_settings<'input>(
     __depth: u32,
     __p: &mut __Parser<'input>,
@@ -974,7 +971,7 @@ fn __parse_settings<'input>(
     return __rt::Some(__v13);
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __parse_setting<'input>(
     __depth: u32,
     __p: &mut __Parser<'input>,
@@ -1037,9 +1034,11 @@ fn __parse_setting<'input>(
             __p.input.advance(__end);
             let mut __v79 = __v43.finish();
             let mut __v75 = {
-                let key: &'input str = __v26;
-                let values: __rt::Vec<i64> = __v79;
-                (|| -> (&'input str, Vec<i64>) { (key, values) })()
+                (|| -> (&'input str, Vec<i64>) {
+                    let key: &'input str = __v26;
+                    let values: __rt::Vec<i64> = __v79;
+                    { (key, values) }
+                })()
             };
             return __rt::Some(__v75);
         }
@@ -1053,8 +1052,10 @@ fn __parse_setting<'input>(
             __end = __p.input.byte_end();
             __p.input.advance(__end);
             let mut __v47 = {
-                let flag: &'input str = __v30;
-                (|| -> (&'input str, Vec<i64>) { (flag, Vec::new()) })()
+                (|| -> (&'input str, Vec<i64>) {
+                    let flag: &'input str = __v30;
+                    { (flag, Vec::new()) }
+                })()
             };
             return __rt::Some(__v47);
         }
@@ -1062,7 +1063,7 @@ fn __parse_setting<'input>(
     }
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __parse_key<'input>(
     __depth: u32,
     __p: &mut __Parser<'input>,
@@ -1099,7 +1100,7 @@ fn __parse_key<'input>(
     return __rt::Some(__v16);
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __parse_flag<'input>(
     __depth: u32,
     __p: &mut __Parser<'input>,
@@ -1136,7 +1137,7 @@ fn __parse_flag<'input>(
     return __rt::Some(__v20);
 }
 
-#[allow(non_snake_case, unreachable_code, clippy::question_mark)]
+#[allow(non_snake_case, unreachable_code, unused_braces, clippy::question_mark)]
 fn __parse_sum<'input>(
     __depth: u32,
     __p: &mut __Parser<'input>,
@@ -1199,9 +1200,11 @@ fn __parse_sum<'input>(
                     return __rt::None
                 };
                 __v8 = {
-                    let l: i64 = __v8;
-                    let r: i64 = __v65;
-                    (|| -> i64 { l - r })()
+                    (|| -> i64 {
+                        let l: i64 = __v8;
+                        let r: i64 = __v65;
+                        { l - r }
+                    })()
                 };
             }
             b'*' if __floor <= 1 => {
@@ -1214,9 +1217,11 @@ fn __parse_sum<'input>(
                     return __rt::None
                 };
                 __v8 = {
-                    let l: i64 = __v8;
-                    let r: i64 = __v61;
-                    (|| -> i64 { l * r })()
+                    (|| -> i64 {
+                        let l: i64 = __v8;
+                        let r: i64 = __v61;
+                        { l * r }
+                    })()
                 };
             }
             _ => {
@@ -1225,6 +1230,12 @@ fn __parse_sum<'input>(
         }
     }
     return __rt::Some(__v8);
+}
+
+fn __guard<'input>(__alternative: u32, __next: &'input str) -> bool {
+    match __alternative {
+        _ => true,
+    }
 }
 
 static __NETWORK: __rt::predict::Network<'static> = __rt::predict::Network::new(

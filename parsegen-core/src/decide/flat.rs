@@ -179,7 +179,7 @@ impl Builder<'_, '_> {
             machine::Step::Pass => {}
             machine::Step::Mark(..) => arc.acts_before_target |= runs_action(self.grammar, &edge.step),
             machine::Step::Token(tokens) => (arc.step, arc.lookahead) = (Step::Token, Some(tokens.clone())),
-            machine::Step::End => arc.lookahead = Some(TokenSet::of(TokenId::END)),
+            machine::Step::End => (arc.step, arc.lookahead) = (Step::End, Some(TokenSet::of(TokenId::END))),
             &machine::Step::Call(function, floor) => {
                 let (callee, acts) = self.call(function, floor, (arc.target, Some(place.instance)));
                 (arc.step, arc.acts_before_callee) = (Step::Call(callee.0), acts);

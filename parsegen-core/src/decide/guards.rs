@@ -88,7 +88,7 @@ impl Hoisted {
                 ahead.guards.push((AlternativeId(guard), start.first));
                 true
             }
-            Step::Pass | Step::Unless(_) => true,
+            Step::Pass | Step::End | Step::Unless(_) => true,
         };
         if reaches_target && !arc.acts_before_target {
             ahead.add(&self.ahead[arc.target]);

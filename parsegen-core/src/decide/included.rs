@@ -144,7 +144,7 @@ impl Search<'_> {
                 let passed = tokens.intersection(&self.sets.starts[NodeId(callee)].returns);
                 self.enter((arc.target, instance), &passed, frontier);
             }
-            Step::Pass | Step::Guard(_) | Step::Unless(_) => {
+            Step::Pass | Step::End | Step::Guard(_) | Step::Unless(_) => {
                 self.enter((arc.target, instance), &tokens, frontier)
             }
         }

@@ -107,7 +107,7 @@ impl Sets {
                     }
                 }
             }
-            Step::Pass | Step::Guard(_) | Step::Unless(_) => after.clone(),
+            Step::Pass | Step::End | Step::Guard(_) | Step::Unless(_) => after.clone(),
         };
         match arc.lookahead {
             None => start,

@@ -1,10 +1,10 @@
 //! Writes the network in the form that the runtime's `Network` reads.
 
-use parsegen_runtime::__private::predict::{Edge, Lookahead, VERSION};
+use parsegen_runtime::__private::predict::{Edge, Half, Lookahead, VERSION};
 
 use super::flat::{Arc, Flat, NodeId};
 use super::sets::Sets;
-use crate::grammar::{Grammar, TokenId, TokenSet};
+use crate::grammar::{Grammar, Pattern, TokenId, TokenSet};
 use crate::ordered::Map;
 
 /// The nodes of `flat`, and then `more_nodes`.
@@ -22,8 +22,15 @@ pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[
     states.push((edges.len() as u32 / 3) << 1);
 
     let (mut name_offsets, mut names) = (vec![0], String::new());
+    let halves = halves(grammar);
     for token in grammar.tokens.ids() {
         names.push_str(&name(grammar, token).replace('\0', "\\0"));
+        if let Some(Half { characters, wholes }) = halves.get(&token) {
+            names.push('\0');
+            names.extend(characters);
+            // `TokenId::LIMIT` lies below the surrogates.
+            names.extend(wholes.iter().filter_map(|&kind| char::from_u32(kind.into())));
+        }
         name_offsets.push(names.len() as u32);
     }
 
@@ -43,6 +50,22 @@ fn name(grammar: &Grammar, token: TokenId) -> &str {
         None if token == TokenId::END => "end of input",
         None => &grammar.tokens[token].name,
     }
+}
+
+/// The tokens that `#[split]` made. Only their lexer rules keep a part of what they match.
+fn halves(grammar: &Grammar) -> Map<TokenId, Half> {
+    let rules = || grammar.modes.values().flat_map(|mode| &mode.rules);
+    let whole = |character: char| {
+        let text = Some(character.to_string());
+        let rule = rules().find(|rule| rule.keeps.is_none() && grammar.tokens[rule.token].literal == text)?;
+        Some(rule.token.kind())
+    };
+    let halves = rules().filter(|rule| rule.keeps.is_some()).filter_map(|rule| {
+        let Pattern::Literal { text, .. } = &rule.pattern else { return None };
+        let characters = [text.chars().next()?, text.chars().nth(1)?];
+        Some((rule.token, Half { characters, wholes: [whole(characters[0])?, whole(characters[1])?] }))
+    });
+    halves.collect()
 }
 
 struct SetTable<'a> {

@@ -76,7 +76,9 @@ impl Printer<'_> {
             Reading::Values => self.actions.guard(alternative),
             Reading::Tree => quote!(__guard(#id, __next)),
         };
-        quote!(__p.guard(#id, |__next| #condition))
+        let guard = self.actions.grammar.alternatives[alternative].guard.as_ref();
+        let reads_next = guard.is_some_and(|guard| guard.mentions("next"));
+        quote!(__p.guard(#id, #reads_next, |__next| #condition))
     }
 
     /// The network's number for a state at the current floor, unless all that is left there is to return.

@@ -10,7 +10,7 @@ use super::procedures::Printer;
 use super::scanner::{Scanner, Start};
 use super::sets::Sets;
 use super::{Form, views};
-use crate::grammar::{Grammar, RuleId, TokenSet};
+use crate::grammar::{AlternativeId, Grammar, RuleId, TokenSet};
 use crate::id::Id;
 use crate::ordered::Map;
 use crate::pipeline::Analysis;
@@ -44,6 +44,9 @@ impl<'a> Internals<'a> {
             let starts = scanner.as_ref().and_then(Scanner::starts);
             internals.values(plan, starts.filter(|starts| can_fuse(analysis, plan, starts)), &mut sets);
         }
+        if grammar.options.tree || scanner.is_some() {
+            internals.guards();
+        }
         internals.prefixes();
         internals.items.extend(sets.items());
         internals
@@ -70,36 +73,32 @@ impl<'a> Internals<'a> {
 
     fn values(&mut self, plan: &Plan, starts: Option<&[Start]>, sets: &mut Sets) {
         let options = &self.actions.grammar.options;
-        let (input_type, input) = if let Some(Code { tokens, .. }) = &options.tokens {
+        let (input_type, input, prefix) = if let Some(Code { tokens, .. }) = &options.tokens {
             let input = quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of)));
-            (quote!(__rt::Supplied<'input, #tokens>), input)
+            (quote!(__rt::Supplied<'input, #tokens>), input, None)
         } else {
             self.items.extend(scan_type(plan));
             let input = if starts.is_some() { quote!(__rt::Cursor) } else { quote!(__rt::Stream) };
-            (quote!(#input<'input, __Scan>), quote!(#input::new(&__LEXER, text)))
+            let prefix = quote!(#input::of_prefix(&__LEXER, __prefix));
+            (quote!(#input<'input, __Scan>), quote!(#input::new(&__LEXER, text)), Some(prefix))
         };
         let (adaptive_type, adaptive) = self.adaptive();
         self.items.extend(quote!(type __Parser<'input> = __rt::Parser<#input_type, #adaptive_type>;));
         let state = options.state.as_ref().map(|_| quote!(let __state = state;));
         for (index, run) in self.procedures(plan, starts, sets).into_iter().enumerate() {
             let entry = number(index);
-            let body = quote!(#state __Parser::new(#input, #adaptive).run(__NETWORK, #entry, #run));
-            self.bodies.insert((plan.entries[index].0, Entry::Whole), body);
+            let body = |input| quote!(#state __Parser::new(#input, #adaptive).run(__NETWORK, #entry, #run));
+            let rule = plan.entries[index].0;
+            self.bodies.insert((rule, Entry::Whole), body(&input));
+            self.bodies.extend(prefix.as_ref().map(|input| ((rule, Entry::Prefix), body(input))));
         }
     }
 
     fn trees(&mut self, plan: &Plan, sets: &mut Sets) {
         let grammar = self.actions.grammar;
         let (adaptive_type, adaptive) = self.adaptive();
-        let guarded = grammar.alternatives.ids().filter(|&id| grammar.alternatives[id].guard.is_some());
-        let guards = guarded.map(|id| (number(id.index()), self.actions.guard(id)));
-        let guards = Vec::from_iter(guards.map(|(id, condition)| quote!(#id => #condition)));
         self.items.extend(quote! {
             type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, #adaptive_type>;
-
-            fn __guard<'input>(__alternative: u32, __next: &'input str) -> bool {
-                match __alternative { #(#guards)* _ => true }
-            }
         });
         let leaves = if grammar.options.tokens.is_some() {
             let tokens = quote!(__rt::classify(text, tokens, __kind_of));
@@ -123,20 +122,43 @@ impl<'a> Internals<'a> {
         }
     }
 
+    /// Prints `__guard`, which runs a guard without a parser. It cannot run those that read `state`.
+    fn guards(&mut self) {
+        let guards =
+            guards(self.actions.grammar, false).map(|id| (number(id.index()), self.actions.guard(id)));
+        let arms = Vec::from_iter(guards.map(|(id, condition)| quote!(#id => #condition)));
+        self.items.extend(quote! {
+            fn __guard<'input>(__alternative: u32, __next: &'input str) -> bool {
+                match __alternative { #(#arms)* _ => true }
+            }
+        });
+    }
+
     /// The stepper finds how long the prefix is, so that no decision need allow for an early end.
     fn prefixes(&mut self) {
+        let read_state = Vec::from_iter(guards(self.actions.grammar, true).map(|id| number(id.index())));
         for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
-            let (entry, whole) = (number(index), &self.bodies[&(rule, Entry::Whole)]);
+            // Without values there is nothing left for a parser to find out.
+            let parse = self.bodies.remove(&(rule, Entry::Prefix)).unwrap_or(quote!(__rt::Result::Ok(())));
+            let entry = number(index);
             let body = quote! {
                 let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
-                let __prefix = __rt::predict::prefix_of_text(__NETWORK, #entry, &mut __lexer)?;
-                let (text, __rest) = text.split_at(__prefix.end);
-                let __result = { #whole };
-                __result.map(|__value| (__value, __rest))
+                let __prefix =
+                    __rt::predict::prefix_of_text(__NETWORK, #entry, &mut __lexer, &__guard, &[#(#read_state),*])?;
+                let __result = { #parse };
+                __result.map(|__value| (__value, &text[__prefix.end..]))
             };
             self.bodies.insert((rule, Entry::Prefix), body);
         }
     }
+}
+
+/// The alternatives with a guard that reads `state`, or those with one that does not.
+fn guards(grammar: &Grammar, read_state: bool) -> impl Iterator<Item = AlternativeId> {
+    grammar.alternatives.ids().filter(move |&id| {
+        let guard = grammar.alternatives[id].guard.as_ref();
+        guard.is_some_and(|guard| read_state == (grammar.options.state.is_some() && guard.mentions("state")))
+    })
 }
 
 fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {

@@ -203,7 +203,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
     }
 
     fn guard(&mut self, alternative: AlternativeId) -> bool {
-        self.parser.guard(alternative.0, |_| true)
+        self.parser.guard(alternative.0, false, |_| true)
     }
 
     fn address(&self, (function, state): (FunctionId, StateId)) -> Option<u32> {

@@ -7,6 +7,7 @@ use core::fmt::{Display, Write};
 use super::{ActionError, Details, Error, ErrorKind, NAME_END};
 use crate::Span;
 use crate::lexer::Flaw;
+use crate::stepper::Expected;
 use crate::token::{END, INVALID, Token};
 
 /// How many expected tokens a message names.
@@ -69,6 +70,25 @@ impl<'input> Locator<'input> {
         self.unexpected_among(token, flaw, names)
     }
 
+    /// The same, from what the stepper expected and where the lexer met an [`unfinished`] token.
+    ///
+    /// [`unfinished`]: crate::lexer::Lexer::unfinished
+    pub(crate) fn instead_of(
+        &mut self,
+        expected: &Expected,
+        token: Token,
+        flaw: Flaw,
+        unfinished: Option<usize>,
+    ) -> Error {
+        let mut error = self.unexpected(token, flaw, expected.names.iter().map(String::as_str));
+        if expected.is_refused && !expected.names.is_empty() && token.kind != END {
+            error.0.message.push_str(", which is not allowed here");
+        }
+        error.0.is_incomplete |=
+            error.kind() != ErrorKind::Limit && unfinished.is_some_and(|start| start <= token.span.start);
+        error
+    }
+
     #[cold]
     fn unexpected_among(&mut self, token: Token, flaw: Flaw, expected: String) -> Error {
         let (kind, complaint) = match (token.kind, flaw) {
@@ -84,7 +104,7 @@ impl<'input> Locator<'input> {
         match self.text.get(token.span.range()) {
             _ if token.kind == END => message.push_str("end of input"),
             None | Some("") => message.push_str("a token with no text"),
-            Some(found) => push_quoted(&mut message, found),
+            Some(found) => message.push_str(&quoted(found)),
         }
         let mut error = self.error(kind, token.span, message);
         error.0.is_incomplete = token.kind == END || (token.kind, flaw) == (INVALID, Flaw::CutShort);
@@ -113,16 +133,18 @@ fn push_expectation(message: &mut String, expected: &str) {
     message.push_str(if count == 0 { "unexpected " } else { ", found " });
 }
 
-fn push_quoted(message: &mut String, found: &str) {
+/// `found` as a message shows it.
+pub(crate) fn quoted(found: &str) -> String {
     let mut characters = found.chars();
-    message.push('"');
+    let mut message = String::from('"');
     for character in characters.by_ref().take(MAX_QUOTED) {
         if matches!(character, '"' | '\\') {
             message.push('\\');
         }
-        _ = super::render::write_printable(message, character);
+        _ = super::render::write_printable(&mut message, character);
     }
     message.push_str(if characters.next().is_some() { "\"..." } else { "\"" });
+    message
 }
 
 /// The error of an action whose alternative covers `span`.

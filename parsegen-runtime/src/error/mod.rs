@@ -11,6 +11,7 @@ use alloc::string::String;
 use core::fmt;
 
 pub use self::action::ActionError;
+pub(crate) use self::locator::quoted;
 pub use self::locator::{Locator, action, too_deep, too_much_lookahead, user_lexer};
 use crate::Span;
 
@@ -86,12 +87,15 @@ impl Error {
 
     /// The names of exactly the tokens that could have come instead: `NUM`, `"+"`, `end of input`.
     ///
-    /// There are none for a failed action or a limit.
+    /// A guard that reads `next` is known to refuse only the text that was found, so that token's own name may
+    /// be among them. There are none for a failed action or a limit.
     pub fn expected(&self) -> impl Iterator<Item = &str> {
         self.0.expected.split_terminator(NAME_END)
     }
 
     /// Whether the input ended too early, between tokens or inside one, so that more of it might help.
+    ///
+    /// That includes an unclosed token that was read as shorter ones, as `/* x` is where `/` is a token.
     #[must_use]
     pub fn is_incomplete(&self) -> bool {
         self.0.is_incomplete

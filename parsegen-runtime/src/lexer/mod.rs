@@ -47,6 +47,7 @@ pub struct Lexer<'input> {
     empty_matches: (usize, usize),
     /// The start and the flaw of an invalid token that takes the rest of the input.
     last_flaw: (usize, Flaw),
+    unfinished: Option<usize>,
     failures: Failures,
     budget: Budget,
     bytes_read: usize,
@@ -65,6 +66,7 @@ impl<'input> Lexer<'input> {
             latest: (text.len(), END, text.len()),
             empty_matches: (0, MAX_EMPTY_MATCHES),
             last_flaw: (text.len(), Flaw::Unrecognized),
+            unfinished: None,
             failures: Failures::default(),
             budget: Budget::default(),
             bytes_read: 0,
@@ -158,6 +160,11 @@ impl<'input> Lexer<'input> {
         if self.last_flaw.0 == start { self.last_flaw.1 } else { Flaw::Unrecognized }
     }
 
+    /// The start of the first token so far that fell back from a longer one, which the end of the input cut short.
+    pub(crate) fn unfinished(&self) -> Option<usize> {
+        self.unfinished
+    }
+
     /// Whether reading on from `at` may repeat a long failure, which only [`Self::token`] avoids.
     #[inline(always)]
     #[must_use]
@@ -192,6 +199,9 @@ impl<'input> Lexer<'input> {
             };
             if !found.is_found() {
                 return self.invalid(start, found.reach);
+            }
+            if found.reach == text.len() && found.end < found.reach {
+                self.unfinished.get_or_insert(start);
             }
             let (mut rule, mut end) = (usize::from(found.rule), found.end);
             let [kind, flags, ..] = self.table.rules.get(rule);

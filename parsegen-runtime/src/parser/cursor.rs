@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::input::{Input, Scan, Source};
 use crate::lexer::{Lexer, Table};
 use crate::network::Network;
-use crate::stepper::{GuardOutcome, replay_text};
+use crate::stepper::{GuardOutcome, Prefix, replay_text};
 use crate::token::Kind;
 use crate::{Error, Span};
 
@@ -14,6 +14,7 @@ pub struct Cursor<'input, S> {
     lexer: Lexer<'input>,
     at: usize,
     last_end: usize,
+    prefix: Prefix<'input>,
     scan: PhantomData<S>,
 }
 
@@ -24,7 +25,19 @@ impl<'input, S: Scan> Cursor<'input, S> {
     pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
         let mut lexer = Lexer::new(table, text);
         let start = lexer.start();
-        Self { at: S::skip(&mut lexer, start), lexer, last_end: 0, scan: PhantomData }
+        Self {
+            at: S::skip(&mut lexer, start),
+            lexer,
+            last_end: 0,
+            prefix: Prefix::all_of(text),
+            scan: PhantomData,
+        }
+    }
+
+    /// At the first token of `prefix`, and with nothing after its last.
+    #[must_use]
+    pub fn of_prefix(table: &'input Table<'input>, prefix: Prefix<'input>) -> Self {
+        Self { prefix, ..Self::new(table, &prefix.whole[..prefix.end]) }
     }
 
     /// The first byte of the next token, or 0 at the end.
@@ -75,6 +88,10 @@ impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
         Span { start: self.at, end: self.lexer.token(self.at).1 }
     }
 
+    fn beyond(&self) -> &'input str {
+        self.prefix.next
+    }
+
     #[inline]
     fn ahead(&mut self) -> impl Iterator<Item = Kind> {
         let mut at = self.at;
@@ -104,6 +121,6 @@ impl<'input, S: Scan> Source<'input> for Cursor<'input, S> {
     }
 
     fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
-        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.text()), guards)
+        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.prefix.whole), guards)
     }
 }

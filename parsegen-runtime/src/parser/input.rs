@@ -17,6 +17,11 @@ pub trait Input<'input> {
     /// The kinds of the next token and of those after it.
     fn ahead(&mut self) -> impl Iterator<Item = Kind>;
 
+    /// If the text is only a prefix, the text of the token after it.
+    fn beyond(&self) -> &'input str {
+        ""
+    }
+
     /// Whether error recovery made up the next token.
     fn is_made_up(&self) -> bool {
         false

@@ -86,10 +86,11 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
 
     /// Runs a guard on the text of the next token, and logs the outcome for the replay.
     #[inline]
-    pub fn guard(&mut self, guard: u32, holds: impl FnOnce(&'input str) -> bool) -> bool {
+    pub fn guard(&mut self, guard: u32, reads_next: bool, holds: impl FnOnce(&'input str) -> bool) -> bool {
         let next = self.input.next_span();
-        let held = self.input.is_made_up() || holds(self.slice(next));
-        self.guards.push(GuardOutcome { at: next.start, guard, held });
+        let text = if next.start < self.input.text().len() { self.slice(next) } else { self.input.beyond() };
+        let held = self.input.is_made_up() || holds(text);
+        self.guards.push(GuardOutcome { at: next.start, guard, held, reads_next });
         held
     }
 

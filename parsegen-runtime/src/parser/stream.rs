@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::input::{Buffered, Input, Scan, Source};
 use crate::lexer::{Lexer, Table};
 use crate::network::Network;
-use crate::stepper::{GuardOutcome, replay_text};
+use crate::stepper::{GuardOutcome, Prefix, replay_text};
 use crate::token::{END, Kind, Token};
 use crate::{Error, Span};
 
@@ -18,6 +18,7 @@ pub struct Stream<'input, S> {
     /// The end of the latest token that was read.
     read_to: usize,
     last_end: usize,
+    prefix: Prefix<'input>,
     scan: PhantomData<S>,
 }
 
@@ -27,10 +28,23 @@ impl<'input, S: Scan> Stream<'input, S> {
     pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
         let (lexer, next) = (Lexer::new(table, text), Token { kind: END, span: Span::default() });
         let read_to = lexer.start();
-        let mut stream =
-            Self { lexer, next, later: VecDeque::new(), read_to, last_end: 0, scan: PhantomData };
+        let mut stream = Self {
+            lexer,
+            next,
+            later: VecDeque::new(),
+            read_to,
+            last_end: 0,
+            prefix: Prefix::all_of(text),
+            scan: PhantomData,
+        };
         stream.bump();
         stream
+    }
+
+    /// At the first token of `prefix`, and with nothing after its last.
+    #[must_use]
+    pub fn of_prefix(table: &'input Table<'input>, prefix: Prefix<'input>) -> Self {
+        Self { prefix, ..Self::new(table, &prefix.whole[..prefix.end]) }
     }
 
     #[inline]
@@ -51,6 +65,10 @@ impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_span(&mut self) -> Span {
         self.next.span
+    }
+
+    fn beyond(&self) -> &'input str {
+        self.prefix.next
     }
 
     #[inline]
@@ -95,6 +113,6 @@ impl<'input, S: Scan> Source<'input> for Stream<'input, S> {
     }
 
     fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
-        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.text()), guards)
+        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.prefix.whole), guards)
     }
 }

@@ -19,7 +19,7 @@ use core::ops::Range;
 
 use crate::error::Locator;
 use crate::network::Network;
-use crate::stepper::{Stacks, Stepper};
+use crate::stepper::{Expected, Stacks, Stepper};
 use crate::token::{END, Kind};
 use crate::tree::{Guard, Leaves};
 use crate::{Error, ErrorKind};
@@ -52,6 +52,7 @@ pub(crate) fn recover(network: Network<'_>, entry: usize, leaves: &Leaves<'_>, g
         Input { leaves, guard, stepper: Stepper::new(network), furthest: 0, allowance: BASE_WORK };
     let mut completions = Completions::new(network);
     let mut locator = Locator::new(leaves.text);
+    let unfinished = leaves.unfinished();
     let (mut repairs, mut errors) = (Vec::new(), Vec::new());
     let mut resumed = Point { index: 0, stacks: input.stepper.start(entry) };
     while let Some(trail) = input.read_to_error(resumed) {
@@ -59,7 +60,7 @@ pub(crate) fn recover(network: Network<'_>, entry: usize, leaves: &Leaves<'_>, g
         input.allow_work(WORK_PER_KIND * u64::from(network.tokens()));
         let expected = input.expected(failed);
         if !input.stepper.is_exhausted() {
-            errors.push(leaves.unexpected(failed.index, &mut locator, expected.into_iter()));
+            errors.push(leaves.unexpected(failed.index, &mut locator, &expected, unfinished));
         }
         let found = search::find_repair(&mut input, &mut completions, &trail);
         let Some(found) = found.filter(|_| !input.stepper.is_exhausted()) else {
@@ -90,7 +91,7 @@ struct Input<'a> {
     allowance: u64,
 }
 
-impl<'a> Input<'a> {
+impl Input<'_> {
     /// The last few points from `point` up to the next error, which is at the last one.
     fn read_to_error(&mut self, mut point: Point) -> Option<Vec<Point>> {
         let mut trail = VecDeque::with_capacity(MAX_BACKUP + 1);
@@ -134,9 +135,8 @@ impl<'a> Input<'a> {
     }
 
     /// What an error at `point` says was expected.
-    fn expected(&mut self, Point { index, stacks }: Point) -> Vec<&'a str> {
-        let (next, guard) = (self.leaves.token_text(index), self.guard);
-        self.stepper.expected_names(stacks, &mut |alternative| Some(guard(alternative, next)))
+    fn expected(&mut self, Point { index, stacks }: Point) -> Expected {
+        self.stepper.expected_instead(stacks, self.kind(index), self.leaves.token_text(index), &mut |_| None)
     }
 
     /// The tokens that fit next for some outcome of the guards.

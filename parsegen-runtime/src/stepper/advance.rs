@@ -46,6 +46,9 @@ pub(super) struct Assumption {
     kind: Kind,
 }
 
+/// Stands for `EOF` among the guards, in a stepper that doubts the end.
+pub(super) const AT_END: u32 = u32::MAX >> 2;
+
 const FAILS: u32 = 0;
 const HOLDS: u32 = 1;
 const UNKNOWN: u32 = 2;
@@ -177,6 +180,7 @@ impl Stepper<'_> {
             Step::Pass => return Ok(true),
             Step::Guard(guard) => return Ok(self.outcome(guard, next)? != FAILS),
             Step::Unless(guard) => return Ok(self.outcome(guard, next)? != HOLDS),
+            Step::End => return Ok(!self.doubts_end || self.outcome(AT_END, next)? != FAILS),
             Step::Return => {
                 all.returned = Stacks::EMPTY_STACK;
                 return Ok(false);

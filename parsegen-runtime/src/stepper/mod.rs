@@ -4,6 +4,8 @@
 //! it. Every operation is memoized, so a deterministic grammar takes linear time however its input nests.
 
 mod advance;
+mod expected;
+mod prefix;
 mod replay;
 mod split;
 mod stacks;
@@ -16,7 +18,9 @@ use alloc::vec::Vec;
 
 pub use self::advance::Advanced;
 use self::advance::Assumption;
-pub use self::replay::{GuardOutcome, Prefix, prefix, prefix_of_text, replay, replay_text};
+pub(crate) use self::expected::Expected;
+pub use self::prefix::{Prefix, prefix_of_text};
+pub use self::replay::{GuardOutcome, replay, replay_text};
 use self::stacks::Cell;
 pub use self::stacks::Stacks;
 pub(crate) use self::table::{Key, Table};
@@ -50,13 +54,22 @@ pub struct Stepper<'a> {
     work_limit: u64,
     /// How many tasks are running.
     depth: u32,
+    /// Whether the end may be only that of a prefix, so that `EOF` asks the guard [`advance::AT_END`].
+    doubts_end: bool,
 }
 
 impl<'a> Stepper<'a> {
     /// A stepper with no limit on its work.
     #[must_use]
     pub fn new(network: Network<'a>) -> Self {
-        Self { network, memory: Memory::default(), work: 0, work_limit: u64::MAX, depth: 0 }
+        Self {
+            network,
+            memory: Memory::default(),
+            work: 0,
+            work_limit: u64::MAX,
+            depth: 0,
+            doubts_end: false,
+        }
     }
 
     /// The network that it walks.
@@ -86,18 +99,6 @@ impl<'a> Stepper<'a> {
             }
         }
         expected
-    }
-
-    /// The names of [`Self::expected`], without repeats: several kinds may be one token to the user.
-    pub fn expected_names(&mut self, stacks: Stacks, guards: Guards<'_>) -> Vec<&'a str> {
-        let mut names = Vec::new();
-        for kind in self.expected(stacks, guards) {
-            let name = self.network.name(kind);
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
     }
 
     /// How many results it has had to compute. Its time and memory are in proportion.

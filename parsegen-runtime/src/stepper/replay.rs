@@ -1,9 +1,9 @@
-//! Runs the stepper over a whole input: to explain a failure, or to find the longest prefix that is a sentence.
+//! Runs the stepper over a whole input to explain a failure.
 //!
 //! The parser cannot explain its own failure. It may have looked ahead and stopped before the faulty token, or
 //! have left an option behind that the token could also have continued.
 
-use super::{Stacks, Stepper};
+use super::{Guards, Stacks, Stepper};
 use crate::Span;
 use crate::error::{self, Error, Locator};
 use crate::lexer::{Flaw, Lexer};
@@ -24,6 +24,8 @@ pub struct GuardOutcome {
     pub guard: u32,
     /// Whether it held.
     pub held: bool,
+    /// Whether it looked at the token. If not, it would have said the same before any other.
+    pub reads_next: bool,
 }
 
 impl GuardOutcome {
@@ -35,21 +37,18 @@ impl GuardOutcome {
     }
 }
 
-/// The longest prefix of an input that is a sentence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Prefix {
-    /// How many tokens it has.
-    pub tokens: usize,
-    /// Where the last of them ends.
-    pub end: usize,
-}
-
 /// The error in the text of a fresh `lexer`, on which the parser of `entry` failed after `log`.
 #[cold]
 pub fn replay_text(network: Network<'_>, entry: usize, lexer: &mut Lexer<'_>, log: &[GuardOutcome]) -> Error {
-    let mut walk = Walk::new(network, entry, lexer.text(), log);
-    let token = walk.until_stuck(&mut unskipped(lexer), false);
-    walk.error(token, lexer.flaw(token.span.start))
+    let mut walk = Walk::new(network, entry, lexer.text());
+    let mut at = lexer.start();
+    let tokens = &mut core::iter::repeat_with(|| {
+        let token = unskipped(lexer, at);
+        at = token.span.end;
+        token
+    });
+    let (token, outcomes) = walk.until_stuck(tokens, log);
+    walk.error(token, outcomes, Some(lexer))
 }
 
 /// The error in `tokens`, on which the parser of `entry` failed after `log`.
@@ -61,106 +60,82 @@ pub fn replay(
     tokens: &mut dyn Iterator<Item = Token>,
     log: &[GuardOutcome],
 ) -> Error {
-    let mut walk = Walk::new(network, entry, text, log);
-    let token = walk.until_stuck(tokens, false);
-    walk.error(token, Flaw::Unrecognized)
+    let mut walk = Walk::new(network, entry, text);
+    let (token, outcomes) = walk.until_stuck(tokens, log);
+    walk.error(token, outcomes, None)
 }
 
-/// The longest sentence at the start of the text of a fresh `lexer`.
-///
-/// # Errors
-///
-/// If there is none, the error of the whole text.
-pub fn prefix_of_text(network: Network<'_>, entry: usize, lexer: &mut Lexer<'_>) -> Result<Prefix, Error> {
-    let mut walk = Walk::new(network, entry, lexer.text(), &[]);
-    let token = walk.until_stuck(&mut unskipped(lexer), true);
-    walk.prefix(token, lexer.flaw(token.span.start))
+/// The first token from `at` on that is not skipped.
+pub(super) fn unskipped(lexer: &mut Lexer<'_>, at: usize) -> Token {
+    let start = lexer.skip(at);
+    let (kind, end) = lexer.token(start);
+    Token { kind, span: Span { start, end } }
 }
 
-/// The longest sentence at the start of `tokens`.
-///
-/// # Errors
-///
-/// If there is none, the error of the whole input.
-pub fn prefix(
-    network: Network<'_>,
-    entry: usize,
-    text: &str,
-    tokens: &mut dyn Iterator<Item = Token>,
-) -> Result<Prefix, Error> {
-    let mut walk = Walk::new(network, entry, text, &[]);
-    let token = walk.until_stuck(tokens, true);
-    walk.prefix(token, Flaw::Unrecognized)
-}
-
-fn unskipped(lexer: &mut Lexer<'_>) -> impl Iterator<Item = Token> {
-    let mut at = lexer.start();
-    core::iter::from_fn(move || {
-        let start = lexer.skip(at);
-        let (kind, end) = lexer.token(start);
-        at = end;
-        Some(Token { kind, span: Span { start, end } })
-    })
-}
-
-struct Walk<'a> {
-    stepper: Stepper<'a>,
-    stacks: Stacks,
+/// A stepper on its way through a text.
+pub(super) struct Walk<'a> {
+    pub stepper: Stepper<'a>,
+    pub stacks: Stacks,
     text: &'a str,
-    /// The outcomes before the next token, and those after it.
-    current: &'a [GuardOutcome],
-    later: &'a [GuardOutcome],
-    longest: Option<Prefix>,
+    work_limit: u64,
 }
 
 impl<'a> Walk<'a> {
-    fn new(network: Network<'a>, entry: usize, text: &'a str, log: &'a [GuardOutcome]) -> Self {
+    pub fn new(network: Network<'a>, entry: usize, text: &'a str) -> Self {
         let mut stepper = Stepper::new(network);
-        Self { stacks: stepper.start(entry), stepper, text, current: &[], later: log, longest: None }
+        stepper.set_work_limit(BASE_WORK);
+        Self { stacks: stepper.start(entry), stepper, text, work_limit: BASE_WORK }
     }
 
-    /// Consumes tokens, and gives the one that it cannot consume, or the end.
-    fn until_stuck(&mut self, tokens: &mut dyn Iterator<Item = Token>, notes_sentences: bool) -> Token {
+    /// Moves over a token, if it fits.
+    pub fn consume(&mut self, kind: Kind, guards: Guards<'_>) -> bool {
+        let after = self.stepper.advance(self.stacks, kind, guards);
+        let Some(after) = after.filter(|_| !self.stepper.is_exhausted()) else { return false };
+        self.stacks = after;
+        self.work_limit += WORK_PER_TOKEN;
+        self.stepper.set_work_limit(self.work_limit);
+        true
+    }
+
+    /// Consumes tokens, and gives the one that it cannot consume, with the outcomes of the guards before it.
+    fn until_stuck<'log>(
+        &mut self,
+        tokens: &mut dyn Iterator<Item = Token>,
+        mut log: &'log [GuardOutcome],
+    ) -> (Token, &'log [GuardOutcome]) {
         let end = Token { kind: END, span: Span { start: self.text.len(), end: self.text.len() } };
-        let mut consumed = Prefix { tokens: 0, end: 0 };
-        // Only a guard that prediction could not run makes the parser fail on a sentence. Blame that guard.
-        let blamed = self.later.last().filter(|outcome| !outcome.held).map(|outcome| outcome.at);
-        let mut at_blamed = None;
+        let mut blamed = (Stacks::NONE, (end, &log[..0]));
         loop {
             let token = tokens.next().unwrap_or(end);
-            self.stepper.set_work_limit(BASE_WORK + WORK_PER_TOKEN * consumed.tokens as u64);
-            let count = self.later.iter().take_while(|outcome| outcome.at <= token.span.start).count();
-            (self.current, self.later) = self.later.split_at(count);
-            if blamed == Some(token.span.start) {
-                at_blamed = Some(token);
+            let outcomes;
+            (outcomes, log) =
+                log.split_at(log.iter().take_while(|outcome| outcome.at <= token.span.start).count());
+            // Only a guard that prediction could not run makes the parser fail on a sentence. Blame that guard.
+            if log.is_empty() && outcomes.last().is_some_and(|last| !last.held) {
+                blamed = (self.stacks, (token, outcomes));
             }
-            if notes_sentences && self.advance(END).is_some() {
-                self.longest = Some(consumed);
+            if !self.consume(token.kind, &mut |guard| GuardOutcome::find(outcomes, guard)) {
+                return (token, outcomes);
             }
-            let Some(after) = self.advance(token.kind) else { return token };
             if token.kind == END {
-                self.stacks = Stacks::NONE;
-                return at_blamed.unwrap_or(token);
+                self.stacks = blamed.0;
+                return blamed.1;
             }
-            self.stacks = after;
-            consumed = Prefix { tokens: consumed.tokens + 1, end: token.span.end };
         }
     }
 
-    fn advance(&mut self, kind: Kind) -> Option<Stacks> {
-        self.stepper.advance(self.stacks, kind, &mut |guard| GuardOutcome::find(self.current, guard))
-    }
-
-    fn prefix(self, token: Token, flaw: Flaw) -> Result<Prefix, Error> {
-        self.longest.filter(|_| !self.stepper.is_exhausted()).ok_or_else(|| self.error(token, flaw))
-    }
-
-    fn error(mut self, token: Token, flaw: Flaw) -> Error {
-        let expected =
-            self.stepper.expected_names(self.stacks, &mut |guard| GuardOutcome::find(self.current, guard));
+    /// The error at `token`, before which the guards had these `outcomes`. `lexer` is the one that read it.
+    pub fn error(mut self, token: Token, outcomes: &[GuardOutcome], lexer: Option<&Lexer<'_>>) -> Error {
+        let guards = &mut |guard| {
+            let is_general = outcomes.iter().any(|outcome| outcome.guard == guard && !outcome.reads_next);
+            GuardOutcome::find(outcomes, guard).filter(|_| is_general)
+        };
+        let text = self.text.get(token.span.range()).unwrap_or_default();
+        let expected = self.stepper.expected_instead(self.stacks, token.kind, text, guards);
         if self.stepper.is_exhausted() {
             return error::too_much_lookahead(self.text, token.span);
         }
-        Locator::new(self.text).unexpected(token, flaw, expected.into_iter())
+        let flaw = lexer.map_or(Flaw::Unrecognized, |lexer| lexer.flaw(token.span.start));
+        Locator::new(self.text).instead_of(&expected, token, flaw, lexer.and_then(Lexer::unfinished))
     }
 }

@@ -5,7 +5,8 @@ use core::ops::Range;
 
 use super::element::Tag;
 use crate::error::Locator;
-use crate::lexer::{Flaw, Lexer};
+use crate::lexer::{Flaw, Lexer, Table};
+use crate::stepper::Expected;
 use crate::token::{END, INVALID, Kind, Token};
 use crate::{Error, Span};
 
@@ -42,6 +43,8 @@ pub struct Leaves<'input> {
     pub(super) complaints: Vec<(usize, Error)>,
     /// What is wrong with the last token, if it is [`INVALID`]. The others can only be unrecognized.
     pub(super) last_flaw: Flaw,
+    /// The lexer's table, unless the user brought the tokens.
+    table: Option<&'input Table<'input>>,
 }
 
 impl<'input> Leaves<'input> {
@@ -57,6 +60,7 @@ impl<'input> Leaves<'input> {
         if leaves.is_too_long() {
             return leaves;
         }
+        leaves.table = Some(lexer.table());
         let mut at = lexer.start();
         leaves.push_gap(0, at);
         loop {
@@ -99,7 +103,15 @@ impl<'input> Leaves<'input> {
 
     pub(super) fn new(text: &'input str, expected: usize) -> Self {
         let (pieces, read) = (Vec::with_capacity(2 * expected + 2), Vec::with_capacity(expected + 1));
-        Self { text, pieces, read, is_repaired: false, complaints: Vec::new(), last_flaw: Flaw::Unrecognized }
+        Self {
+            text,
+            pieces,
+            read,
+            is_repaired: false,
+            complaints: Vec::new(),
+            last_flaw: Flaw::Unrecognized,
+            table: None,
+        }
     }
 
     pub(super) fn is_too_long(&self) -> bool {
@@ -144,18 +156,29 @@ impl<'input> Leaves<'input> {
         &self.text[self.token(index).span.range()]
     }
 
+    /// [`Lexer::unfinished`] for the whole text. It is read again, since a generated scanner takes no such note.
+    pub(crate) fn unfinished(&self) -> Option<usize> {
+        let mut lexer = Lexer::new(self.table?, self.text);
+        let mut at = lexer.start();
+        while at < self.text.len() {
+            (_, at) = lexer.token(at);
+        }
+        lexer.unfinished()
+    }
+
     /// The error for the token at `index`, which is none of the `expected`.
-    pub(crate) fn unexpected<'a>(
+    pub(crate) fn unexpected(
         &self,
         index: usize,
         locator: &mut Locator<'input>,
-        expected: impl Iterator<Item = &'a str>,
+        expected: &Expected,
+        unfinished: Option<usize>,
     ) -> Error {
         if let Ok(found) = self.complaints.binary_search_by_key(&index, |&(index, _)| index) {
             return self.complaints[found].1.clone();
         }
         let flaw = if index + 2 == self.read.len() { self.last_flaw } else { Flaw::Unrecognized };
-        locator.unexpected(self.token(index), flaw, expected)
+        locator.instead_of(expected, self.token(index), flaw, unfinished)
     }
 
     /// The pieces between the token at `index` and the one before it.
