@@ -61,8 +61,9 @@ pub(super) fn settle_missing(Leaves { read, pieces, .. }: &mut Leaves<'_>, log: 
             continue;
         }
         let moved = (run..index).find(|&missing| ends[missing] as usize > index).unwrap_or(index);
-        let mut free = read[moved].piece as usize;
-        for piece in free..next {
+        let first = read[moved].piece as usize;
+        let mut free = first;
+        for piece in first..next {
             pieces[free] = pieces[piece];
             free += usize::from(!pieces[piece].tag.has(Tag::MISSING));
         }
