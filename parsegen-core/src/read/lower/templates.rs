@@ -62,11 +62,12 @@ impl<'a> Lowering<'a> {
         if self.instances.items > MAX_ITEMS {
             return Ok(None);
         }
-        let bindings = HashMap::from_iter(template.parameters.iter().map(|name| &*name.text).zip(arguments));
+        let pairs = template.parameters.iter().map(|name| &*name.text).zip(arguments);
+        let bindings = HashMap::from_iter(pairs.clone());
         let mut alternatives = template.alternatives.clone();
-        for (&name, argument) in &bindings {
+        for (name, argument) in pairs {
             if template.value_type.as_ref().is_some_and(|written| written.mentions(name))
-                && self.is_only_text(argument)
+                && self.is_only_text(argument)?
             {
                 alternatives.iter_mut().for_each(|alternative| keep_value(alternative, name));
             }

@@ -48,8 +48,8 @@ impl Lowering<'_> {
     }
 
     /// Whether `argument` gives a value only where one is wanted, as a literal does.
-    pub(super) fn is_only_text(&mut self, argument: &Item) -> bool {
-        matches!([false, true].map(|is_wanted| self.type_of(argument, is_wanted)), [Ok(None), Ok(Some(_))])
+    pub(super) fn is_only_text(&mut self, argument: &Item) -> Parsed<bool> {
+        Ok(self.type_of(argument, false)?.is_none() && self.type_of(argument, true)?.is_some())
     }
 
     /// What a label on `argument` would bind.
