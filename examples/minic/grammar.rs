@@ -34,8 +34,8 @@ pub mod c {
 
     bnf! {
         skip r"[[:space:]]+";
-        skip r"//([^\n]|\\\r?\n)*" | r"/\*(?s:.)*?\*/";
-        skip r"#[ \t]*include[^\n]*";
+        skip r"//([^\r\n]|\\(\r\n?|\n))*" | r"/\*(?s:.)*?\*/";
+        skip r"#[ \t]*include[^\r\n]*";
 
         #[name = "a name"]
         token NAME ::= r"[a-zA-Z_][a-zA-Z0-9_]*";

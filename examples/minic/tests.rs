@@ -58,6 +58,14 @@ fn mistakes_and_faults_are_located() {
 }
 
 #[test]
+fn comments_and_includes_end_at_every_kind_of_line_end() {
+    let text = "#include <stdio.h>\nint main() {\n// continued \\\nreturn 1;\nreturn 2;\n}";
+    for line_end in ["\n", "\r\n", "\r"] {
+        assert_eq!(run(&text.replace('\n', line_end)).unwrap(), "exit status 2\n");
+    }
+}
+
+#[test]
 fn long_chains_run() {
     assert_eq!(run_main(&format!("return x{};", " + x".repeat(25_600))).unwrap(), "exit status 1\n");
     assert_eq!(
