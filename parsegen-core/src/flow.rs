@@ -11,9 +11,6 @@ use crate::ordered::{Map, Set};
 /// How deeply shapes may nest, which bounds the recursion of every pass over them, and rustc's.
 pub const MAX_NESTING: usize = 200;
 
-/// Each join costs a level of nesting. Past this many at one node, neighbours share a block and a dispatch.
-const MAX_NESTED_JOINS: usize = 100;
-
 /// Shapes that run in turn. Control never falls off the end of the last.
 pub type Shapes<I> = Vec<Shape<I>>;
 
@@ -37,8 +34,10 @@ pub enum Shape<I> {
 pub struct TooDeep;
 
 /// The shapes of all that `start` can reach.
-pub fn structure<I: Id + Ord>(graph: &Graph<I>, start: I) -> Result<Shapes<I>, TooDeep> {
-    let outermost = Scope { graph, members: None, loop_entries: Set::new() };
+///
+/// Each join costs a level of nesting. Past `nested_joins` at one node, neighbours share a block and a dispatch.
+pub fn structure<I: Id + Ord>(graph: &Graph<I>, start: I, nested_joins: usize) -> Result<Shapes<I>, TooDeep> {
+    let outermost = Scope { graph, nested_joins, members: None, loop_entries: Set::new() };
     Region::new(&outermost, start).sequence(0, 0)
 }
 
@@ -63,6 +62,7 @@ ids! {
 /// The body of a loop, or the whole graph.
 struct Scope<'a, I> {
     graph: &'a Graph<I>,
+    nested_joins: usize,
     members: Option<Set<I>>,
     /// The entries of this loop and of those around it.
     loop_entries: Set<I>,
@@ -194,7 +194,7 @@ impl<'a, I: Id + Ord> Region<'a, I> {
         let mut next = Some(first);
         while let Some(index) = next {
             let part = &self.parts[index];
-            let is_crowded = part.joins.len() > MAX_NESTED_JOINS;
+            let is_crowded = part.joins.len() > self.scope.nested_joins;
             let is_plain = |&join: &usize| !self.parts[join].is_loop;
             let runs = Vec::from_iter(
                 part.joins.chunk_by(|one, other| is_crowded && is_plain(one) && is_plain(other)),
@@ -234,8 +234,9 @@ impl<'a, I: Id + Ord> Region<'a, I> {
     /// A part's own shapes, and the part that control runs straight on to.
     fn own_shapes(&self, part: &Part<I>, depth: usize) -> Result<(Shapes<I>, Option<usize>), TooDeep> {
         if part.is_loop {
-            let (graph, loop_entries) = (self.scope.graph, self.scope.loop_entries.clone());
-            let mut body = Scope { graph, members: Some(part.nodes.iter().copied().collect()), loop_entries };
+            let (members, loop_entries) =
+                (Some(part.nodes.iter().copied().collect()), self.scope.loop_entries.clone());
+            let mut body = Scope { members, loop_entries, ..*self.scope };
             let entries = body.separate(part.entries.clone());
             let enter = |entry| Ok((entry, Region::new(&body, entry).sequence(0, depth + 1)?));
             return Ok((vec![Shape::Loop(entries.into_iter().map(enter).collect::<Result<_, _>>()?)], None));

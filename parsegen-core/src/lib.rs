@@ -42,3 +42,5 @@ pub mod read;
 pub mod rewrite;
 #[doc(hidden)]
 pub mod source;
+#[doc(hidden)]
+pub mod thresholds;

@@ -9,9 +9,7 @@ use crate::lexer::{self, Lexicon};
 use crate::machine::Machine;
 use crate::plan::{self, Plan, Reading, TooDeep};
 use crate::rewrite;
-
-/// A grammar with a tree, no values and more functions than this gets one parser instead of two.
-const MAX_TWICE_PRINTED: usize = 50;
+use crate::thresholds::Thresholds;
 
 /// All that is known of a grammar with no errors.
 pub struct Analysis {
@@ -26,10 +24,20 @@ pub struct Analysis {
     /// There is none when the tree's plan does its job too.
     pub values: Option<Plan>,
     pub tree: Option<Plan>,
+    pub thresholds: Thresholds,
 }
 
 /// Runs every pass whose input is sound. `diagnostics` holds those of reading already.
 pub fn analyze(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Analysis> {
+    analyze_with(grammar, Thresholds::default(), diagnostics)
+}
+
+/// The same with other thresholds, for tests.
+pub fn analyze_with(
+    grammar: &Grammar,
+    thresholds: Thresholds,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Analysis> {
     check::check(grammar, diagnostics);
     let rules_are_sound = sound(diagnostics);
     let has_lexer = !grammar.modes.is_empty();
@@ -49,15 +57,15 @@ pub fn analyze(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<A
     }
 
     let plan_if = |is_wanted: bool, reading| {
-        is_wanted.then(|| plan::plan(grammar, &machine, &decided.decisions, reading)).transpose()
+        is_wanted.then(|| plan::plan(grammar, &machine, &decided.decisions, reading, &thresholds)).transpose()
     };
     let tree_suffices =
-        grammar.options.tree && machine.functions.len() > MAX_TWICE_PRINTED && is_bare(grammar);
+        grammar.options.tree && machine.functions.len() > thresholds.twice_printed && is_bare(grammar);
     let plans = plan_if(!tree_suffices, Reading::Values)
         .and_then(|values| Ok((values, plan_if(grammar.options.tree, Reading::Tree)?)));
     let (values, tree) =
         plans.map_err(|TooDeep(rule)| diagnostics.push(words::too_deep(&grammar.rules[rule]))).ok()?;
-    Some(Analysis { lexicon, machine, decided, verdict, rewritten, values, tree })
+    Some(Analysis { lexicon, machine, decided, verdict, rewritten, values, tree, thresholds })
 }
 
 fn sound(diagnostics: &[Diagnostic]) -> Option<()> {

@@ -17,9 +17,6 @@ use crate::pipeline::Analysis;
 use crate::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Statement};
 use crate::source::Code;
 
-/// A parser branches on bytes only if that takes at most this many `match` arms.
-const MAX_FUSED_ARMS: usize = 2500;
-
 pub struct Internals<'a> {
     actions: Actions<'a>,
     analysis: &'a Analysis,
@@ -33,8 +30,9 @@ impl<'a> Internals<'a> {
     pub fn new(actions: Actions<'a>, analysis: &'a Analysis, form: &'a Form) -> Self {
         let mut internals = Self { actions, analysis, form, items: tables(analysis), bodies: Map::new() };
         let grammar = actions.grammar;
-        let scanner = analysis.lexicon.as_ref().map(|lexicon| Scanner::new(grammar, lexicon));
-        let mut sets = Sets::default();
+        let scanner =
+            analysis.lexicon.as_ref().map(|lexicon| Scanner::new(grammar, lexicon, &analysis.thresholds));
+        let mut sets = Sets::new(analysis.thresholds.pattern_ranges);
         internals.items.extend(scanner.as_ref().map(|scanner| scanner_module(grammar, scanner)));
         internals.items.extend(grammar.options.tokens.as_ref().map(|tokens| classifier(grammar, tokens)));
         if let Some(plan) = &analysis.tree {
@@ -251,5 +249,5 @@ fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
         Statement::Run(Operation::Expect(tokens)) => total += arms(tokens),
         _ => {}
     });
-    !analysis.decided.is_adaptive() && total <= MAX_FUSED_ARMS
+    !analysis.decided.is_adaptive() && total <= analysis.thresholds.fused_arms
 }

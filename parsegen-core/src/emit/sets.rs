@@ -7,11 +7,8 @@ use super::names::number;
 use crate::grammar::TokenSet;
 use crate::ordered::Map;
 
-/// Long patterns are what makes rustc slow on a large grammar.
-const MAX_RANGES: usize = 6;
-
-#[derive(Default)]
 pub struct Sets {
+    max_ranges: usize,
     tests: Map<TokenSet, Test>,
     items: TokenStream,
 }
@@ -35,13 +32,17 @@ impl Test {
 }
 
 impl Sets {
+    pub fn new(max_ranges: usize) -> Self {
+        Self { max_ranges, tests: Map::new(), items: TokenStream::new() }
+    }
+
     pub fn test(&mut self, tokens: &TokenSet) -> Test {
         if let Some(test) = self.tests.get(tokens) {
             return test.clone();
         }
         let kinds = Vec::from_iter(tokens.iter().map(|token| token.0 as usize));
         let test = match ranges(&kinds, number) {
-            ranges if (1..=MAX_RANGES).contains(&ranges.len()) => {
+            ranges if (1..=self.max_ranges).contains(&ranges.len()) => {
                 Test { pattern: quote!(#(#ranges)|*), condition: None }
             }
             _ => {

@@ -7,20 +7,16 @@ use crate::graph::{self, Graph};
 use crate::id::IdVec;
 use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
 use crate::ordered::Set;
-
-/// The most tokens and calls that all the copies of one function may have.
-const MAX_COPIED_STEPS: usize = 24;
-/// The same where all the copies are in one function.
-const MAX_HOSTED_STEPS: usize = 48;
+use crate::thresholds::Thresholds;
 
 /// For each inlined function, the edges of its first state that stay out of line.
 pub type Inlining = IdVec<FunctionId, Option<Vec<usize>>>;
 
-pub fn choose(machine: &Machine) -> Inlining {
+pub fn choose(machine: &Machine, thresholds: &Thresholds) -> Inlining {
     let calls: Graph<FunctionId> =
         machine.functions.map(|function| edges(function).filter_map(callee).collect());
     let (callers, inlining, sizes) = (graph::reversed(&calls), calls.map(|_| None), calls.map(|_| 1));
-    let mut chooser = Chooser { machine, callers, inlining, sizes, hosts: Set::new() };
+    let mut chooser = Chooser { machine, thresholds, callers, inlining, sizes, hosts: Set::new() };
     for component in graph::components(&calls) {
         let recursive = Set::from_iter(component.iter().copied());
         let is_candidate =
@@ -34,6 +30,7 @@ pub fn choose(machine: &Machine) -> Inlining {
 
 struct Chooser<'a> {
     machine: &'a Machine,
+    thresholds: &'a Thresholds,
     callers: Graph<FunctionId>,
     inlining: Inlining,
     /// What a call of each function adds to its caller.
@@ -46,7 +43,7 @@ impl Chooser<'_> {
     fn inline_leaves(&mut self, id: FunctionId, recursive: &Set<FunctionId>) {
         let function = &self.machine.functions[id];
         let first_edges = &function.states[StateId::START].edges;
-        if first_edges.len() > MAX_COPIED_STEPS {
+        if first_edges.len() > self.thresholds.copied_steps {
             return;
         }
         let branches = Vec::from_iter(first_edges.iter().map(|edge| branch(function, edge)));
@@ -56,7 +53,10 @@ impl Chooser<'_> {
         let (outlined, leaves): (Vec<usize>, Vec<usize>) = (0..branches.len()).partition(recurses);
         let size = outlined.len() + leaves.iter().map(|&leaf| self.size(&branches[leaf])).sum::<usize>();
         let share_no_code = self.size(&branches.concat()) == self.size(&Vec::from_iter(edges(function)));
-        if !leaves.is_empty() && share_no_code && size * self.callers[id].len() <= MAX_COPIED_STEPS {
+        if !leaves.is_empty()
+            && share_no_code
+            && size * self.callers[id].len() <= self.thresholds.copied_steps
+        {
             (self.inlining[id], self.sizes[id]) = (Some(outlined), size);
         }
     }
@@ -67,7 +67,7 @@ impl Chooser<'_> {
         let size = self.size(&Vec::from_iter(edges(&self.machine.functions[id])));
         let is_free = host != id && self.inlining[id].is_none() && !self.hosts.contains(&id);
         let has_host = self.inlining[host].is_none() && callers.iter().all(|&caller| caller == host);
-        if is_free && has_host && size * callers.len() <= MAX_HOSTED_STEPS {
+        if is_free && has_host && size * callers.len() <= self.thresholds.hosted_steps {
             self.inlining[id] = Some(Vec::new());
             self.hosts.insert(host);
         }

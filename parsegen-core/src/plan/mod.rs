@@ -27,6 +27,7 @@ use crate::grammar::{Grammar, RuleId};
 use crate::id::{Id, IdVec, ids};
 use crate::machine::{Floor, FunctionId, Machine, StateId};
 use crate::ordered::Map;
+use crate::thresholds::Thresholds;
 
 ids! {
     pub struct ProcedureId;
@@ -86,6 +87,7 @@ struct Context<'a> {
     machine: &'a Machine,
     decisions: &'a Decisions,
     reading: Reading,
+    thresholds: &'a Thresholds,
     tail_calls: TailCalls,
     inlining: Inlining,
     highest_floors: IdVec<FunctionId, IdVec<StateId, Floor>>,
@@ -116,10 +118,12 @@ pub fn plan(
     machine: &Machine,
     decisions: &Decisions,
     reading: Reading,
+    thresholds: &Thresholds,
 ) -> Result<Plan, TooDeep> {
-    let (tail_calls, inlining) = (TailCalls::new(machine), inlining::choose(machine));
+    let (tail_calls, inlining) = (TailCalls::new(machine, thresholds), inlining::choose(machine, thresholds));
     let highest_floors = machine.functions.map(calls::highest_floors);
-    let context = Context { grammar, machine, decisions, reading, tail_calls, inlining, highest_floors };
+    let context =
+        Context { grammar, machine, decisions, reading, thresholds, tail_calls, inlining, highest_floors };
     let mut roles = Roles::default();
     let entries = machine.entries.iter().map(|&(rule, function)| (rule, roles.id(Role::Whole(function))));
     let entries = entries.collect();
@@ -133,8 +137,9 @@ pub fn plan(
 
 fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Result<Procedure, TooDeep> {
     let nodes = nodes::Nodes::new(context, role);
-    let shapes = crate::flow::structure(&nodes.successors, nodes::NodeId::START)
-        .map_err(|_| TooDeep(context.machine.functions[role.function()].rule))?;
+    let shapes =
+        crate::flow::structure(&nodes.successors, nodes::NodeId::START, context.thresholds.nested_joins)
+            .map_err(|_| TooDeep(context.machine.functions[role.function()].rule))?;
     let mut code = translate::translate(context, &nodes, &nest::dispatched(&shapes), roles);
     locals::simplify(&mut code);
     lists::gather(&mut code);

@@ -7,10 +7,7 @@ use crate::graph::{self, Graph};
 use crate::id::IdVec;
 use crate::machine::{Edge, Function, FunctionId, Machine, Step};
 use crate::ordered::Set;
-
-/// The most states that the looped copies of one group may have in all. Beyond that a function loops only
-/// on itself, and the rest is recursion.
-const MAX_LOOPED_STATES: usize = 1000;
+use crate::thresholds::Thresholds;
 
 pub struct TailCalls {
     /// Equal for the functions of one group.
@@ -19,7 +16,8 @@ pub struct TailCalls {
 }
 
 impl TailCalls {
-    pub fn new(machine: &Machine) -> Self {
+    /// In a group that is too large to copy, a function loops only on itself, and the rest is recursion.
+    pub fn new(machine: &Machine, thresholds: &Thresholds) -> Self {
         let calls: Graph<FunctionId> = machine.functions.map(|function| {
             let edges = function.states.values().flat_map(|state| &state.edges);
             edges.filter_map(|edge| tail_callee(function, edge)).collect()
@@ -33,7 +31,7 @@ impl TailCalls {
             };
             let copies = Set::from_iter(members.iter().flat_map(comes_back)).len();
             let states: usize = members.iter().map(|&member| machine.functions[member].states.len()).sum();
-            if copies * states <= MAX_LOOPED_STATES {
+            if copies * states <= thresholds.looped_states {
                 members.iter().for_each(|&member| group[member] = members[0]);
             }
         }

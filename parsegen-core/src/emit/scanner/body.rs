@@ -10,9 +10,9 @@ use crate::flow::{self, Shape};
 use crate::id::IdVec;
 
 /// `None` if the code would nest too deeply.
-pub fn body(steps: &IdVec<StepId, Step>, lookups: &Lookups) -> Option<TokenStream> {
+pub fn body(steps: &IdVec<StepId, Step>, lookups: &Lookups, nested_joins: usize) -> Option<TokenStream> {
     let graph = steps.map(|step| step.edges.iter().map(|&(_, next)| next).collect());
-    let shapes = flow::structure(&graph, StepId(0)).ok()?;
+    let shapes = flow::structure(&graph, StepId(0), nested_joins).ok()?;
     let mut printer = Printer { steps, lookups, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
     let code = printer.shapes(&shapes);
     let entry = printer.dispatches.then(|| quote!(let mut entry;));

@@ -9,8 +9,7 @@ use super::kind;
 use crate::lexer::{Keyword, Keywords, LexerRuleId, Rules};
 use crate::ordered::Map;
 
-/// More keywords than this, or longer ones, are looked up in the table.
-const MAX_KEYWORDS: usize = 200;
+/// Keywords longer than this many words of eight bytes are looked up in the table.
 const MAX_WORDS: usize = 3;
 /// With the slots that keywords get, one multiplier in about fifty fits.
 const MAX_TRIES: u64 = 1_000;
@@ -22,10 +21,11 @@ pub struct Lookups<'a> {
 }
 
 impl<'a> Lookups<'a> {
-    pub fn new(rules: &'a Rules, keywords: &Keywords) -> Self {
+    pub fn new(rules: &'a Rules, keywords: &Keywords, max_keywords: usize) -> Self {
         let hash = |hider| {
             let hidden = keywords.0.iter().filter(|keyword| keyword.hiders().any(|other| other == hider));
-            (hider, constant(rules, hider, &Vec::from_iter(hidden)))
+            let hidden = Vec::from_iter(hidden);
+            (hider, (hidden.len() <= max_keywords).then(|| constant(rules, hider, &hidden)).flatten())
         };
         Self { rules, hashes: keywords.hiders().into_iter().map(hash).collect() }
     }
@@ -49,7 +49,7 @@ impl<'a> Lookups<'a> {
 fn constant(rules: &Rules, hider: LexerRuleId, keywords: &[&Keyword]) -> Option<TokenStream> {
     let spellings = Vec::from_iter(keywords.iter().map(|keyword| keyword.bytes()));
     let width = spellings.iter().map(|(bytes, _)| bytes.len() / 8 + 1).max()?;
-    if keywords.len() > MAX_KEYWORDS || width > MAX_WORDS {
+    if width > MAX_WORDS {
         return None;
     }
     let padded = |bytes: &[u8], padding| {

@@ -22,14 +22,7 @@ use self::moves::Moves;
 use self::starts::Group;
 use crate::grammar::{Grammar, Symbol, TokenId, TokenSet};
 use crate::lexer::{Lexicon, Rules};
-
-/// A lexer with more states than this, or whose code would have more steps, is only a table.
-const MAX_STATES: usize = 600;
-const MAX_STEPS: usize = 400;
-/// A function is always inlined if its copies have at most this many steps in all.
-const MAX_INLINED_STEPS: usize = 48;
-/// A run of blanks is skipped in line if the rules mention at most this many tokens.
-const MAX_INLINED_GAPS: usize = 24;
+use crate::thresholds::Thresholds;
 
 /// The items that read the tokens of a grammar.
 pub struct Scanner {
@@ -50,8 +43,8 @@ pub struct Start {
 }
 
 impl Scanner {
-    pub fn new(grammar: &Grammar, lexicon: &Lexicon) -> Self {
-        Self::of_code(grammar, lexicon).unwrap_or_else(Self::of_table)
+    pub fn new(grammar: &Grammar, lexicon: &Lexicon, thresholds: &Thresholds) -> Self {
+        Self::of_code(grammar, lexicon, thresholds).unwrap_or_else(Self::of_table)
     }
 
     /// The functions of the starts, and these two:
@@ -83,14 +76,14 @@ impl Scanner {
         Self { items, starts: None }
     }
 
-    fn of_code(grammar: &Grammar, lexicon: &Lexicon) -> Option<Self> {
+    fn of_code(grammar: &Grammar, lexicon: &Lexicon, thresholds: &Thresholds) -> Option<Self> {
         let (rules, automata) = (Rules::new(grammar), &lexicon.automata);
         let has_state = rules.all.values().any(|rule| rule.continues || !rule.mode_changes.is_empty());
-        if has_state || automata.dfa.rows.len() > MAX_STATES {
+        if has_state || automata.dfa.rows.len() > thresholds.scanner_states {
             return None;
         }
         let moves = Moves::new(&rules, automata);
-        let lookups = Lookups::new(&rules, &automata.keywords);
+        let lookups = Lookups::new(&rules, &automata.keywords, thresholds.hashed_keywords);
         let names = (0_usize..).map(|index| format_ident!("__scan_{index}"));
         let groups = Vec::from_iter(starts::groups(&moves).into_iter().zip(names));
         let mentions = mentions(grammar);
@@ -98,15 +91,15 @@ impl Scanner {
         let (mut items, mut all_steps) = (lookups.items(), 0);
         for (group, name) in &groups {
             let copies = mentions.iter().filter(|tokens| tokens.overlaps(&group.tokens)).count();
-            let (function, steps) = function(&moves, &lookups, group, name, copies);
+            let (function, steps) = function(&moves, &lookups, group, name, copies, thresholds);
             all_steps += steps;
-            if all_steps > MAX_STEPS {
+            if all_steps > thresholds.scanner_steps {
                 return None;
             }
             items.extend(function);
         }
         items.extend(token_function(&groups));
-        items.extend(skip::items(&moves, &groups, mentions.len() <= MAX_INLINED_GAPS));
+        items.extend(skip::items(&moves, &groups, mentions.len() <= thresholds.inlined_gaps));
 
         let starts = groups.into_iter().map(|(group, function)| Start {
             bytes: group.bytes.iter().collect(),
@@ -125,11 +118,13 @@ fn function(
     group: &Group,
     name: &Ident,
     copies: usize,
+    thresholds: &Thresholds,
 ) -> (TokenStream, usize) {
-    let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes)).flatten();
-    let code = steps.and_then(|steps| Some((body::body(&steps, lookups)?, steps.len())));
+    let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes, thresholds.token_steps)).flatten();
+    let code =
+        steps.and_then(|steps| Some((body::body(&steps, lookups, thresholds.nested_joins)?, steps.len())));
     let (body, steps) = code.unwrap_or_else(|| (body::rare(), 0));
-    let inline = if steps * copies <= MAX_INLINED_STEPS { inline() } else { quote!(#[inline]) };
+    let inline = if steps * copies <= thresholds.inlined_token_steps { inline() } else { quote!(#[inline]) };
     let attributes = attributes();
     let function = quote! {
         #attributes #inline

@@ -11,9 +11,6 @@ ids! {
     pub struct StepId;
 }
 
-/// Past this many steps the table is no slower, and much quicker to compile.
-const MAX_STEPS: usize = 100;
-
 /// Reads a run of bytes, and then takes the edge that fits, or else ends the token.
 #[derive(Default)]
 pub struct Step {
@@ -55,13 +52,13 @@ impl Test {
 }
 
 /// The steps for a token that is known to start with one of `bytes`, unless there are too many.
-pub fn steps(moves: &Moves, bytes: ByteSet) -> Option<IdVec<StepId, Step>> {
+pub fn steps(moves: &Moves, bytes: ByteSet, max_steps: usize) -> Option<IdVec<StepId, Step>> {
     let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: Map::new() };
     let firsts = (0..=REST).filter(|&byte| bytes.contains(byte)).map(|byte| (byte, moves.first(byte)));
     let mut steps =
         IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(moves::grouped(firsts)) }]);
     while steps.len() < builder.states.len() {
-        if builder.states.len() > MAX_STEPS {
+        if builder.states.len() > max_steps {
             return None;
         }
         steps.push(builder.step(builder.states[StepId::new(steps.len())]));
