@@ -70,13 +70,13 @@ fn associativity(level: &[Operator]) -> Option<Associativity> {
 }
 
 fn rank(grammar: &mut Grammar, rule: RuleId, operators: &[Operator]) {
-    let levels = operators.chunk_by(|one, next| one.precedence == next.precedence);
+    let levels = || operators.chunk_by(|one, next| one.precedence == next.precedence);
     // The first level holds the alternatives that are no operators.
-    let associativities = [Some(Associativity::Left)].into_iter().chain(levels.clone().map(associativity));
+    let associativities = [Some(Associativity::Left)].into_iter().chain(levels().map(associativity));
     let Some(associativities) = associativities.collect() else { return };
     grammar.rules[rule].levels = associativities;
     for (id, level) in
-        levels.zip(1..).flat_map(|(members, level)| members.iter().map(move |member| (member.id, level)))
+        levels().zip(1..).flat_map(|(members, level)| members.iter().map(move |member| (member.id, level)))
     {
         let alternative = &mut grammar.alternatives[id];
         alternative.level = level;
