@@ -16,7 +16,7 @@ pub fn rule(grammar: &Grammar, id: RuleId) -> String {
         let alternative = &grammar.alternatives[id];
         let is_first_of_level = previous.replace(alternative.level) != Some(alternative.level);
         let associativity = match rule.levels.get(alternative.level).filter(|_| is_first_of_level) {
-            Some(Associativity::Left) if rule.levels.len() == 1 && !grammar.options.is_antlr => "#[left] ",
+            Some(Associativity::Left) if rule.levels.len() == 1 => "#[left] ",
             Some(Associativity::Right) => "#[right] ",
             Some(Associativity::None) => "#[nonassoc] ",
             Some(Associativity::Left) | None => "",

@@ -74,7 +74,9 @@ impl Drawer<'_> {
         let others = Vec::from_iter(readable.map(|(id, _)| id).filter(|&id| !set.contains(id)));
         let choice = |tokens: Vec<TokenId>| rails::choice(tokens.into_iter().map(|token| self.token(token)));
         match others.len() {
-            count if !self.grammar.options.is_antlr || count >= set.len() => choice(set.iter().collect()),
+            count if !self.grammar.policies.has_token_wildcards || count >= set.len() => {
+                choice(set.iter().collect())
+            }
             0 => rails::token("any token"),
             _ => rails::labelled(choice(others), "any token but"),
         }

@@ -34,7 +34,7 @@ fn name(grammar: &Grammar, token: &Token) -> String {
     let declared = &grammar.tokens[token.id];
     match token.id {
         TokenId::INVALID => "<invalid>".to_owned(),
-        _ if declared.is_skipped && grammar.options.is_antlr => format!("<skipped {}>", declared.name),
+        _ if declared.is_skipped && declared.name != "skip" => format!("<skipped {}>", declared.name),
         _ if declared.is_skipped => "<skipped>".to_owned(),
         _ => declared.name.clone(),
     }

@@ -1,7 +1,7 @@
 //! Finds the mistakes of a grammar as written, whichever reader it came from.
 //!
 //! If there is no error, then no rule derives itself alone and no loop can go round without a token.
-//! Except in an ANTLR grammar, every rule also matches some text and every action has distinct labels.
+//! Unless mistakes are tolerated, every rule also matches some text and every action has distinct labels.
 
 mod names;
 mod progress;
@@ -21,8 +21,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     progress::empty_loops(grammar, &first, diagnostics);
     let is_cyclic = progress::cycles(grammar, &first, diagnostics);
     names::public_names(grammar, diagnostics);
-    // ANTLR accepts all the rest without a word, and has no values.
-    if grammar.options.is_antlr {
+    if grammar.policies.tolerates_mistakes {
         return;
     }
     progress::endless_rules(grammar, &is_cyclic, diagnostics);

@@ -10,7 +10,7 @@ mod values;
 
 pub use code::leaves;
 pub use first::FirstSets;
-pub use options::{Allowance, Ambiguity, Options};
+pub use options::{Allowance, Ambiguity, Options, Policies};
 pub use rules::*;
 pub use token_set::TokenSet;
 pub use tokens::*;
@@ -31,6 +31,7 @@ pub const MAX_NESTING: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub struct Grammar {
     pub options: Options,
+    pub policies: Policies,
     pub rules: IdVec<RuleId, Rule>,
     /// The alternatives of all rules and of all groups.
     pub alternatives: IdVec<AlternativeId, Alternative>,

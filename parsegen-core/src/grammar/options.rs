@@ -15,8 +15,21 @@ pub struct Options {
     /// The path by which generated code names this library, if not `::parsegen`.
     pub library: Option<Code>,
     pub allowances: Vec<Allowance>,
-    /// Whether the grammar is ANTLR's, so that what ANTLR accepts must not be an error.
-    pub is_antlr: bool,
+}
+
+/// Where dialects differ after reading. The reader sets these, and the default is the notation's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Policies {
+    /// A mistake that still leaves a working parser, such as an empty token or an endless rule, is no error.
+    pub tolerates_mistakes: bool,
+    /// A token that nests may read an inner opener as plain text, if that lets it end.
+    pub backtracks_from_nesting: bool,
+    /// A lexer whose automaton is too large searches its loops at run time, instead of being refused.
+    pub searches_large_lexers: bool,
+    /// A leading byte-order mark is kept if any token can start with it, even by a wide class such as `[^,]`.
+    pub reads_byte_order_mark: bool,
+    /// A rule can say "any token" or "any token but", so a large set is shown by what it leaves out.
+    pub has_token_wildcards: bool,
 }
 
 /// A warning that the user does not want.

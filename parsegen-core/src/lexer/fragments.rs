@@ -68,7 +68,7 @@ impl<'a> Fragments<'a> {
             let cycle: Vec<_> = cycle.iter().map(|&id| &rules.grammar.fragments[id]).collect();
             diagnostics.push(words::left_recursive(&cycle));
         }
-        let is_fatal = !rules.grammar.options.is_antlr;
+        let is_fatal = !rules.grammar.policies.tolerates_mistakes;
         for (rule, _) in self.expressions.rules.iter().filter(|(_, body)| self.is_nullable(body)) {
             diagnostics.push(words::empty_token(rules.all[rule].location, rules.token(rule), is_fatal));
         }

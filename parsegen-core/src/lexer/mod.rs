@@ -66,8 +66,7 @@ pub fn build(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lex
     let rules = Rules::new(grammar);
     let mut found = Vec::new();
     let mut built = automata(grammar, &rules, Searched::Recursive, &mut found);
-    // ANTLR determinizes only what a text reaches, so it takes rules whose whole automaton is too large.
-    if built.is_err() && grammar.options.is_antlr {
+    if built.is_err() && grammar.policies.searches_large_lexers {
         found.clear();
         built = automata(grammar, &rules, Searched::Unbounded, &mut found);
     }

@@ -53,13 +53,12 @@ pub fn write(rules: &Rules, automata: &Automata) -> Vec<u8> {
 }
 
 /// Whether the grammar has a token for a byte-order mark, and not just one for almost any character.
-/// To ANTLR the mark is a character like any other, so there any token counts.
 fn starts_with_byte_order_mark(rules: &Rules, automata: &Automata) -> bool {
     let Automata { alphabet, dfa, .. } = automata;
     let after = |character| dfa.next(dfa.starts[ModeId(0)], alphabet.class(character));
     // The other two are unassigned, so only a wide range or a negation takes them in.
     let is_singled_out = ['\u{fefe}', '\u{ff00}'].map(after) != [after('\u{feff}'); 2];
-    after('\u{feff}') != StateId::DEAD && (is_singled_out || rules.grammar.options.is_antlr)
+    after('\u{feff}') != StateId::DEAD && (is_singled_out || rules.grammar.policies.reads_byte_order_mark)
 }
 
 fn write_rules(table: &mut Writer, rules: &Rules, automata: &Automata) {

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::yacc::is_yacc;
 use crate::diagnostic::{Diagnostic, read as words};
 use crate::source::{Location, Source, SourceId, Sources};
 
@@ -22,6 +23,8 @@ pub fn load(
     if bytes.len() > MAX_FILE_SIZE {
         return Err(words::too_large(asked_at, "bytes in a file", MAX_FILE_SIZE).into());
     }
+    // Bison reads bytes, so the comments and the code of a `.y` file may be in any encoding.
+    let bytes = if is_yacc(path) { String::from_utf8_lossy(&bytes).into_owned().into() } else { bytes };
     let text = str::from_utf8(&bytes).map_err(|error| {
         let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
         words::not_utf8(asked_at, path, line)

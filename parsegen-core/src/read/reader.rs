@@ -89,11 +89,11 @@ impl Reader {
         if !file.text.to_ascii_lowercase().ends_with(".g4") {
             return self.lexemes(source).map(|body| self.notation(body));
         }
-        self.settings.options.is_antlr = true;
         if let Some(tokens) = self.settings.options.tokens.take() {
             self.diagnostics.push(words::needs_lexer(tokens.location, "an ANTLR grammar"));
         }
-        antlr::read(source, self.settings.nocase, files, &mut self.sources, &mut self.diagnostics)
+        let Settings { nocase, libraries, .. } = &self.settings;
+        antlr::read(source, *nocase, libraries, files, &mut self.sources, &mut self.diagnostics)
     }
 
     fn load(&mut self, file: &Name, files: &mut Files) -> Option<SourceId> {
@@ -117,8 +117,9 @@ impl Reader {
     }
 
     fn finish(mut self, mut grammar: Grammar) -> Reading {
+        let is_unread = grammar.rules.is_empty() && has_errors(&self.diagnostics);
         for start in std::mem::take(&mut self.settings.starts) {
-            self.publish(&start, &mut grammar);
+            self.publish(&start, is_unread, &mut grammar);
         }
         if grammar.public_rules().next().is_none() {
             match grammar.rules.values_mut().next() {
@@ -133,13 +134,12 @@ impl Reader {
         Reading { grammar, sources: self.sources, diagnostics: self.diagnostics, yacc: None }
     }
 
-    fn publish(&mut self, start: &Name, grammar: &mut Grammar) {
+    fn publish(&mut self, start: &Name, is_unread: bool, grammar: &mut Grammar) {
         if let Some(rule) = rule_named(grammar, &start.text) {
             grammar.rules[rule].is_public = true;
             return;
         }
         let name = without_angles(&start.text);
-        let is_unread = grammar.tokens.is_empty() && has_errors(&self.diagnostics);
         if !is_unread {
             let near = nearest(&name, grammar.rules.values().map(|rule| &*rule.name));
             self.diagnostics.push(names::undefined(start.location, &start.text, "rule", near));

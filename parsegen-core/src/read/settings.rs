@@ -9,9 +9,10 @@ use crate::grammar::{Ambiguity, Options};
 use crate::source::{Code, Location};
 
 /// Each option, and how it is written.
-const FORMS: [(&str, &str); 11] = [
+const FORMS: [(&str, &str); 12] = [
     ("tree", "`tree`"),
     ("file", r#"`file = "path"`"#),
+    ("lib", r#"`lib = "folder"`"#),
     ("start", r#"`start = "rule"`"#),
     ("state", "`state = Type`"),
     ("tokens", "`tokens = Type`"),
@@ -30,6 +31,8 @@ pub struct Settings {
     /// Its default depends on the kind of file.
     pub ambiguity: Option<Ambiguity>,
     pub file: Option<Name>,
+    /// The further folders in which the files that a grammar names are looked for.
+    pub libraries: Vec<String>,
     pub starts: Vec<Name>,
     pub nocase: bool,
 }
@@ -37,7 +40,15 @@ pub struct Settings {
 impl Settings {
     pub fn new(location: Location) -> Self {
         let options = Options::default();
-        Self { location, options, ambiguity: None, file: None, starts: Vec::new(), nocase: false }
+        Self {
+            location,
+            options,
+            ambiguity: None,
+            file: None,
+            libraries: Vec::new(),
+            starts: Vec::new(),
+            nocase: false,
+        }
     }
 
     /// Adds the options at `cursor`. After a mistake it goes on at the next comma.
@@ -62,7 +73,7 @@ impl Settings {
         if seen.contains(&option) {
             return Err(words::repeated_option(name.location, option).into());
         }
-        seen.extend(Some(option).filter(|option| !["start", "allow"].contains(option)));
+        seen.extend(Some(option).filter(|option| !["start", "lib", "allow"].contains(option)));
         let is_valid = if option == "allow"
             && let Some(arguments) = cursor.group(Delimiter::Parenthesis)
         {
@@ -84,6 +95,7 @@ impl Settings {
             ("linear", false) => self.options.linear = true,
             ("nocase", false) => self.nocase = true,
             ("file", true) => self.file = Some(cursor.text()?),
+            ("lib", true) => self.libraries.push(cursor.text()?.text),
             ("start", true) => self.starts.push(cursor.text()?),
             ("state", true) => self.options.state = Some(code(cursor)?),
             ("tokens", true) => self.options.tokens = Some(code(cursor)?),

@@ -35,10 +35,16 @@ impl Halves {
 }
 
 /// `main` may be either half.
-pub fn load(main: SourceId, files: &mut Files, sources: &mut Sources) -> Result<Halves> {
+pub fn load(
+    main: SourceId,
+    libraries: &[String],
+    files: &mut Files,
+    sources: &mut Sources,
+) -> Result<Halves> {
     let (path, _) = path_and_text(sources, main);
     let folder = path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)].to_owned();
-    let mut loader = Loader { folder, files, sources };
+    let folders = [folder].into_iter().chain(libraries.iter().cloned()).collect();
+    let mut loader = Loader { folders, files, sources };
     let file = loader.with_imports(main)?;
     if file.kind == Kind::Lexer {
         let stem = file.name.text.trim_end_matches("Lexer");
@@ -60,14 +66,19 @@ pub fn load(main: SourceId, files: &mut Files, sources: &mut Sources) -> Result<
 }
 
 struct Loader<'a, 'files> {
-    folder: String,
+    folders: Vec<String>,
     files: &'a mut Files<'files>,
     sources: &'a mut Sources,
 }
 
 impl Loader<'_, '_> {
     fn neighbour(&mut self, name: &Name) -> Result<SourceId> {
-        read::load(self.files, &format!("{}{}.g4", self.folder, name.text), name.location, self.sources)
+        let mut load = |folder: &String| {
+            let path = std::path::Path::new(folder).join(format!("{}.g4", name.text));
+            read::load(self.files, &path.to_string_lossy(), name.location, self.sources)
+        };
+        let beside = load(&self.folders[0]);
+        beside.or_else(|error| self.folders[1..].iter().find_map(|folder| load(folder).ok()).ok_or(error))
     }
 
     /// For a half that does not name the other: the first of the usual names that a file has.

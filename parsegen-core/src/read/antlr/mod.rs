@@ -24,7 +24,7 @@ use self::patterns::Patterns;
 use self::vocabulary::Vocabulary;
 use super::Files;
 use crate::diagnostic::{Diagnostic, antlr as words, read::too_large};
-use crate::grammar::{Ambiguity, Grammar, Options, TokenId};
+use crate::grammar::{Ambiguity, Grammar, Options, Policies, TokenId};
 use crate::id::IdVec;
 use crate::ordered::Sort;
 use crate::source::{SourceId, Sources};
@@ -35,11 +35,13 @@ use crate::source::{SourceId, Sources};
 pub fn read(
     main: SourceId,
     nocase: bool,
+    libraries: &[String],
     files: &mut Files,
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Grammar> {
-    let halves = load::load(main, files, sources).map_err(|error| diagnostics.push(*error)).ok()?;
+    let halves =
+        load::load(main, libraries, files, sources).map_err(|error| diagnostics.push(*error)).ok()?;
     if halves.parser_rules().next().is_none() {
         diagnostics.push(words::no_parser_rules(&halves.parser.name));
         return None;
@@ -66,6 +68,13 @@ fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Gr
     diagnostics.append(&mut patterns.diagnostics);
     let mut grammar = Grammar {
         options: Options { ambiguity: Ambiguity::First, ..Options::default() },
+        policies: Policies {
+            tolerates_mistakes: true,
+            backtracks_from_nesting: true,
+            searches_large_lexers: true,
+            reads_byte_order_mark: true,
+            has_token_wildcards: true,
+        },
         rules: IdVec::default(),
         alternatives: IdVec::default(),
         tokens: IdVec::default(),
