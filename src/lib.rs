@@ -40,7 +40,7 @@
 /// | `linear` | Refuses a grammar that needs unbounded lookahead. |
 /// | `max_depth = N` | Limits how deeply the input may nest. |
 /// | `allow(unused_rule)` | Silences warnings of these kinds. |
-/// | `crate = ::path` | Names this library, where another crate re-exports it. |
+/// | `crate = ::path` | Names this library, where it is renamed or re-exported. |
 ///
 pub use parsegen_macro::grammar;
 

@@ -1,7 +1,5 @@
 //! The procedural macros of parsegen. Depend on `parsegen`, which exports and documents them.
 
-mod manifest;
-
 use std::io::Read;
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -23,15 +21,12 @@ pub fn derive_parser(item: TokenStream) -> TokenStream {
 }
 
 fn host() -> Host<'static> {
-    Host { read: &read, quote: &quote, library: manifest::library_name(&crate_folder()) }
-}
-
-fn crate_folder() -> PathBuf {
-    env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
+    Host { read: &read, quote: &quote }
 }
 
 fn read(path: &str) -> io::Result<File> {
-    let path = std::path::absolute(crate_folder().join(path))?;
+    let crate_folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let path = std::path::absolute(crate_folder.join(path))?;
     // One byte more than the limit is enough for a refusal, and the path may be that of a device.
     let mut bytes = Vec::new();
     fs::File::open(&path)?.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;

@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::{command, finish, run, run_with, scratch};
@@ -20,15 +20,31 @@ fn main() {
 }
 "#;
 
-fn rustc(folder: &Path, flags: &str, source: &Path) {
+fn rustc(folder: &Path, flags: &str, source: &Path) -> Result<(), String> {
     let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
     let compiled = rustc.args(flags.split(' ')).arg(source).current_dir(folder).output().unwrap();
-    assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
+    if compiled.status.success() { Ok(()) } else { Err(String::from_utf8(compiled.stderr).unwrap()) }
+}
+
+/// A folder with the compiled runtime, and with `program` as `main.rs`.
+fn project(program: &str) -> PathBuf {
+    let folder = scratch();
+    fs::write(folder.join("main.rs"), program).unwrap();
+    let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).join("../parsegen-runtime/src/lib.rs");
+    rustc(&folder, "--edition=2024 --crate-type=rlib --crate-name=parsegen_runtime", &runtime).unwrap();
+    folder
+}
+
+/// What the program prints, or else what the compiler says.
+fn build_and_run(folder: &Path, argument: &str) -> Result<String, String> {
+    let flags = "--edition=2021 -Dwarnings --extern=parsegen_runtime=libparsegen_runtime.rlib";
+    rustc(folder, flags, Path::new("main.rs"))?;
+    Ok(String::from_utf8(Command::new(folder.join("main")).arg(argument).output().unwrap().stdout).unwrap())
 }
 
 #[test]
 fn the_output_compiles_without_warnings_against_the_runtime_alone() {
-    let folder = scratch();
+    let folder = project(PROGRAM);
     for (words, file) in [
         ("calc.bnf", "calc.rs"),
         ("Lists.g4 -O tree", "lists.rs"),
@@ -37,18 +53,9 @@ fn the_output_compiles_without_warnings_against_the_runtime_alone() {
     ] {
         finish(command(&format!("generate {words} -o")).arg(folder.join(file)), "").output();
     }
-    fs::write(folder.join("main.rs"), PROGRAM).unwrap();
-    let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).join("../parsegen-runtime/src/lib.rs");
-    rustc(&folder, "--edition=2024 --crate-type=rlib --crate-name=parsegen_runtime", &runtime);
-    rustc(
-        &folder,
-        "--edition=2021 -Dwarnings --extern=parsegen_runtime=libparsegen_runtime.rlib",
-        Path::new("main.rs"),
-    );
 
     let sentence = "IF NUM THEN IF NUM THEN - NUM ^ NUM ^ NUM * NUM ELSE NUM - NUM - NUM < NUM ;";
-    let printed =
-        String::from_utf8(Command::new(folder.join("main")).arg(sentence).output().unwrap().stdout).unwrap();
+    let printed = build_and_run(&folder, sentence).unwrap();
     let by_lr_table = run("parse calc.y -f sexpr", sentence).output().replace("$@1", "action_1");
     let expected = [
         "expected NUM or \"(\", found end of input at line 1, column 4",
@@ -61,6 +68,30 @@ fn the_output_compiles_without_warnings_against_the_runtime_alone() {
 }
 
 #[test]
+fn a_file_of_an_earlier_format_is_refused_until_it_is_generated_again() {
+    let folder = project(
+        r#"mod settings;
+        fn main() {
+            let text = std::env::args().nth(1).unwrap();
+            println!("{:?}", settings::settings(&text).unwrap());
+            println!("{}", settings::tree::settings("a = [1 - 2]").to_sexpr());
+        }"#,
+    );
+    let (file, text) = (folder.join("settings.rs"), "a.b = [7 - 2 - 1, 2 * (3 - 1)] # note\nno echo;");
+    fs::write(&file, include_str!("../grammars/settings_format_1.rs")).unwrap();
+    let errors = build_and_run(&folder, text).unwrap_err();
+    assert!(errors.contains("parsegen-runtime: run `parsegen generate` again"), "{errors}");
+
+    finish(command("generate settings.bnf -O tree -o").arg(&file), "").output();
+    let printed = build_and_run(&folder, text).unwrap();
+    let expected = [
+        r#"[("a.b", [4, 4]), ("no echo", [])]"#,
+        "(settings (setting (key a) = [ (sum (sum 1) - (sum 2)) ]))",
+    ];
+    assert_eq!(Vec::from_iter(printed.lines()), expected);
+}
+
+#[test]
 fn the_header_names_the_source_and_the_format() {
     let code = run("generate calc.bnf", "").output();
     assert!(code.starts_with(concat!(
@@ -68,7 +99,7 @@ fn the_header_names_the_source_and_the_format() {
         env!("CARGO_PKG_VERSION"),
         " from calc.bnf."
     )));
-    assert!(code.contains("\n// Format 1: ") && code.contains("\npub fn expr<"));
+    assert!(code.contains("\n// Format 2: ") && code.contains("\npub fn expr<"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A lookahead automaton as a graph, and as the table that the runtime runs.
 
-use parsegen_runtime::__private::predict::{Target, VERSION};
+use parsegen_runtime::__private::predict::Target;
 
 use super::Automaton;
 use crate::grammar::{TokenId, TokenSet};
@@ -67,7 +67,7 @@ fn table(
             }
         }
     }
-    Some([VERSION].into_iter().chain(cells.into_iter().flat_map(u16::to_le_bytes)).collect())
+    Some(cells.into_iter().flat_map(u16::to_le_bytes).collect())
 }
 
 /// Each run of tokens that lead the same way, by its last token. A row is named by its id.
@@ -107,8 +107,7 @@ fn depth(successors: &Graph<RowId>) -> Option<usize> {
 
 /// The edges that a compiled automaton can name.
 pub fn edges(automaton: &Automaton) -> Vec<usize> {
-    let mut cells =
-        automaton.table[1..].chunks(2).map(|cell| usize::from(u16::from_le_bytes([cell[0], cell[1]])));
+    let mut cells = automaton.table.chunks(2).map(|cell| usize::from(u16::from_le_bytes([cell[0], cell[1]])));
     let mut edges = Vec::new();
     while let Some(count) = cells.next() {
         let (length, stride) = if count == 0 { (cells.next().unwrap_or(0), 1) } else { (2 * count, 2) };

@@ -1,6 +1,6 @@
 //! Writes the network in the form that the runtime's `Network` reads.
 
-use parsegen_runtime::__private::predict::{Edge, Half, Lookahead, VERSION};
+use parsegen_runtime::__private::predict::{Edge, FORMAT, Half, Lookahead};
 
 use super::flat::{Arc, Flat, NodeId};
 use super::sets::Sets;
@@ -38,7 +38,7 @@ pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[
     let entries = Vec::from_iter(flat.entries.iter().map(|entry| entry.0));
     let cells = [&header[..], &entries, &states, &edges, &name_offsets].concat();
     let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
-    let mut bytes = vec![VERSION, width as u8];
+    let mut bytes = vec![FORMAT, width as u8];
     cells.iter().for_each(|cell| bytes.extend_from_slice(&cell.to_le_bytes()[..width]));
     [&bytes, names.as_bytes(), &sets.bytes].concat()
 }

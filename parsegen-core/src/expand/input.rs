@@ -113,11 +113,6 @@ impl Struct {
     }
 }
 
-/// Whether `options` has `crate = ...`.
-pub fn names_library(options: &TokenStream) -> bool {
-    unwrapped(options.clone()).windows(2).any(|pair| is_word(&pair[0], "crate") && is_punct(&pair[1], '='))
-}
-
 fn bnf_contents(first: &TokenTree, after: &[TokenTree]) -> Option<TokenStream> {
     let [bang, TokenTree::Group(contents), ..] = after else { return None };
     (is_punct(bang, '!') && is_word(first, "bnf")).then(|| contents.stream())

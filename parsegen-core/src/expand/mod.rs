@@ -3,7 +3,7 @@
 mod input;
 mod reports;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use self::input::{Module, Struct};
@@ -16,8 +16,6 @@ use crate::{check, pipeline};
 pub struct Host<'a> {
     pub read: &'a dyn Fn(&str) -> std::io::Result<File>,
     pub quote: Quote<'a>,
-    /// The name that the user's crate gives this library, if not its own.
-    pub library: Option<Ident>,
 }
 
 pub struct File {
@@ -53,8 +51,6 @@ fn generate(
     form: &Form,
     host: &Host,
 ) -> (TokenStream, Option<String>) {
-    let library = host.library.iter().filter(|_| !input::names_library(&options));
-    let options = quote!(#(crate = ::#library,)* #options);
     let mut paths = Vec::new();
     let Reading { grammar, sources, mut diagnostics, .. } = read::from_tokens(options, body, &mut |path| {
         let File { bytes, full_path } = (host.read)(path)?;

@@ -9,7 +9,7 @@ use crate::id::Id;
 
 pub fn write(rules: &Rules, automata: &Automata) -> Vec<u8> {
     let Automata { alphabet, dfa, keywords, recursive, admitted } = automata;
-    let mut table = Writer(vec![VERSION, u8::from(!starts_with_byte_order_mark(rules, automata))]);
+    let mut table = Writer(vec![u8::from(!starts_with_byte_order_mark(rules, automata))]);
 
     table.bytes(('\0'..='\x7f').map(|character| alphabet.class(character).0 as u8));
     let mut ranges = alphabet.beyond_ascii().to_vec();

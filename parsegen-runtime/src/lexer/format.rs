@@ -1,6 +1,6 @@
 //! The layout of a lexer's table, which the generator writes and [`Table`](super::Table) reads.
 //!
-//! A table is [`VERSION`], a byte that is 1 if a leading byte-order mark is skipped, and then these
+//! A table is a byte that is 1 if a leading byte-order mark is skipped, and then these
 //! sections, each after its length in bytes. Numbers are little-endian, and 32 bits wide unless stated.
 //!
 //! | Section | Entries |
@@ -19,9 +19,6 @@
 //! | Recursive rules | Rule, first node. |
 //! | Nodes | Operation, two operands. |
 //! | Node classes | For each node, a bit for each class with which it can go on. |
-
-/// The first byte of a table.
-pub const VERSION: u8 = 1;
 
 /// The class of the end of the input.
 pub const END_CLASS: usize = 0;

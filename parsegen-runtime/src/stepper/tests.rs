@@ -4,13 +4,13 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::{Stacks, Stepper};
-use crate::network::{Network, State, VERSION};
+use crate::network::{FORMAT, Network, State};
 
 /// Each stack has its top first.
 type Plain = BTreeSet<Vec<State>>;
 
 fn stepper() -> Stepper<'static> {
-    Stepper::new(Network::new(&[VERSION, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]))
+    Stepper::new(Network::new(&[FORMAT, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]))
 }
 
 fn build(stepper: &mut Stepper<'_>, plain: &Plain) -> Stacks {
