@@ -3,6 +3,8 @@
 //! Cycles become loops, from the outside in. What is left is acyclic, and there a node with one way in
 //! stands where it is jumped to, while any other follows a labelled block that opens at its dominator
 //! (Ramsey, "Beyond Relooper", 2022).
+//!
+//! A straight node whose one way in is from a fork is never the entry of a dispatch, so a fork need not set one.
 
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec, ids};
@@ -57,6 +59,21 @@ fn continue_at<I: Id + Ord>(entries: &Set<I>, shapes: &mut Shapes<I>) {
 ids! {
     /// A node of one region, by the order in which it was found.
     struct Member;
+}
+
+/// The nodes after a cycle that stand inside its loop. A single way out follows the loop. Of several, each
+/// would need a block, so each stays where it is taken, up to its next fork or join.
+fn ways_out(graph: &Graph<Member>, predecessors: &Graph<Member>, cycle: &[Member]) -> Vec<Member> {
+    let inside = Set::from_iter(cycle.iter().copied());
+    let exits =
+        Set::from_iter(cycle.iter().flat_map(|&node| &graph[node]).filter(|next| !inside.contains(next)));
+    let has_one_way_in = |node: &Member| predecessors[*node].len() == 1;
+    let straight_on = |node: &Member| match graph[*node][..] {
+        [next] if has_one_way_in(&next) && graph[next].len() <= 1 => Some(next),
+        _ => None,
+    };
+    let firsts = exits.iter().map(|&&exit| exit).filter(|exit| exits.len() > 1 && has_one_way_in(exit));
+    firsts.flat_map(|first| std::iter::successors(Some(first), straight_on)).collect()
 }
 
 /// The body of a loop, or the whole graph.
@@ -134,10 +151,18 @@ impl<'a, I: Id + Ord> Region<'a, I> {
         }
 
         let mut region = Self { scope, parts: Vec::new(), part_of: Map::new() };
-        for component in graph::components(&inner).into_iter().rev() {
+        let predecessors = graph::reversed(&inner);
+        for mut component in graph::components(&inner).into_iter().rev() {
+            if region.part_of.contains_key(&nodes[component[0]]) {
+                continue;
+            }
+            let is_loop = component.len() > 1 || inner[component[0]].contains(&component[0]);
+            if is_loop {
+                component.extend(ways_out(&inner, &predecessors, &component));
+            }
             region.part_of.extend(component.iter().map(|&member| (nodes[member], region.parts.len())));
             region.parts.push(Part {
-                is_loop: component.len() > 1 || inner[component[0]].contains(&component[0]),
+                is_loop,
                 nodes: component.iter().map(|&member| nodes[member]).collect(),
                 entries: Vec::new(),
                 ways_in: 0,

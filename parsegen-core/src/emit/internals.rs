@@ -191,11 +191,8 @@ fn scanner_module(grammar: &Grammar, scanner: &Scanner) -> TokenStream {
 fn scan_type(plan: &Plan) -> TokenStream {
     let mut needs_ends = false;
     plan.walk(&mut |statement| {
-        if let Statement::Let(_, operation) | Statement::Set(_, operation) | Statement::Run(operation) =
-            statement
-        {
-            needs_ends |= matches!(operation, Operation::End | Operation::Mark { start: Some(_), .. });
-        }
+        needs_ends |=
+            matches!(statement.operation(), Some(Operation::End | Operation::Mark { start: Some(_), .. }));
     });
     quote! {
         struct __Scan;

@@ -13,6 +13,8 @@ mod nodes;
 mod statement;
 mod switch;
 mod tail_calls;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod translate;
 

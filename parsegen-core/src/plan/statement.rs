@@ -119,6 +119,13 @@ impl Operation {
 }
 
 impl Statement {
+    pub fn operation(&self) -> Option<&Operation> {
+        match self {
+            Self::Let(_, operation) | Self::Set(_, operation) | Self::Run(operation) => Some(operation),
+            _ => None,
+        }
+    }
+
     /// The locals that it reads or writes, apart from those in its bodies.
     pub(super) fn locals(&mut self) -> Vec<&mut Local> {
         match self {
