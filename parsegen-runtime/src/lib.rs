@@ -7,10 +7,12 @@ mod error;
 mod lexer;
 mod network;
 mod parser;
+mod pool;
 mod predict;
 mod recover;
 mod scan;
 mod span;
+mod stack;
 mod stepper;
 mod token;
 mod tree;
@@ -25,10 +27,12 @@ pub mod __private {
     // Generated code stands among the user's items, which may shadow any of these.
     pub use alloc::vec::Vec;
     pub use core::default::Default;
+    pub use core::mem::size_of;
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result;
 
     pub use crate::parser::*;
+    pub use crate::stack::{MaxStack, StackUse};
     pub use crate::token::*;
     pub use crate::{ActionError, Span};
 

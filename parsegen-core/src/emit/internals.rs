@@ -14,7 +14,7 @@ use crate::grammar::{AlternativeId, Grammar, RuleId, TokenSet};
 use crate::id::Id;
 use crate::ordered::Map;
 use crate::pipeline::Analysis;
-use crate::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Statement};
+use crate::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Reading, Statement};
 use crate::source::Code;
 
 pub struct Internals<'a> {
@@ -60,6 +60,25 @@ impl<'a> Internals<'a> {
         calls.map(|call| quote!(|__p| #call)).collect()
     }
 
+    /// What the parser of `plan` needs of the stack.
+    fn stack(&self, plan: &Plan) -> TokenStream {
+        let grammar = self.actions.grammar;
+        let (mut statements, mut has_actions) = (0, false);
+        plan.walk(&mut |statement| {
+            statements += 1;
+            has_actions |= matches!(statement.operation(), Some(Operation::Mark { .. }));
+        });
+        let statements = number(statements);
+        if plan.reading == Reading::Tree {
+            return quote!(const { __rt::StackUse::new(#statements, &[], false) });
+        }
+        let of_tokens = grammar.tokens.values().map(|token| &token.value_type);
+        let types = grammar.rules.values().map(|rule| &rule.value_type).chain(of_tokens).flatten();
+        let types = Map::from_iter(types.map(|written| (written.tokens.to_string(), &written.tokens)));
+        let types = types.values();
+        quote!(const { __rt::StackUse::new(#statements, &[#(__rt::size_of::<#types>()),*], #has_actions) })
+    }
+
     /// The type and the value of what a parser keeps for adaptive prediction.
     fn adaptive(&self) -> (TokenStream, TokenStream) {
         if self.analysis.decided.is_adaptive() {
@@ -82,10 +101,12 @@ impl<'a> Internals<'a> {
         };
         let (adaptive_type, adaptive) = self.adaptive();
         self.items.extend(quote!(type __Parser<'input> = __rt::Parser<#input_type, #adaptive_type>;));
+        let stack = self.stack(plan);
         let state = options.state.as_ref().map(|_| quote!(let __state = state;));
         for (index, run) in self.procedures(plan, starts, sets).into_iter().enumerate() {
             let entry = number(index);
-            let body = |input| quote!(#state __Parser::new(#input, #adaptive).run(__NETWORK, #entry, #run));
+            let body =
+                |input| quote!(#state __Parser::new(#input, #adaptive).run(__NETWORK, #entry, #stack, #run));
             let rule = plan.entries[index].0;
             self.bodies.insert((rule, Entry::Whole), body(&input));
             self.bodies.extend(prefix.as_ref().map(|input| ((rule, Entry::Prefix), body(input))));
@@ -109,10 +130,11 @@ impl<'a> Internals<'a> {
             let lexer = quote!(__rt::lexer::Lexer::new(&__LEXER, text));
             quote!(__rt::tree::Leaves::scan(#lexer, __scanner::__token, #is_skipped))
         };
+        let stack = self.stack(plan);
         let (module, schema) = (entries::tree_module(self.form), views::schema_path());
         for (index, run) in self.procedures(plan, None, sets).into_iter().enumerate() {
             let (rule, entry) = (plan.entries[index].0, number(index));
-            let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#run));
+            let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
             let tree =
                 quote!(__rt::tree::build(&#module::#schema, #leaves, __NETWORK, #entry, &__guard, #parse));
             self.bodies.insert((rule, Entry::Whole), quote!(__rt::first_error(&#tree)));

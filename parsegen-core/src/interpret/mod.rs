@@ -9,7 +9,7 @@ mod value;
 use parsegen_runtime::__private::lexer::{Lexer, Table};
 use parsegen_runtime::__private::predict::{Network, Pool};
 use parsegen_runtime::__private::tree::{self, Leaves};
-use parsegen_runtime::__private::{Adaptive, Parser, Stream, TableScan, Token, first_error};
+use parsegen_runtime::__private::{Adaptive, MaxStack, Parser, Stream, TableScan, Token, first_error};
 use parsegen_runtime::{Error, Tree};
 
 use self::input::Watched;
@@ -19,6 +19,9 @@ use crate::grammar::{Grammar, RuleId};
 use crate::machine::{FunctionId, Marker, StateId};
 use crate::pipeline::Analysis;
 use crate::plan::Plan;
+
+/// The interpreter keeps its calls on the heap.
+const STACK: MaxStack = MaxStack(usize::MAX);
 
 pub struct Interpreter<'a> {
     grammar: &'a Grammar,
@@ -81,7 +84,7 @@ impl<'a> Interpreter<'a> {
         let input = Watched::new(Stream::<TableScan>::new(&self.lexer, text));
         let entry = entry(plan, rule);
         let run = |parser: &mut _| Run::new(self, plan, parser, &mut watch).entry(entry);
-        let value = Parser::new(input, self.adaptive()).run(self.network(), entry, run)?;
+        let value = Parser::new(input, self.adaptive()).run(self.network(), entry, STACK, run)?;
         Ok(Evaluation { value: value.to_string(), actions })
     }
 
@@ -105,7 +108,7 @@ impl<'a> Interpreter<'a> {
             let mut first_time = watch.take();
             let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
             let parser = Parser::new(Watched::new(builder), self.adaptive());
-            parser.build(|parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
+            parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
         })
     }
 

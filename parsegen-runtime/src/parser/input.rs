@@ -53,6 +53,11 @@ pub trait Source<'input>: Input<'input> {
     /// Where the last token ended.
     fn end(&self) -> usize;
 
+    /// At least the number of tokens.
+    fn length(&self) -> usize {
+        self.text().len()
+    }
+
     /// Whether no token is left.
     fn is_at_end(&self) -> bool;
 

@@ -28,12 +28,9 @@ pub use self::supplied::{Supplied, classify};
 pub use self::trees::first_error;
 use crate::network::Network;
 use crate::predict::Budget;
+use crate::stack::{self, StackPolicy};
 use crate::stepper::GuardOutcome;
 use crate::{ActionError, Error, Span, error, scan};
-
-/// How much of the stack a parse may use. A count of calls cannot bound that, since frames grow with the
-/// user's types.
-const STACK_BUDGET: usize = 1 << 20;
 
 /// One parse of the input `I`. `A` is [`Adaptive`] in a grammar that needs it.
 pub struct Parser<I, A = ()> {
@@ -47,19 +44,12 @@ pub struct Parser<I, A = ()> {
     error: Option<Error>,
 }
 
-#[inline(always)]
-fn stack_address() -> usize {
-    let local = core::mem::MaybeUninit::<u8>::uninit();
-    local.as_ptr().addr()
-}
-
 impl<'input, I: Input<'input>, A> Parser<I, A> {
-    /// A parse that starts here on the stack.
+    /// At the start of `input`.
     #[inline]
     pub fn new(input: I, adaptive: A) -> Self {
         let budget = Budget::for_input(input.text().len());
-        let stack_limit = stack_address().saturating_sub(STACK_BUDGET);
-        Self { input, adaptive, budget, stack_limit, guards: Vec::new(), error: None }
+        Self { input, adaptive, budget, stack_limit: 0, guards: Vec::new(), error: None }
     }
 
     /// The text of `span`.
@@ -77,7 +67,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// The same for a call that uses up one level of `depth`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn can_descend(&mut self, depth: u32) -> bool {
-        let has_room = depth > 0 && stack_address() >= self.stack_limit;
+        let has_room = depth > 0 && stack::address() >= self.stack_limit;
         if !has_room {
             self.stop(error::too_deep);
         }
@@ -121,11 +111,25 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
         mut self,
         network: Network<'_>,
         entry: usize,
-        rule: impl FnOnce(&mut Self) -> Option<T>,
+        stack: impl StackPolicy,
+        mut rule: impl FnMut(&mut Self) -> Option<T>,
     ) -> Result<T, Error> {
-        match rule(&mut self) {
+        stack.run(self.input.length(), |limit| self.run_above(limit, &network, entry, &mut rule))
+    }
+
+    /// Out of line, so that the rule's frame is not made before its stack is found.
+    #[inline(never)]
+    fn run_above<T>(
+        &mut self,
+        stack_limit: usize,
+        network: &Network<'_>,
+        entry: usize,
+        rule: &mut impl FnMut(&mut Self) -> Option<T>,
+    ) -> Result<T, Error> {
+        self.stack_limit = stack_limit;
+        match rule(self) {
             Some(value) if self.input.is_at_end() => Ok(value),
-            _ => Err(self.explain(network, entry)),
+            _ => Err(self.explain(*network, entry)),
         }
     }
 

@@ -94,6 +94,10 @@ impl<'input, T> Source<'input> for Supplied<'input, T> {
         self.position.checked_sub(1).map_or(0, |last| self.tokens[last].span.end)
     }
 
+    fn length(&self) -> usize {
+        self.tokens.len()
+    }
+
     fn is_at_end(&self) -> bool {
         self.kind() == END
     }

@@ -1,6 +1,7 @@
 //! A parser whose input is a tree's builder.
 
 use super::{Buffered, Input, Parser};
+use crate::stack::StackPolicy;
 use crate::token::Kind;
 use crate::tree::private::{Builder, Outcome};
 use crate::{Error, Span, Tree};
@@ -40,10 +41,18 @@ impl<'input> Buffered<'input> for &mut Builder<'input> {
 
 impl<I, A> Parser<I, A> {
     /// Runs `rule` over a builder, and says how that went.
-    pub fn build(mut self, rule: impl FnOnce(&mut Self) -> Option<()>) -> Outcome {
-        match rule(&mut self) {
-            Some(()) => Outcome::Done,
-            None => self.error.map_or(Outcome::Syntax, Outcome::Limit),
+    pub fn build(
+        mut self,
+        stack: impl StackPolicy,
+        mut rule: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Outcome {
+        let parse = |limit| {
+            self.stack_limit = limit;
+            rule(&mut self).ok_or(())
+        };
+        match stack.run(0, parse) {
+            Ok(()) => Outcome::Done,
+            Err(()) => self.error.map_or(Outcome::Syntax, Outcome::Limit),
         }
     }
 }

@@ -23,15 +23,15 @@ const MAX_CACHE_BYTES: usize = 96 << 20;
 
 /// What is known of the predictions of one grammar.
 #[derive(Debug, Default)]
-pub(super) struct Cache {
+pub struct Cache {
     /// From a [`Node`] and its input to an index into `transitions`.
-    pub table: Table,
-    pub transitions: Vec<Transition>,
-    pub branches: Vec<Branch>,
-    pub memory: Memory,
-    pub is_full: bool,
+    pub(super) table: Table,
+    pub(super) transitions: Vec<Transition>,
+    pub(super) branches: Vec<Branch>,
+    pub(super) memory: Memory,
+    pub(super) is_full: bool,
     /// What the running prediction has set aside.
-    pub set_aside: Vec<Stacks>,
+    pub(super) set_aside: Vec<Stacks>,
 }
 
 /// A state of the automaton.

@@ -3,11 +3,12 @@
 mod adaptive;
 mod automaton;
 mod learn;
-mod pool;
 
 pub use self::adaptive::Predictor;
 pub use self::automaton::{Target, run_automaton, run_cyclic_automaton};
-pub use self::pool::Pool;
+
+/// The idle caches of one grammar.
+pub type Pool = crate::pool::Pool<adaptive::Cache>;
 
 /// Why lookahead names no edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
