@@ -39,6 +39,7 @@
 /// | `ambiguity = "first"` | The first alternative wins an ambiguity, which is otherwise an error. |
 /// | `linear` | Refuses a grammar that needs unbounded lookahead. |
 /// | `max_depth = N` | Limits how deeply the input may nest. |
+/// | `max_stack = N` | Keeps a parse on the caller's stack, and its recursion within `N` bytes. |
 /// | `allow(unused_rule)` | Silences warnings of these kinds. |
 /// | `crate = ::path` | Names this library, where it is renamed or re-exported. |
 ///

@@ -69,6 +69,13 @@ mod deep {
     }
 }
 
+#[parsegen::grammar(max_stack = 16_384)]
+mod frugal {
+    bnf! {
+        pub brackets ::= "(" brackets ")" | "x";
+    }
+}
+
 /// Chains that a loop builds, and that `Drop` takes apart by recursion.
 #[parsegen::grammar(state = Rc<()>, max_depth = 50)]
 mod chains {
@@ -211,6 +218,12 @@ fn a_panic_in_an_action_reaches_the_caller() {
 fn max_depth_counts_the_calls_that_are_open() {
     assert_eq!(shallow::brackets(&brackets(2)), Ok(()));
     assert!(is_too_deep(shallow::brackets(&brackets(4))));
+}
+
+#[test]
+fn max_stack_bounds_the_recursion() {
+    assert_eq!(frugal::brackets(&brackets(10)), Ok(()));
+    assert!(is_too_deep(frugal::brackets(&brackets(1900))));
 }
 
 #[test]

@@ -63,6 +63,9 @@ impl<'a> Internals<'a> {
     /// What the parser of `plan` needs of the stack.
     fn stack(&self, plan: &Plan) -> TokenStream {
         let grammar = self.actions.grammar;
+        if let Some(bytes) = grammar.options.max_stack.map(Literal::u32_unsuffixed) {
+            return quote!(__rt::MaxStack(#bytes));
+        }
         let (mut statements, mut has_actions) = (0, false);
         plan.walk(&mut |statement| {
             statements += 1;

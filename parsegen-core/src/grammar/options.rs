@@ -8,6 +8,8 @@ pub struct Options {
     pub linear: bool,
     pub ambiguity: Ambiguity,
     pub max_depth: Option<u32>,
+    /// In bytes.
+    pub max_stack: Option<u32>,
     /// The type that actions and guards see as `state`.
     pub state: Option<Code>,
     /// The type of the user's own tokens.

@@ -9,7 +9,7 @@ use crate::grammar::{Ambiguity, Options};
 use crate::source::{Code, Location};
 
 /// Each option, and how it is written.
-const FORMS: [(&str, &str); 12] = [
+const FORMS: [(&str, &str); 13] = [
     ("tree", "`tree`"),
     ("file", r#"`file = "path"`"#),
     ("lib", r#"`lib = "folder"`"#),
@@ -20,6 +20,7 @@ const FORMS: [(&str, &str); 12] = [
     ("ambiguity", r#"`ambiguity = "first"` or `ambiguity = "deny"`"#),
     ("linear", "`linear`"),
     ("max_depth", "`max_depth = 100`, with a number from 1 to 4294967295"),
+    ("max_stack", "`max_stack = 65536`, with a number of bytes from 1 to 4294967295"),
     ("crate", "`crate = ::path`"),
     ("allow", "`allow(unused_rule)`"),
 ];
@@ -100,12 +101,8 @@ impl Settings {
             ("state", true) => self.options.state = Some(code(cursor)?),
             ("tokens", true) => self.options.tokens = Some(code(cursor)?),
             ("crate", true) => self.options.library = Some(code(cursor)?),
-            ("max_depth", true) => {
-                let Kind::Number(digits) = cursor.kind()? else { return None };
-                self.options.max_depth =
-                    Some(digits.replace('_', "").parse().ok().filter(|&depth| depth > 0)?);
-                cursor.advance();
-            }
+            ("max_depth", true) => self.options.max_depth = Some(positive_number(cursor)?),
+            ("max_stack", true) => self.options.max_stack = Some(positive_number(cursor)?),
             ("ambiguity", true) => {
                 self.ambiguity = Some(match &*cursor.text()?.text {
                     "first" => Ambiguity::First,
@@ -117,6 +114,13 @@ impl Settings {
         }
         Some(())
     }
+}
+
+fn positive_number(cursor: &mut Cursor) -> Option<u32> {
+    let Kind::Number(digits) = cursor.kind()? else { return None };
+    let number = digits.replace('_', "").parse().ok().filter(|&number| number > 0)?;
+    cursor.advance();
+    Some(number)
 }
 
 /// A type or a path.
