@@ -186,6 +186,12 @@ impl Printer<'_> {
         match operation {
             Operation::Start if self.plan.reading == Reading::Tree => quote!(__p.input.mark()),
             Operation::Start => quote!(__p.input.start()),
+            Operation::AnchoredStart => quote!(__p.anchored_start()),
+            Operation::Anchor(None) => quote!(__p.anchor()),
+            Operation::Anchor(Some(tokens)) => {
+                let is_listed = self.sets.test(tokens).and(None);
+                quote!(match __p.peek() { #is_listed => __p.anchor(), _ => {} })
+            }
             Operation::End => quote!(__p.input.end()),
             Operation::Expect(tokens) => self.expect(tokens),
             Operation::Refuse(tokens) => self.refuse(tokens),

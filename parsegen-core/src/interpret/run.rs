@@ -174,7 +174,9 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             Operation::RequireFloor(floor) => return require(self.frame.floor <= *floor),
             Operation::Guard(alternative) => return require(self.guard(*alternative)),
             Operation::Call(call) => return self.call(call, result),
-            Operation::Start => input.start_value(),
+            // No action runs here, so none can tell where an empty span lies.
+            Operation::Anchor(_) => Value::Moved,
+            Operation::Start | Operation::AnchoredStart => input.start_value(),
             Operation::End => input.end_value(),
             Operation::EndOfInput => {
                 input.mark_end_of_input();

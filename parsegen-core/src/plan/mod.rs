@@ -3,6 +3,7 @@
 //! `emit` prints a [`Plan`] as Rust and `interpret` runs it, so the two cannot disagree. A plan fails without
 //! saying why, and on bad input may take any branch that is bound to fail: the stepper finds the true error.
 
+mod anchors;
 mod calls;
 mod declare;
 mod inlining;
@@ -18,6 +19,7 @@ mod tests;
 mod tidy;
 mod translate;
 
+use self::anchors::Anchors;
 pub use self::calls::Nesting;
 use self::calls::{Place, places};
 use self::inlining::Inlining;
@@ -92,6 +94,7 @@ struct Context<'a> {
     thresholds: &'a Thresholds,
     tail_calls: TailCalls,
     inlining: Inlining,
+    anchors: Option<Anchors>,
     highest_floors: IdVec<FunctionId, IdVec<StateId, Floor>>,
 }
 
@@ -124,8 +127,18 @@ pub fn plan(
 ) -> Result<Plan, TooDeep> {
     let (tail_calls, inlining) = (TailCalls::new(machine, thresholds), inlining::choose(machine, thresholds));
     let highest_floors = machine.functions.map(calls::highest_floors);
-    let context =
-        Context { grammar, machine, decisions, reading, thresholds, tail_calls, inlining, highest_floors };
+    let anchors = (reading == Reading::Values).then(|| anchors::anchors(grammar, machine)).flatten();
+    let context = Context {
+        grammar,
+        machine,
+        decisions,
+        reading,
+        thresholds,
+        tail_calls,
+        inlining,
+        anchors,
+        highest_floors,
+    };
     let mut roles = Roles::default();
     let entries = machine.entries.iter().map(|&(rule, function)| (rule, roles.id(Role::Whole(function))));
     let entries = entries.collect();

@@ -57,6 +57,10 @@ pub enum Slot {
 pub enum Operation {
     /// Where the next token starts, or in a tree where a node may start.
     Start,
+    /// The same, and where an empty span that starts here lies.
+    AnchoredStart,
+    /// Makes empty spans lie at the next token, if it is one of these or if there is no set.
+    Anchor(Option<TokenSet>),
     /// Where the last token ended.
     End,
     /// Fails unless the next token is one of these. It is consumed next, unless it is the end of the input.
@@ -104,7 +108,7 @@ pub struct Call {
 impl Operation {
     /// Whether it may be left out when nothing uses its result.
     pub(super) fn is_pure(&self) -> bool {
-        matches!(self, Self::Start | Self::End | Self::Build(..))
+        matches!(self, Self::Start | Self::AnchoredStart | Self::End | Self::Build(..))
     }
 
     pub(super) fn operands(&mut self) -> Vec<&mut Local> {

@@ -96,7 +96,12 @@ impl Translator<'_> {
             self.body.push(Statement::Unpack(self.parameters[id].clone()));
         }
         match self.nodes.list[id] {
-            Node::State(..) | Node::Unwind(_) => {}
+            Node::State(function, state) => {
+                let anchor =
+                    self.context.anchors.as_ref().and_then(|anchors| anchors.get(&(function, state)));
+                self.body.extend(anchor.map(|tokens| Statement::Run(Operation::Anchor(tokens.clone()))));
+            }
+            Node::Unwind(_) => {}
             Node::Edge(edge) => self.edge(id, edge),
             Node::Resumed(call) => {
                 let [registers @ .., start, end] = &self.parameters[id][..] else { return };
@@ -249,7 +254,8 @@ impl Translator<'_> {
     }
 
     fn scope(&mut self, registers: Vec<Local>) -> Scope {
-        let (start, end) = (self.set(Operation::Start), self.set(Operation::End));
+        let start = if self.context.anchors.is_some() { Operation::AnchoredStart } else { Operation::Start };
+        let (start, end) = (self.set(start), self.set(Operation::End));
         Scope { registers, start, end, result: self.unit() }
     }
 

@@ -52,7 +52,19 @@ impl<'input> Locator<'input> {
         self.offset = start;
         let Self { line, column, .. } = *self;
         let expected = String::new();
-        Error(Box::new(Details { kind, span, line, column, is_incomplete: false, message, expected }))
+        Error(Box::new(Details {
+            kind,
+            span,
+            line,
+            column,
+            is_incomplete: false,
+            #[cfg(feature = "miette")]
+            last_character: (start == self.text.len())
+                .then(|| super::miette::last_character(self.text))
+                .flatten(),
+            message,
+            expected,
+        }))
     }
 
     /// The error for a token that no sentence continues with. `flaw` counts only if the token is invalid.

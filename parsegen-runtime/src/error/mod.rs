@@ -29,6 +29,9 @@ struct Details {
     line: usize,
     column: usize,
     is_incomplete: bool,
+    /// For an error at the end of the input, the last character that shows. `miette` draws no pointer beyond it.
+    #[cfg(feature = "miette")]
+    last_character: Option<Span>,
     message: String,
     /// Names of tokens, each followed by [`NAME_END`].
     expected: String,

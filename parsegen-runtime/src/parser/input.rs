@@ -92,13 +92,6 @@ impl Scan for TableScan {
     }
 }
 
-/// From the start of a first token to the end of a last. With no token between, the end is the earlier.
-#[inline(always)]
-#[must_use]
-pub fn span(start: usize, end: usize) -> Span {
-    Span { start, end: end.max(start) }
-}
-
 /// Whether a bit set holds `kind`.
 #[inline(always)]
 #[must_use]

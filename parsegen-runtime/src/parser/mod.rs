@@ -11,6 +11,7 @@ mod gather;
 mod input;
 mod lookahead;
 mod pending;
+mod spans;
 mod stream;
 mod supplied;
 mod trees;
@@ -20,9 +21,10 @@ use alloc::vec::Vec;
 pub use self::cursor::Cursor;
 pub use self::fallible::{Fallible, Settle};
 pub use self::gather::Gather;
-pub use self::input::{Buffered, Input, Scan, Source, TableScan, has, span};
+pub use self::input::{Buffered, Input, Scan, Source, TableScan, has};
 pub use self::lookahead::Adaptive;
 pub use self::pending::Pending;
+pub use self::spans::span;
 pub use self::stream::Stream;
 pub use self::supplied::{Supplied, classify};
 pub use self::trees::first_error;
@@ -40,6 +42,8 @@ pub struct Parser<I, A = ()> {
     budget: Budget,
     /// The lowest address that the stack may grow down to.
     stack_limit: usize,
+    /// The start of the last token before which empty spans were said to lie.
+    anchor: usize,
     guards: Vec<GuardOutcome>,
     error: Option<Error>,
 }
@@ -49,7 +53,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     #[inline]
     pub fn new(input: I, adaptive: A) -> Self {
         let budget = Budget::for_input(input.text().len());
-        Self { input, adaptive, budget, stack_limit: 0, guards: Vec::new(), error: None }
+        Self { input, adaptive, budget, stack_limit: 0, anchor: 0, guards: Vec::new(), error: None }
     }
 
     /// The text of `span`.
