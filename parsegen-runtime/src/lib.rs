@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod error;
+mod leaves;
 mod lexer;
 mod network;
 mod parser;
@@ -37,7 +38,7 @@ pub mod __private {
     pub use crate::{ActionError, Span};
 
     pub mod error {
-        pub use crate::error::{Locator, action, too_deep, too_much_lookahead, user_lexer};
+        pub use crate::error::Locator;
     }
 
     pub mod predict {

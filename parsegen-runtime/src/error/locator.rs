@@ -1,13 +1,12 @@
 //! Makes errors: finds their line and column, and words them.
 
 use alloc::boxed::Box;
-use alloc::string::{String, ToString};
-use core::fmt::{Display, Write};
+use alloc::string::String;
+use core::fmt::Write;
 
-use super::{ActionError, Details, Error, ErrorKind, NAME_END};
+use super::{ActionError, Details, Error, ErrorKind, Expected, NAME_END};
 use crate::Span;
 use crate::lexer::Flaw;
-use crate::stepper::Expected;
 use crate::token::{END, INVALID, Token};
 
 /// How many expected tokens a message names.
@@ -180,11 +179,4 @@ pub fn too_deep(text: &str, span: Span) -> Error {
 pub fn too_much_lookahead(text: &str, span: Span) -> Error {
     let message = "the input needs too much lookahead: it passes the work limit";
     Locator::new(text).error(ErrorKind::Limit, span, message.into())
-}
-
-/// An error of the user's own lexer.
-#[cold]
-#[must_use]
-pub fn user_lexer(text: &str, span: Span, error: &dyn Display) -> Error {
-    Locator::new(text).error(ErrorKind::Lexical, span, error.to_string())
 }

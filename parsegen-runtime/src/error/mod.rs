@@ -1,6 +1,7 @@
 //! What a parse that fails gives.
 
 mod action;
+mod expected;
 mod locator;
 #[cfg(feature = "miette")]
 mod miette;
@@ -11,8 +12,9 @@ use alloc::string::String;
 use core::fmt;
 
 pub use self::action::ActionError;
+pub(crate) use self::expected::Expected;
 pub(crate) use self::locator::quoted;
-pub use self::locator::{Locator, action, too_deep, too_much_lookahead, user_lexer};
+pub use self::locator::{Locator, action, too_deep, too_much_lookahead};
 use crate::Span;
 
 /// Why and where a parse failed.

@@ -17,11 +17,11 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::error::Locator;
+use crate::error::{Expected, Locator};
+use crate::leaves::Leaves;
 use crate::network::Network;
-use crate::stepper::{Expected, Stacks, Stepper};
-use crate::token::{END, Kind};
-use crate::tree::{Guard, Leaves};
+use crate::stepper::{Stacks, Stepper};
+use crate::token::{END, Guard, Kind};
 use crate::{Error, ErrorKind};
 use completion::Completions;
 

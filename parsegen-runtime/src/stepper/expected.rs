@@ -1,32 +1,14 @@
 //! Names what could have come in the place of a token that does not fit.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 
 use super::{Guards, Stacks, Stepper};
-use crate::error::quoted;
+use crate::error::{Expected, quoted};
 use crate::network::Half;
 use crate::token::{END, Kind};
 
 /// How many characters of a split literal are spelled out. Lists that close one another have no last one.
 const MAX_SPELLED: usize = 8;
-
-/// What an error says of the place where it stands.
-#[derive(Default)]
-pub(crate) struct Expected {
-    /// Without repeats: several kinds may be one token to the user.
-    pub names: Vec<String>,
-    /// Whether it was a guard that kept out the token which was found.
-    pub is_refused: bool,
-}
-
-impl Expected {
-    fn add(&mut self, name: String) {
-        if !self.names.contains(&name) {
-            self.names.push(name);
-        }
-    }
-}
 
 impl Stepper<'_> {
     /// What `stacks` could have consumed instead of `text`, a token of the kind `found`.

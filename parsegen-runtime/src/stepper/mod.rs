@@ -18,7 +18,6 @@ use alloc::vec::Vec;
 
 pub use self::advance::Advanced;
 use self::advance::Assumption;
-pub(crate) use self::expected::Expected;
 pub use self::prefix::{Prefix, prefix_of_text};
 pub use self::replay::{GuardOutcome, replay, replay_text};
 use self::stacks::Cell;

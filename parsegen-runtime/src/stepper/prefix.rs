@@ -6,8 +6,7 @@ use super::{Guards, Stacks, Stepper};
 use crate::error::Locator;
 use crate::lexer::Lexer;
 use crate::network::Network;
-use crate::token::{END, Token};
-use crate::tree::Guard;
+use crate::token::{END, Guard, Token};
 use crate::{Error, ErrorKind};
 
 /// A beginning of a text.

@@ -5,14 +5,13 @@ use alloc::vec::Vec;
 use core::iter;
 
 use super::builder::{Builder, Closed, Mark};
-use super::element::Tag;
-use super::leaves::Leaves;
 use super::schema::Schema;
 use super::{Tree, late, layout, patch};
 use crate::error::Locator;
+use crate::leaves::{Leaves, Tag};
 use crate::network::Network;
 use crate::recover::{Recovery, recover};
-use crate::token::END;
+use crate::token::{END, Guard};
 use crate::{Error, ErrorKind, Span};
 
 /// How a run of the parser ended.
@@ -27,9 +26,6 @@ pub enum Outcome {
 
 /// Runs the entry rule.
 pub type Parse<'a, 'input> = &'a mut dyn FnMut(&mut Builder<'input>) -> Outcome;
-
-/// Whether the guard of an alternative holds before a token with this text.
-pub type Guard<'a> = &'a dyn Fn(u32, &str) -> bool;
 
 /// The tree of `leaves`. `parse` runs the rule that is the network's `entry`, at most twice.
 pub fn build<'input>(

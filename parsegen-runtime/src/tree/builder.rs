@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::element::Tag;
-use super::leaves::Leaves;
 use crate::Span;
+use crate::leaves::{Leaves, Tag};
 use crate::token::{END, Kind, Token};
 
 /// The room reserved in the log. A grammar with a rule for each level of precedence needs that much, and pages

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::builder::{Closed, Mark};
-use super::element::Tag;
+use crate::leaves::Tag;
 
 /// The log with each run of late nodes moved before the subtree that it follows.
 pub(super) fn reorder(log: &[Closed]) -> Vec<Closed> {

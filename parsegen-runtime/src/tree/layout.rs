@@ -11,8 +11,8 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use super::builder::Closed;
-use super::element::{Element, NO_PARENT, Tag};
-use super::leaves::{Leaf, Leaves, Piece};
+use super::element::{Element, NO_PARENT};
+use crate::leaves::{Leaf, Leaves, Piece, Tag};
 
 /// Enough for most trees, so that the list of them seldom grows.
 const EXPECTED_ANCESTORS: usize = 40;

@@ -8,7 +8,6 @@ mod builder;
 mod element;
 mod late;
 mod layout;
-mod leaves;
 mod node;
 mod patch;
 mod print;
@@ -20,8 +19,6 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use build::Guard;
-pub(crate) use leaves::Leaves;
 pub use node::{Node, NodeKind};
 pub use view::View;
 pub use walk::{Event, Visit, Walk};
@@ -36,13 +33,13 @@ pub(crate) mod private {
     pub use alloc::vec::Vec;
     pub use core::option::Option;
 
-    pub use super::build::{Guard, Outcome, Parse, build};
+    pub use super::build::{Outcome, Parse, build};
     pub use super::builder::{Builder, Mark};
-    pub use super::leaves::Leaves;
     pub use super::schema::{Instruction, Shape, encode_schema};
     pub use super::view::{all_labelled, kind_of, labelled, required_labelled, variant_of};
     pub use super::walk::{visit, visit_children};
     pub use super::{Node, Tree, View, Visit};
+    pub use crate::leaves::Leaves;
 }
 
 /// A syntax tree of the grammar as written, with the errors that were met on the way.

@@ -5,8 +5,9 @@ use core::ops::Range;
 use core::{fmt, iter, ptr};
 
 use super::Tree;
-use super::element::{Element, NO_PARENT, Tag};
+use super::element::{Element, NO_PARENT};
 use crate::Span;
+use crate::leaves::Tag;
 
 /// A rule, a token or an error in a [`Tree`]. Two are equal if they are the same place in the same tree.
 #[derive(Clone, Copy)]

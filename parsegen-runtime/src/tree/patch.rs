@@ -5,8 +5,7 @@ use alloc::vec;
 use core::ops::Range;
 
 use super::builder::Closed;
-use super::element::Tag;
-use super::leaves::{Leaves, Piece};
+use crate::leaves::{Leaves, Piece, Tag};
 use crate::recover::Repair;
 
 pub(super) fn apply<'input>(from: &Leaves<'input>, repairs: &[Repair]) -> Leaves<'input> {

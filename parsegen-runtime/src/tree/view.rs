@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 use core::ptr;
 
 use super::Node;
-use super::element::Tag;
 use super::schema::{Encoded, Instruction};
 use crate::Span;
+use crate::leaves::Tag;
 
 /// A typed view of a [`Node`]. The `tree` module of a grammar has one for each rule.
 pub trait View<'tree>: Copy {

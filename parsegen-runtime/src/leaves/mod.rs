@@ -1,12 +1,13 @@
 //! The whole input as tokens: those that the parser reads, and those that stand between them.
 
+mod tag;
+
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::element::Tag;
-use crate::error::Locator;
+pub(crate) use self::tag::Tag;
+use crate::error::{Expected, Locator};
 use crate::lexer::{Flaw, Lexer, Table};
-use crate::stepper::Expected;
 use crate::token::{END, INVALID, Kind, Token};
 use crate::{Error, Span};
 
@@ -17,14 +18,14 @@ const MAX_RESERVED: usize = 1 << 20;
 
 /// A token, skipped or not, or after recovery the start of an error node. It ends where the next piece starts.
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub tag: Tag,
     pub start: u32,
 }
 
 /// A token that the parser reads.
 #[derive(Clone, Copy)]
-pub(super) struct Leaf {
+pub(crate) struct Leaf {
     pub kind: Kind,
     /// Its index among the pieces.
     pub piece: u32,
@@ -34,15 +35,15 @@ pub(super) struct Leaf {
 pub struct Leaves<'input> {
     pub(crate) text: &'input str,
     /// Ends with an empty gap at the end of the text.
-    pub(super) pieces: Vec<Piece>,
+    pub(crate) pieces: Vec<Piece>,
     /// Ends with [`END`], whose piece is that gap.
-    pub(super) read: Vec<Leaf>,
+    pub(crate) read: Vec<Leaf>,
     /// Whether there may be error nodes among the pieces.
-    pub(super) is_repaired: bool,
+    pub(crate) is_repaired: bool,
     /// What a user's lexer said of each of its [`INVALID`] tokens, by the token's index.
-    pub(super) complaints: Vec<(usize, Error)>,
+    pub(crate) complaints: Vec<(usize, Error)>,
     /// What is wrong with the last token, if it is [`INVALID`]. The others can only be unrecognized.
-    pub(super) last_flaw: Flaw,
+    pub(crate) last_flaw: Flaw,
     /// The lexer's table, unless the user brought the tokens.
     table: Option<&'input Table<'input>>,
 }
@@ -101,7 +102,7 @@ impl<'input> Leaves<'input> {
         leaves.finish(at)
     }
 
-    pub(super) fn new(text: &'input str, expected: usize) -> Self {
+    pub(crate) fn new(text: &'input str, expected: usize) -> Self {
         let (pieces, read) = (Vec::with_capacity(2 * expected + 2), Vec::with_capacity(expected + 1));
         Self {
             text,
@@ -114,7 +115,7 @@ impl<'input> Leaves<'input> {
         }
     }
 
-    pub(super) fn is_too_long(&self) -> bool {
+    pub(crate) fn is_too_long(&self) -> bool {
         self.text.len() > MAX_INPUT
     }
 
@@ -124,7 +125,7 @@ impl<'input> Leaves<'input> {
     }
 
     #[inline]
-    pub(super) fn push_read(&mut self, piece: Piece) {
+    pub(crate) fn push_read(&mut self, piece: Piece) {
         self.read.push(Leaf { kind: piece.tag.kind(), piece: self.pieces.len() as u32 });
         self.pieces.push(piece);
     }
@@ -182,7 +183,7 @@ impl<'input> Leaves<'input> {
     }
 
     /// The pieces between the token at `index` and the one before it.
-    pub(super) fn gap_before(&self, index: usize) -> Range<usize> {
+    pub(crate) fn gap_before(&self, index: usize) -> Range<usize> {
         let first = index.checked_sub(1).map_or(0, |previous| self.read[previous].piece + 1);
         first as usize..self.read[index].piece as usize
     }
