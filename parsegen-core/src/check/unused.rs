@@ -1,7 +1,7 @@
 //! Warns of rules, tokens and fragments that play no part.
 
 use crate::diagnostic::{Diagnostic, check as words, names::unused_rule};
-use crate::grammar::{Fragment, FragmentId, Grammar, Pattern, Symbol, TokenId, TokenSet};
+use crate::grammar::{Fragment, Grammar, Symbol, TokenId, TokenSet};
 use crate::graph;
 
 pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
@@ -22,8 +22,8 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let unused = named.filter(|&(id, _)| !used.contains(id));
     diagnostics.extend(unused.map(|(_, token)| words::unused_token(token)));
 
-    let roots = grammar.modes.values().flat_map(|mode| &mode.rules).flat_map(|rule| fragments(&rule.pattern));
-    let is_reached = graph::reachable(&grammar.fragments.map(|fragment| fragments(&fragment.pattern)), roots);
+    let roots = grammar.modes.values().flat_map(|mode| &mode.rules).flat_map(|rule| rule.pattern.mentions());
+    let is_reached = graph::reachable(&grammar.fragments.map(|fragment| fragment.pattern.mentions()), roots);
     let unreached =
         grammar.fragments.iter().filter(|&(id, fragment)| !is_reached[id] && is_declared(grammar, fragment));
     diagnostics.extend(unreached.map(|(_, fragment)| words::unused_fragment(fragment)));
@@ -32,17 +32,4 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
 /// The reader makes fragments of its own, for lists and for the tokens that patterns mention.
 fn is_declared(grammar: &Grammar, fragment: &Fragment) -> bool {
     !fragment.name.is_empty() && grammar.tokens.values().all(|token| token.location != fragment.location)
-}
-
-fn fragments(pattern: &Pattern) -> Vec<FragmentId> {
-    let (mut found, mut work) = (Vec::new(), vec![pattern]);
-    while let Some(pattern) = work.pop() {
-        match pattern {
-            Pattern::Fragment(fragment) => found.push(*fragment),
-            Pattern::Sequence(parts) | Pattern::Choice(parts) => work.extend(parts),
-            Pattern::Repeat { pattern, .. } => work.push(pattern),
-            Pattern::Literal { .. } | Pattern::Class(_) | Pattern::End => {}
-        }
-    }
-    found
 }

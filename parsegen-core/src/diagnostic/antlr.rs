@@ -1,7 +1,7 @@
 //! The words for mistakes in an ANTLR grammar, and for the parts of one that cannot be carried over.
 
 use super::Diagnostic;
-use crate::read::antlr::syntax::{File, ForeignCode, Kind, Name, Role};
+use crate::read::antlr::syntax::{ForeignCode, Name, Role};
 use crate::source::Location;
 
 /// A grammar that has code tends to have hundreds of pieces.
@@ -104,18 +104,30 @@ pub fn reserved(name: &Name) -> Diagnostic {
     Diagnostic::error("duplicate-name", name.location, message, "rename the rule")
 }
 
-pub fn missing_half(half: &File, usual_name: &str) -> Diagnostic {
-    let (missing, help) = match half.kind {
-        Kind::Lexer => ("parser", "let `file` name the parser grammar"),
-        _ => ("lexer", "name the lexer grammar in `options { tokenVocab = ...; }`"),
-    };
-    let message = format!("`{}` has no {missing}, and `{usual_name}.g4` cannot be read", half.name.text);
-    Diagnostic::error("missing-half", half.name.location, message, help)
+pub fn no_file(name: &Name, folders: &[String]) -> Diagnostic {
+    let folders = Vec::from_iter(folders.iter().map(|folder| if folder.is_empty() { "." } else { folder }));
+    let message = format!("cannot read `{}.g4` in `{}`", name.text, folders.join("` or `"));
+    let help = "name its folder with the option `lib = \"folder\"`, or with `--lib` for the command";
+    Diagnostic::error("unreadable-file", name.location, message, help)
+}
+
+pub fn no_lexer(parser: &Name, usual_name: &str) -> Diagnostic {
+    let message = format!("`{}` has no lexer, and `{usual_name}.g4` cannot be read", parser.text);
+    let help = "name the lexer grammar in `options { tokenVocab = ...; }`";
+    Diagnostic::error("missing-half", parser.location, message, help)
+}
+
+pub fn no_pattern(vocabulary: &Name, token: &Name) -> Diagnostic {
+    let message =
+        format!("`{}.tokens` gives no text for `{}`, so it never matches", vocabulary.text, token.text);
+    let help = format!("put `{}.g4` beside this grammar, or name its folder with `lib`", vocabulary.text);
+    Diagnostic::warning("never-taken", vocabulary.location, message, help)
 }
 
 pub fn no_parser_rules(grammar: &Name) -> Diagnostic {
     let message = format!("`{}` has no parser rule", grammar.text);
-    Diagnostic::error("missing-half", grammar.location, message, "add a rule whose name starts in lower case")
+    let help = "name the parser grammar instead, or add a rule whose name starts in lower case";
+    Diagnostic::error("missing-half", grammar.location, message, help)
 }
 
 pub fn foreign_code(pieces: &[&ForeignCode]) -> Vec<Diagnostic> {
@@ -147,20 +159,4 @@ pub fn super_class(class: &Name) -> Diagnostic {
         format!("the `superClass` `{}` is code that cannot run here, so it has no effect", class.text);
     let help = "remove the option; if the class adds or changes tokens, inputs that need that will not parse";
     Diagnostic::warning("ignored-antlr-feature", class.location, message, help)
-}
-
-pub fn unsupported_type(argument: &Name) -> Diagnostic {
-    let message = format!("`type({})` is not supported", argument.text);
-    Diagnostic::error(
-        "undefined-name",
-        argument.location,
-        message,
-        "give the name of a token other than `EOF`",
-    )
-}
-
-pub fn channel_with_more(rule: &Name) -> Diagnostic {
-    let message = format!("the channel of `{}` has no effect here, because of its `more`", rule.text);
-    let help = "move `channel` to the rule that ends the token";
-    Diagnostic::warning("ignored-antlr-feature", rule.location, message, help)
 }

@@ -64,8 +64,10 @@ pub struct LexerRule {
     pub pattern: Pattern,
     pub location: Location,
     pub token: TokenId,
-    /// ANTLR's `more`: the text is the beginning of the next token, instead of being `token`.
+    /// ANTLR's `more`: the text begins the next token. Only where the input ends is it `token`, a skipped one.
     pub continues: bool,
+    /// With `continues`: the next token is skipped too.
+    pub hides_next: bool,
     pub mode_changes: Vec<ModeChange>,
     /// The path of a Rust function that finds where the token really ends.
     pub finisher: Option<Code>,
@@ -81,6 +83,7 @@ impl LexerRule {
             location,
             token,
             continues: false,
+            hides_next: false,
             mode_changes: Vec::new(),
             finisher: None,
             keeps: None,
@@ -124,4 +127,26 @@ pub enum Pattern {
     Fragment(FragmentId),
     /// The end of the input, as ANTLR's `EOF` in a lexer rule.
     End,
+}
+
+impl Pattern {
+    /// This pattern and all those inside it, without entering fragments.
+    pub fn parts(&self) -> Vec<&Pattern> {
+        let (mut parts, mut work) = (Vec::new(), vec![self]);
+        while let Some(part) = work.pop() {
+            parts.push(part);
+            match part {
+                Self::Sequence(inner) | Self::Choice(inner) => work.extend(inner.iter().rev()),
+                Self::Repeat { pattern, .. } => work.push(pattern),
+                Self::Literal { .. } | Self::Class(_) | Self::Fragment(_) | Self::End => {}
+            }
+        }
+        parts
+    }
+
+    /// The fragments that it mentions.
+    pub fn mentions(&self) -> Vec<FragmentId> {
+        let fragment = |part: &Pattern| if let Self::Fragment(id) = part { Some(*id) } else { None };
+        self.parts().into_iter().filter_map(fragment).collect()
+    }
 }

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use super::limits::{self, Budget, TooLarge};
-use super::nfa::{Entry, Nfa, Node, NodeId};
+use super::nfa::{Entry, Fork, Nfa, Node, NodeId};
 use super::{Alphabet, ClassId, Dfa, LexerRuleId, Rules, StateId};
 use crate::id::{Id, IdVec};
 use crate::ordered::Sort;
@@ -51,8 +51,7 @@ impl<'a> Determinizer<'a> {
     ) -> Result<Self, TooLarge> {
         let mut owners = Vec::new();
         for entry in &nfa.entries {
-            let is_lazy =
-                nfa.nodes_of(entry).iter().any(|node| matches!(node, Node::Fork { is_lazy: true, .. }));
+            let is_lazy = nfa.nodes_of(entry).iter().any(|node| matches!(node, Node::Fork(.., Fork::Lazy)));
             owners.resize(entry.nodes.end as usize, (entry.rule, is_lazy));
         }
         let mut determinizer = Self {
@@ -163,8 +162,8 @@ impl<'a> Determinizer<'a> {
                     work.push(2 * next.0 + lazy);
                 }
                 Node::Read(..) | Node::Call { .. } => {}
-                Node::Fork { first, second, is_lazy } => {
-                    let lazy = lazy | u32::from(is_lazy);
+                Node::Fork(first, second, fork) => {
+                    let lazy = lazy | u32::from(fork == Fork::Lazy);
                     work.push(2 * second.0 + lazy);
                     work.push(2 * first.0 + lazy);
                 }

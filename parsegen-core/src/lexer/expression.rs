@@ -46,18 +46,18 @@ pub struct Expressions {
 
 impl Expressions {
     pub fn new(grammar: &Grammar, rules: &Rules, budget: &mut Budget) -> Result<Self, TooLarge> {
-        let mentions = grammar.fragments.map(|fragment| {
-            let mut mentioned = Vec::new();
-            add_mentions(&fragment.pattern, &mut mentioned);
-            mentioned
-        });
+        let mentions = grammar.fragments.map(|fragment| fragment.pattern.mentions());
+        let (ordered_rules, ordered_fragments) = ordered(grammar, rules, &mentions);
         let fragments = grammar.fragments.ids().map(Expression::Fragment).collect();
-        let mut reducer = Reducer { sets: Sets::default(), ids: Map::new(), fragments, budget };
+        let mut reducer =
+            Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, budget };
         for id in graph::components(&mentions).into_iter().flatten() {
             reducer.budget.culprit = grammar.fragments[id].location;
+            reducer.is_ordered = ordered_fragments[id];
             reducer.fragments[id] = reducer.reduce(&grammar.fragments[id].pattern)?;
         }
-        let rules = rules.all.values().map(|rule| {
+        let rules = rules.all.iter().map(|(id, rule)| {
+            reducer.is_ordered = ordered_rules[id];
             reducer.budget.culprit = rule.location;
             reducer.reduce(&rule.pattern)
         });
@@ -66,21 +66,34 @@ impl Expressions {
     }
 }
 
-fn add_mentions(pattern: &Pattern, mentioned: &mut Vec<FragmentId>) {
-    match pattern {
-        Pattern::Literal { .. } | Pattern::Class(_) | Pattern::End => {}
-        Pattern::Sequence(parts) | Pattern::Choice(parts) => {
-            parts.iter().for_each(|part| add_mentions(part, mentioned));
-        }
-        Pattern::Repeat { pattern, .. } => add_mentions(pattern, mentioned),
-        Pattern::Fragment(id) => mentioned.push(*id),
-    }
+/// The rules in which a lazy repeat or `EOF` makes it matter how a text is matched, and their fragments.
+fn ordered(
+    grammar: &Grammar,
+    rules: &Rules,
+    mentions: &Graph<FragmentId>,
+) -> (IdVec<LexerRuleId, bool>, IdVec<FragmentId, bool>) {
+    let has_order = |pattern: &Pattern| {
+        pattern
+            .parts()
+            .iter()
+            .any(|part| matches!(part, Pattern::Repeat { is_lazy: true, .. } | Pattern::End))
+    };
+    let sources = grammar.fragments.ids().filter(|&id| has_order(&grammar.fragments[id].pattern));
+    let spreads = graph::reachable(&graph::reversed(mentions), sources);
+    let ordered = rules
+        .all
+        .map(|rule| has_order(&rule.pattern) || rule.pattern.mentions().iter().any(|&id| spreads[id]));
+    let used = rules.all.iter().filter(|&(id, _)| ordered[id]).flat_map(|(_, rule)| rule.pattern.mentions());
+    let fragments = graph::reachable(mentions, used);
+    (ordered, fragments)
 }
 
 struct Reducer<'a> {
     sets: Sets,
     ids: Map<Set, SetId>,
     fragments: IdVec<FragmentId, Expression>,
+    /// Whether the pattern at hand is [`ordered`].
+    is_ordered: bool,
     budget: &'a mut Budget,
 }
 
@@ -107,7 +120,15 @@ impl Reducer<'_> {
                 only_or(self.merge_reads(parts)?, Expression::Choice)
             }
             &Pattern::Repeat { ref pattern, min, max, is_lazy } => {
-                Expression::Repeat { body: Box::new(self.reduce(pattern)?), min, max, is_lazy }
+                let mut body = self.reduce(pattern)?;
+                // `(C | .)*` is `.*`, which needs no search even if `C` nests.
+                if let (Expression::Choice(parts), 0, None, false) = (&body, min, max, self.is_ordered)
+                    && let Some(&any) = self.ids.get(&vec![(0, char::MAX.into())])
+                    && parts.iter().any(|part| matches!(part, Expression::Read(set) if *set == any))
+                {
+                    body = Expression::Read(any);
+                }
+                Expression::Repeat { body: Box::new(body), min, max, is_lazy }
             }
             &Pattern::Fragment(id) => match self.fragments[id] {
                 Expression::Read(set) => Expression::Read(set),

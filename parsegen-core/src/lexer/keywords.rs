@@ -7,7 +7,7 @@
 use super::determinize::Determinizer;
 use super::expression::{Set, Sets};
 use super::limits::{Budget, TooLarge};
-use super::nfa::{Entry, Nfa, Node};
+use super::nfa::{Entry, Fork, Nfa, Node};
 use super::{Alphabet, ClassId, Dfa, LexerRuleId, Rules, StateId};
 use crate::ordered::{self, Sort};
 
@@ -142,9 +142,7 @@ fn words(nfa: &Nfa, entry: &Entry, sets: &Sets) -> Option<Vec<Vec<Letter>>> {
                 word.push(Letter::of(&sets[set])?);
                 work.push((next, word));
             }
-            Node::Fork { first, second, is_lazy: false } => {
-                work.extend([(second, word.clone()), (first, word)])
-            }
+            Node::Fork(first, second, Fork::Plain) => work.extend([(second, word.clone()), (first, word)]),
             Node::Jump(next) => work.push((next, word)),
             Node::Return if !word.is_empty() && words.len() < MAX_WORDS => words.push(word),
             _ => return None,

@@ -12,7 +12,7 @@ use super::{Alphabet, LexerRuleId, Rules};
 use crate::grammar::FragmentId;
 use crate::graph;
 use crate::id::{IdVec, ids};
-use crate::ordered::Map;
+use crate::ordered::{Map, Sort};
 
 ids! {
     pub struct NodeId;
@@ -21,11 +21,8 @@ ids! {
 #[derive(Clone, Copy, Debug)]
 pub enum Node {
     Read(SetId, NodeId),
-    Fork {
-        first: NodeId,
-        second: NodeId,
-        is_lazy: bool,
-    },
+    /// Tries the first node, and then the second.
+    Fork(NodeId, NodeId, Fork),
     Jump(NodeId),
     Call {
         callee: NodeId,
@@ -33,6 +30,15 @@ pub enum Node {
     },
     /// Ends a call, or else the rule.
     Return,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fork {
+    Plain,
+    /// Of a lazy repeat.
+    Lazy,
+    /// Of a lazy repeat that counts its depth: an inner match that has begun must finish.
+    Nesting,
 }
 
 /// Where a rule starts.
@@ -59,7 +65,8 @@ impl Nfa {
         budget: &mut Budget,
     ) -> Result<Self, TooLarge> {
         let (nodes, copies, unwritten) = Default::default();
-        let mut builder = Builder { fragments, nodes, copies, unwritten, budget };
+        let counts_depth = !rules.grammar.policies.backtracks_from_nesting;
+        let mut builder = Builder { fragments, counts_depth, nodes, copies, unwritten, budget };
         let entries = chosen.into_iter().map(|rule| {
             builder.budget.culprit = rules.all[rule].location;
             builder.entry(rule)
@@ -89,7 +96,7 @@ impl Nfa {
         budget.check(self.nodes.len() * alphabet.len(), limits::TRANSITIONS)?;
         let leads_to = self.nodes.map(|node| match *node {
             Node::Read(..) | Node::Return => Vec::new(),
-            Node::Fork { first, second, .. } => vec![first, second],
+            Node::Fork(first, second, _) => vec![first, second],
             Node::Jump(next) | Node::Call { callee: next, .. } => vec![next],
         });
         let mut admitted = self.nodes.map(|_| Vec::new());
@@ -115,6 +122,7 @@ impl Nfa {
 
 struct Builder<'a> {
     fragments: &'a Fragments<'a>,
+    counts_depth: bool,
     nodes: IdVec<NodeId, Node>,
     /// The start of each copy of a fragment, by the node that follows it, or none if it is called.
     copies: Map<(FragmentId, Option<NodeId>), NodeId>,
@@ -127,31 +135,45 @@ impl Builder<'_> {
     fn entry(&mut self, rule: LexerRuleId) -> Result<Entry, TooLarge> {
         let expressions = self.fragments.expressions;
         let end = self.add(Node::Return)?;
-        let node = self.build(&expressions.rules[rule], end)?;
+        let node = self.alternative(&expressions.rules[rule], end, Fork::Nesting)?;
         while let Some((fragment, next)) = self.unwritten.pop() {
-            let start = self.build(&expressions.fragments[fragment], next.unwrap_or(end))?;
+            let start =
+                self.alternative(&expressions.fragments[fragment], next.unwrap_or(end), Fork::Nesting)?;
             self.nodes[self.copies[&(fragment, next)]] = Node::Jump(start);
         }
         Ok(Entry { rule, node, nodes: end.0..self.nodes.len() as u32 })
     }
 
-    /// The node from which `expression` is matched, and then `next`.
-    fn build(&mut self, expression: &Expression, next: NodeId) -> Result<NodeId, TooLarge> {
+    /// A lazy repeat counts its depth only in an alternative that nests, and so not in a string beside it.
+    fn alternative(&mut self, expression: &Expression, next: NodeId, lazy: Fork) -> Result<NodeId, TooLarge> {
+        let nests = lazy == Fork::Nesting && self.counts_depth && self.fragments.is_recursive(expression);
+        self.build(expression, next, if nests { Fork::Nesting } else { Fork::Lazy })
+    }
+
+    /// The node from which `expression` is matched, and then `next`. Its lazy repeats get the fork `lazy`.
+    fn build(&mut self, expression: &Expression, next: NodeId, lazy: Fork) -> Result<NodeId, TooLarge> {
         self.budget.spend(2)?;
         match *expression {
             Expression::Read(set) => self.add(Node::Read(set, next)),
             Expression::Sequence(ref parts) => {
-                parts.iter().try_rfold(next, |next, part| self.build(part, next))
+                parts.iter().try_rfold(next, |next, part| self.build(part, next, lazy))
             }
             Expression::Choice(ref parts) => {
-                let mut second = self.build(&parts[parts.len() - 1], next)?;
+                let mut parts = Vec::from_iter(parts);
+                if lazy == Fork::Nesting {
+                    // In `. | C` too, an opener begins an inner match.
+                    parts.order_by(|part| matches!(part, Expression::Read(_)));
+                }
+                let mut second = self.alternative(parts[parts.len() - 1], next, lazy)?;
                 for part in parts.iter().rev().skip(1) {
-                    let first = self.build(part, next)?;
-                    second = self.add(Node::Fork { first, second, is_lazy: false })?;
+                    let first = self.alternative(part, next, lazy)?;
+                    second = self.add(Node::Fork(first, second, Fork::Plain))?;
                 }
                 Ok(second)
             }
-            Expression::Repeat { ref body, min, max, is_lazy } => self.repeat(body, min, max, is_lazy, next),
+            Expression::Repeat { ref body, min, max, is_lazy } => {
+                self.repeat(body, min, max, is_lazy, next, lazy)
+            }
             Expression::Fragment(id) if self.fragments.nests[id] => {
                 let callee = self.copy(id, None)?;
                 self.add(Node::Call { callee, next })
@@ -167,28 +189,29 @@ impl Builder<'_> {
         max: Option<u32>,
         is_lazy: bool,
         next: NodeId,
+        lazy: Fork,
     ) -> Result<NodeId, TooLarge> {
         let fork = |again| match is_lazy {
-            true => Node::Fork { first: next, second: again, is_lazy },
-            false => Node::Fork { first: again, second: next, is_lazy },
+            true => Node::Fork(next, again, lazy),
+            false => Node::Fork(again, next, Fork::Plain),
         };
         let (start, required) = match max {
             Some(max) => {
                 let mut start = next;
                 for _ in min..max {
-                    let again = self.build(body, start)?;
+                    let again = self.build(body, start, lazy)?;
                     start = self.add(fork(again))?;
                 }
                 (start, min)
             }
             None => {
                 let decision = self.add(Node::Return)?;
-                let again = self.build(body, decision)?;
+                let again = self.build(body, decision, lazy)?;
                 self.nodes[decision] = fork(again);
                 if min == 0 { (decision, 0) } else { (again, min - 1) }
             }
         };
-        (0..required).try_fold(start, |next, _| self.build(body, next))
+        (0..required).try_fold(start, |next, _| self.build(body, next, lazy))
     }
 
     fn copy(&mut self, fragment: FragmentId, next: Option<NodeId>) -> Result<NodeId, TooLarge> {

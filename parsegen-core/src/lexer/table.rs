@@ -2,7 +2,7 @@
 
 use parsegen_runtime::__private::lexer::format::*;
 
-use super::nfa::Node;
+use super::nfa::{Fork, Node};
 use super::{Automata, Keywords, Rules, StateId};
 use crate::grammar::{ModeChange, ModeId};
 use crate::id::Id;
@@ -42,8 +42,9 @@ pub fn write(rules: &Rules, automata: &Automata) -> Vec<u8> {
     table.records(recursive.entries.iter().map(|entry| [entry.rule.index(), entry.node.index()]));
     table.records(recursive.nodes.values().map(|node| match *node {
         Node::Read(_, next) => [READ, next.index(), 0],
-        Node::Fork { first, second, is_lazy: false } => [FORK, first.index(), second.index()],
-        Node::Fork { first, second, is_lazy: true } => [LAZY_FORK, first.index(), second.index()],
+        Node::Fork(first, second, Fork::Plain) => [FORK, first.index(), second.index()],
+        Node::Fork(first, second, Fork::Nesting) => [NESTING_FORK, first.index(), second.index()],
+        Node::Fork(first, second, Fork::Lazy) => [LAZY_FORK, first.index(), second.index()],
         Node::Jump(next) => [JUMP, next.index(), 0],
         Node::Call { callee, next } => [CALL, callee.index(), next.index()],
         Node::Return => [RETURN, 0, 0],
@@ -71,6 +72,7 @@ fn write_rules(table: &mut Writer, rules: &Rules, automata: &Automata) {
         let flags = [
             (HIDES_KEYWORDS, hiders.contains(&id)),
             (CONTINUES, rule.continues),
+            (HIDES_TOKEN, rule.hides_next),
             (KEEPS, rule.keeps.is_some()),
             (FINISHES, rule.finisher.is_some()),
             (CHANGES_MODE, !rule.mode_changes.is_empty()),

@@ -21,11 +21,13 @@ pub(super) struct Match {
     pub end: usize,
     /// How far the text was the beginning of some token.
     pub reach: usize,
+    /// Whether it has matched the end of the input, which makes it longer than one that has not.
+    pub reads_end: bool,
 }
 
 impl Match {
     pub fn none(at: usize) -> Self {
-        Self { rule: NO_RULE, end: at, reach: at }
+        Self { rule: NO_RULE, end: at, reach: at, reads_end: false }
     }
 
     pub fn is_found(self) -> bool {
@@ -34,7 +36,7 @@ impl Match {
 
     /// The longer match, or on a tie the earlier rule.
     pub fn or_better(self, other: Self) -> Self {
-        let is_better = other.end > self.end || other.end == self.end && other.rule < self.rule;
+        let is_better = (other.end, other.reads_end, self.rule) > (self.end, self.reads_end, other.rule);
         Self { reach: self.reach.max(other.reach), ..if is_better { other } else { self } }
     }
 }
@@ -127,6 +129,6 @@ fn run(
     }
     match table.row(row.next(END_CLASS)).accepted() {
         NO_RULE => found,
-        rule => Match { rule, end: found.reach, ..found },
+        rule => Match { rule, end: found.reach, reads_end: true, ..found },
     }
 }

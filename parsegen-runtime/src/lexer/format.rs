@@ -39,6 +39,8 @@ pub const KEEPS: usize = 4;
 pub const FINISHES: usize = 8;
 /// A rule's flag: it has mode changes.
 pub const CHANGES_MODE: usize = 16;
+/// A rule's flag: the token that its text begins is skipped.
+pub const HIDES_TOKEN: usize = 32;
 
 /// A mode change that enters a mode.
 pub const PUSH: usize = 0;
@@ -59,6 +61,8 @@ pub const JUMP: usize = 3;
 pub const CALL: usize = 4;
 /// A node that ends a call, or else the rule.
 pub const RETURN: usize = 5;
+/// A fork that belongs to a lazy repeat in which an inner match must finish once it has begun.
+pub const NESTING_FORK: usize = 6;
 
 /// A hash of a few bytes of `text`, which is not empty, that is the same in every letter case.
 #[inline]

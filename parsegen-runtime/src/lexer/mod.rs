@@ -11,7 +11,7 @@ mod table;
 use alloc::vec::Vec;
 
 use self::automaton::{Failures, Match};
-use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, KEEPS, POP, PUSH};
+use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, HIDES_TOKEN, KEEPS, POP, PUSH};
 use self::recursive::Budget;
 pub use self::table::{Finisher, Table};
 use crate::scan::Input;
@@ -192,13 +192,14 @@ impl<'input> Lexer<'input> {
         if start >= text.len() {
             return (END, start);
         }
-        let mut at = start;
+        // The kinds of the latest rule that the token goes on from, and of one that hides it. Both are skipped.
+        let (mut at, mut begun, mut hidden) = (start, INVALID, None);
         loop {
             let Some(found) = self.longest_match(at) else {
                 return self.invalid_rest(start, Flaw::TooAmbiguous);
             };
             if !found.is_found() {
-                return self.invalid(start, found.reach);
+                return if at == text.len() { (begun, at) } else { self.invalid(start, found.reach) };
             }
             if found.reach == text.len() && found.end < found.reach {
                 self.unfinished.get_or_insert(start);
@@ -206,7 +207,7 @@ impl<'input> Lexer<'input> {
             let (mut rule, mut end) = (usize::from(found.rule), found.end);
             let [kind, flags, ..] = self.table.rules.get(rule);
             if flags == 0 {
-                return (kind as Kind, end);
+                return (hidden.unwrap_or(kind as Kind), end);
             }
             if flags & HIDES_KEYWORDS != 0 && end > at {
                 let [_, first_rule, ..] = self.table.modes.get(self.mode);
@@ -223,16 +224,20 @@ impl<'input> Lexer<'input> {
                     None => return self.invalid_rest(start, Flaw::CutShort),
                 }
             }
-            if end == at && !self.may_match_nothing(at, flags) {
-                return self.invalid(start, at);
+            let ends_token = flags & CONTINUES == 0 && end > start;
+            if end == at && !ends_token && !self.may_match_nothing(at, flags) {
+                return if at == text.len() { (begun, at) } else { self.invalid(start, at) };
             }
             if !(first_change..last_change).all(|change| self.change_mode(change)) {
                 return if end > start { (INVALID, end) } else { self.invalid(start, end) };
             }
-            if flags & CONTINUES == 0 && (end > start || !self.table.is_skipped(kind as Kind)) {
-                return (kind as Kind, end);
+            if ends_token || !self.table.is_skipped(kind as Kind) {
+                return (hidden.unwrap_or(kind as Kind), end);
             }
-            at = end;
+            (at, begun) = (end, kind as Kind);
+            if flags & HIDES_TOKEN != 0 {
+                hidden = Some(begun);
+            }
         }
     }
 

@@ -4,13 +4,16 @@
 //! automaton: the longest match wins, but a path that has passed a lazy repeat gives way to a match that an
 //! earlier path ends there or later. The next character settles most forks, so well-formed text is read
 //! once. Ill-formed text can be ambiguous in very many ways, which a budget for the whole input bounds.
+//!
+//! A lazy repeat that counts its depth has no such ambiguity. When a path reaches one at another depth than
+//! the last, an inner match has begun or ended, and the other lazy paths are dropped.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::Table;
 use super::automaton::Match;
-use super::format::{CALL, END_CLASS, FORK, JUMP, LAZY_FORK, READ};
+use super::format::{CALL, END_CLASS, FORK, JUMP, LAZY_FORK, NESTING_FORK, READ};
 
 const STEPS_PER_BYTE: usize = 256;
 const STEPS_AT_LEAST: usize = 4_000_000;
@@ -28,6 +31,8 @@ pub(super) struct Budget {
 }
 
 /// The longest match at `at` of the recursive rules of `mode`, or `None` if the budget has run out.
+///
+/// A token that is never closed gives a match of no rule, as long as its opener, so that no shorter token wins.
 pub(super) fn longest_match(
     table: &Table,
     text: &str,
@@ -44,13 +49,9 @@ pub(super) fn longest_match(
     for [rule, node] in (first..last).map(|index| table.recursive_rules.get(index)) {
         if table.admits(node, class) {
             let mut search = Search::new(table, text, at, steps_left);
-            search.explore(Path { at, node, stack: 0, lazy_since: NEVER })?;
+            search.explore(Path { at, node, stack: 0, lazy_since: NEVER, depth: NEVER })?;
             steps_left = search.steps_left;
-            let (rule, end) = match search.end {
-                Some(end) if end > at => (rule as u16, end),
-                _ => (longest.rule, longest.end),
-            };
-            longest = longest.or_better(Match { rule, end, reach: search.reach });
+            longest = longest.or_better(search.outcome(rule as u16, at));
         }
     }
     if !is_paid {
@@ -63,12 +64,15 @@ const NEVER: usize = usize::MAX;
 
 #[derive(Clone, Copy)]
 struct Path {
+    /// One more than the length of the text after reading its end, which counts as a character.
     at: usize,
     node: usize,
     /// 0 for the empty stack, or else one more than an index into `frames`.
     stack: usize,
     /// The offset at which it first passed a lazy repeat.
     lazy_since: usize,
+    /// The stack with which it last passed a repeat that counts its depth.
+    depth: usize,
 }
 
 struct Search<'a> {
@@ -76,6 +80,8 @@ struct Search<'a> {
     text: &'a str,
     end: Option<usize>,
     reach: usize,
+    /// Where the opener ends, if the input has ended inside a repeat that counts its depth.
+    unclosed: Option<usize>,
     steps_left: usize,
     untried: Vec<Path>,
     /// The forks that were taken both ways: offset, node, stack, and whether the path was lazy.
@@ -88,7 +94,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(table: &'a Table<'a>, text: &'a str, reach: usize, steps_left: usize) -> Self {
         let (untried, forks, frames, stacks) = Default::default();
-        Self { table, text, end: None, reach, steps_left, untried, forks, frames, stacks }
+        Self { table, text, end: None, reach, unclosed: None, steps_left, untried, forks, frames, stacks }
     }
 
     /// Follows every path from `first`, unless the steps run out.
@@ -102,20 +108,38 @@ impl<'a> Search<'a> {
         Some(())
     }
 
+    fn outcome(&self, rule: u16, start: usize) -> Match {
+        let (none, length) = (Match { reach: self.reach, ..Match::none(start) }, self.text.len());
+        match (self.end.filter(|&end| end > start), self.unclosed) {
+            (end, Some(opener)) if end < Some(opener) => Match { end: opener.min(length), ..none },
+            (Some(end), _) => Match { rule, end: end.min(length), reads_end: end > length, ..none },
+            (None, _) => none,
+        }
+    }
+
     /// Where `path` goes next, unless it ends here.
     fn step(&mut self, mut path: Path) -> Option<Path> {
-        let (class, width) = self.table.class_at(self.text, path.at).unwrap_or((END_CLASS, 0));
+        let length = self.text.len();
+        let (class, width) = self.table.class_at(self.text, path.at).unwrap_or((END_CLASS, 1));
         let [operation, first, second] = self.table.nodes.get(path.node);
+        if operation == NESTING_FORK && path.depth != path.stack {
+            path.depth = path.stack;
+            while self.untried.pop_if(|other| other.lazy_since != NEVER).is_some() {}
+            self.forks.clear();
+        }
+        if path.at >= length && path.depth != NEVER {
+            self.unclosed = Some(path.lazy_since.min(path.at));
+        }
         if !self.table.admits(path.node, class) {
             return None;
         }
         match operation {
             READ => {
-                self.reach = self.reach.max(path.at + width);
-                Some(Path { at: path.at + width, node: first, ..path })
+                self.reach = self.reach.max(length.min(path.at + width));
+                Some(Path { at: (path.at + width).min(length + 1), node: first, ..path })
             }
-            FORK | LAZY_FORK => {
-                if operation == LAZY_FORK {
+            FORK | LAZY_FORK | NESTING_FORK => {
+                if operation != FORK {
                     path.lazy_since = path.lazy_since.min(path.at);
                 }
                 match (self.table.admits(first, class), self.table.admits(second, class)) {

@@ -32,6 +32,25 @@ fn falling_back_again_and_again_takes_linear_time() {
 }
 
 #[test]
+fn comments_that_count_their_depth_take_linear_time_even_if_left_open() {
+    let comments = grammar(r#"token C ::= "/*" (C | r"(?s).")*? "*/"; token O ::= r"(?s).";"#);
+    for (open, close, missing) in [("/*", "*/", 0), ("/* ", "*/ ", 1), ("/*/", "", 0), ("/* /* */", "", 0)] {
+        let text = |count| open.repeat(count) + &close.repeat(count - missing);
+        let [short, long] = [500, 5_000].map(|count| steps(&comments, &text(count)));
+        assert!(long.0 <= 11 * short.0, "{open}: {short:?}, then {long:?}");
+        assert_eq!(long.1, (missing > 0 || close.is_empty()).then_some(Flaw::CutShort), "{open}");
+    }
+}
+
+#[test]
+fn a_greedy_loop_over_any_character_needs_no_search() {
+    let comments = antlr("C: '/*' (C | .)* '*/'; O: .;");
+    assert!(lexicon(&comments).automata.recursive.entries.is_empty());
+    let text = "/** a */ b ".repeat(5_000) + "/**/";
+    check(&comments, &format!("{text}c"), &format!("C:{text} O:c"));
+}
+
+#[test]
 fn a_recursive_token_with_too_many_readings_is_refused() {
     let comments = antlr("C: '/*' (C | .)*? '*/'; O: .;");
     assert_eq!(steps(&comments, &"/* ".repeat(2_000)).1, Some(Flaw::TooAmbiguous));

@@ -94,7 +94,18 @@ fn a_lazy_repeat_stops_its_own_rule_alone() {
 }
 
 #[test]
-fn comments_nest_to_any_depth() {
+fn a_nested_comment_that_has_begun_must_finish() {
+    let comments = grammar(
+        r#"token C ::= "(*" (C | "'" r"(?s).*?" "'" | r"(?s).")*? "*)"; token TIMES ::= "(*)"; token O ::= r"(?s).";"#,
+    );
+    check(&comments, "(*a(*b*)c*)d", "C:(*a(*b*)c*) O:d");
+    check(&comments, "a(*b(*c*)d", "O:a cut:(*b(*c*)d");
+    check(&comments, "(*(*'*)'*)*)(*(*it's*)*)", "C:(*(*'*)'*)*) C:(*(*it's*)*)");
+    check(&comments, "(*)a(*b*)", "TIMES:(*) O:a C:(*b*)");
+}
+
+#[test]
+fn to_antlr_an_inner_opener_may_be_plain_text() {
     let comments = antlr("C: '/*' (C | .)*? '*/'; O: .;");
     check(&comments, "/*a/*b*/c*/d", "C:/*a/*b*/c*/ O:d");
     check(&comments, "/*a/*b*/c", "C:/*a/*b*/ O:c");
@@ -114,6 +125,8 @@ fn the_end_of_the_input_counts_as_a_character() {
     let lines = antlr("K: 'ab'; W: [a-z]+; LAST: [a-z]+ EOF; C: '#' ~[\\n]* ('\\n' | EOF);");
     check(&lines, "ab#a\nab", "K:ab C:#a\n LAST:ab");
     check(&lines, "#", "C:#");
+    check(&antlr("A: '()'; P: '(' P* ')' EOF;"), "()()", "A:() P:()");
+    check(&antlr("P: '(' P* ')'; A: '()' EOF;"), "()()", "P:() A:()");
 }
 
 #[test]
@@ -151,7 +164,7 @@ fn an_empty_match_may_change_the_mode_but_not_for_ever() {
         read::from_file("", "P.g4", files).grammar
     };
     let leaves = lexer("A: 'a' -> pushMode(M); Q: 'q' -> more; mode M; B: 'b'; OUT: -> popMode, skip;");
-    check(&leaves, "abbqaq", "A:a B:b B:b A:qa cut:q");
+    check(&leaves, "abbqaq", "A:a B:b B:b A:qa");
     check(&lexer("A: 'a'; GO: -> pushMode(M), more; mode M; BACK: -> popMode, more;"), "x", "?:x");
 }
 

@@ -108,3 +108,48 @@ fn the_search_for_recursive_tokens_agrees_with_the_automaton() {
         }
     }
 }
+
+/// The length of the comment that opens `text`, by counting its depth, unless it is never closed.
+fn counted(text: &str, opener: &str, closer: &str) -> Option<usize> {
+    let (mut rest, mut depth) = (&text[opener.len()..], 1);
+    while depth > 0 {
+        (rest, depth) = match (rest.strip_prefix(closer), rest.strip_prefix(opener)) {
+            (Some(after), _) => (after, depth - 1),
+            (_, Some(after)) => (after, depth + 1),
+            _ => (&rest[rest.chars().next()?.len_utf8()..], depth),
+        };
+    }
+    Some(text.len() - rest.len())
+}
+
+#[test]
+fn nested_comments_agree_with_a_count_of_their_depth() {
+    let random = &mut Rng::with_seed(4);
+    let spellings = [
+        "token T ::= OPEN (T | ANY)*? CLOSE;",
+        "token T ::= OPEN (ANY | T)*? CLOSE;",
+        "token T ::= C; fragment C ::= OPEN (C | ANY)*? CLOSE;",
+        "token T ::= OPEN PART*? CLOSE; fragment PART ::= T | ANY;",
+        "token T ::= OPEN BODY CLOSE; fragment BODY ::= (T | ANY)*?;",
+        "token T ::= OPEN ANY*? (T ANY*?)*? CLOSE;",
+    ];
+    for (opener, closer) in [("/*", "*/"), ("(*", "*)"), ("<é-", "->"), ("[[", "]]")] {
+        for spelling in spellings {
+            let grammar = grammar(&format!(
+                r#"{spelling} token O ::= ANY;
+                fragment OPEN ::= "{opener}"; fragment CLOSE ::= "{closer}"; fragment ANY ::= r"(?s).";"#
+            ));
+            let lexicon = lexicon(&grammar);
+            let pieces = [opener, opener, closer, closer, closer, &opener[..1], &closer[..1], "é"];
+            for _ in 0..100 {
+                let text = String::from_iter((0..random.usize(..14)).map(|_| random.choice(pieces).unwrap()));
+                let token = |(at, first): (usize, char)| match text[at..].starts_with(opener) {
+                    true => counted(&text[at..], opener, closer).map(|length| ("T".into(), at + length)),
+                    false => Some(("O".into(), at + first.len_utf8())),
+                };
+                let expected = Vec::from_iter(text.char_indices().map(token));
+                assert_eq!(matches(&grammar, &lexicon, &text), expected, "{spelling} on {text}");
+            }
+        }
+    }
+}

@@ -25,13 +25,12 @@ use self::vocabulary::Vocabulary;
 use super::Files;
 use crate::diagnostic::{Diagnostic, antlr as words, read::too_large};
 use crate::grammar::{Ambiguity, Grammar, Options, Policies, TokenId};
-use crate::id::IdVec;
 use crate::ordered::Sort;
 use crate::source::{SourceId, Sources};
 
 /// Reads the file `main` and those it leads to. No rule of the result is public yet.
 ///
-/// `None` comes after an error that leaves the rules unknown.
+/// `None` comes after an error that leaves the rules unknown. A lexer with no parser is an error too, but is read.
 pub fn read(
     main: SourceId,
     nocase: bool,
@@ -40,13 +39,13 @@ pub fn read(
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Grammar> {
-    let halves =
-        load::load(main, libraries, files, sources).map_err(|error| diagnostics.push(*error)).ok()?;
-    if halves.parser_rules().next().is_none() {
-        diagnostics.push(words::no_parser_rules(&halves.parser.name));
-        return None;
-    }
+    let halves = load::load(main, libraries, files, sources, diagnostics)
+        .map_err(|error| diagnostics.push(*error))
+        .ok()?;
     let mut found = Vec::new();
+    if halves.parser_rules().next().is_none() {
+        found.push(words::no_parser_rules(&halves.parser.name));
+    }
     report_code(&halves, &mut found);
     report_duplicates(&halves, &mut found);
     let grammar = build(&halves, nocase, &mut found);
@@ -75,11 +74,9 @@ fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Gr
             reads_byte_order_mark: true,
             has_token_wildcards: true,
         },
-        rules: IdVec::default(),
-        alternatives: IdVec::default(),
-        tokens: IdVec::default(),
         fragments: patterns.fragments,
         modes,
+        ..Grammar::default()
     };
     rules::add(halves, &mut vocabulary, &mut grammar, diagnostics);
     Grammar { tokens: vocabulary.finish(), ..grammar }

@@ -1,5 +1,7 @@
 //! Turns the text of one `.g4` file into its [`File`], or stops at the first syntax error.
 
+use std::collections::HashMap;
+
 use super::characters;
 use super::cursor::{Cursor, Result, is_empty_code};
 use super::syntax::*;
@@ -12,6 +14,34 @@ const HEADERS: [&str; 3] = ["header", "preinclude", "postinclude"];
 
 pub fn parse(source: SourceId, text: &str) -> Result<File> {
     Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: false }.file()
+}
+
+/// Reads a `.tokens` file as a lexer: `PLUS=1` with `'+'=1` is a rule, and a name alone is in `tokens {}`.
+pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Result<File> {
+    let mut parser = Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: true };
+    let (mut names, mut literals) = (Vec::new(), HashMap::new());
+    while !parser.cursor.rest().is_empty() {
+        let element = parser.atom(0)?;
+        parser.cursor.expect("=")?;
+        let number = parser.cursor.name_or_number()?.text;
+        match element.atom {
+            Atom::Reference(name) => names.push((name, number)),
+            _ => _ = literals.insert(number, element),
+        }
+    }
+    let mut file = File::new(Kind::Lexer, name.clone());
+    for (name, number) in names {
+        let Some(element) = literals.remove(&number) else {
+            file.tokens.push(name);
+            continue;
+        };
+        let ((options, commands), location) = (Default::default(), element.location);
+        let alternatives =
+            vec![Alternative { options, elements: vec![element], commands, name: None, location }];
+        let (options, code) = Default::default();
+        file.rules.push(Rule { name, is_fragment: false, mode: None, options, alternatives, code });
+    }
+    Ok(file)
 }
 
 struct Parser<'a> {
@@ -223,7 +253,9 @@ impl Parser<'_> {
     }
 
     fn command(&mut self) -> Result<Command> {
-        let name = self.cursor.name()?;
+        let mut name = self.cursor.name()?;
+        // ANTLR also finds a command whose first letter is a capital.
+        name.text.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
         if !self.cursor.eat("(") {
             return Ok(Command { name, argument: None });
         }

@@ -42,7 +42,7 @@ fn block(name: &str) -> Option<ClassUnicode> {
     let wanted = ["in", "block=", "blk="].iter().find_map(|prefix| name.strip_prefix(prefix))?;
     let character = |digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
     BLOCKS.lines().find_map(|line| match Vec::from_iter(line.splitn(3, ' '))[..] {
-        [first, last, name] if normalized(name) == wanted => {
+        [first, last, names] if names.split('|').any(|name| normalized(name) == wanted) => {
             let range = character(first).zip(character(last));
             Some(ClassUnicode::new(range.map(|(first, last)| ClassUnicodeRange::new(first, last))))
         }

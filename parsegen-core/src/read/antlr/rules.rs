@@ -44,13 +44,8 @@ impl<'a> Builder<'a, '_> {
     fn rule(&mut self, written: &'a syntax::Rule) {
         let built = self.alternatives(&written.alternatives);
         let rule = self.grammar.rules.push(Rule {
-            name: written.name.text.clone(),
-            location: written.name.location,
-            docs: Vec::new(),
-            is_public: false,
-            value_type: None,
             alternatives: built.iter().map(|&(id, _)| id).collect(),
-            levels: Vec::new(),
+            ..Rule::new(written.name.text.clone(), written.name.location)
         });
         let associativities = built.iter().map(|(_, alternative)| precedence::associativity(alternative));
         precedence::rank(self.grammar, rule, associativities.collect());
@@ -79,16 +74,10 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn push(&mut self, items: Vec<Item>, name: Option<&Name>, location: Location) -> AlternativeId {
-        self.grammar.alternatives.push(Alternative {
-            rule: RuleId::new(self.grammar.rules.len()),
-            location,
-            items,
-            level: 0,
-            preference: Preference::None,
-            guard: None,
-            action: None,
-            name: name.map(|name| name.text.clone()),
-        })
+        let alternative = Alternative::new(RuleId::new(self.grammar.rules.len()), items, location);
+        self.grammar
+            .alternatives
+            .push(Alternative { name: name.map(|name| name.text.clone()), ..alternative })
     }
 
     /// ANTLR's label names each single match, so it goes inside the repetition.

@@ -42,6 +42,14 @@ impl File {
         let (options, imports, tokens, channels, modes, rules, code) = Default::default();
         Self { kind, name, options, imports, tokens, channels, modes, rules, code }
     }
+
+    pub fn lexer_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| rule.name.is_token())
+    }
+
+    pub fn parser_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| !rule.name.is_token())
+    }
 }
 
 /// The keys and values of `options { }` or of `< >`.
@@ -172,4 +180,14 @@ pub fn walk<'a>(alternatives: &'a [Alternative], visit: &mut impl FnMut(&'a Elem
             walk(inner, visit);
         }
     }
+}
+
+/// The literal that `rule` is another name for. ANTLR knows only a few such shapes, and gives the literal
+/// of any other rule a token of its own, which then wins.
+pub fn alias(rule: &Rule) -> Option<&Literal> {
+    let [alternative] = &rule.alternatives[..] else { return None };
+    let Atom::Literal(literal) = &alternative.lone_element()?.atom else { return None };
+    let calls = alternative.commands.iter().filter(|command| command.argument.is_some()).count();
+    let is_plain = !rule.is_fragment && rule.options.0.is_empty();
+    (is_plain && alternative.commands.len() <= 2 && calls <= 1).then_some(literal)
 }

@@ -20,7 +20,7 @@ fn read(texts: &[&str]) -> (Option<Grammar>, Vec<Diagnostic>, Sources) {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let (path, text) = ("in/Main.g4".to_owned(), texts[0].to_owned());
     let main = sources.0.push(Source::File { path, text, span: Span::call_site() });
-    (super::read(main, false, &mut files, &mut sources, &mut diagnostics), diagnostics, sources)
+    (super::read(main, false, &[], &mut files, &mut sources, &mut diagnostics), diagnostics, sources)
 }
 
 fn grammar(texts: &[&str]) -> Grammar {
@@ -123,6 +123,8 @@ fn unicode_properties() {
         ("Lu", 'É'),
         ("Script=Greek", 'λ'),
         ("InLatin_1_Supplement", 'é'),
+        ("InGreek", 'α'),
+        ("Block=CJK_Ext_H", '\u{31350}'),
         ("Zl", '\u{2028}'),
         ("Alnum", '7'),
     ];
@@ -216,7 +218,7 @@ fn mistakes_are_located() {
         syntax at «'ab'»: `~` needs a choice of single characters
         undefined-name at «M»: there is no mode `M`
         syntax at «jump»: this `jump` is no lexer command
-        unreadable-file at «Gone»: cannot read `in/Gone.g4`: entity not found
+        unreadable-file at «Gone»: cannot read `Gone.g4` in `in/`
         missing-half at «P»: `P` has no lexer, and `PLexer.g4` cannot be read
         missing-half at «G»: `G` has no parser rule
         too-large at «(»: groups nest more than 32 deep here

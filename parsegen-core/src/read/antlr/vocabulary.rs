@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::load::Halves;
-use super::syntax::{Atom, Literal, Name, Rule};
+use super::syntax::{Literal, Name, alias};
 use crate::grammar::{Token, TokenId, TokenSet};
 use crate::id::IdVec;
 use crate::source::Location;
@@ -28,8 +28,7 @@ impl<'a> Vocabulary<'a> {
             aliases.entry(literal.spelling.as_str()).or_insert(name);
             texts.extend(literal.text.as_deref().map(|text| (name.text.as_str(), text)));
         }
-        let reserved =
-            ["EOF", "INVALID"].map(|name| token(name.to_owned(), None, halves.parser.name.location));
+        let reserved = ["EOF", "INVALID"].map(|name| Token::new(name, halves.parser.name.location));
         Self { tokens: reserved.into_iter().collect(), ids: HashMap::new(), aliases, texts }
     }
 
@@ -75,25 +74,6 @@ impl<'a> Vocabulary<'a> {
 }
 
 fn token(name: String, literal: Option<&str>, location: Location) -> Token {
-    Token {
-        name,
-        description: literal.map(|text| format!("{text:?}")),
-        literal: literal.map(str::to_owned),
-        location,
-        docs: Vec::new(),
-        is_skipped: false,
-        value_type: None,
-        action: None,
-        matcher: None,
-    }
-}
-
-/// The literal that `rule` is another name for. ANTLR knows only a few such shapes, and gives the literal
-/// of any other rule a token of its own, which then wins.
-fn alias(rule: &Rule) -> Option<&Literal> {
-    let [alternative] = &rule.alternatives[..] else { return None };
-    let Atom::Literal(literal) = &alternative.lone_element()?.atom else { return None };
-    let calls = alternative.commands.iter().filter(|command| command.argument.is_some()).count();
-    let is_plain = !rule.is_fragment && rule.options.0.is_empty();
-    (is_plain && alternative.commands.len() <= 2 && calls <= 1).then_some(literal)
+    let description = literal.map(|text| format!("{text:?}"));
+    Token { description, literal: literal.map(str::to_owned), ..Token::new(name, location) }
 }
