@@ -3,6 +3,7 @@
 //! If there is no error, then no rule derives itself alone and no loop can go round without a token.
 //! Unless mistakes are tolerated, every rule also matches some text and every action has distinct labels.
 
+mod modes;
 mod names;
 mod progress;
 #[cfg(test)]
@@ -12,7 +13,7 @@ mod values;
 
 pub use names::derived_names;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, has_errors};
 use crate::grammar::{FirstSets, Grammar};
 
 /// May follow a reader's errors, and adds none that only result from them.
@@ -21,11 +22,13 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     progress::empty_loops(grammar, &first, diagnostics);
     let is_cyclic = progress::cycles(grammar, &first, diagnostics);
     names::public_names(grammar, diagnostics);
-    if grammar.policies.tolerates_mistakes {
-        return;
+    if !grammar.policies.tolerates_mistakes {
+        progress::endless_rules(grammar, &is_cyclic, diagnostics);
+        names::labels(grammar, diagnostics);
+        values::check(grammar, diagnostics);
+        unused::check(grammar, diagnostics);
     }
-    progress::endless_rules(grammar, &is_cyclic, diagnostics);
-    names::labels(grammar, diagnostics);
-    values::check(grammar, diagnostics);
-    unused::check(grammar, diagnostics);
+    if grammar.modes.len() > 1 && !has_errors(diagnostics) {
+        modes::check(grammar, diagnostics);
+    }
 }

@@ -96,3 +96,24 @@ fn the_documented_warnings_are_those_that_can_be_allowed() {
     documented.sort_unstable();
     assert_eq!(documented, WARNINGS);
 }
+
+#[test]
+fn a_token_must_be_one_that_the_mode_can_give() {
+    let lexer = r#"#[push(v)] token "{{"; #[push(v)] skip "@";
+        mode v { token ID ::= r"[a-z]+"; #[pop] token "}}"; #[push(w)] token "<"; }
+        mode w { #[pop] #[push(x)] token "|"; } mode x { #[pop] token ">"; }"#;
+    let severities = |rules: &str| {
+        let Reading { grammar, mut diagnostics, .. } = read::from_text("", &format!("{lexer} {rules}"));
+        check(&grammar, &mut diagnostics);
+        Vec::from_iter(diagnostics.iter().map(|found| format!("{:?}: {}", found.severity, found.message)))
+    };
+    let no_dot = r#"here the lexer is in mode `v`, which cannot give `"."`"#;
+    assert_eq!(severities(r#"f ::= "{{" ID "." ID "}}";"#), [format!("Error: {no_dot}")]);
+    assert_eq!(severities(r#"f ::= "{{" ID ++ "." "}}" ";";"#), [format!("Warning: {no_dot}")]);
+    assert_eq!(
+        severities(r#"f ::= e "{{" ID e "<" "|" ">" "." "}}"; e ::= ();"#),
+        [format!("Error: {no_dot}")]
+    );
+    // A shared rule works in one of its modes, and skipped text may change the mode.
+    assert_eq!(severities(r#"f ::= a "{{" a "<" "|" ">" "}}" "."; a ::= "." | "." ID | ID;"#), [""; 0]);
+}

@@ -21,6 +21,15 @@ pub fn shadowed_token(at: Location, token: &Token, winner: Option<(Location, &To
         .label(location, format!("{} matches the same text, and wins the tie", subject(winner)))
 }
 
+/// It is fatal if it leaves a public rule with no sentence.
+pub fn wrong_mode(at: Location, token: &str, modes: &[&str], is_fatal: bool) -> Diagnostic {
+    let message =
+        format!("here the lexer is in mode `{}`, which cannot give `{token}`", modes.join("` or `"));
+    let help = "declare the token in that mode too, or leave the mode before it";
+    let severity = if is_fatal { Severity::Error } else { Severity::Warning };
+    Diagnostic { severity, ..Diagnostic::error("never-taken", at, message, help) }
+}
+
 /// For fragments that start with each other, in the order in which they were declared.
 pub fn left_recursive(cycle: &[&Fragment]) -> Diagnostic {
     let message = format!("the pattern of `{}` can start with itself", cycle[0].name);
