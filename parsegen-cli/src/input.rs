@@ -77,7 +77,7 @@ impl Input {
 
     /// Shows the errors, and fails if there is one.
     pub fn report(&self, errors: &[Error]) -> Outcome {
-        report::input_errors(errors, self);
+        report::input_errors(errors, &self.name, &self.text);
         let is_last_newline = |error: &Error| matches!(&self.text[error.span().start..], "\n" | "\r\n");
         if errors.first().is_some_and(is_last_newline) {
             report::note(

@@ -1,5 +1,6 @@
 //! The grammar that a command works on: how it is named, read and analysed.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// An option of the macro, such as `nocase` or `ambiguity="first"`; may repeat
     #[arg(short = 'O', long = "option", value_name = "OPTION")]
     options: Vec<String>,
+    /// A further folder for the files that a .g4 grammar names; may repeat
+    #[arg(long = "lib", value_name = "FOLDER")]
+    libraries: Vec<PathBuf>,
 }
 
 pub struct Subject {
@@ -40,11 +44,15 @@ pub struct Subject {
 impl Arguments {
     /// Reads the grammar, which must have no mistake of syntax or of names.
     pub fn load(&self) -> Outcome<Subject> {
+        self.read()?.without_errors()
+    }
+
+    /// The same, where a lexer with no parser will do.
+    pub fn load_lexer(&self) -> Outcome<Subject> {
         let mut subject = self.read()?;
-        if has_errors(&subject.diagnostics) {
-            subject.report()?;
-        }
-        Ok(subject)
+        let has_lexer = subject.grammar.modes.values().any(|mode| !mode.rules.is_empty());
+        subject.diagnostics.retain(|mistake| !has_lexer || mistake.code != "missing-half");
+        subject.without_errors()
     }
 
     /// Reads as much of the grammar as can be made out.
@@ -81,7 +89,11 @@ impl Arguments {
 
     fn macro_options(&self) -> String {
         let start = self.start.iter().map(|name| format!("start = {name:?}"));
-        Vec::from_iter(start.chain(self.options.iter().cloned())).join(", ")
+        // The paths in the options of a module start at its crate, and these at the current folder.
+        let base = if self.is_rust() { env::current_dir().unwrap_or_default() } else { PathBuf::new() };
+        let libraries =
+            self.libraries.iter().map(|folder| format!("lib = {:?}", base.join(folder).to_string_lossy()));
+        Vec::from_iter(start.chain(libraries).chain(self.options.iter().cloned())).join(", ")
     }
 
     /// The `file` of a module is relative to its crate, or to the module where it is in none.
@@ -95,6 +107,13 @@ impl Arguments {
 }
 
 impl Subject {
+    fn without_errors(mut self) -> Outcome<Self> {
+        if has_errors(&self.diagnostics) {
+            self.report()?;
+        }
+        Ok(self)
+    }
+
     /// Runs the macro's passes, which must find no error.
     pub fn analyze(&mut self) -> Outcome<Analysis> {
         let analysis = self.try_to_analyze();

@@ -42,12 +42,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
-    let mut subject = arguments.subject.load()?;
     let read_input = || Input::read(arguments.input.as_deref());
     if arguments.tokens {
+        let mut subject = arguments.subject.load_lexer()?;
         let lexicon = input::lexicon(&mut subject)?;
         return tokens::list(&subject.grammar, &lexicon, &read_input()?, out);
     }
+    let mut subject = arguments.subject.load()?;
     if subject.yacc.is_some() && !arguments.profile {
         let (lexicon, input) = (input::lexicon(&mut subject)?, read_input()?);
         return print(&yacc::tree(&subject, &lexicon, &input)?, arguments.format, &input, out);

@@ -1,5 +1,6 @@
 //! Runs the command as a user would.
 
+mod antlr;
 mod calls;
 mod check;
 mod doc;
