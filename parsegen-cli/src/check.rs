@@ -38,11 +38,10 @@ enum Format {
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let mut subject = arguments.subject.read()?;
-    if subject.yacc.is_none() {
-        subject.try_to_analyze();
-    } else if !has_errors(&subject.diagnostics) {
-        let found = conflicts::check(&subject)?;
-        subject.diagnostics.extend(found);
+    match &subject.yacc {
+        None => _ = subject.try_to_analyze(),
+        Some(_) if has_errors(&subject.diagnostics) => {}
+        Some(yacc) => subject.diagnostics.extend(conflicts::check(&subject, yacc)?),
     }
     let diagnostics = subject.take_diagnostics();
     match arguments.format {

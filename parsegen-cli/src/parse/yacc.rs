@@ -18,8 +18,7 @@ pub fn tree<'a>(subject: &'a Subject, lexicon: &Lexicon, input: &'a Input) -> Ou
     let plain = Plain::new(subject, &subject.starts[..1], Lists::LeftRecursive);
     let automaton = plain.automaton(default_method(subject))?;
     let table = plain.table(&automaton);
-    let are_expected =
-        subject.yacc.as_ref().is_some_and(|yacc| yacc.shift_reduce.or(yacc.reduce_reduce).is_some());
+    let are_expected = subject.yacc.as_ref().is_some_and(|yacc| yacc.expected[0].is_some());
     if !are_expected && table.conflicts().next().is_some() {
         report::note("the LR table has conflicts: as in yacc, a shift wins, or else the earlier rule");
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parsegen_core::diagnostic::{Diagnostic, yacc as words};
 use parsegen_core::lr::{Automaton, ProductionId, Sets, Table, Terminal};
+use parsegen_core::read::yacc::Declarations;
 
 use super::{Lists, Plain, default_method};
 use crate::failure::Outcome;
@@ -11,9 +12,9 @@ use crate::layout::excerpt;
 use crate::subject::Subject;
 
 const SHIFT_REDUCE: &str = "shift/reduce";
-const REDUCE_REDUCE: &str = "reduce/reduce";
+const KINDS: [&str; 2] = [SHIFT_REDUCE, "reduce/reduce"];
 
-pub fn check(subject: &Subject) -> Outcome<Vec<Diagnostic>> {
+pub fn check(subject: &Subject, yacc: &Declarations) -> Outcome<Vec<Diagnostic>> {
     let (plain, rules) = (Plain::new(subject, &subject.starts, Lists::LeftRecursive), &subject.grammar.rules);
     let sets = Sets::new(&plain.bnf);
     let useless = rules.ids().filter(|&rule| sets.productions(plain.nonterminals[rule]).is_empty());
@@ -26,16 +27,30 @@ pub fn check(subject: &Subject) -> Outcome<Vec<Diagnostic>> {
 
     let automaton = plain.automaton(default_method(subject))?;
     let table = plain.table(&automaton);
-    let (summary, yacc) = (table.summary(), subject.yacc.as_ref());
-    for (kind, found, expected) in [
-        (SHIFT_REDUCE, summary.shift_reduce, yacc.and_then(|yacc| yacc.shift_reduce)),
-        (REDUCE_REDUCE, summary.reduce_reduce, yacc.and_then(|yacc| yacc.reduce_reduce)),
-    ] {
-        match expected {
-            Some(expected) if expected.count == found => {}
-            Some(expected) => diagnostics.push(words::unexpected_count(kind, expected, found)),
-            None => diagnostics.extend(warnings(kind, &plain, &automaton, &table)),
+    let mut counts = subject.grammar.alternatives.map(|_| [0, 0]);
+    for conflict in table.conflicts() {
+        for alternative in conflict.reductions.iter().filter_map(|&production| plain.origins[production]) {
+            counts[alternative][0] += usize::from(conflict.shift.is_some());
+            counts[alternative][1] += conflict.reductions.len() - 1;
         }
+    }
+    let summary = table.summary();
+    let useful = plain.nonterminals.values().flat_map(|&nonterminal| sets.productions(nonterminal));
+    let of_alternatives = useful
+        .filter_map(|&production| plain.origins[production])
+        .map(|id| (yacc.expected_of[id], counts[id]));
+    for (expected, found) in
+        of_alternatives.chain([(yacc.expected, [summary.shift_reduce, summary.reduce_reduce])])
+    {
+        for ((kind, expected), found) in KINDS.into_iter().zip(expected).zip(found) {
+            let may_be_repeats = |count| yacc.table.may_repeat_conflicts && (1..found).contains(&count);
+            let wrong =
+                expected.filter(|expected| expected.count != found && !may_be_repeats(expected.count));
+            diagnostics.extend(wrong.map(|expected| words::unexpected_count(kind, expected, found)));
+        }
+    }
+    if yacc.expected[0].is_none() {
+        diagnostics.extend(KINDS.into_iter().flat_map(|kind| warnings(kind, &plain, &automaton, &table)));
     }
     Ok(diagnostics)
 }

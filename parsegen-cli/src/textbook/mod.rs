@@ -42,7 +42,7 @@ pub enum Lists {
 
 /// LALR(1), unless a `.y` file asks for more.
 pub fn default_method(subject: &Subject) -> Method {
-    subject.yacc.as_ref().map_or(Method::Lalr, |yacc| yacc.method)
+    subject.yacc.as_ref().map_or(Method::Lalr, |yacc| yacc.table.method)
 }
 
 impl Plain<'_> {
@@ -56,8 +56,9 @@ impl Plain<'_> {
 
     /// With the grammar's precedence applied.
     pub fn table<'t>(&self, automaton: &'t Automaton) -> Table<'t> {
-        if self.subject.yacc.is_some() {
-            return Table::new(&self.bnf, automaton);
+        if let Some(yacc) = &self.subject.yacc {
+            let table = Table::new(&self.bnf, automaton);
+            return if yacc.table.keeps_unreachable_states { table.with_unreachable_states() } else { table };
         }
         let levels = Levels::new(self);
         Table::grouped_by(&self.bnf, automaton, |state, production, next| {

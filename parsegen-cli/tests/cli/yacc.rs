@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::{run, run_with};
+use crate::{command, finish, run, run_with, scratch};
 
 #[test]
 fn precedence_and_the_dangling_else() {
@@ -138,13 +138,13 @@ fn check_reports_conflicts_and_useless_rules() {
         g.y: 3 warnings
     "#]],
     );
-    run_with(&[("g.y", &format!("%expect 2 %expect-rr 2\n{rules}"))], "check g.y", "").shows(
+    run_with(&[("g.y", &format!("%expect 2 %expect-rr 2 %glr-parser\n{rules}"))], "check g.y", "").shows(
         1,
         expect![[r#"
             error[lr-conflict]: shift/reduce conflicts: 2 expected, but 1 found
              --> g.y:1:1
               |
-            1 | %expect 2 %expect-rr 2
+            1 | %expect 2 %expect-rr 2 %glr-parser
               | ^^^^^^^^^
               |
               = help: `parsegen lr` shows each conflict in its state
@@ -177,4 +177,63 @@ fn precedence_that_levels_cannot_express_is_not_guessed() {
         "(e (e n) * (e (e n) - (e n)))\n"
     );
     assert!(run_with(&files, "generate g.y", "").errors.starts_with("error[ambiguous]"));
+}
+
+/// Each status is that of Bison 3.8.2.
+#[test]
+fn expected_conflicts_decide_the_status() {
+    let twins = "%% s: a | b; a: A; b: A;";
+    for (declarations, rules, status) in [
+        ("%expect 0", twins, 1),
+        ("%expect-rr 5", twins, 0),
+        ("%expect 0 %expect-rr 1", twins, 1),
+        ("%expect 0 %expect-rr 1 %glr-parser", twins, 0),
+        ("%glr-parser %expect-rr 0", "%% s: s s | A;", 1),
+        ("%expect 0x1", "%% s: s s | A;", 0),
+        ("%expect 0xA", "%% s: s s | A;", 1),
+        ("", "%% s: s s %expect 1 | A;", 0),
+        ("", "%% s: s s %expect 2 | A;", 1),
+        ("", "%% s: s s | A %expect 1;", 1),
+        ("", "%% s: %expect 1 { } A | A A;", 0),
+        ("", "%% s: a | b; a: A %expect 0; b: A;", 1),
+        ("%glr-parser", "%% s: a | b; a: A %expect-rr 1; b: A;", 0),
+        ("%define lr.type ielr %expect 0", "%% s: s s | A;", 1),
+        ("%define lr.type ielr %expect 1", "%% s: s '+' s | A | '(' s ')';", 0),
+        ("%define lr.type lalr1", "%% s: A;", 1),
+    ] {
+        let text = format!("%token A {declarations} {rules}");
+        let run = run_with(&[("g.y", &text)], "check g.y", "");
+        assert_eq!(run.status, status, "{text}: {}", run.errors);
+    }
+}
+
+#[test]
+fn symbols_that_need_no_definition() {
+    let files = [("g.y", "%nterm later %% s: 'a' YYUNDEF | later 'b';")];
+    assert_eq!(run_with(&files, "parse g.y -f sexpr", "a YYUNDEF").output(), "(s a YYUNDEF)\n");
+    assert!(run_with(&files, "check g.y", "").errors.starts_with("warning[unused-rule]: `later`"));
+}
+
+#[test]
+fn unreachable_states_may_be_kept() {
+    let summary = |define: &str| {
+        let text = format!("{define} %left 'a' %% s: e 'a' | 'a' 'b'; e: %prec 'a';");
+        run_with(&[("g.y", &text)], "lr g.y --summary", "").output()
+    };
+    assert_eq!(summary(""), "5 states, 0 shift/reduce, 0 reduce/reduce\n");
+    assert_eq!(summary("%define lr.keep-unreachable-state"), "7 states, 0 shift/reduce, 0 reduce/reduce\n");
+}
+
+#[test]
+fn comments_code_and_aliases_may_be_latin_1() {
+    let check = |text: &[u8]| {
+        let folder = scratch();
+        std::fs::write(folder.join("g.y"), text).unwrap();
+        finish(command("check g.y").current_dir(folder), "").errors
+    };
+    assert_eq!(
+        check(b"/* caf\xe9 */ %token A \"entr\xe9e\" %% s: \"entr\xe9e\" { puts(\"\xe8\"); };"),
+        "g.y: ok\n"
+    );
+    assert!(check(b"%% s: '\xe9' | '\xe8';").starts_with("error[not-utf8]"));
 }

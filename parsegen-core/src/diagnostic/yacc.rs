@@ -35,6 +35,11 @@ pub fn unknown_directive(at: Location, name: &str, near: Option<&str>) -> Diagno
     Diagnostic::error("syntax", at, format!("there is no declaration `{name}`"), help)
 }
 
+pub fn not_utf8(at: Location) -> Diagnostic {
+    let help = r"save the file as UTF-8, or write an escape such as `'\xe9'`";
+    Diagnostic::error("not-utf8", at, "this literal is not UTF-8", help)
+}
+
 pub fn not_empty(at: Location) -> Diagnostic {
     Diagnostic::error("syntax", at, "`%empty` stands in an alternative that has symbols", "remove it")
 }
@@ -98,6 +103,11 @@ pub fn conflict(at: Location, kind: &str, tokens: &str, rival: Location) -> Diag
         help,
     )
     .label(rival, label)
+}
+
+pub fn needs_glr(at: Location) -> Diagnostic {
+    let help = "add `%glr-parser`, or remove the reduce/reduce conflicts";
+    Diagnostic::warning("lr-conflict", at, "`%expect-rr` has no effect without `%glr-parser`", help)
 }
 
 pub fn unexpected_count(kind: &str, expected: Expectation, found: usize) -> Diagnostic {

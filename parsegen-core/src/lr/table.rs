@@ -105,6 +105,12 @@ impl<'a> Table<'a> {
         Self { automaton, rows, reachable }
     }
 
+    /// Keeps the states that only a shift lost to precedence led to, as Bison's `lr.keep-unreachable-state` does.
+    #[doc(hidden)]
+    pub fn with_unreachable_states(self) -> Self {
+        Self { reachable: self.reachable.map(|_| true), ..self }
+    }
+
     /// The states, in order, without those that only a shift lost to precedence led to.
     pub fn states(&self) -> impl Iterator<Item = StateId> {
         self.rows.ids().filter(|&state| self.reachable[state])

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::syntax::{File, Name, Production};
-use super::{Declarations, ERROR, spellings};
+use super::{Declarations, ERROR, Expectation, Expectations, spellings};
 use crate::diagnostic::{Diagnostic, read::too_large, yacc as words};
 use crate::grammar::{Alternative, Grammar, Item, Operand, Rule, RuleId, Symbol, Token, TokenId, TokenSet};
 use crate::id::IdVec;
@@ -24,9 +24,11 @@ pub fn build(file: &File, diagnostics: &mut Vec<Diagnostic>) -> (Grammar, Declar
     if builder.grammar.tokens.len() > TokenId::LIMIT {
         builder.diagnostics.push(too_large(file.location, "tokens", TokenId::LIMIT));
     }
-    let File { method, shift_reduce, reduce_reduce, .. } = *file;
+    let expected = builder.expectations(file.expected);
+    let expected_of =
+        file.productions.iter().map(|production| builder.expectations(production.expected)).collect();
     let precedence = builder.precedence();
-    (builder.grammar, Declarations { precedence, precedence_of, method, shift_reduce, reduce_reduce })
+    (builder.grammar, Declarations { precedence, precedence_of, table: file.table, expected, expected_of })
 }
 
 struct Builder<'a> {
@@ -52,10 +54,15 @@ impl<'a> Builder<'a> {
         for (name, alias) in &file.aliases {
             if !partners.contains_key(&*name.text) && !partners.contains_key(&*alias.text) {
                 partners.extend([(&*name.text, &*alias.text), (&*alias.text, &*name.text)]);
+            } else if partners.get(&*alias.text) != Some(&&*name.text) {
+                self.check_encoding(alias);
             }
         }
         for name in file.tokens.iter().chain(file.aliases.iter().map(|(_, alias)| alias)) {
             let partner = partners.get(&*name.text).copied();
+            if partner.is_none() {
+                self.check_encoding(name);
+            }
             let known = self.tokens.get(&*name.text).or_else(|| self.tokens.get(partner?)).copied();
             let token = known.unwrap_or_else(|| {
                 let shown = partner.filter(|alias| alias.starts_with('"')).unwrap_or(&name.text);
@@ -63,6 +70,13 @@ impl<'a> Builder<'a> {
             });
             self.grammar.tokens[token].docs.extend_from_slice(&name.docs);
             self.tokens.extend([&*name.text].into_iter().chain(partner).map(|text| (text, token)));
+        }
+    }
+
+    /// All bytes that are not UTF-8 have become one character, so they cannot tell two tokens apart.
+    fn check_encoding(&mut self, name: &Name) {
+        if name.text.contains(char::REPLACEMENT_CHARACTER) {
+            self.diagnostics.push(words::not_utf8(name.location));
         }
     }
 
@@ -123,6 +137,14 @@ impl<'a> Builder<'a> {
             }
         }
         self.diagnostics.extend(first.is_none().then(|| words::no_rules(file.location)));
+    }
+
+    /// As in Bison, `%expect-rr` counts only for a GLR parser, and either number makes the other 0 by default.
+    fn expectations(&mut self, [shift_reduce, mut reduce_reduce]: Expectations) -> Expectations {
+        let ignored = reduce_reduce.take_if(|_| !self.file.is_glr);
+        self.diagnostics.extend(ignored.map(|ignored| words::needs_glr(ignored.location)));
+        let zero = shift_reduce.or(reduce_reduce).map(|given| Expectation { count: 0, ..given });
+        [shift_reduce.or(zero), reduce_reduce.or(zero)]
     }
 
     fn precedence(&mut self) -> IdVec<TokenId, Option<Precedence>> {

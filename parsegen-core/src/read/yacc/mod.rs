@@ -27,12 +27,24 @@ pub struct Declarations {
     pub precedence: IdVec<TokenId, Option<Precedence>>,
     /// The token whose precedence each alternative has: that of its `%prec`, or else its last.
     pub precedence_of: IdVec<AlternativeId, Option<TokenId>>,
-    pub method: Method,
-    /// From `%expect`.
-    pub shift_reduce: Option<Expectation>,
-    /// From `%expect-rr`.
-    pub reduce_reduce: Option<Expectation>,
+    pub table: TableOptions,
+    /// The conflicts of the whole grammar.
+    pub expected: Expectations,
+    /// The conflicts in which each alternative could be reduced.
+    pub expected_of: IdVec<AlternativeId, Expectations>,
 }
+
+/// From `%define lr.type` and `%define lr.keep-unreachable-state`.
+#[derive(Clone, Copy, Debug)]
+pub struct TableOptions {
+    pub method: Method,
+    /// IELR(1) is built as canonical LR(1), which has the same trees, but may repeat a conflict in more states.
+    pub may_repeat_conflicts: bool,
+    pub keeps_unreachable_states: bool,
+}
+
+/// From `%expect` and `%expect-rr`, in this order. Once a file is read, either both are there or neither.
+pub type Expectations = [Option<Expectation>; 2];
 
 /// How many conflicts of one kind the author knows of.
 #[derive(Clone, Copy, Debug)]

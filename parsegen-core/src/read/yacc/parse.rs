@@ -1,8 +1,10 @@
 //! Parses the lexemes of a `.y` file. It stops at the first mistake.
 
-use super::Expectation;
+use std::collections::HashSet;
+
 use super::scan::{Kind, Lexeme, Parsed};
 use super::syntax::{File, Name, Production};
+use super::{Expectation, Expectations};
 use crate::diagnostic::{Diagnostic, yacc as words};
 use crate::lr::{Associativity, Method};
 use crate::read::nearest;
@@ -10,13 +12,15 @@ use crate::source::Location;
 
 /// The directives that say nothing of the language or of the table.
 const IGNORED: &str = "%code %debug %defines %destructor %error-verbose %file-prefix %fixed-output-files \
-    %glr-parser %header %initial-action %language %lex-param %locations %name-prefix %no-lines \
-    %nondeterministic-parser %nterm %output %param %parse-param %printer %pure-parser %require %skeleton \
+    %header %initial-action %language %lex-param %locations %name-prefix %no-lines \
+    %nondeterministic-parser %output %param %parse-param %printer %pure-parser %require %skeleton \
     %token-table %type %union %verbose %yacc";
-const READ: &str = "%token %left %right %nonassoc %precedence %start %expect %expect-rr %define";
+const READ: &str = "%token %left %right %nonassoc %precedence %start %expect %expect-rr %define \
+    %glr-parser %nterm";
 
 pub fn parse(lexemes: &[Lexeme]) -> Parsed<File> {
-    let mut parser = Parser { lexemes, at: 0, file: File::new(lexemes[0].location), mid_rules: 0 };
+    let mut parser =
+        Parser { lexemes, at: 0, file: File::new(lexemes[0].location), mid_rules: 0, declared: Vec::new() };
     while parser.next().kind != Kind::Separator {
         match parser.next().kind {
             Kind::Prologue | Kind::Semicolon => parser.at += 1,
@@ -33,7 +37,15 @@ pub fn parse(lexemes: &[Lexeme]) -> Parsed<File> {
             _ => return Err(parser.expected("a rule's name and `:`")),
         }
     }
-    Ok(parser.file)
+    // `%nterm` needs no rule. One that never ends stands in, and like it takes no part in the table.
+    let Parser { mut file, declared, .. } = parser;
+    let mut defined: HashSet<_> = file.nonterminals.iter().map(|name| name.text.clone()).collect();
+    for left in declared.into_iter().filter(|name| defined.insert(name.text.clone())) {
+        file.nonterminals.push(left.clone());
+        let (right, location) = (vec![left.clone(); 2], left.location);
+        file.productions.push(Production { left, right, location, precedence_of: None, expected: [None; 2] });
+    }
+    Ok(file)
 }
 
 struct Parser<'a> {
@@ -41,6 +53,8 @@ struct Parser<'a> {
     at: usize,
     file: File,
     mid_rules: usize,
+    /// From `%nterm`.
+    declared: Vec<Name>,
 }
 
 impl<'a> Parser<'a> {
@@ -56,19 +70,16 @@ impl<'a> Parser<'a> {
                 let names = self.symbols()?;
                 self.file.starts.extend(names);
             }
-            "%expect" => self.file.shift_reduce = Some(self.expectation(directive)?),
-            "%expect-rr" => self.file.reduce_reduce = Some(self.expectation(directive)?),
+            "%expect" => self.file.expected[0] = self.expectation()?,
+            "%expect-rr" => self.file.expected[1] = self.expectation()?,
             "%default-prec" => self.file.has_default_precedence = true,
             "%no-default-prec" => self.file.has_default_precedence = false,
-            "%define" => {
-                // IELR(1) tables accept what the canonical ones do, with the same trees.
-                if let [variable, value] = self.arguments()
-                    && variable.text == "lr.type"
-                    && value.text.trim_matches(['"', '{', '}']) != "lalr"
-                {
-                    self.file.method = Method::Lr1;
-                }
+            "%glr-parser" => self.file.is_glr = true,
+            "%nterm" => {
+                let names = self.symbols()?;
+                self.declared.extend(names);
             }
+            "%define" => self.define()?,
             known if IGNORED.split(' ').any(|ignored| ignored == known) => _ = self.arguments(),
             unknown => {
                 let near = nearest(unknown, READ.split(' ').chain(IGNORED.split(' ')));
@@ -89,10 +100,42 @@ impl<'a> Parser<'a> {
         &self.lexemes[start..self.at]
     }
 
-    fn expectation(&mut self, directive: &Lexeme) -> Parsed<Expectation> {
-        let count = self.eat(Kind::Number).and_then(|number| number.text.parse().ok());
-        let count = count.ok_or_else(|| self.expected("a number"))?;
-        Ok(Expectation { count, location: directive.location.to(self.previous()) })
+    fn define(&mut self) -> Parsed<()> {
+        let [variable, rest @ ..] = self.arguments() else { return Err(self.expected("a variable")) };
+        let value = rest.first().map_or("", |value| value.text.trim_matches(['"', '{', '}', ' ']));
+        let invalid = |valid| words::expected(rest.first().unwrap_or(variable).location, valid, value);
+        let table = &mut self.file.table;
+        match &*variable.text.replace('_', "-") {
+            "lr.type" => {
+                table.may_repeat_conflicts = value == "ielr";
+                table.method = match value {
+                    "lr(0)" => Method::Lr0,
+                    "lalr" => Method::Lalr,
+                    "ielr" | "canonical-lr" => Method::Lr1,
+                    _ => return Err(invalid("`lalr`, `ielr` or `canonical-lr`").into()),
+                }
+            }
+            "lr.keep-unreachable-state" | "lr.keep-unreachable-states" => {
+                table.keeps_unreachable_states =
+                    value.is_empty() || value.parse().map_err(|_| invalid("`true` or `false`"))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads what follows `%expect` or `%expect-rr`.
+    fn expectation(&mut self) -> Parsed<Option<Expectation>> {
+        let start = self.previous();
+        let count = self.number().ok_or_else(|| self.expected("a number"))?;
+        Ok(Some(Expectation { count, location: start.to(self.previous()) }))
+    }
+
+    fn number(&mut self) -> Option<usize> {
+        let text = &self.next().text;
+        let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
+        let number = digits.map_or(text.parse(), |digits| usize::from_str_radix(digits, 16)).ok()?;
+        self.eat(Kind::Number).map(|_| number)
     }
 
     fn tokens(&mut self) -> Parsed<()> {
@@ -127,8 +170,7 @@ impl<'a> Parser<'a> {
             if names.is_empty() && name.docs.is_empty() {
                 name.docs.clone_from(&directive.docs);
             }
-            let is_zero = |number: &Lexeme| number.text.trim_start_matches(['0', 'x', 'X']).is_empty();
-            if self.eat(Kind::Number).is_some_and(is_zero) {
+            if self.number() == Some(0) {
                 self.file.end = Some(name.clone());
             }
             names.push(name);
@@ -158,16 +200,26 @@ impl<'a> Parser<'a> {
     /// `opener` is the `:` or `|` before it.
     fn production(&mut self, left: &Name, opener: Location) -> Parsed<()> {
         let left = Name { text: left.text.clone(), location: left.location, docs: Vec::new() };
-        let mut production = Production { left, right: Vec::new(), location: opener, precedence_of: None };
+        let mut production = Production {
+            left,
+            right: Vec::new(),
+            location: opener,
+            precedence_of: None,
+            expected: [None; 2],
+        };
         let (mut action, mut empty) = (None, None);
         loop {
             self.eat(Kind::Tag);
             if let Some(symbol) = self.symbol() {
-                production.right.extend(action.take().map(|at| self.mid_rule(at)));
-                self.file.tokens.extend(symbol.is_literal().then(|| symbol.clone()));
+                production.right.extend(action.take().map(|at| self.mid_rule(at, &mut production.expected)));
+                self.file
+                    .tokens
+                    .extend((symbol.is_literal() || symbol.text == "YYUNDEF").then(|| symbol.clone()));
                 production.right.push(symbol);
             } else if let Some(code) = self.eat(Kind::Code) {
-                production.right.extend(action.replace(code.location).map(|at| self.mid_rule(at)));
+                production.right.extend(
+                    action.replace(code.location).map(|at| self.mid_rule(at, &mut production.expected)),
+                );
             } else if self.eat_directive(&["%empty"]) {
                 empty = Some(self.previous());
             } else if self.eat_directive(&["%prec"]) {
@@ -176,7 +228,11 @@ impl<'a> Parser<'a> {
                 if let Some(earlier) = production.precedence_of.replace(token) {
                     return Err(words::second_prec(self.previous(), earlier.location).into());
                 }
-            } else if self.eat_directive(&["%dprec", "%expect", "%expect-rr"]) {
+            } else if self.eat_directive(&["%expect"]) {
+                production.expected[0] = self.expectation()?;
+            } else if self.eat_directive(&["%expect-rr", "%expect_rr"]) {
+                production.expected[1] = self.expectation()?;
+            } else if self.eat_directive(&["%dprec"]) {
                 self.eat(Kind::Number).ok_or_else(|| self.expected("a number"))?;
             } else if self.eat_directive(&["%merge"]) {
                 self.eat(Kind::Tag).ok_or_else(|| self.expected("`<function>`"))?;
@@ -193,12 +249,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// An action with more after it is a rule that matches nothing.
-    fn mid_rule(&mut self, location: Location) -> Name {
+    /// An action with more after it is a rule that matches nothing. It takes the `%expect` that stood before it.
+    fn mid_rule(&mut self, location: Location, expected: &mut Expectations) -> Name {
         self.mid_rules += 1;
         let left = Name { text: format!("$@{}", self.mid_rules), location, docs: Vec::new() };
         self.file.nonterminals.push(left.clone());
-        let production = Production { left: left.clone(), right: Vec::new(), location, precedence_of: None };
+        let (right, expected) = (Vec::new(), std::mem::take(expected));
+        let production = Production { left: left.clone(), right, location, precedence_of: None, expected };
         self.file.productions.push(production);
         left
     }

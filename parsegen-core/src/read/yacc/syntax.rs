@@ -1,6 +1,6 @@
 //! A `.y` file as written, without its code and the directives that only concern code.
 
-use super::Expectation;
+use super::{Expectations, TableOptions};
 use crate::lr::{Associativity, Method};
 use crate::source::Location;
 
@@ -22,9 +22,9 @@ pub struct File {
     pub productions: Vec<Production>,
     /// Whether a production without `%prec` takes the precedence of its last token.
     pub has_default_precedence: bool,
-    pub method: Method,
-    pub shift_reduce: Option<Expectation>,
-    pub reduce_reduce: Option<Expectation>,
+    pub is_glr: bool,
+    pub table: TableOptions,
+    pub expected: Expectations,
 }
 
 /// An identifier, or a literal with its quotes.
@@ -41,6 +41,7 @@ pub struct Production {
     pub location: Location,
     /// From `%prec`.
     pub precedence_of: Option<Name>,
+    pub expected: Expectations,
 }
 
 impl File {
@@ -55,9 +56,13 @@ impl File {
             starts: Vec::new(),
             productions: Vec::new(),
             has_default_precedence: true,
-            method: Method::Lalr,
-            shift_reduce: None,
-            reduce_reduce: None,
+            is_glr: false,
+            table: TableOptions {
+                method: Method::Lalr,
+                may_repeat_conflicts: false,
+                keeps_unreachable_states: false,
+            },
+            expected: [None; 2],
         }
     }
 }
