@@ -109,7 +109,7 @@ impl<'a> Internals<'a> {
         for (index, run) in self.procedures(plan, starts, sets).into_iter().enumerate() {
             let entry = number(index);
             let body =
-                |input| quote!(#state __Parser::new(#input, #adaptive).run(__NETWORK, #entry, #stack, #run));
+                |input| quote!(#state __Parser::new(#input, #adaptive).run(&__NETWORK, #entry, #stack, #run));
             let rule = plan.entries[index].0;
             self.bodies.insert((rule, Entry::Whole), body(&input));
             self.bodies.extend(prefix.as_ref().map(|input| ((rule, Entry::Prefix), body(input))));

@@ -84,7 +84,7 @@ impl<'a> Interpreter<'a> {
         let input = Watched::new(Stream::<TableScan>::new(&self.lexer, text));
         let entry = entry(plan, rule);
         let run = |parser: &mut _| Run::new(self, plan, parser, &mut watch).entry(entry);
-        let value = Parser::new(input, self.adaptive()).run(self.network(), entry, STACK, run)?;
+        let value = Parser::new(input, self.adaptive()).run(&self.network(), entry, STACK, run)?;
         Ok(Evaluation { value: value.to_string(), actions })
     }
 

@@ -30,7 +30,7 @@ pub use self::supplied::{Supplied, classify};
 pub use self::trees::first_error;
 use crate::network::Network;
 use crate::predict::Budget;
-use crate::stack::{self, StackPolicy};
+use crate::stack::{Limit, StackPolicy};
 use crate::stepper::GuardOutcome;
 use crate::{ActionError, Error, Span, error, scan};
 
@@ -40,8 +40,7 @@ pub struct Parser<I, A = ()> {
     pub input: I,
     adaptive: A,
     budget: Budget,
-    /// The lowest address that the stack may grow down to.
-    stack_limit: usize,
+    stack_limit: Limit,
     /// The start of the last token before which empty spans were said to lie.
     anchor: usize,
     guards: Vec<GuardOutcome>,
@@ -53,7 +52,15 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     #[inline]
     pub fn new(input: I, adaptive: A) -> Self {
         let budget = Budget::for_input(input.text().len());
-        Self { input, adaptive, budget, stack_limit: 0, anchor: 0, guards: Vec::new(), error: None }
+        Self {
+            input,
+            adaptive,
+            budget,
+            stack_limit: Limit::default(),
+            anchor: 0,
+            guards: Vec::new(),
+            error: None,
+        }
     }
 
     /// The text of `span`.
@@ -71,7 +78,14 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// The same for a call that uses up one level of `depth`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn can_descend(&mut self, depth: u32) -> bool {
-        let has_room = depth > 0 && stack::address() >= self.stack_limit;
+        depth > 0 && !self.stack_limit.is_reached() || self.can_descend_after_all(depth)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn can_descend_after_all(&mut self, depth: u32) -> bool {
+        self.stack_limit.settle();
+        let has_room = depth > 0 && !self.stack_limit.is_reached();
         if !has_room {
             self.stop(error::too_deep);
         }
@@ -113,33 +127,51 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
     #[inline]
     pub fn run<T>(
         mut self,
-        network: Network<'_>,
+        network: &Network<'_>,
+        entry: usize,
+        stack: impl StackPolicy,
+        rule: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Result<T, Error> {
+        match stack.limit(self.input.length()) {
+            Some(limit) => self.run_above(limit, network, entry, rule),
+            None => self.run_elsewhere(network, entry, stack, rule),
+        }
+    }
+
+    #[inline(never)]
+    fn run_elsewhere<T>(
+        &mut self,
+        network: &Network<'_>,
         entry: usize,
         stack: impl StackPolicy,
         mut rule: impl FnMut(&mut Self) -> Option<T>,
     ) -> Result<T, Error> {
-        stack.run(self.input.length(), |limit| self.run_above(limit, &network, entry, &mut rule))
+        let (length, mut result) = (self.input.length(), None);
+        stack.run(length, &mut |limit| {
+            result.insert(self.run_above(limit, network, entry, &mut rule)).is_ok()
+        });
+        let Some(result) = result else { unreachable!("the parse has run") };
+        result
     }
 
-    /// Out of line, so that the rule's frame is not made before its stack is found.
-    #[inline(never)]
+    #[inline]
     fn run_above<T>(
         &mut self,
-        stack_limit: usize,
+        limit: Limit,
         network: &Network<'_>,
         entry: usize,
-        rule: &mut impl FnMut(&mut Self) -> Option<T>,
+        mut rule: impl FnMut(&mut Self) -> Option<T>,
     ) -> Result<T, Error> {
-        self.stack_limit = stack_limit;
+        self.stack_limit = limit;
         match rule(self) {
             Some(value) if self.input.is_at_end() => Ok(value),
-            _ => Err(self.explain(*network, entry)),
+            _ => Err(self.explain(network, entry)),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn explain(&mut self, network: Network<'_>, entry: usize) -> Error {
-        self.error.take().unwrap_or_else(|| self.input.replay(network, entry, &self.guards))
+    fn explain(&mut self, network: &Network<'_>, entry: usize) -> Error {
+        self.error.take().unwrap_or_else(|| self.input.replay(*network, entry, &self.guards))
     }
 }

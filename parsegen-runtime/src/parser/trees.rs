@@ -46,14 +46,17 @@ impl<I, A> Parser<I, A> {
         stack: impl StackPolicy,
         mut rule: impl FnMut(&mut Self) -> Option<()>,
     ) -> Outcome {
-        let parse = |limit| {
+        let mut is_done = false;
+        let mut parse = |limit| {
             self.stack_limit = limit;
-            rule(&mut self).ok_or(())
+            is_done = rule(&mut self).is_some();
+            is_done
         };
-        match stack.run(0, parse) {
-            Ok(()) => Outcome::Done,
-            Err(()) => self.error.map_or(Outcome::Syntax, Outcome::Limit),
+        match stack.limit(0) {
+            Some(limit) => _ = parse(limit),
+            None => stack.run(0, &mut parse),
         }
+        if is_done { Outcome::Done } else { self.error.map_or(Outcome::Syntax, Outcome::Limit) }
     }
 }
 
