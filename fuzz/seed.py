@@ -30,8 +30,16 @@ def with_inputs(grammar):
     return "\0".join(["\0" + grammar, " ".join(literals), "".join(reversed(literals))])
 
 
+def in_each_form(grammar):
+    """The first byte picks the attribute, the derive or `bnf!` and the kind of file, and the second the options."""
+    forms = "\5\6" if re.search(r"grammar \w+;", grammar) else "\0\1\2"
+    return [form + options + grammar for form in forms for options in "\1\13"]
+
+
 SEEDS = {
     "readers": lambda: grammars() + files("examples/*.rs"),
+    "expansion": lambda: [seed for grammar in grammars() for seed in in_each_form(grammar)]
+    + ["\3\1mod g { #![a] use b; bnf! { s ::= 'x'; } }", '\4\0#[grammar(file = "G.bnf")] pub struct G;'],
     "pipeline": lambda: map(with_inputs, grammars()),
     "lua": lambda: strings("examples/lua/tests.rs"),
     "minic": lambda: files("examples/minic/programs/*.c"),

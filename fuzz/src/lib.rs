@@ -2,14 +2,25 @@
 
 use parsegen::Error;
 use parsegen_core::diagnostic::{self, Diagnostic};
-use parsegen_core::read::{self, Reading};
+use parsegen_core::read::{self, Reading, yacc};
 use parsegen_core::source::Sources;
 
 /// Reads `text` as the only file there is.
 pub fn read(options: &str, path: &str, text: &[u8]) -> Reading {
-    read::from_file(options, path, &mut |wanted| {
+    forget_spans();
+    let files = &mut |wanted: &str| {
         if wanted == path { Ok(text.to_vec()) } else { Err(std::io::ErrorKind::NotFound.into()) }
-    })
+    };
+    if yacc::is_yacc(path) {
+        yacc::from_file(options, path, files).0
+    } else {
+        read::from_file(options, path, files)
+    }
+}
+
+/// `proc_macro2` keeps every text that it has ever parsed.
+pub fn forget_spans() {
+    proc_macro2::extra::invalidate_current_thread_spans();
 }
 
 /// Every diagnostic must print, with a suggested fix.

@@ -5,12 +5,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use parsegen_core::emit::{self, Form};
-use parsegen_core::grammar::{Grammar, leaves};
-use parsegen_core::source::{Code, Source, SourceId};
+use parsegen_core::grammar::Grammar;
+use parsegen_core::read::module::{self, Module};
+use parsegen_core::read::rust::leaves;
+use parsegen_core::rust::Path;
+use parsegen_core::source::{Source, SourceId};
 use parsegen_runtime::__private::predict::FORMAT;
 use proc_macro2::TokenTree;
 use quote::{ToTokens, quote};
-use syn::{AttrStyle, Attribute, Item, ItemMod, parse_quote};
+use syn::{Item, ItemMod, parse_quote};
 
 use crate::failure::{Failure, Outcome};
 use crate::layout::visible;
@@ -40,7 +43,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         make_identifiers(&mut subject.grammar);
     }
     let location = subject.grammar.rules[subject.starts[0]].location;
-    subject.grammar.options.library.get_or_insert(Code { tokens: quote!(::parsegen_runtime), location });
+    subject.grammar.options.library.get_or_insert(Path { tokens: quote!(::parsegen_runtime), location });
     let analysis = subject.analyze()?;
     require_rust(&subject)?;
 
@@ -84,45 +87,28 @@ fn require_rust(Subject { grammar, places, .. }: &Subject) -> Outcome {
     Ok(())
 }
 
-/// The module that the reader took its grammar from. There is none for a derive.
-fn module(subject: &Subject) -> Outcome<Option<ItemMod>> {
+/// The module that the reader took its grammar from, as a file. There is none for a derive.
+fn module(subject: &Subject) -> Outcome<Option<syn::File>> {
     let Source::File { path, text, .. } = &subject.places.sources.0[SourceId(1)] else { return Ok(None) };
-    let file =
-        syn::parse_file(text).map_err(|error| Failure::Refused(format!("`{path}` is not Rust: {error}")))?;
-    let mut work = Vec::from_iter(file.items.into_iter().rev());
-    while let Some(item) = work.pop() {
-        match item {
-            Item::Mod(module) if module.attrs.iter().any(is_grammar) => return Ok(Some(module)),
-            Item::Struct(derived) if derived.attrs.iter().any(is_grammar) => return Ok(None),
-            Item::Mod(module) => work.extend(module.content.into_iter().flat_map(|(_, items)| items).rev()),
-            Item::Fn(function) => {
-                work.extend(function.block.stmts.into_iter().rev().filter_map(|statement| {
-                    if let syn::Stmt::Item(item) = statement { Some(item) } else { None }
-                }))
-            }
-            _ => {}
-        }
-    }
-    Ok(None)
-}
-
-fn is_grammar(attribute: &Attribute) -> bool {
-    attribute.path().segments.last().is_some_and(|last| last.ident == "grammar")
+    let found = text.parse().ok().and_then(module::find).and_then(Result::ok);
+    let Some(Module { outer_attributes, inner_attributes, items, .. }) = found.and_then(|found| found.module)
+    else {
+        return Ok(None);
+    };
+    let outer = outer_attributes.iter().map(|attribute| &attribute.meta);
+    let file = syn::parse2(quote!(#(#![#outer])* #(#inner_attributes)* #items));
+    file.map(Some).map_err(|error| Failure::Refused(format!("`{path}` is not Rust: {error}")))
 }
 
 /// The parser after the attributes and the other items of the module that it was written in.
-fn assemble(grammar: &Grammar, written: Option<ItemMod>, parser: syn::File) -> syn::File {
+fn assemble(grammar: &Grammar, written: Option<syn::File>, parser: syn::File) -> syn::File {
     let mut file: syn::File = parse_quote! {
         #![cfg_attr(rustfmt, rustfmt::skip)]
         #![allow(unreachable_patterns, clippy::all, clippy::pedantic)]
     };
-    if let Some(ItemMod { attrs, content, .. }) = written {
-        let kept = attrs.into_iter().filter(|attribute| !is_grammar(attribute));
-        file.attrs.extend(
-            kept.map(|attribute| Attribute { style: AttrStyle::Inner(Default::default()), ..attribute }),
-        );
-        let is_bnf = |item: &Item| matches!(item, Item::Macro(call) if call.mac.path.is_ident("bnf"));
-        file.items.extend(content.into_iter().flat_map(|(_, items)| items).filter(|item| !is_bnf(item)));
+    if let Some(written) = written {
+        file.attrs.extend(written.attrs);
+        file.items = written.items;
     }
     // The tables go last, since nobody reads them.
     let (tables, code): (Vec<_>, Vec<_>) =

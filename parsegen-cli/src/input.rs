@@ -117,12 +117,12 @@ pub fn lexicon(subject: &mut Subject) -> Outcome<Lexicon> {
 pub fn require_own_lexer(Subject { grammar, places, .. }: &Subject) -> Outcome {
     let finisher =
         grammar.modes.values().flat_map(|mode| &mode.rules).find_map(|rule| rule.finisher.as_ref());
-    let (what, code) = match (&grammar.options.tokens, finisher) {
-        (Some(code), _) => ("the lexer behind `tokens`", code),
-        (None, Some(code)) => ("the function of `#[finish]`", code),
+    let (what, location) = match (&grammar.options.tokens, finisher) {
+        (Some(code), _) => ("the lexer behind `tokens`", code.location),
+        (None, Some(code)) => ("the function of `#[finish]`", code.location),
         (None, None) => return Ok(()),
     };
-    let place = places.of(code.location).map(|place| format!(" at {place}")).unwrap_or_default();
+    let place = places.of(location).map(|place| format!(" at {place}")).unwrap_or_default();
     Err(Failure::Refused(format!("{what}{place} is Rust code, which this command cannot run")))
 }
 

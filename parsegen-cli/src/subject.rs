@@ -9,7 +9,6 @@ use parsegen_core::diagnostic::{self, Diagnostic, has_errors};
 use parsegen_core::grammar::{Action, Grammar, RuleId};
 use parsegen_core::pipeline::{self, Analysis};
 use parsegen_core::read::{self, MAX_FILE_SIZE, Reading, yacc};
-use quote::quote;
 
 use crate::failure::{Failure, Outcome};
 use crate::progress;
@@ -61,8 +60,11 @@ impl Arguments {
         let main = read_limited(&self.grammar).map_err(|error| unreadable(&self.grammar, &error))?;
         let (mut main, folder) = (Some(main), self.folder_of_imports());
         let files = &mut |path: &str| main.take().map_or_else(|| read_limited(&folder.join(path)), Ok);
-        let Reading { grammar, sources, diagnostics, yacc } =
-            read::from_file(&self.macro_options(), &path, files);
+        let (Reading { grammar, sources, diagnostics }, yacc) = if yacc::is_yacc(&path) {
+            yacc::from_file(&self.macro_options(), &path, files)
+        } else {
+            (read::from_file(&self.macro_options(), &path, files), None)
+        };
 
         let places = Places::new(sources);
         let is_of_call = |mistake: &&Diagnostic| {
@@ -131,7 +133,7 @@ impl Subject {
         // No guard is run here, and one that reads `state` could not stand beside `tree`.
         let guards =
             self.grammar.alternatives.values_mut().filter_map(|alternative| alternative.guard.as_mut());
-        guards.filter(|guard| guard.mentions("state")).for_each(|guard| guard.tokens = quote!({ .. }));
+        guards.for_each(|guard| guard.uses.state = false);
         let analysis = self.try_to_analyze();
         if analysis.is_none() {
             self.report()?;

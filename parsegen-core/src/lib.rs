@@ -41,6 +41,8 @@ pub mod read;
 #[doc(hidden)]
 pub mod rewrite;
 #[doc(hidden)]
+pub mod rust;
+#[doc(hidden)]
 pub mod source;
 #[doc(hidden)]
 pub mod thresholds;

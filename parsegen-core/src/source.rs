@@ -1,6 +1,6 @@
 //! Where the parts of a grammar were written.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::Span;
 
 use crate::id::{IdVec, ids};
 
@@ -36,6 +36,11 @@ pub enum Source {
 pub struct Sources(pub IdVec<SourceId, Source>);
 
 impl Sources {
+    /// There is none for a macro's input.
+    pub fn text(&self, source: SourceId) -> Option<&str> {
+        if let Source::File { text, .. } = &self.0[source] { Some(text) } else { None }
+    }
+
     /// The spans of a location's first and last token, which is how a macro underlines a stretch.
     pub fn spans(&self, location: Location) -> (Span, Span) {
         match &self.0[location.source] {
@@ -48,11 +53,4 @@ impl Sources {
             Source::File { span, .. } => (*span, *span),
         }
     }
-}
-
-/// The user's Rust: a type, a path, a pattern, or a block with its braces.
-#[derive(Clone, Debug)]
-pub struct Code {
-    pub tokens: TokenStream,
-    pub location: Location,
 }

@@ -1,14 +1,11 @@
 //! Finds values that are declared or asked for, but that nothing gives. Other type errors are left to rustc.
 
-use proc_macro2::{Delimiter, TokenTree};
-
 use crate::diagnostic::{Diagnostic, check as words};
 use crate::grammar::{AlternativeId, Grammar, Symbol};
-use crate::source::Code;
 
 pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     for rule in grammar.rules.values() {
-        let Some(value_type) = rule.value_type.as_ref().filter(|written| !is_unit(written)) else { continue };
+        let Some(value_type) = rule.value_type.as_ref().filter(|written| !written.is_unit) else { continue };
         for &alternative in &rule.alternatives {
             if !grammar.alternative_gives_value(alternative) && !is_broken(grammar, alternative) {
                 diagnostics.push(words::no_value(
@@ -20,19 +17,14 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
         }
     }
     for token in grammar.tokens.values().filter(|token| token.action.is_none()) {
-        if let Some(value_type) = token.value_type.as_ref().filter(|written| !written.mentions("str")) {
+        if let Some(value_type) = token.value_type.as_ref().filter(|written| !written.may_borrow) {
             diagnostics.push(words::token_without_action(value_type.location, token));
         }
     }
     if grammar.options.tree && grammar.options.state.is_some() {
         let guards = grammar.alternatives.values().filter_map(|alternative| alternative.guard.as_ref());
-        diagnostics.extend(guards.filter(|guard| guard.mentions("state")).map(words::state_in_tree));
+        diagnostics.extend(guards.filter(|guard| guard.uses.state).map(words::state_in_tree));
     }
-}
-
-fn is_unit(written: &Code) -> bool {
-    let tokens = Vec::from_iter(written.tokens.clone());
-    matches!(&tokens[..], [TokenTree::Group(only)] if only.delimiter() == Delimiter::Parenthesis && only.stream().is_empty())
 }
 
 /// Whether it holds a mistake, or mentions a rule whose type a mistake may have hidden.

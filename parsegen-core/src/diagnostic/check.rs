@@ -2,7 +2,8 @@
 
 use super::Diagnostic;
 use crate::grammar::{Fragment, Label, Rule, Token};
-use crate::source::{Code, Location};
+use crate::rust::{Block, Type};
+use crate::source::Location;
 
 /// How many rules of a cycle get a label.
 const SHOWN_RULES: usize = 4;
@@ -42,7 +43,7 @@ pub fn endless_rule(rule: &Rule, others: &[&Rule]) -> Diagnostic {
     Diagnostic { labels, ..Diagnostic::error("endless-rule", rule.location, message, help) }
 }
 
-pub fn no_value(at: Location, rule: &Rule, value_type: &Code) -> Diagnostic {
+pub fn no_value(at: Location, rule: &Rule, value_type: &Type) -> Diagnostic {
     let message = format!("this alternative has no value of the type of `{}`", rule.name);
     Diagnostic::error("missing-value", at, message, "add an action: `=> { value }`")
         .label(value_type.location, "the type is declared here")
@@ -59,7 +60,7 @@ pub fn token_without_action(at: Location, token: &Token) -> Diagnostic {
     )
 }
 
-pub fn state_in_tree(guard: &Code) -> Diagnostic {
+pub fn state_in_tree(guard: &Block) -> Diagnostic {
     let message = "this guard reads `state`, which only actions fill, and a tree is built without them";
     Diagnostic::error(
         "state-in-tree",

@@ -68,8 +68,13 @@ pub fn bad_literal(at: Location, fault: &Fault) -> Diagnostic {
     }
 }
 
-pub fn not_rust(at: Location) -> Diagnostic {
-    syntax(at, "this code holds something that is no Rust token", "check its literals")
+pub fn not_rust(at: Location, what: &str, reason: &str) -> Diagnostic {
+    syntax(at, format!("this is not {what}: {reason}"), "write it as you would in Rust")
+}
+
+pub fn rust_too_deep(at: Location) -> Diagnostic {
+    let message = "this Rust code has a statement that is too long or nests too deeply";
+    Diagnostic::error("too-large", at, message, "split it into several")
 }
 
 pub fn keyword_as_name(at: Location, word: &str) -> Diagnostic {
@@ -149,6 +154,10 @@ pub fn repeated_option(at: Location, name: &str) -> Diagnostic {
 pub fn no_grammar(at: Location) -> Diagnostic {
     let help = r#"write rules in `bnf! { ... }` inside the module, or give the option `file = "..."`"#;
     Diagnostic::error("invalid-input", at, "there is no rule to make a parser from", help)
+}
+
+pub fn misuse(at: Location, error: &syn::Error) -> Diagnostic {
+    Diagnostic::error("invalid-input", at, error.to_string(), "the macro would refuse this too")
 }
 
 pub fn two_grammars(at: Location) -> Diagnostic {

@@ -2,7 +2,7 @@
 //!
 //! Each block becomes a closure, so that `return`, `break` and `?` in it cannot leave the parser's function.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::procedures::or_fail;
@@ -10,7 +10,8 @@ use super::{names, types};
 use crate::grammar::{Action, AlternativeId, Grammar, TokenId};
 use crate::machine::Marker;
 use crate::plan::Local;
-use crate::source::{Code, Location, Sources};
+use crate::rust::{Block, Pattern, Uses};
+use crate::source::{Location, Sources};
 
 #[derive(Clone, Copy)]
 pub struct Actions<'a> {
@@ -53,7 +54,7 @@ impl Actions<'_> {
     fn of_token(self, token: TokenId, action: &Action, span: Local) -> TokenStream {
         let (span, scope) = (names::local(span), self.scope(&action.block));
         let mut call = call(action, &types::of_token(self.grammar, token), &quote!());
-        if let Some(Code { tokens: pattern, .. }) = &self.grammar.tokens[token].matcher {
+        if let Some(Pattern { tokens: pattern, .. }) = &self.grammar.tokens[token].matcher {
             call = quote! {
                 match __p.input.take()? {
                     #pattern => #call,
@@ -65,23 +66,22 @@ impl Actions<'_> {
         quote!({ let __span = #span; #scope #call })
     }
 
-    /// Binds those of `span`, `text` and `state` that `block` mentions.
-    fn scope(self, block: &Code) -> TokenStream {
-        let state = self.grammar.options.state.as_ref().map(|_| ("state", quote!(&mut *__state)));
-        let variables =
-            [("span", quote!(__span)), ("text", quote!(__p.slice(__span)))].into_iter().chain(state);
-        variables
-            .filter(|(name, _)| block.mentions(name))
-            .map(|(name, value)| bind(block, name, &value))
-            .collect()
+    /// Binds those of `span`, `text` and `state` that `block` uses.
+    fn scope(self, block: &Block) -> TokenStream {
+        let Uses { span, text, state, .. } = block.uses;
+        let span = span.then(|| bind(block, "span", &quote!(__span)));
+        let text = text.then(|| bind(block, "text", &quote!(__p.slice(__span))));
+        let state = state && self.grammar.options.state.is_some();
+        let state = state.then(|| bind(block, "state", &quote!(&mut *__state)));
+        quote!(#span #text #state)
     }
 
     /// The body of a guard's closure, in which `__next` is the next token's text.
     pub fn guard(self, alternative: AlternativeId) -> TokenStream {
         let Some(block) = &self.grammar.alternatives[alternative].guard else { return quote!(true) };
-        let has_state = self.grammar.options.state.is_some() && block.mentions("state");
+        let has_state = self.grammar.options.state.is_some() && block.uses.state;
         let state = has_state.then(|| bind(block, "state", &quote!(&*__state)));
-        let (next, block) = (bind(block, "next", &quote!(__next)), &block.tokens);
+        let (next, block) = (block.uses.next.then(|| bind(block, "next", &quote!(__next))), &block.tokens);
         quote!({ #state #next (|| -> bool #block)() })
     }
 
@@ -100,12 +100,12 @@ impl Actions<'_> {
     }
 }
 
-fn span_of(block: &Code) -> Span {
+fn span_of(block: &Block) -> Span {
     block.tokens.clone().into_iter().next().map_or_else(Span::call_site, |braces| braces.span())
 }
 
 /// The variable takes its hygiene from the block, so that the block sees it even under `macro_rules!`.
-fn bind(block: &Code, name: &str, value: &TokenStream) -> TokenStream {
+fn bind(block: &Block, name: &str, value: &TokenStream) -> TokenStream {
     let name = Ident::new(name, span_of(block));
     quote!(#[allow(unused_variables)] let #name = #value;)
 }
@@ -119,21 +119,18 @@ fn call(action: &Action, value_type: &TokenStream, labels: &TokenStream) -> Toke
         let at = Span::call_site().located_at(span_of(&action.block));
         return quote_spanned!(at=> (|| -> #value_type #body)());
     }
-    // A closure has one error type. `?` needs `ActionError`, and otherwise `return` is free to choose its own.
-    let result = if has_question_mark(block) || action.block.mentions("ActionError") {
-        quote!((|| -> __rt::Result<#value_type, __rt::ActionError> {
+    // The block's value and its `return`s each convert their own error, and leave in an `Ok`. So the closure's one
+    // error type is left to `?`, or to a macro such as `bail!`.
+    let result = if action.block.exits_early {
+        quote!(__rt::Fallible((|| -> __rt::Result<__rt::Result<#value_type, __rt::ActionError>, _> {
             #labels
+            let __exit = __rt::Exit::<#value_type>::NEW;
             let __result: __rt::Result<#value_type, _> = #block;
-            __rt::Fallible(__result).settle()
-        })())
+            __rt::Result::Ok(__exit.with(__result).settle())
+        })()).settle().unwrap_or_else(__rt::Result::Err))
     } else {
         quote!(__rt::Fallible((|| -> __rt::Result<#value_type, _> #body)()).settle())
     };
     let value = or_fail(&quote!(__p.settle(__span, __result)));
     quote!({ let __result = #result; #value })
-}
-
-fn has_question_mark(tokens: &TokenStream) -> bool {
-    crate::grammar::leaves(tokens)
-        .any(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == '?'))
 }

@@ -77,7 +77,7 @@ impl Printer<'_> {
             Reading::Tree => quote!(__guard(#id, __next)),
         };
         let guard = self.actions.grammar.alternatives[alternative].guard.as_ref();
-        let reads_next = guard.is_some_and(|guard| guard.mentions("next"));
+        let reads_next = guard.is_some_and(|guard| guard.uses.next);
         quote!(__p.guard(#id, #reads_next, |__next| #condition))
     }
 

@@ -5,7 +5,8 @@ use quote::{format_ident, quote};
 
 use super::{Form, names, types, views};
 use crate::grammar::{Grammar, RuleId};
-use crate::source::{Code, Sources};
+use crate::rust::Type;
+use crate::source::Sources;
 
 /// The ways to call a public rule.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +49,11 @@ pub fn public_items(
         items.extend(function(grammar, rule, entry, &name, &body(rule, entry)));
         if is_exported {
             let exports = if entry == Entry::Tree { &mut trees } else { &mut prefixes };
-            exports
-                .extend(quote!(#[doc(inline)] #[allow(unused_imports)] pub use super::#name as #own_name;));
+            let restriction = grammar.rules[rule].restriction.as_ref();
+            let visibility = restriction.map_or(quote!(pub), |restriction| restriction.in_submodule.clone());
+            exports.extend(
+                quote!(#[doc(inline)] #[allow(unused_imports)] #visibility use super::#name as #own_name;),
+            );
         }
     }
     let internals = quote! {
@@ -96,25 +100,27 @@ fn function_name(form: &Form, rule: &Ident, entry: Entry) -> Ident {
 
 fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &TokenStream) -> TokenStream {
     let (library, value_type) = (names::library(grammar), types::of_rule(grammar, rule));
-    let tokens = grammar.options.tokens.as_ref().map(|Code { tokens, .. }| {
+    let tokens = grammar.options.tokens.as_ref().map(|Type { tokens, .. }| {
         let token = quote!(::core::result::Result<#tokens, impl ::core::fmt::Display>);
         let span = quote!(impl ::core::convert::Into<#library::Span>);
         quote!(tokens: impl ::core::iter::IntoIterator<Item = (#token, #span)>,)
     });
     let state = grammar.options.state.as_ref().filter(|_| entry != Entry::Tree);
-    let state = state.map(|Code { tokens, .. }| quote!(state: &mut #tokens));
+    let state = state.map(|Type { tokens, .. }| quote!(state: &mut #tokens));
     let result = match entry {
         Entry::Whole => quote!(::core::result::Result<#value_type, #library::Error>),
         Entry::Prefix => quote!(::core::result::Result<(#value_type, &'input str), #library::Error>),
         Entry::Tree => quote!(#library::Tree<'input>),
     };
     let must_use = (entry == Entry::Tree).then(|| quote!(#[must_use]));
+    let restriction = grammar.rules[rule].restriction.as_ref();
+    let visibility = restriction.map_or(quote!(pub), |restriction| restriction.tokens.clone());
     let docs = docs(grammar, rule, entry);
     quote! {
         #(#[doc = #docs])*
         #[allow(dead_code, non_snake_case, private_interfaces, unused_variables)]
         #must_use
-        pub fn #name<'input>(text: &'input str, #tokens #state) -> #result { #body }
+        #visibility fn #name<'input>(text: &'input str, #tokens #state) -> #result { #body }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::id::Id;
 use crate::ordered::Map;
 use crate::pipeline::Analysis;
 use crate::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Reading, Statement};
-use crate::source::Code;
+use crate::rust::Type;
 
 pub struct Internals<'a> {
     actions: Actions<'a>,
@@ -93,7 +93,7 @@ impl<'a> Internals<'a> {
 
     fn values(&mut self, plan: &Plan, starts: Option<&[Start]>, sets: &mut Sets) {
         let options = &self.actions.grammar.options;
-        let (input_type, input, prefix) = if let Some(Code { tokens, .. }) = &options.tokens {
+        let (input_type, input, prefix) = if let Some(Type { tokens, .. }) = &options.tokens {
             let input = quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of)));
             (quote!(__rt::Supplied<'input, #tokens>), input, None)
         } else {
@@ -180,7 +180,7 @@ impl<'a> Internals<'a> {
 fn guards(grammar: &Grammar, read_state: bool) -> impl Iterator<Item = AlternativeId> {
     grammar.alternatives.ids().filter(move |&id| {
         let guard = grammar.alternatives[id].guard.as_ref();
-        guard.is_some_and(|guard| read_state == (grammar.options.state.is_some() && guard.mentions("state")))
+        guard.is_some_and(|guard| read_state == (grammar.options.state.is_some() && guard.uses.state))
     })
 }
 
@@ -239,7 +239,7 @@ fn scan_type(plan: &Plan) -> TokenStream {
 }
 
 /// The function that gives the kind of a user's token, or `None` for one that is skipped.
-fn classifier(grammar: &Grammar, Code { tokens: token_type, .. }: &Code) -> TokenStream {
+fn classifier(grammar: &Grammar, Type { tokens: token_type, .. }: &Type) -> TokenStream {
     let arms = grammar.tokens.iter().filter_map(|(id, token)| {
         let (pattern, kind) = (&token.matcher.as_ref()?.tokens, number(id.index()));
         Some(if token.is_skipped {

@@ -15,7 +15,7 @@ use crate::id::Id;
 use crate::machine::{Constructor, Floor, Marker};
 use crate::pipeline::Analysis;
 use crate::plan::{Body, Call, Local, Nesting, Operation, Plan, ProcedureId, Reading, Role, Slot, Statement};
-use crate::source::Code;
+use crate::rust::Type;
 
 pub struct Printer<'a> {
     pub actions: Actions<'a>,
@@ -38,7 +38,7 @@ impl Printer<'_> {
             Reading::Tree => (quote!(__TreeParser<'_, 'input>), quote!(())),
         };
         let floor = procedure.has_floor.then(|| quote!(mut __floor: u32,));
-        let state = self.state().map(|Code { tokens, .. }| quote!(__state: &mut #tokens));
+        let state = self.state().map(|Type { tokens, .. }| quote!(__state: &mut #tokens));
         let (end_parameter, end) = match self.starts {
             _ if self.is_given_end(id) => (quote!(mut __end: usize,), quote!()),
             Some(_) => (quote!(), quote!(let mut __end = 0;)),
@@ -76,7 +76,7 @@ impl Printer<'_> {
         self.starts.is_some() && matches!(self.plan.procedures[id].role, Role::Branch(..))
     }
 
-    fn state(&self) -> Option<&Code> {
+    fn state(&self) -> Option<&Type> {
         self.actions.grammar.options.state.as_ref().filter(|_| self.plan.reading == Reading::Values)
     }
 

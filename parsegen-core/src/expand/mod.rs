@@ -1,14 +1,15 @@
 //! All that the two macros do, but for talking to the compiler: their input goes in, their output comes out.
 
-mod input;
 mod reports;
+#[cfg(test)]
+mod tests;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
-use self::input::{Module, Struct};
 use crate::diagnostic::{self, Quote};
 use crate::emit::{self, Form};
+use crate::read::module::{Module, Struct};
 use crate::read::{self, Reading};
 use crate::{check, pipeline};
 
@@ -26,22 +27,40 @@ pub struct File {
 
 /// `#[grammar(options)] item`.
 pub fn attribute(options: TokenStream, item: TokenStream, host: &Host) -> TokenStream {
-    let module = match Module::parse(item.clone()) {
+    let module: Module = match syn::parse2(item.clone()) {
         Ok(module) => module,
-        Err(misuse) => return [item, reports::misuse(misuse)].into_iter().collect(),
+        Err(misuse) => return [item, reports::misuse(&misuse)].into_iter().collect(),
     };
-    let (generated, rewritten) = generate(options, module.body.clone(), &Form::Module, host);
+    let Module { outer_attributes, visibility, keyword, name, braces, inner_attributes, items, bodies } =
+        module;
+    let body = (!bodies.is_empty()).then(|| bodies.into_iter().map(|(tokens, _)| tokens).collect());
+    let (generated, rewritten) = generate(options, body, &Form::Module, host);
     // After an error the actions are gone, and what they used should not be reported as unused.
-    let attribute = rewritten.map_or_else(|| quote!([allow(unused)]), |rewritten| documentation(&rewritten));
-    module.with(&attribute, generated)
+    let ours = rewritten.map_or_else(|| quote!([allow(unused)]), |rewritten| documentation(&rewritten));
+    // It comes after the user's own attributes, so that their documentation stays first.
+    let (outer, inner) =
+        if inner_attributes.is_empty() { (quote!(# #ours), quote!()) } else { (quote!(), quote!(#! #ours)) };
+    let mut output = quote!(#(#outer_attributes)* #outer #visibility #keyword #name);
+    braces.surround(&mut output, |contents| {
+        contents.extend(quote!(#(#inner_attributes)* #inner #items #generated))
+    });
+    output
 }
 
 /// `#[derive(Parser)] item`.
 pub fn derive(item: TokenStream, host: &Host) -> TokenStream {
-    match Struct::parse(item) {
-        Ok(Struct { name, options }) => generate(options, None, &Form::Derive(name), host).0,
-        Err(misuse) => reports::misuse(misuse),
+    let Struct { name, options } = match syn::parse2(item) {
+        Ok(derived) => derived,
+        Err(misuse) => return reports::misuse(&misuse),
+    };
+    let mut joined = Vec::new();
+    for (tokens, _) in options {
+        if joined.last().is_some_and(|last: &TokenTree| last.to_string() != ",") {
+            joined.extend(quote!(,));
+        }
+        joined.extend(tokens);
     }
+    generate(joined.into_iter().collect(), None, &Form::Derive(name), host).0
 }
 
 /// The items of the parser and the rewritten grammar, or after an error only stubs.
@@ -52,7 +71,7 @@ fn generate(
     host: &Host,
 ) -> (TokenStream, Option<String>) {
     let mut paths = Vec::new();
-    let Reading { grammar, sources, mut diagnostics, .. } = read::from_tokens(options, body, &mut |path| {
+    let Reading { grammar, sources, mut diagnostics } = read::from_tokens(options, body, &mut |path| {
         let File { bytes, full_path } = (host.read)(path)?;
         paths.push(full_path);
         Ok(bytes)
@@ -78,6 +97,3 @@ fn documentation(rewritten: &str) -> TokenStream {
     let text = format!("\n# The grammar after rewriting\n\n{fence}text\n{}\n{fence}", rewritten.trim_end());
     quote!([doc = #text])
 }
-
-/// A macro on the wrong kind of item: where, and what to do instead.
-struct Misuse(Span, &'static str);

@@ -3,7 +3,6 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::Misuse;
 use crate::diagnostic::{Diagnostic, Quote, Severity, render};
 use crate::ordered::Sort;
 use crate::source::Sources;
@@ -28,8 +27,9 @@ pub fn all(diagnostics: &[Diagnostic], sources: &Sources, quote: Quote) -> Token
     in_order.into_iter().take(MAX_SHOWN).enumerate().map(report).collect()
 }
 
-pub fn misuse(Misuse(span, advice): Misuse) -> TokenStream {
-    error(&format!("{advice} [invalid-input]"), (span, span))
+/// A macro on the wrong kind of item.
+pub fn misuse(misuse: &syn::Error) -> TokenStream {
+    error(&format!("{misuse} [invalid-input]"), (misuse.span(), misuse.span()))
 }
 
 /// rustc underlines the whole call, from its path to its braces, which is the only way to join two spans.

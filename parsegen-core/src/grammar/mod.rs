@@ -8,7 +8,6 @@ mod token_set;
 mod tokens;
 mod values;
 
-pub use code::leaves;
 pub use first::FirstSets;
 pub use options::{Allowance, Ambiguity, Options, Policies};
 pub use rules::*;

@@ -1,6 +1,7 @@
 //! The options that outlive reading. `start`, `file` and `nocase` are already part of the grammar.
 
-use crate::source::{Code, Location};
+use crate::rust::{Path, Type};
+use crate::source::Location;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -11,11 +12,11 @@ pub struct Options {
     /// In bytes.
     pub max_stack: Option<u32>,
     /// The type that actions and guards see as `state`.
-    pub state: Option<Code>,
+    pub state: Option<Type>,
     /// The type of the user's own tokens.
-    pub tokens: Option<Code>,
+    pub tokens: Option<Type>,
     /// The path by which generated code names this library, if not `::parsegen`.
-    pub library: Option<Code>,
+    pub library: Option<Path>,
     pub allowances: Vec<Allowance>,
 }
 

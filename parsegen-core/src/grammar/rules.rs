@@ -1,7 +1,8 @@
 //! Rules, their alternatives, and the items of an alternative.
 
 use super::{AlternativeId, RuleId, TokenId, TokenSet};
-use crate::source::{Code, Location};
+use crate::rust::{Block, Restriction, Type};
+use crate::source::Location;
 
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -11,7 +12,9 @@ pub struct Rule {
     pub location: Location,
     pub docs: Vec<String>,
     pub is_public: bool,
-    pub value_type: Option<Code>,
+    /// Of the functions of a public rule, if they are not plain `pub`.
+    pub restriction: Option<Restriction>,
+    pub value_type: Option<Type>,
     pub alternatives: Vec<AlternativeId>,
     /// The precedence levels, tightest first. Empty in a rule with neither `>` nor an associativity.
     pub levels: Vec<Associativity>,
@@ -33,7 +36,7 @@ pub struct Alternative {
     /// An index into the rule's `levels`; 0 inside a group.
     pub level: usize,
     pub preference: Preference,
-    pub guard: Option<Code>,
+    pub guard: Option<Block>,
     pub action: Option<Action>,
     /// From `# Name`.
     pub name: Option<String>,
@@ -41,7 +44,7 @@ pub struct Alternative {
 
 #[derive(Clone, Debug)]
 pub struct Action {
-    pub block: Code,
+    pub block: Block,
     pub is_fallible: bool,
 }
 
@@ -130,7 +133,16 @@ impl Rule {
     /// A private rule with no type and, so far, no alternative.
     pub fn new(name: String, location: Location) -> Self {
         let (docs, alternatives, levels) = (Vec::new(), Vec::new(), Vec::new());
-        Self { name, location, docs, is_public: false, value_type: None, alternatives, levels }
+        Self {
+            name,
+            location,
+            docs,
+            is_public: false,
+            restriction: None,
+            value_type: None,
+            alternatives,
+            levels,
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use parsegen_runtime::__private as runtime;
 
 use super::{Action, FragmentId, ModeId, TokenId};
-use crate::source::{Code, Location};
+use crate::rust;
+use crate::source::Location;
 
 impl TokenId {
     pub const END: TokenId = TokenId(runtime::END as u32);
@@ -29,10 +30,10 @@ pub struct Token {
     pub docs: Vec<String>,
     /// Whether it is dropped between tokens, so that only a tree holds it.
     pub is_skipped: bool,
-    pub value_type: Option<Code>,
+    pub value_type: Option<rust::Type>,
     pub action: Option<Action>,
     /// With the `tokens` option: the Rust pattern that recognises it, whose bindings its action sees.
-    pub matcher: Option<Code>,
+    pub matcher: Option<rust::Pattern>,
 }
 
 impl Token {
@@ -70,7 +71,7 @@ pub struct LexerRule {
     pub hides_next: bool,
     pub mode_changes: Vec<ModeChange>,
     /// The path of a Rust function that finds where the token really ends.
-    pub finisher: Option<Code>,
+    pub finisher: Option<rust::Expression>,
     /// Only this many bytes of the match are the token, as for the first half of `>>`.
     pub keeps: Option<usize>,
 }

@@ -1,7 +1,7 @@
 //! Which items have a value, and which labels an action sees.
 
 use super::{AlternativeId, Grammar, Item, Label, Symbol};
-use crate::source::Code;
+use crate::rust::Type;
 
 impl Grammar {
     /// Whether `item` is part of its alternative's value where there is no action.
@@ -37,7 +37,7 @@ impl Grammar {
             }
             _ => return false,
         };
-        let text = |written: &Option<Code>| written.as_ref().map(|code| code.tokens.to_string());
+        let text = |written: &Option<Type>| written.as_ref().map(|code| code.tokens.to_string());
         text(declared) == text(&self.rules[alternative.rule].value_type)
     }
 

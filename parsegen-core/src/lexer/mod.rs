@@ -30,7 +30,7 @@ pub(crate) use self::rules::{LexerRuleId, Rules};
 use crate::diagnostic::{Diagnostic, has_errors, lexer as words};
 use crate::grammar::Grammar;
 use crate::id::IdVec;
-use crate::source::Code;
+use crate::rust;
 
 /// The lexer of a grammar.
 #[derive(Debug)]
@@ -38,7 +38,7 @@ pub struct Lexicon {
     /// For the runtime's `Table::new`.
     pub table: Vec<u8>,
     /// The paths of the functions that go with the table.
-    pub finishers: Vec<Code>,
+    pub finishers: Vec<rust::Expression>,
     pub(crate) automata: Automata,
 }
 

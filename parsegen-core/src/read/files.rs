@@ -2,7 +2,6 @@
 
 use std::io;
 
-use super::yacc::is_yacc;
 use crate::diagnostic::{Diagnostic, read as words};
 use crate::source::{Location, Source, SourceId, Sources};
 
@@ -12,7 +11,9 @@ pub const MAX_FILE_SIZE: usize = 16 << 20;
 /// Gives the bytes of the file at a path, which is the `file` option or a neighbour of it.
 pub type Files<'a> = dyn FnMut(&str) -> io::Result<Vec<u8>> + 'a;
 
-/// Adds the file at `path` to `sources`, without its byte-order mark. A failure is reported at `asked_at`.
+/// Adds the file at `path` to `sources`, without its byte-order mark and with `\n` for each line end.
+///
+/// A failure is reported at `asked_at`.
 pub fn load(
     files: &mut Files,
     path: &str,
@@ -23,13 +24,15 @@ pub fn load(
     if bytes.len() > MAX_FILE_SIZE {
         return Err(words::too_large(asked_at, "bytes in a file", MAX_FILE_SIZE).into());
     }
-    // Bison reads bytes, so the comments and the code of a `.y` file may be in any encoding.
-    let bytes = if is_yacc(path) { String::from_utf8_lossy(&bytes).into_owned().into() } else { bytes };
     let text = str::from_utf8(&bytes).map_err(|error| {
-        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        words::not_utf8(asked_at, path, line)
+        let before = with_line_feeds(&String::from_utf8_lossy(&bytes[..error.valid_up_to()]));
+        words::not_utf8(asked_at, path, before.split('\n').count())
     })?;
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
+    let text = with_line_feeds(text.strip_prefix('\u{feff}').unwrap_or(text));
     let (span, _) = sources.spans(asked_at);
     Ok(sources.0.push(Source::File { path: path.to_owned(), text, span }))
+}
+
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

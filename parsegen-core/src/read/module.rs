@@ -1,42 +1,130 @@
-//! Finds the first grammar in a Rust file, for the command, which has no compiler to hand it the parts.
+//! Takes apart the module or the struct that a grammar stands in.
+//!
+//! The macro is handed that item, and the command has to [`find`] it in a file. Other items stay plain tokens, so
+//! their mistakes are left to rustc.
 
-use proc_macro2::Delimiter;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::TokenStreamExt;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::token::Brace;
+use syn::{Attribute, Error, Meta, Token, Visibility, braced};
 
-use super::notation::{Kind, Lexeme};
-use super::reader::Stretch;
+/// What stands between a pair of brackets, and the span of those.
+pub type Part = (TokenStream, Span);
 
 pub struct Module {
-    pub options: Stretch,
-    /// The contents of `bnf!`.
-    pub body: Option<Stretch>,
+    pub outer_attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub keyword: Token![mod],
+    pub name: Ident,
+    pub braces: Brace,
+    pub inner_attributes: Vec<Attribute>,
+    /// All but `bnf!`.
+    pub items: TokenStream,
+    /// The contents of each `bnf!`.
+    pub bodies: Vec<Part>,
 }
 
-/// Looks for `#[grammar(...)]` under any path, so that it also finds the options of a derive.
-pub fn find(lexemes: &[Lexeme]) -> Option<Module> {
-    lexemes.iter().enumerate().find_map(|(index, lexeme)| match &lexeme.kind {
-        Kind::Group(Delimiter::Bracket, inner) if lexemes[..index].last()?.is_punct('#') => {
-            let options = match &inner[..] {
-                [.., name] if name.is_word("grammar") => (Vec::new(), name.location),
-                [.., name, options] if name.is_word("grammar") => contents(options)?,
-                _ => return None,
-            };
-            let is_end = |next: &&Lexeme| next.is_punct(';') || next.is_group(Delimiter::Brace);
-            let items = lexemes[index..].iter().find(is_end).and_then(contents);
-            Some(Module { options, body: items.and_then(|(items, _)| body(&items)) })
+impl Parse for Module {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let (outer_attributes, visibility) = (Attribute::parse_outer(input)?, input.parse()?);
+        if !(input.peek(Token![mod]) && input.peek3(Brace)) {
+            let advice =
+                "`#[grammar]` stands on a module; a struct takes `#[derive(parsegen::Parser)]` first";
+            return Err(Error::new(Span::call_site(), advice));
         }
-        Kind::Group(Delimiter::Brace, inner) => find(inner),
+        let contents;
+        let (keyword, name, braces) = (input.parse()?, input.parse()?, braced!(contents in input));
+        let inner_attributes = Attribute::parse_inner(&contents)?;
+        let (mut items, mut bodies) = (TokenStream::new(), Vec::new());
+        while !contents.is_empty() {
+            let (attributes, ahead) = (Attribute::parse_outer(&contents)?, contents.fork());
+            if !(ahead.parse::<Ident>().is_ok_and(|name| name == "bnf") && ahead.peek(Token![!])) {
+                items.append_all(attributes);
+                items.append(contents.parse::<TokenTree>()?);
+            } else if let Some(cfg) = attributes.iter().find(|attribute| attribute.path().is_ident("cfg")) {
+                let advice = "`cfg` cannot stand on `bnf!`: put it on the module";
+                return Err(Error::new(cfg.bracket_token.span.join(), advice));
+            } else {
+                let (call, _) = (contents.parse::<syn::Macro>()?, contents.parse::<Option<Token![;]>>()?);
+                bodies.push((call.tokens, call.delimiter.span().join()));
+            }
+        }
+        Ok(Self { outer_attributes, visibility, keyword, name, braces, inner_attributes, items, bodies })
+    }
+}
+
+pub struct Struct {
+    pub name: Ident,
+    /// Those of each `#[grammar(...)]`.
+    pub options: Vec<Part>,
+}
+
+impl Parse for Struct {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let (options, _) = (options(&Attribute::parse_outer(input)?), input.parse::<Visibility>()?);
+        if !input.peek(Token![struct]) || input.peek3(Token![<]) {
+            return Err(Error::new(Span::call_site(), "`Parser` is derived for a struct with no generics"));
+        }
+        let (_, name, _): (Token![struct], Ident, TokenStream) =
+            (input.parse()?, input.parse()?, input.parse()?);
+        if options.iter().all(|(tokens, _)| tokens.is_empty()) {
+            return Err(Error::new(
+                name.span(),
+                r#"`Parser` needs `#[grammar(file = "...")]` on the struct"#,
+            ));
+        }
+        Ok(Self { name, options })
+    }
+}
+
+/// The first grammar of a file.
+pub struct Found {
+    pub options: Vec<Part>,
+    /// There is none for a derive. It has lost its `#[grammar]`, as it has when a macro is handed it.
+    pub module: Option<Module>,
+}
+
+/// Looks for `#[grammar]` under any path, at any depth of braces.
+pub fn find(file: TokenStream) -> Option<syn::Result<Found>> {
+    let mut found = None;
+    // The search stops at what it finds, and `syn` would complain of the rest.
+    _ = (|input: ParseStream| search(input, &mut found)).parse2(file);
+    found
+}
+
+fn search(input: ParseStream, found: &mut Option<syn::Result<Found>>) -> syn::Result<()> {
+    while found.is_none() && !input.is_empty() {
+        let item = input.fork();
+        let attributes = Attribute::parse_outer(input).unwrap_or_default();
+        if attributes.iter().any(is_grammar) {
+            let is_derive = input.parse::<Visibility>().is_ok() && input.peek(Token![struct]);
+            let module = (!is_derive).then(|| item.parse::<Module>()).transpose();
+            *found = Some(module.map(|mut module| {
+                module.iter_mut().for_each(|module| module.outer_attributes.retain(|it| !is_grammar(it)));
+                Found { options: options(&attributes), module }
+            }));
+        } else if input.peek(Brace) {
+            let contents;
+            braced!(contents in input);
+            search(&contents, found)?;
+        } else {
+            input.parse::<Option<TokenTree>>()?;
+        }
+    }
+    Ok(())
+}
+
+fn is_grammar(attribute: &Attribute) -> bool {
+    attribute.path().segments.last().is_some_and(|last| last.ident == "grammar")
+}
+
+fn options(attributes: &[Attribute]) -> Vec<Part> {
+    let list = |attribute: &Attribute| match &attribute.meta {
+        Meta::List(list) if is_grammar(attribute) => {
+            Some((list.tokens.clone(), list.delimiter.span().join()))
+        }
         _ => None,
-    })
-}
-
-fn body(items: &[Lexeme]) -> Option<Stretch> {
-    items
-        .windows(3)
-        .find(|call| call[0].is_word("bnf") && call[1].is_punct('!'))
-        .and_then(|call| contents(&call[2]))
-}
-
-fn contents(group: &Lexeme) -> Option<Stretch> {
-    let Kind::Group(_, inner) = &group.kind else { return None };
-    Some((inner.clone(), group.location))
+    };
+    attributes.iter().filter_map(list).collect()
 }

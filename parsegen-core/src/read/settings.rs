@@ -4,9 +4,10 @@ use proc_macro2::Delimiter;
 
 use super::notation::syntax::Name;
 use super::notation::{self, Cursor, Kind, Parsed};
+use super::rust::{self, Written};
 use crate::diagnostic::{Diagnostic, notation as words};
 use crate::grammar::{Ambiguity, Options};
-use crate::source::{Code, Location};
+use crate::source::Location;
 
 /// Each option, and how it is written.
 const FORMS: [(&str, &str); 13] = [
@@ -98,9 +99,9 @@ impl Settings {
             ("file", true) => self.file = Some(cursor.text()?),
             ("lib", true) => self.libraries.push(cursor.text()?.text),
             ("start", true) => self.starts.push(cursor.text()?),
-            ("state", true) => self.options.state = Some(code(cursor)?),
-            ("tokens", true) => self.options.tokens = Some(code(cursor)?),
-            ("crate", true) => self.options.library = Some(code(cursor)?),
+            ("state", true) => self.options.state = Some(code(cursor, rust::value_type)?),
+            ("tokens", true) => self.options.tokens = Some(code(cursor, rust::value_type)?),
+            ("crate", true) => self.options.library = Some(code(cursor, rust::path)?),
             ("max_depth", true) => self.options.max_depth = Some(positive_number(cursor)?),
             ("max_stack", true) => self.options.max_stack = Some(positive_number(cursor)?),
             ("ambiguity", true) => {
@@ -118,16 +119,16 @@ impl Settings {
 
 fn positive_number(cursor: &mut Cursor) -> Option<u32> {
     let Kind::Number(digits) = cursor.kind()? else { return None };
-    let number = digits.replace('_', "").parse().ok().filter(|&number| number > 0)?;
+    let number =
+        syn::parse_str::<syn::LitInt>(digits).ok()?.base10_parse().ok().filter(|&number| number > 0)?;
     cursor.advance();
     Some(number)
 }
 
-/// A type or a path.
-fn code(cursor: &mut Cursor) -> Option<Code> {
+fn code<T>(cursor: &mut Cursor, parse: fn(Written) -> Parsed<T>) -> Option<T> {
     let start = *cursor;
     skip_to_comma(cursor);
-    cursor.code_since(start, "a type").ok().filter(|_| !matches!(start.kind(), Some(Kind::Text { .. })))
+    cursor.code_since(start, "Rust").and_then(parse).ok()
 }
 
 /// Passes the commas of `HashMap<A, B>`.

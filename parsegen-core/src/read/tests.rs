@@ -3,7 +3,6 @@ use expect_test::{Expect, expect};
 use super::*;
 use crate::diagnostic::render;
 use crate::grammar::{AlternativeId, Item, Operand, Preference, Symbol, TokenSet};
-use crate::pipeline::analyze;
 
 /// Compares the rules, and then each mode's tokens in order of priority.
 fn reads(text: &str, expected: Expect) {
@@ -196,11 +195,11 @@ fn tokens_and_text_read_alike() {
 }
 
 #[test]
-fn a_rust_file_gives_its_first_grammar() {
-    let rust = r#"#![allow(unused)] fn main() {} mod outer { #[parsegen::grammar(tree)] pub(crate) mod g { use a::{b}; bnf! { s ::= "x"; } } }"#;
+fn a_rust_file_gives_every_part_of_its_first_grammar() {
+    let rust = r#"#![allow(unused)] fn main() {} mod outer { #[parsegen::grammar(tree)] pub(crate) mod g { use a::{b}; const É: char = 'é'; bnf! { s ::= t; } bnf!(t ::= "x"); } }"#;
     let Reading { grammar, diagnostics, .. } = from_file("linear", "main.rs", &mut |_| Ok(rust.into()));
     assert_eq!(diagnostics, []);
-    assert!(grammar.options.tree && grammar.options.linear && grammar.rules.len() == 1);
+    assert!(grammar.options.tree && grammar.options.linear && grammar.rules.len() == 2);
 }
 
 #[test]
@@ -297,27 +296,20 @@ fn past_a_limit_comes_one_error() {
 }
 
 #[test]
-fn mangled_grammars_never_panic() {
-    let sample = r#"skip " " ; #[push(m)] token T : u8 ::= F +? r"[a-z]" =>? { text . parse ( ) } ; fragment F ::= "0" ... "9" ++ "_" ;
-        mode m { #[pop] token "}" ; } l ! ( x ) : Vec < x > ::= #[trailing] x ** "," ; #[also("if")] token I ::= "i" | "j" ;
-        pub e : u8 ::= T | n = @ l ! ( e ) "}" => { 1 } # List > #[right] e #[split] ">>" e | if { ok } [ I "if" ] < a - b > ;
-        < a - b > -> ε | #[nocase] "x" #[prefer] ( "a" ... "z" EOF ) ?"#;
-    let mut random = fastrand::Rng::with_seed(1);
-    let pieces = Vec::from_iter(sample.split_whitespace());
-    let mut refused = 0;
-    for _ in 0..300 {
-        let mut mangled = pieces.clone();
-        for _ in 0..random.usize(1..4) {
-            let (at, other) = (random.usize(..mangled.len()), pieces[random.usize(..pieces.len())]);
-            mangled.splice(at..at + random.usize(..2), random.bool().then_some(other));
+fn a_line_may_end_in_any_way() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text =
+            "// One.\n/// Two.\na ::= b; // Three.\nb ::= \"x\" => { // Four.\n};\n".replace('\n', end);
+        let rules = bnf(&text).rules;
+        assert_eq!(Vec::from_iter(rules.values().map(|rule| rule.docs.join("|"))), [" Two.", ""]);
+        for (path, bytes, place) in [
+            ("g.bnf", [text.as_bytes(), b"c ::= d;"].concat(), "g.bnf:6:7"),
+            ("g.bnf", [text.as_bytes(), b"\xff"].concat(), "on line 6"),
+            ("G.g4", format!("grammar G; // One.{end}s: d;").into(), "G.g4:2:4"),
+        ] {
+            let Reading { sources, diagnostics, .. } = from_file("", path, &mut |_| Ok(bytes.clone()));
+            let message = render(&diagnostics[0], &sources, &|_| None);
+            assert!(message.contains(place), "{message}");
         }
-        let Reading { grammar, sources, mut diagnostics, .. } = from_text("tree", &mangled.join(" "));
-        if analyze(&grammar, &mut diagnostics).is_none() {
-            crate::emit::stubs(&grammar, &sources, &crate::emit::Form::Module);
-            assert!(has_errors(&diagnostics));
-            refused += 1;
-        }
-        assert!(diagnostics.iter().all(|diagnostic| render(diagnostic, &sources, &|_| None).contains("-->")));
     }
-    assert!(refused > 150);
 }

@@ -1,6 +1,7 @@
 //! Lets a fallible action return any error that can be displayed, or leave its type open.
 
 use core::fmt::Display;
+use core::marker::PhantomData;
 
 use crate::ActionError;
 
@@ -15,6 +16,20 @@ impl<T> Fallible<T, ActionError> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settle(self) -> Result<T, ActionError> {
         self.0
+    }
+}
+
+/// Gives the results by which an action leaves one type of value, and each its own type of error.
+pub struct Exit<T>(PhantomData<fn() -> T>);
+
+impl<T> Exit<T> {
+    /// The only one.
+    pub const NEW: Self = Self(PhantomData);
+
+    /// `result`, ready to be settled.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn with<E>(&self, result: Result<T, E>) -> Fallible<T, E> {
+        Fallible(result)
     }
 }
 

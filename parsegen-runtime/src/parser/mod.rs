@@ -19,7 +19,7 @@ mod trees;
 use alloc::vec::Vec;
 
 pub use self::cursor::Cursor;
-pub use self::fallible::{Fallible, Settle};
+pub use self::fallible::{Exit, Fallible, Settle};
 pub use self::gather::Gather;
 pub use self::input::{Buffered, Input, Scan, Source, TableScan, has};
 pub use self::lookahead::Adaptive;

@@ -90,6 +90,7 @@ impl<'a> Lowering<'a> {
                 let id = self.grammar.rules.push(Rule {
                     docs: rule.docs.clone(),
                     is_public: rule.is_public,
+                    restriction: rule.restriction.clone(),
                     value_type: rule.value_type.clone(),
                     ..Rule::new(rule.name.text.clone(), rule.name.location)
                 });

@@ -62,13 +62,11 @@ impl<'a> Lowering<'a> {
         if self.instances.items > MAX_ITEMS {
             return Ok(None);
         }
-        let pairs = template.parameters.iter().map(|name| &*name.text).zip(arguments);
-        let bindings = HashMap::from_iter(pairs.clone());
+        let bindings = HashMap::from_iter(template.parameters.iter().map(|name| &*name.text).zip(arguments));
+        let (value_type, named) = self.instance_type(template, arguments)?;
         let mut alternatives = template.alternatives.clone();
-        for (name, argument) in pairs {
-            if template.value_type.as_ref().is_some_and(|written| written.mentions(name))
-                && self.is_only_text(argument)?
-            {
+        for (name, argument) in named {
+            if self.is_only_text(argument)? {
                 alternatives.iter_mut().for_each(|alternative| keep_value(alternative, name));
             }
         }
@@ -77,8 +75,6 @@ impl<'a> Lowering<'a> {
             self.instances.items = usize::MAX;
             return Err(words::endless_expansion(*location, text).into());
         }
-        let value_type =
-            template.value_type.as_ref().map(|written| self.instance_type(written, &bindings)).transpose()?;
         let rule = Rule::new(self.instance_name(text, arguments), template.name.location);
         let rule = self.grammar.rules.push(Rule { docs: template.docs.clone(), value_type, ..rule });
         self.instances.known.insert(key, rule);

@@ -1,50 +1,37 @@
 //! The type of a rule with parameters, in which a parameter stands for the type of its argument.
 
-use std::collections::HashMap;
-
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::{Lowering, Meaning};
 use crate::diagnostic::names as words;
 use crate::read::notation::Parsed;
-use crate::read::notation::syntax::{Alternative, Item, Term};
-use crate::source::Code;
+use crate::read::notation::syntax::{Alternative, Item, Rule, Term};
+use crate::read::rust;
+use crate::rust::Type;
 
 /// The most tokens that an argument's type may have, since `twice!(x): (x, x)` doubles them with each use.
 const MAX_TOKENS: usize = 1000;
 
-impl Lowering<'_> {
-    pub(super) fn instance_type(&mut self, written: &Code, bindings: &HashMap<&str, &Item>) -> Parsed<Code> {
-        Ok(Code { tokens: self.with_argument_types(written.tokens.clone(), bindings)?, ..*written })
-    }
+/// A parameter and its argument.
+type Binding<'a> = (&'a str, &'a Item);
 
-    fn with_argument_types(
+impl Lowering<'_> {
+    /// The type of the rule that `template` becomes with these `arguments`, and the parameters that it names.
+    pub(super) fn instance_type<'t>(
         &mut self,
-        written: TokenStream,
-        bindings: &HashMap<&str, &Item>,
-    ) -> Parsed<TokenStream> {
-        let (mut tokens, mut previous) = (TokenStream::new(), [' '; 2]);
-        for tree in written {
-            let is_qualified = matches!(previous, [':', ':'] | [_, '\'']);
-            previous = [previous[1], if let TokenTree::Punct(punct) = &tree { punct.as_char() } else { ' ' }];
-            match &tree {
-                TokenTree::Group(group) => {
-                    let mut inner =
-                        Group::new(group.delimiter(), self.with_argument_types(group.stream(), bindings)?);
-                    inner.set_span(group.span());
-                    tokens.extend([TokenTree::Group(inner)]);
-                }
-                TokenTree::Ident(name) if !is_qualified => {
-                    match bindings.get(name.to_string().trim_start_matches("r#")) {
-                        Some(argument) => tokens.extend(self.argument_type(argument)?),
-                        None => tokens.extend([tree]),
-                    }
-                }
-                _ => tokens.extend([tree]),
-            }
-        }
-        Ok(tokens)
+        template: &'t Rule,
+        arguments: &'t [Item],
+    ) -> Parsed<(Option<Type>, Vec<Binding<'t>>)> {
+        let Some(written) = &template.value_type else { return Ok((None, Vec::new())) };
+        let (mut named, mut mistake) = (Vec::new(), None);
+        let value_type = rust::substitute((written.tokens.clone(), written.location), &mut |name| {
+            let mut pairs = template.parameters.iter().map(|parameter| &*parameter.text).zip(arguments);
+            let pair = pairs.find(|(parameter, _)| *parameter == name).filter(|_| mistake.is_none())?;
+            named.push(pair);
+            self.argument_type(pair.1).map_err(|found| mistake = Some(found)).ok()
+        })?;
+        mistake.map_or(Ok((Some(value_type), named)), Err)
     }
 
     /// Whether `argument` gives a value only where one is wanted, as a literal does.
@@ -66,7 +53,7 @@ impl Lowering<'_> {
         let library =
             self.settings.options.library.as_ref().map_or(quote!(::parsegen), |path| path.tokens.clone());
         let (text, is_wanted) = (quote!(&'input str), is_wanted || item.label.is_some());
-        let written = |code: &Option<Code>| code.as_ref().map(|code| code.tokens.clone());
+        let written = |code: &Option<Type>| code.as_ref().map(|code| code.tokens.clone());
         let value = match &item.term {
             Term::Bare(word) if self.is_bare_literal(word) => is_wanted.then_some(text),
             Term::Literal { .. } | Term::Range(..) | Term::Regex(_) => is_wanted.then_some(text),

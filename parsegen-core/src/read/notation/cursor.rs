@@ -2,10 +2,13 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 
+use super::lexeme::tokens_of;
 use super::syntax::Name;
 use super::{Kind, Lexeme, Parsed};
 use crate::diagnostic::{Diagnostic, notation as words};
-use crate::source::{Code, Location, Source, Sources};
+use crate::read::rust::{self, MAX_STACK, Written};
+use crate::rust::Block;
+use crate::source::{Location, Source, Sources};
 
 /// Copy it to look ahead.
 #[derive(Clone, Copy)]
@@ -118,30 +121,34 @@ impl<'a> Cursor<'a> {
     }
 
     /// A Rust block, with its braces.
-    pub fn block(&mut self) -> Parsed<Code> {
+    pub fn block(&mut self, is_fallible: bool) -> Parsed<Block> {
         if !self.is_at_group(Delimiter::Brace) {
             return Err(self.expected("a block", "put the Rust code between `{` and `}`"));
         }
         let start = *self;
         self.advance();
-        self.code_since(start, "a block")
+        Ok(rust::block(self.code_since(start, "a block")?, is_fallible))
     }
 
     /// The Rust code from `start` up to this cursor, which must be `what` and so cannot be empty.
-    pub fn code_since(&self, start: Cursor, what: &str) -> Parsed<Code> {
+    pub fn code_since(&self, start: Cursor, what: &str) -> Parsed<Written> {
         let lexemes = &start.rest[..start.rest.len() - self.rest.len()];
         if lexemes.is_empty() {
             return Err(self.expected(what, &format!("write {what} here")));
         }
         let location = start.location().to(self.previous);
         let tokens = match &self.sources.0[location.source] {
-            Source::Tokens(_) => lexemes.iter().filter_map(|lexeme| lexeme.tree.clone()).collect(),
+            Source::Tokens(_) => tokens_of(lexemes),
             Source::File { text, span, .. } => {
-                let code = text[location.start as usize..location.end as usize].replace("\r\n", "\n");
-                respanned(code.parse().map_err(|_| words::not_rust(location))?, *span)
+                let code = &text[location.start as usize..location.end as usize];
+                let tokens = code.parse().map_err(|_| words::not_rust(location, what, "invalid literal"))?;
+                respanned(tokens, *span)
             }
         };
-        Ok(Code { tokens, location })
+        if rust::stack_needed(&tokens) > MAX_STACK {
+            return Err(words::rust_too_deep(location).into());
+        }
+        Ok((tokens, location))
     }
 }
 

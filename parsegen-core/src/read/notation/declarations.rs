@@ -7,7 +7,8 @@ use super::marks::{self, Marks};
 use super::syntax::{Alternative, Body, Declarations, Item, Name, Role, Rule, Term, Token, TokenMarks};
 use super::{Cursor, Kind, Parsed};
 use crate::diagnostic::{Diagnostic, notation as words};
-use crate::source::Code;
+use crate::read::rust;
+use crate::rust::{Restriction, Type};
 
 /// The words that are names only between angle brackets.
 pub const KEYWORDS: [&str; 6] = ["pub", "token", "fragment", "skip", "mode", "if"];
@@ -23,14 +24,27 @@ pub fn declarations(cursor: Cursor, has_lexer: bool, diagnostics: &mut Vec<Diagn
 pub fn is_at_declaration(mut cursor: Cursor) -> bool {
     while marks::next_mark(&mut cursor).is_some() {}
     let mut after = cursor;
+    if eat_visibility(&mut after) && is_at_head(after) {
+        return true;
+    }
+    after = cursor;
     match after.word().as_ref().map(|word| &*word.text) {
-        Some("pub") if is_at_head(after) => true,
         Some("token" | "fragment") if is_at_head(after) || after.text().is_some() => true,
         Some("mode") if after.word().is_some() && after.is_at_group(Delimiter::Brace) => true,
         Some("skip") if matches!(after.kind(), Some(Kind::Text { .. } | Kind::Group(..))) => true,
         Some("skip") if after.is_at("#") || (!is_at_head(after) && after.word().is_some()) => true,
         _ => is_at_head(cursor),
     }
+}
+
+/// Passes `pub`, or one such as `pub(crate)`.
+fn eat_visibility(cursor: &mut Cursor) -> bool {
+    let is_public = cursor.eat_word("pub");
+    let scope = { *cursor }.group(Delimiter::Parenthesis).and_then(|mut contents| contents.word());
+    if is_public && scope.is_some_and(|first| ["crate", "self", "super", "in"].contains(&&*first.text)) {
+        cursor.advance();
+    }
+    is_public
 }
 
 fn is_at_head(mut cursor: Cursor) -> bool {
@@ -72,15 +86,17 @@ impl Parser<'_> {
         match KEYWORDS.into_iter().find(is_keyword) {
             Some(keyword) if is_at_head(*cursor) => {
                 self.diagnostics.push(words::keyword_as_name(cursor.location(), keyword));
-                self.rule(cursor, &mut marks, false)?;
+                self.rule(cursor, &mut marks, false, None)?;
             }
             Some("mode") => self.mode(cursor)?,
             Some("token") => self.token(cursor, &mut marks, Role::Named)?,
             Some("fragment") => self.token(cursor, &mut marks, Role::Fragment)?,
             Some("skip") => self.token(cursor, &mut marks, Role::Skip)?,
             _ => {
-                let is_public = cursor.eat_word("pub");
-                self.rule(cursor, &mut marks, is_public)?;
+                let start = *cursor;
+                let is_public = eat_visibility(cursor);
+                let restriction = is_public.then(|| rust::restriction(cursor.code_since(start, "`pub`")?));
+                self.rule(cursor, &mut marks, is_public, restriction.transpose()?.flatten())?;
             }
         }
         self.found.allowances.extend(marks.allowances(start.to(cursor.previous))?);
@@ -106,7 +122,13 @@ impl Parser<'_> {
     }
 
     /// Keeps as much of a broken rule as was read, so that its mentions cause no further errors.
-    fn rule(&mut self, cursor: &mut Cursor, marks: &mut Marks, is_public: bool) -> Parsed<()> {
+    fn rule(
+        &mut self,
+        cursor: &mut Cursor,
+        marks: &mut Marks,
+        is_public: bool,
+        restriction: Option<Restriction>,
+    ) -> Parsed<()> {
         let is_angled = cursor.is_at("<");
         let help = "a grammar is a list of `name ::= ...;`, `token`, `fragment`, `skip` and `mode`";
         let name = cursor.name().ok_or_else(|| cursor.expected("the name of a rule", help))?;
@@ -114,7 +136,16 @@ impl Parser<'_> {
             self.diagnostics.push(words::inside_mode(name.location, "a rule"));
         }
         let (parameters, alternatives, docs) = (Vec::new(), Vec::new(), marks.docs());
-        let mut rule = Rule { name, is_angled, is_public, docs, parameters, value_type: None, alternatives };
+        let mut rule = Rule {
+            name,
+            is_angled,
+            is_public,
+            restriction,
+            docs,
+            parameters,
+            value_type: None,
+            alternatives,
+        };
         let outcome = rest_of_rule(cursor, &mut rule);
         self.found.rules.push(rule);
         outcome
@@ -158,7 +189,7 @@ impl Parser<'_> {
             while !(cursor.is_at_end() || cursor.is_at(";") || cursor.is_at("=>") || is_at_keyword(*cursor)) {
                 cursor.advance();
             }
-            Body::Matcher(cursor.code_since(start, "a Rust pattern")?)
+            Body::Matcher(rust::pattern(cursor.code_since(start, "a Rust pattern")?)?)
         };
         if token.role == Role::Named {
             token.action = expressions::action(cursor)?;
@@ -191,19 +222,26 @@ fn rest_of_rule(cursor: &mut Cursor, rule: &mut Rule) -> Parsed<()> {
 }
 
 /// `: Type`, which reaches to the arrow.
-fn value_type(cursor: &mut Cursor) -> Parsed<Option<Code>> {
+fn value_type(cursor: &mut Cursor) -> Parsed<Option<Type>> {
     if cursor.is_at("::=") || !cursor.eat(":") {
         return Ok(None);
     }
     let start = *cursor;
+    // Only the literals of `extern "C"` and of a constant argument, as in `Sep<','>`, belong to a type.
+    let mut takes_literal = false;
     while !(cursor.is_at("::=") || cursor.is_at("->")) {
         let is_literal = matches!(cursor.kind(), Some(Kind::Text { .. } | Kind::BadLiteral(_)));
-        if is_literal || cursor.is_at_end() || [";", "|", "=>"].iter().any(|end| cursor.is_at(end)) {
+        if (is_literal && !takes_literal)
+            || cursor.is_at_end()
+            || [";", "|", "=>"].iter().any(|end| cursor.is_at(end))
+        {
             return Err(cursor.expected(
                 "`::=` after the type",
                 "write `name: Type ::= ...` for a rule, or `name=item` for a label",
             ));
         }
+        takes_literal =
+            ["<", ",", "="].iter().any(|mark| cursor.is_at(mark)) || cursor.rest[0].is_word("extern");
         // The `->` of a function type is not the rule's.
         if !["fn", "Fn", "FnMut", "FnOnce"].iter().any(|word| cursor.eat_word(word)) {
             cursor.advance();
@@ -211,7 +249,7 @@ fn value_type(cursor: &mut Cursor) -> Parsed<Option<Code>> {
             cursor.eat("->");
         }
     }
-    cursor.code_since(start, "a type").map(Some)
+    rust::value_type(cursor.code_since(start, "a type")?).map(Some)
 }
 
 fn arrow(cursor: &mut Cursor) -> Parsed<()> {

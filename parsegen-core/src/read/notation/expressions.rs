@@ -45,7 +45,7 @@ pub fn action(cursor: &mut Cursor) -> Parsed<Option<Action>> {
         return Ok(None);
     }
     let is_fallible = cursor.eat("?");
-    Ok(Some(Action { block: cursor.block()?, is_fallible }))
+    Ok(Some(Action { block: cursor.block(is_fallible)?, is_fallible }))
 }
 
 fn alternative(cursor: &mut Cursor, context: Context, starts_level: bool) -> Parsed<Alternative> {
@@ -58,7 +58,7 @@ fn alternative(cursor: &mut Cursor, context: Context, starts_level: bool) -> Par
     if context != Context::Pattern {
         if is_at_guard(*cursor) {
             cursor.advance();
-            alternative.guard = Some(cursor.block()?);
+            alternative.guard = Some(cursor.block(false)?);
             marks.parse_more(cursor)?;
         }
         alternative.preference = marks.preference().unwrap_or_default();

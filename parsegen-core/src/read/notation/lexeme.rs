@@ -1,11 +1,14 @@
 //! Rust's token trees with a [`Location`] each, which a macro's input and a file both become.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 
 use super::literal;
 use crate::grammar::MAX_NESTING;
 use crate::id::Id;
 use crate::source::{Location, Source, SourceId, Sources};
+
+/// Lexemes, and the location of what holds them.
+pub type Stretch = (Vec<Lexeme>, Location);
 
 #[derive(Clone, Debug)]
 pub struct Lexeme {
@@ -13,6 +16,8 @@ pub struct Lexeme {
     pub location: Location,
     /// What the macro was given. In a file the location leads to the text instead.
     pub tree: Option<TokenTree>,
+    /// The invisible group that starts here, in which `macro_rules!` has put a `$t`, and how many lexemes it holds.
+    pub substituted: Option<(Group, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +37,10 @@ pub enum Kind {
 }
 
 impl Lexeme {
+    pub fn in_file(kind: Kind, location: Location) -> Self {
+        Self { kind, location, tree: None, substituted: None }
+    }
+
     pub fn is_word(&self, wanted: &str) -> bool {
         matches!(&self.kind, Kind::Word(word) if word == wanted)
     }
@@ -46,13 +55,27 @@ impl Lexeme {
 }
 
 /// Adds `tokens` to `sources`, and gives their lexemes and the location of them all.
-pub fn lexemes_of_tokens(tokens: TokenStream, sources: &mut Sources) -> (Vec<Lexeme>, Location) {
+pub fn lexemes_of_tokens(tokens: TokenStream, sources: &mut Sources) -> Stretch {
     let source = SourceId::new(sources.0.len());
     let (mut lexemes, mut spans) = (Vec::new(), Vec::new());
     convert(tokens, source, 0, &mut spans, &mut lexemes);
     let end = spans.len() as u32;
     sources.0.push(Source::Tokens(spans));
     (lexemes, Location { source, start: 0, end })
+}
+
+/// The macro's tokens that `lexemes` came from.
+pub fn tokens_of(mut lexemes: &[Lexeme]) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    while let Some(first) = lexemes.first() {
+        let (tree, count) = match &first.substituted {
+            Some((group, count)) if *count <= lexemes.len() => (Some(group.clone().into()), *count),
+            _ => (first.tree.clone(), 1),
+        };
+        tokens.extend(tree);
+        lexemes = &lexemes[count..];
+    }
+    tokens
 }
 
 fn convert(
@@ -62,17 +85,21 @@ fn convert(
     spans: &mut Vec<Span>,
     out: &mut Vec<Lexeme>,
 ) {
-    // `macro_rules!` wraps what it substitutes in invisible groups, which mean nothing here.
-    let mut streams = vec![tokens.into_iter()];
-    while let Some(stream) = streams.last_mut() {
+    // Invisible groups mean nothing to the notation, so their contents stand among the other lexemes.
+    let mut streams = vec![(tokens.into_iter(), None::<(Group, usize)>)];
+    while let Some((stream, _)) = streams.last_mut() {
         let Some(tree) = stream.next() else {
-            streams.pop();
+            if let Some((_, Some((group, first)))) = streams.pop()
+                && let count @ 2.. = out.len() - first
+            {
+                out[first].substituted = Some((group, count));
+            }
             continue;
         };
         let start = spans.len() as u32;
         let kind = match &tree {
             TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                streams.push(group.stream().into_iter());
+                streams.push((group.stream().into_iter(), Some((group.clone(), out.len()))));
                 continue;
             }
             TokenTree::Group(group) => {
@@ -96,6 +123,6 @@ fn convert(
             spans.push(tree.span());
         }
         let location = Location { source, start, end: spans.len() as u32 };
-        out.push(Lexeme { kind, location, tree: Some(tree) });
+        out.push(Lexeme { kind, location, tree: Some(tree), substituted: None });
     }
 }

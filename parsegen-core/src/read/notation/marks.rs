@@ -8,6 +8,7 @@ use super::syntax::{Name, Role, TokenMarks};
 use super::{Cursor, Parsed};
 use crate::diagnostic::{WARNINGS, notation as words};
 use crate::grammar::{Allowance, Associativity, Preference};
+use crate::read::rust;
 use crate::source::Location;
 
 /// Each mark's name, and a cursor just after that name.
@@ -95,7 +96,7 @@ impl<'a> Marks<'a> {
                 while !end.is_at_end() {
                     end.advance();
                 }
-                marks.finisher = Some(end.code_since(path, "the path of a function")?);
+                marks.finisher = Some(rust::expression(end.code_since(path, "the path of a function")?)?);
             }
         }
         if matches!(role, Role::Named | Role::Literal) {

@@ -1,7 +1,8 @@
 //! The notation as it was written, before any name is looked up.
 
 use crate::grammar::{Action, Allowance, Associativity, Label, Preference};
-use crate::source::{Code, Location};
+use crate::rust::{Block, Expression, Pattern, Restriction, Type};
+use crate::source::Location;
 
 /// A name or a literal, and where it stands.
 #[derive(Clone, Debug)]
@@ -23,9 +24,10 @@ pub struct Rule {
     pub name: Name,
     pub is_angled: bool,
     pub is_public: bool,
+    pub restriction: Option<Restriction>,
     pub docs: Vec<String>,
     pub parameters: Vec<Name>,
-    pub value_type: Option<Code>,
+    pub value_type: Option<Type>,
     /// A mistake that was already reported leaves none.
     pub alternatives: Vec<Alternative>,
 }
@@ -38,7 +40,7 @@ pub struct Token {
     /// The `mode` block it stands in.
     pub mode: Option<Name>,
     pub marks: TokenMarks,
-    pub value_type: Option<Code>,
+    pub value_type: Option<Type>,
     pub body: Body,
     pub action: Option<Action>,
 }
@@ -56,7 +58,7 @@ pub enum Role {
 pub enum Body {
     Pattern(Vec<Alternative>),
     /// With the `tokens` option: a Rust pattern.
-    Matcher(Code),
+    Matcher(Pattern),
     /// A mistake in it was already reported.
     Broken,
 }
@@ -67,7 +69,7 @@ pub struct TokenMarks {
     pub description: Option<String>,
     pub nocase: bool,
     pub also: Vec<Name>,
-    pub finisher: Option<Code>,
+    pub finisher: Option<Expression>,
     pub pops: bool,
     pub pushes: Option<Name>,
 }
@@ -80,7 +82,7 @@ pub struct Alternative {
     pub follows_level: bool,
     pub associativity: Option<Associativity>,
     pub preference: Preference,
-    pub guard: Option<Code>,
+    pub guard: Option<Block>,
     pub action: Option<Action>,
     pub name: Option<String>,
 }

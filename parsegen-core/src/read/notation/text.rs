@@ -13,8 +13,9 @@ use crate::source::{Location, SourceId};
 const MAX_BRACKETS: usize = 256;
 const PUNCTUATION: &str = "~!@#$%^&*-=+|;:,<.>/?";
 
-pub fn lexemes_of_file(text: &str, source: SourceId) -> Parsed<Vec<Lexeme>> {
-    let mut scanner = Scanner { text, source, offset: 0, lexemes: Vec::new(), open: Vec::new() };
+/// Those of `text` from `offset` on.
+pub fn lexemes_of_file(text: &str, offset: usize, source: SourceId) -> Parsed<Vec<Lexeme>> {
+    let mut scanner = Scanner { text, source, offset, lexemes: Vec::new(), open: Vec::new() };
     while let Some(first) = scanner.rest().chars().next() {
         scanner.step(first)?;
     }
@@ -84,8 +85,8 @@ impl<'a> Scanner<'a> {
         let block = || comment.strip_prefix("/**").filter(|doc| !doc.starts_with('*'))?.strip_suffix("*/");
         let Some(doc) = line.or_else(block) else { return };
         let location = self.since(start);
-        let lexeme = |kind| Lexeme { kind, location, tree: None };
-        let value = Kind::Text { value: doc.replace('\r', ""), is_raw: false };
+        let lexeme = |kind| Lexeme::in_file(kind, location);
+        let value = Kind::Text { value: doc.to_owned(), is_raw: false };
         let mark = [Kind::Word("doc".into()), Kind::Punct('='), value].map(lexeme);
         let mark = [Kind::Punct('#'), Kind::Group(Delimiter::Bracket, mark.into())];
         self.lexemes.extend(mark.map(lexeme));
@@ -106,7 +107,7 @@ impl<'a> Scanner<'a> {
             Some(Bracket { delimiter, start, before }) if delimiter == delimiter_of(bracket) => {
                 let kind = Kind::Group(delimiter, std::mem::replace(&mut self.lexemes, before));
                 self.offset += 1;
-                self.lexemes.push(Lexeme { kind, location: self.since(start), tree: None });
+                self.lexemes.push(Lexeme::in_file(kind, self.since(start)));
                 Ok(())
             }
             open => {
@@ -118,7 +119,7 @@ impl<'a> Scanner<'a> {
 
     fn take(&mut self, length: usize, kind: Kind) {
         self.offset += length;
-        self.lexemes.push(Lexeme { kind, location: self.since(self.offset - length), tree: None });
+        self.lexemes.push(Lexeme::in_file(kind, self.since(self.offset - length)));
     }
 
     fn rest(&self) -> &'a str {

@@ -15,11 +15,12 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use crate::diagnostic::{Diagnostic, has_errors};
-use crate::grammar::{AlternativeId, Grammar, TokenId};
+use super::{Files, Reader, Reading};
+use crate::diagnostic::has_errors;
+use crate::grammar::{Allowance, AlternativeId, Grammar, TokenId};
 use crate::id::IdVec;
 use crate::lr::{Method, Precedence};
-use crate::source::{Location, Source, SourceId, Sources};
+use crate::source::{Location, SourceId};
 
 /// What a `.y` file declares about its LR table.
 #[derive(Clone, Debug)]
@@ -62,12 +63,24 @@ pub fn is_yacc(path: &str) -> bool {
 }
 
 /// Every alternative of the result is plain BNF, and they are numbered as Bison numbers its rules.
-pub fn read(
-    source: SourceId,
-    sources: &Sources,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Option<(Grammar, Declarations)> {
-    let Source::File { text, .. } = &sources.0[source] else { return None };
+pub fn from_file(options: &str, path: &str, files: &mut Files) -> (Reading, Option<Declarations>) {
+    // Bison reads bytes, so the comments and the code of a `.y` file may be in any encoding.
+    let files = &mut |path: &str| Ok(String::from_utf8_lossy(&files(path)?).into_owned().into());
+    let mut declarations = None;
+    let reading = Reader::with_options(options, files).read_file(path, |source, reader| {
+        let grammar;
+        (grammar, declarations) = read(source, reader).unzip();
+        grammar
+    });
+    (reading, declarations)
+}
+
+fn read(source: SourceId, reader: &mut Reader) -> Option<(Grammar, Declarations)> {
+    reader.require_own_lexer("a yacc grammar");
+    // Many of its tokens only name a precedence, and the lexer is not the author's.
+    let allowances = ["unused-token", "shadowed-token"].map(|code| Allowance { code, scope: None });
+    reader.settings.options.allowances.extend(allowances);
+    let (text, diagnostics) = (reader.sources.text(source)?, &mut reader.diagnostics);
     let file = scan::scan(text, source).and_then(|lexemes| parse::parse(&lexemes));
     let file = file.map_err(|mistake| diagnostics.push(*mistake)).ok()?;
     let (mut grammar, declarations) = build::build(&file, diagnostics);

@@ -6,15 +6,15 @@ use crate::ambiguity::written_alternative;
 use crate::diagnostic::has_errors;
 use crate::grammar::Preference;
 use crate::pipeline;
-use crate::read::{Reading, from_file};
+use crate::read::Reading;
 
 fn read(text: &str) -> Reading {
-    from_file("", "g.y", &mut |_| Ok(text.into()))
+    super::from_file("", "g.y", &mut |_| Ok(text.into())).0
 }
 
 /// Each production in order, with its level, its mark and the token of its precedence.
 fn check(text: &str, expected: Expect) {
-    let Reading { grammar, diagnostics, yacc, .. } = read(text);
+    let (Reading { grammar, diagnostics, .. }, yacc) = super::from_file("", "g.y", &mut |_| Ok(text.into()));
     assert_eq!(diagnostics, []);
     let yacc = yacc.unwrap();
     let lines = grammar.alternatives.iter().map(|(id, alternative)| {
