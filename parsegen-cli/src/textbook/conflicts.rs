@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parsegen_core::diagnostic::{Diagnostic, yacc as words};
+use parsegen_core::diagnostic::Diagnostic;
 use parsegen_core::lr::{Automaton, ProductionId, Sets, Table, Terminal};
-use parsegen_core::read::yacc::Declarations;
+use parsegen_core::read::yacc::{Declarations, words};
 
 use super::{Lists, Plain, default_method};
 use crate::failure::Outcome;

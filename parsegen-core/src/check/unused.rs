@@ -1,13 +1,13 @@
 //! Warns of rules, tokens and fragments that play no part.
 
-use crate::diagnostic::{Diagnostic, check as words, names::unused_rule};
+use crate::diagnostic::{Diagnostic, check as words};
 use crate::grammar::{Fragment, Grammar, Symbol, TokenId, TokenSet};
 use crate::graph;
 
 pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let is_reached = graph::reachable(&grammar.references(), grammar.public_rules());
     let unreached = grammar.rules.iter().filter(|&(id, _)| !is_reached[id]);
-    diagnostics.extend(unreached.map(|(_, rule)| unused_rule(rule.location, &rule.name)));
+    diagnostics.extend(unreached.map(|(_, rule)| words::unused_rule(rule.location, &rule.name)));
 
     let mut used = TokenSet::from_iter([TokenId::END, TokenId::INVALID]);
     for rule in grammar.rules.values() {

@@ -107,3 +107,8 @@ pub fn unused_fragment(fragment: &Fragment) -> Diagnostic {
         "use it, remove it, or mark it `#[allow(unused_token)]`",
     )
 }
+
+pub fn unused_rule(at: Location, name: &str) -> Diagnostic {
+    let help = "use it, remove it, or mark it `#[allow(unused_rule)]`";
+    Diagnostic::warning("unused-rule", at, format!("no public rule leads to `{name}`"), help)
+}

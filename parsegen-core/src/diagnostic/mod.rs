@@ -1,20 +1,17 @@
 //! Errors and warnings as data, for the macro and the command to render.
 //!
-//! A pass records facts. The files of this directory, one for each pass, give them a code and words.
+//! A pass records facts. The files of this directory, one for each pass, give them a code and words. Each reader has
+//! a module `words` of its own.
 
 mod allow;
 pub(crate) mod ambiguity;
-pub(crate) mod antlr;
 pub(crate) mod check;
 pub(crate) mod decide;
 pub(crate) mod lexer;
-pub(crate) mod names;
-pub(crate) mod notation;
 pub(crate) mod plan;
 pub(crate) mod read;
 mod render;
 pub(crate) mod rewrite;
-pub mod yacc;
 
 pub use allow::{WARNINGS, settle};
 pub use render::{Quote, render};

@@ -9,7 +9,7 @@ mod files;
 mod lower;
 pub mod module;
 mod names;
-pub(crate) mod notation;
+mod notation;
 mod rank;
 mod reader;
 pub mod rust;

@@ -5,13 +5,15 @@ use std::ops::Range;
 use proc_macro2::Span;
 
 use super::dialect::dialect_of;
+use super::lower::words as names;
 use super::module::{self, Part};
 use super::names::without_angles;
 use super::notation::syntax::{Declarations, Name};
+use super::notation::words;
 use super::notation::{self, Cursor, Stretch};
 use super::settings::Settings;
 use super::{Files, Reading, load, lower, nearest, rule_named, rust};
-use crate::diagnostic::{Diagnostic, has_errors, names, notation as words};
+use crate::diagnostic::{Diagnostic, has_errors};
 use crate::grammar::{Alternative, Grammar, Item, Rule, Symbol};
 use crate::source::{Location, Source, SourceId, Sources};
 

@@ -3,9 +3,10 @@
 use proc_macro2::Delimiter;
 
 use super::notation::syntax::Name;
+use super::notation::words;
 use super::notation::{self, Cursor, Kind, Parsed};
 use super::rust::{self, Written};
-use crate::diagnostic::{Diagnostic, notation as words};
+use crate::diagnostic::Diagnostic;
 use crate::grammar::{Ambiguity, Options};
 use crate::source::Location;
 

@@ -7,7 +7,7 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 use super::cursor::Result;
 use super::properties;
 use super::syntax::{CharacterSet, Literal, Name};
-use crate::diagnostic::antlr as words;
+use super::words;
 
 /// An inclusive range. Its ends are not `char`s, because ANTLR lets them be surrogates.
 pub type CodePoints = (u32, u32);

@@ -3,7 +3,8 @@
 //! There is no separate token pass, because `[` opens a set in a lexer rule and arguments elsewhere.
 
 use super::syntax::Name;
-use crate::diagnostic::{Diagnostic, antlr as words};
+use super::words;
+use crate::diagnostic::Diagnostic;
 use crate::source::{Location, SourceId};
 
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::cursor::Result;
 use super::parse::{parse, parse_tokens};
 use super::syntax::{Atom, File, Kind, Literal, Name, Rule, alias, walk};
-use crate::diagnostic::{Diagnostic, antlr as words};
+use super::words;
+use crate::diagnostic::Diagnostic;
 use crate::read::{self, Files};
 use crate::source::{Location, Source, SourceId, Sources};
 

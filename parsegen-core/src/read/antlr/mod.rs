@@ -12,10 +12,11 @@ mod patterns;
 mod precedence;
 mod properties;
 mod rules;
-pub(crate) mod syntax;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
+mod words;
 
 use std::collections::HashMap;
 
@@ -23,7 +24,7 @@ use self::load::Halves;
 use self::patterns::Patterns;
 use self::vocabulary::Vocabulary;
 use super::Files;
-use crate::diagnostic::{Diagnostic, antlr as words, read::too_large};
+use crate::diagnostic::{Diagnostic, read::too_large};
 use crate::grammar::{Ambiguity, Grammar, Options, Policies, TokenId};
 use crate::ordered::Sort;
 use crate::source::{SourceId, Sources};

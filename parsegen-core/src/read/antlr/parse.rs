@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::characters;
 use super::cursor::{Cursor, Result, is_empty_code};
 use super::syntax::*;
-use crate::diagnostic::antlr as words;
+use super::words;
 use crate::grammar::MAX_NESTING;
 use crate::source::SourceId;
 

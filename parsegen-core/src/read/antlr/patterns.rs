@@ -6,7 +6,8 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::load::Halves;
 use super::syntax::{Alternative, Atom, CharacterSet, Element, Literal, Name, Repetition, Rule, walk};
-use crate::diagnostic::{Diagnostic, antlr as words};
+use super::words;
+use crate::diagnostic::Diagnostic;
 use crate::grammar::{Fragment, FragmentId, Pattern};
 use crate::graph;
 use crate::id::IdVec;

@@ -8,12 +8,14 @@ use std::collections::HashMap;
 
 use super::Lowering;
 use super::tokens::DEFAULT_MODE;
-use crate::diagnostic::{names as words, notation, read::too_large};
+use super::words;
+use crate::diagnostic::read::too_large;
 use crate::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
 use crate::id::Id;
 use crate::ordered::{Map, Sort};
 use crate::read::notation::Parsed;
 use crate::read::notation::syntax::Name;
+use crate::read::notation::words as notation;
 use crate::source::Location;
 
 #[derive(Clone)]

@@ -13,6 +13,7 @@ mod splits;
 mod templates;
 mod tokens;
 mod types;
+pub mod words;
 
 use std::collections::HashMap;
 
@@ -21,7 +22,7 @@ use self::templates::Instances;
 use super::nearest;
 use super::notation::syntax::{self, Declarations, Name, Role};
 use super::settings::Settings;
-use crate::diagnostic::{Diagnostic, names as words, read::too_large};
+use crate::diagnostic::{Diagnostic, read::too_large};
 use crate::grammar::{Fragment, FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
 use crate::source::Location;
 

@@ -2,8 +2,8 @@
 
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
+use super::words;
 use super::{Lowering, Meaning, regex};
-use crate::diagnostic::names as words;
 use crate::grammar::{Fragment, FragmentId, Pattern, Preference};
 use crate::read::notation::Parsed;
 use crate::read::notation::syntax::{Alternative, Item, Repeat, Term};

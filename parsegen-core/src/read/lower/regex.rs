@@ -3,9 +3,9 @@
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use crate::diagnostic::notation as words;
 use crate::grammar::{MAX_NESTING, Pattern};
 use crate::read::notation::Parsed;
+use crate::read::notation::words;
 use crate::source::Location;
 
 pub fn pattern(regex: &str, at: Location) -> Parsed<Pattern> {

@@ -1,12 +1,13 @@
 //! Lowers the alternatives of a rule.
 
 use super::literals::Mention;
+use super::words;
 use super::{Lowering, Meaning, patterns};
-use crate::diagnostic::{names as words, notation};
 use crate::grammar::{
     Alternative, AlternativeId, Associativity, Item, Operand, Repeat, RuleId, Symbol, TokenSet,
 };
 use crate::read::notation::syntax::{self, Term};
+use crate::read::notation::words as notation;
 use crate::read::notation::{KEYWORDS, Parsed};
 
 /// What an item takes over from those around it.

@@ -4,8 +4,9 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use super::words;
 use super::{Lowering, Meaning};
-use crate::diagnostic::names as words;
+use crate::diagnostic::check::unused_rule;
 use crate::grammar::{Label, MAX_NESTING, Rule, RuleId};
 use crate::read::notation::Parsed;
 use crate::read::notation::syntax::{self, Alternative, Item, Name, Term};
@@ -22,6 +23,8 @@ pub struct Instances<'a> {
     names: HashMap<String, usize>,
     waiting: VecDeque<(RuleId, Vec<Alternative>)>,
     items: usize,
+    /// Whether a limit has been reached and reported.
+    is_exhausted: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -59,7 +62,7 @@ impl<'a> Lowering<'a> {
         if let Some(&known) = self.instances.known.get(&key) {
             return Ok(Some(known));
         }
-        if self.instances.items > MAX_ITEMS {
+        if self.instances.is_exhausted {
             return Ok(None);
         }
         let bindings = HashMap::from_iter(template.parameters.iter().map(|name| &*name.text).zip(arguments));
@@ -72,7 +75,7 @@ impl<'a> Lowering<'a> {
         }
         let mut items = alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);
         if items.try_for_each(|item| substitute(item, &bindings, 0, &mut self.instances.items)).is_none() {
-            self.instances.items = usize::MAX;
+            self.instances.is_exhausted = true;
             return Err(words::endless_expansion(*location, text).into());
         }
         let rule = Rule::new(self.instance_name(text, arguments), template.name.location);
@@ -89,7 +92,7 @@ impl<'a> Lowering<'a> {
         let used: HashSet<&str> = self.instances.known.keys().map(|&(template, _)| template).collect();
         for syntax::Rule { name, parameters, .. } in &self.declarations.rules {
             if !parameters.is_empty() && !used.contains(&*name.text) {
-                self.diagnostics.push(words::unused_rule(name.location, &name.text));
+                self.diagnostics.push(unused_rule(name.location, &name.text));
             }
         }
     }

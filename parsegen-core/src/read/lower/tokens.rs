@@ -1,8 +1,8 @@
 //! Lowers the declarations of tokens, fragments, skips and modes.
 
 use super::literals::Spelling;
+use super::words;
 use super::{Lowering, Meaning};
-use crate::diagnostic::names as words;
 use crate::grammar::{LexerRule, Mode, ModeChange, ModeId, Pattern, Token, TokenId};
 use crate::read::nearest;
 use crate::read::notation::syntax::{self, Body, Name, Role, Term};

@@ -3,8 +3,8 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
+use super::words;
 use super::{Lowering, Meaning};
-use crate::diagnostic::names as words;
 use crate::read::notation::Parsed;
 use crate::read::notation::syntax::{Alternative, Item, Rule, Term};
 use crate::read::rust;

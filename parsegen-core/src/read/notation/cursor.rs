@@ -4,8 +4,9 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 
 use super::lexeme::tokens_of;
 use super::syntax::Name;
+use super::words;
 use super::{Kind, Lexeme, Parsed};
-use crate::diagnostic::{Diagnostic, notation as words};
+use crate::diagnostic::Diagnostic;
 use crate::read::rust::{self, MAX_STACK, Written};
 use crate::rust::Block;
 use crate::source::{Location, Source, Sources};

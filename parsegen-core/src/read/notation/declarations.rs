@@ -5,8 +5,9 @@ use proc_macro2::Delimiter;
 use super::expressions::{self, Context};
 use super::marks::{self, Marks};
 use super::syntax::{Alternative, Body, Declarations, Item, Name, Role, Rule, Term, Token, TokenMarks};
+use super::words;
 use super::{Cursor, Kind, Parsed};
-use crate::diagnostic::{Diagnostic, notation as words};
+use crate::diagnostic::Diagnostic;
 use crate::read::rust;
 use crate::rust::{Restriction, Type};
 

@@ -5,8 +5,8 @@ use proc_macro2::Delimiter;
 use super::declarations::is_at_declaration;
 use super::marks::Marks;
 use super::syntax::{Alternative, Item, Repeat, Term};
+use super::words;
 use super::{Cursor, Kind, Parsed};
-use crate::diagnostic::notation as words;
 use crate::grammar::{Action, Label, MAX_NESTING, Preference};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

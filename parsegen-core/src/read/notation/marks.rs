@@ -5,8 +5,9 @@
 use proc_macro2::Delimiter;
 
 use super::syntax::{Name, Role, TokenMarks};
+use super::words;
 use super::{Cursor, Parsed};
-use crate::diagnostic::{WARNINGS, notation as words};
+use crate::diagnostic::WARNINGS;
 use crate::grammar::{Allowance, Associativity, Preference};
 use crate::read::rust;
 use crate::source::Location;

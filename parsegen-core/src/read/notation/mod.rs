@@ -8,11 +8,11 @@ mod literal;
 mod marks;
 pub mod syntax;
 mod text;
+pub mod words;
 
 pub use cursor::Cursor;
 pub use declarations::KEYWORDS;
 pub use lexeme::{Kind, Lexeme, Stretch, lexemes_of_tokens};
-pub use literal::Fault;
 pub use marks::allowances;
 pub use text::lexemes_of_file;
 

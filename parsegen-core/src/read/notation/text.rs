@@ -5,8 +5,8 @@
 use proc_macro2::Delimiter;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use super::words;
 use super::{Kind, Lexeme, Parsed, literal};
-use crate::diagnostic::notation as words;
 use crate::source::{Location, SourceId};
 
 /// How deeply brackets may nest in a file, those of its Rust code included.

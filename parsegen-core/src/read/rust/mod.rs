@@ -17,7 +17,7 @@ pub use self::blocks::block;
 pub use self::stack::{MAX_STACK, stack_needed};
 pub use self::types::{substitute, value_type};
 use super::notation::Parsed;
-use crate::diagnostic::notation as words;
+use crate::read::notation::words;
 use crate::rust::{Expression, Path, Pattern, Restriction};
 use crate::source::Location;
 

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::syntax::{File, Name, Production};
+use super::words;
 use super::{Declarations, ERROR, Expectation, Expectations, spellings};
-use crate::diagnostic::{Diagnostic, read::too_large, yacc as words};
+use crate::diagnostic::{Diagnostic, read::too_large};
 use crate::grammar::{Alternative, Grammar, Item, Operand, Rule, RuleId, Symbol, Token, TokenId, TokenSet};
 use crate::id::IdVec;
 use crate::lr::Precedence;

@@ -14,6 +14,7 @@ mod spellings;
 mod syntax;
 #[cfg(test)]
 mod tests;
+pub mod words;
 
 use super::{Files, Reader, Reading};
 use crate::diagnostic::has_errors;

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::scan::{Kind, Lexeme, Parsed};
 use super::syntax::{File, Name, Production};
+use super::words;
 use super::{Expectation, Expectations};
-use crate::diagnostic::{Diagnostic, yacc as words};
+use crate::diagnostic::Diagnostic;
 use crate::lr::{Associativity, Method};
 use crate::read::nearest;
 use crate::source::Location;

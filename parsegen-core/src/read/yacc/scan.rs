@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::diagnostic::{Diagnostic, yacc as words};
+use super::words;
+use crate::diagnostic::Diagnostic;
 use crate::source::{Location, SourceId};
 
 pub type Parsed<T> = Result<T, Box<Diagnostic>>;

@@ -1,6 +1,6 @@
 //! The words for mistakes that looking up the names of a grammar finds.
 
-use super::Diagnostic;
+use crate::diagnostic::Diagnostic;
 use crate::source::Location;
 
 /// `kinds` is what the name should have been, such as "rule or token".
@@ -65,11 +65,6 @@ pub fn argument_without_type(at: Location) -> Diagnostic {
 pub fn endless_expansion(at: Location, name: &str) -> Diagnostic {
     let help = "a rule with parameters must not use itself with ever larger arguments";
     Diagnostic::error("too-large", at, format!("the uses of `{name}!` expand too far"), help)
-}
-
-pub fn unused_rule(at: Location, name: &str) -> Diagnostic {
-    let help = "use it, remove it, or mark it `#[allow(unused_rule)]`";
-    Diagnostic::warning("unused-rule", at, format!("no public rule leads to `{name}`"), help)
 }
 
 pub fn type_too_large(at: Location, limit: usize) -> Diagnostic {

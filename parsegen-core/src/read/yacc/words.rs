@@ -1,8 +1,8 @@
 //! The words for mistakes in a yacc grammar, and for what its LR table shows.
 
-use super::Diagnostic;
+use super::Expectation;
+use crate::diagnostic::Diagnostic;
 use crate::grammar::{Rule, Token};
-use crate::read::yacc::Expectation;
 use crate::source::Location;
 
 const SHOWN_CHARACTERS: usize = 30;

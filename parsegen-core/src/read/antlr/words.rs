@@ -1,7 +1,7 @@
 //! The words for mistakes in an ANTLR grammar, and for the parts of one that cannot be carried over.
 
-use super::Diagnostic;
-use crate::read::antlr::syntax::{ForeignCode, Name, Role};
+use super::syntax::{ForeignCode, Name, Role};
+use crate::diagnostic::Diagnostic;
 use crate::source::Location;
 
 /// A grammar that has code tends to have hundreds of pieces.

@@ -1,8 +1,8 @@
 //! The words for mistakes in the form of the notation and of the options.
 
-use super::{Diagnostic, WARNINGS};
+use super::literal::Fault;
+use crate::diagnostic::{Diagnostic, WARNINGS};
 use crate::read::nearest;
-use crate::read::notation::Fault;
 use crate::source::Location;
 
 /// Each mark, and where it belongs.
