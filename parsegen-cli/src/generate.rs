@@ -104,16 +104,14 @@ fn module(subject: &Subject) -> Outcome<Option<syn::File>> {
 fn assemble(grammar: &Grammar, written: Option<syn::File>, parser: syn::File) -> syn::File {
     let mut file: syn::File = parse_quote! {
         #![cfg_attr(rustfmt, rustfmt::skip)]
-        #![allow(unreachable_patterns, clippy::all, clippy::pedantic)]
+        #![allow(unused, nonstandard_style, private_interfaces, unreachable_pub, unused_qualifications)]
+        #![allow(clippy::all, clippy::pedantic, clippy::nursery, rustdoc::all)]
     };
     if let Some(written) = written {
         file.attrs.extend(written.attrs);
         file.items = written.items;
     }
-    // The tables go last, since nobody reads them.
-    let (tables, code): (Vec<_>, Vec<_>) =
-        parser.items.into_iter().partition(|item| matches!(item, Item::Static(_)));
-    file.items.extend(code.into_iter().chain(tables));
+    file.items.extend(parser.items);
 
     let is_library = |token| matches!(token, TokenTree::Ident(name) if name == "parsegen");
     let library = grammar.options.library.as_ref().map(|library| &library.tokens);

@@ -2,6 +2,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use expect_test::expect_file;
+
 use crate::{command, finish, run, run_with, scratch};
 
 const PROGRAM: &str = r#"
@@ -89,6 +91,50 @@ fn a_file_of_an_earlier_format_is_refused_until_it_is_generated_again() {
         "(settings (setting (key a) = [ (sum (sum 1) - (sum 2)) ]))",
     ];
     assert_eq!(Vec::from_iter(printed.lines()), expected);
+}
+
+#[test]
+fn the_calculator_reads_as_recursive_descent() {
+    expect_file!["../generated/calculator.rs"].assert_eq(&run("generate calculator.bnf", "").output());
+}
+
+#[test]
+fn so_does_a_grammar_with_a_tree() {
+    expect_file!["../generated/pairs.rs"].assert_eq(&run("generate pairs.bnf -O tree", "").output());
+}
+
+#[test]
+fn no_function_or_constant_is_unused() {
+    for words in ["calculator.bnf", "settings.bnf -O tree", "Lists.g4 -O tree", "module.rs"] {
+        let code = run(&format!("generate {words}"), "").output();
+        let words = Vec::from_iter(code.split(|next: char| next != '_' && !next.is_alphanumeric()));
+        let is_internal = |name: &str| name.starts_with("__") || name.starts_with("scan_");
+        for pair in
+            words.windows(2).filter(|pair| pair[0] == "const" || pair[0] == "fn" && is_internal(pair[1]))
+        {
+            let uses = words.iter().filter(|&&word| word == pair[1]).count() - 1;
+            assert!(uses > 0 || pair[1] == "REWRITTEN" || pair[1] == "NEEDS_ENDS", "{}", pair[1]);
+        }
+    }
+}
+
+#[test]
+fn locals_hide_nothing_from_actions() {
+    let grammar = r#"#[parsegen::grammar] mod hidden {
+        fn first() -> u8 { 100 }
+        #[allow(non_upper_case_globals)] const start: u8 = 20;
+        bnf! {
+            digit: u8 ::= "1" => { 1 } | "2" => { 2 };
+            pub sum: u8 ::= first=digit rest=("+" => { first() + start }) text=digit => { first + rest + text }
+                          | "-" a=digit b=digit "!" => { a * 10 + b }
+                          | "-" b=digit a=digit "?" => { a * 10 + b };
+        }
+    }"#;
+    let code = run_with(&[("g.rs", grammar)], "generate g.rs", "").output();
+    let folder =
+        project(r#"mod hidden; fn main() { print!("{:?}", ["1+2", "-12!", "-12?"].map(hidden::sum)) }"#);
+    fs::write(folder.join("hidden.rs"), code).unwrap();
+    assert_eq!(build_and_run(&folder, "").unwrap(), "[Ok(123), Ok(12), Ok(21)]");
 }
 
 #[test]

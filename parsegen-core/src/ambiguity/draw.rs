@@ -7,7 +7,8 @@
 //! ```
 
 use super::derivation::{self, Atom, Node};
-use crate::grammar::{AlternativeId, Grammar, Item, Symbol, TokenId};
+use crate::grammar::written::alternative;
+use crate::grammar::{AlternativeId, Grammar, TokenId};
 use crate::machine::Constructor;
 
 const MOST_LINES: usize = 24;
@@ -121,44 +122,4 @@ pub fn abridged(grammar: &Grammar, id: AlternativeId) -> String {
         }
         None => text,
     }
-}
-
-/// An alternative in the notation, without its marks and action.
-pub fn alternative(grammar: &Grammar, id: AlternativeId) -> String {
-    match &grammar.alternatives[id].items[..] {
-        [] => "ε".to_owned(),
-        items => Vec::from_iter(items.iter().map(|inner| item(grammar, inner))).join(" "),
-    }
-}
-
-pub fn item(grammar: &Grammar, whole: &Item) -> String {
-    let choice = |options: Vec<String>| format!("({})", options.join(" | "));
-    let operand = |inner: &Item| match (&inner.symbol, &inner.label) {
-        (Symbol::Optional(..) | Symbol::Repeat(_), _) | (_, Some(_)) => format!("({})", item(grammar, inner)),
-        _ => item(grammar, inner),
-    };
-    let symbol = match &whole.symbol {
-        Symbol::Tokens { named: Some(token), .. } => grammar.tokens[*token].name.clone(),
-        Symbol::Tokens { set, .. } => {
-            match Vec::from_iter(set.iter().map(|token| grammar.tokens[token].name.clone())) {
-                names if names.len() == 1 => names.concat(),
-                names => choice(names),
-            }
-        }
-        Symbol::Rule { rule, .. } => grammar.rules[*rule].name.clone(),
-        Symbol::End => "EOF".to_owned(),
-        Symbol::Group(inner) => choice(inner.iter().map(|&id| alternative(grammar, id)).collect()),
-        Symbol::Optional(inner, _) => operand(inner) + "?",
-        Symbol::Repeat(repeat) => {
-            let mark = if repeat.allows_trailing { "#[trailing] " } else { "" };
-            let sign = if repeat.at_least_one { "+" } else { "*" };
-            match &repeat.separator {
-                Some(separator) => {
-                    format!("{mark}{} {sign}{sign} {}", operand(&repeat.item), operand(separator))
-                }
-                None => operand(&repeat.item) + sign,
-            }
-        }
-    };
-    whole.label.as_ref().map_or_else(|| symbol.clone(), |label| format!("{}={symbol}", label.name))
 }

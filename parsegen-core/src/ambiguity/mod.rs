@@ -18,7 +18,7 @@ mod shortest;
 mod tests;
 mod written;
 
-pub use draw::{alternative as written_alternative, item as written_item, sentence};
+pub use draw::sentence;
 use network::Network;
 use pairs::Fork;
 use search::{Outcome, Terrain};

@@ -2,14 +2,13 @@
 //!
 //! Each block becomes a closure, so that `return`, `break` and `?` in it cannot leave the parser's function.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::procedures::or_fail;
 use super::{names, types};
 use crate::grammar::{Action, AlternativeId, Grammar, TokenId};
 use crate::machine::Marker;
-use crate::plan::Local;
 use crate::rust::{Block, Pattern, Uses};
 use crate::source::{Location, Sources};
 
@@ -21,10 +20,10 @@ pub struct Actions<'a> {
 
 impl Actions<'_> {
     /// The expression that runs the action of `marker`.
-    pub fn run(self, marker: Marker, start: Option<Local>, operands: &[Local]) -> TokenStream {
+    pub fn run(self, marker: Marker, start: Option<Ident>, operands: &[Ident]) -> TokenStream {
         let Some(action) = marker.action(self.grammar) else { return quote!(()) };
         let (alternative, value_type) = match marker {
-            Marker::TokenAction(token) => return self.of_token(token, action, operands[0]),
+            Marker::TokenAction(token) => return self.of_token(token, action, &operands[0]),
             Marker::GroupAction(alternative) => {
                 (alternative, types::of_group_action(self.grammar, alternative))
             }
@@ -32,33 +31,35 @@ impl Actions<'_> {
                 (alternative, types::of_rule(self.grammar, self.grammar.alternatives[alternative].rule))
             }
         };
-        let span =
-            start.map(names::local).map(|start| quote!(let __span = __rt::span(#start, __p.input.end());));
+        let span = start.map(|start| quote!(let __span = __rt::span(#start, __p.input.end());));
         let scope = self.scope(&action.block);
         let labels =
-            self.grammar.action_labels(alternative).into_iter().zip(operands).map(|(label, &value)| {
+            self.grammar.action_labels(alternative).into_iter().zip(operands).map(|(label, value)| {
                 let name = names::rust_name(&label.name, self.sources.spans(label.location).0);
                 let mutable = label.is_mutable.then(|| quote_spanned!(name.span()=> mut));
                 let label_type = types::of_label(self.grammar, alternative, &label.name).unwrap_or(quote!(_));
                 let value = self.located(value, label.location);
-                let allow = label
-                    .name
-                    .starts_with('_')
-                    .then(|| quote!(#[allow(clippy::no_effect_underscore_binding)]));
+                // A lint is allowed only where the label breaks it, since a crate may forbid it.
+                let allow = match label.name.chars().any(char::is_uppercase) || label.name.contains("__") {
+                    true => Some(quote!(#[allow(non_snake_case)])),
+                    false => label
+                        .name
+                        .starts_with('_')
+                        .then(|| quote!(#[allow(clippy::no_effect_underscore_binding)])),
+                };
                 quote!(#allow let #mutable #name: #label_type = #value;)
             });
         let call = call(action, &value_type, &labels.collect());
-        quote!({ #span #scope #call })
+        if span.is_none() && scope.is_empty() { call } else { quote!({ #span #scope #call }) }
     }
 
-    fn of_token(self, token: TokenId, action: &Action, span: Local) -> TokenStream {
-        let (span, scope) = (names::local(span), self.scope(&action.block));
+    fn of_token(self, token: TokenId, action: &Action, span: &Ident) -> TokenStream {
+        let scope = self.scope(&action.block);
         let mut call = call(action, &types::of_token(self.grammar, token), &quote!());
         if let Some(Pattern { tokens: pattern, .. }) = &self.grammar.tokens[token].matcher {
             call = quote! {
                 match __p.input.take()? {
                     #pattern => #call,
-                    #[allow(unreachable_patterns)]
                     _ => return __rt::None,
                 }
             };
@@ -86,16 +87,16 @@ impl Actions<'_> {
     }
 
     /// `value`, as the type of the rule of `alternative`. A mismatch is reported there.
-    pub fn checked(self, alternative: AlternativeId, value: Local) -> TokenStream {
+    pub fn checked(self, alternative: AlternativeId, value: &Ident) -> TokenStream {
         let alternative = &self.grammar.alternatives[alternative];
         let value_type = types::of_rule(self.grammar, alternative.rule);
         let value = self.located(value, alternative.location);
         quote!({ let __value: #value_type = #value; __value })
     }
 
-    fn located(self, local: Local, location: Location) -> Ident {
-        let mut ident = names::local(local);
-        ident.set_span(Span::call_site().located_at(self.sources.spans(location).0));
+    fn located(self, local: &Ident, location: Location) -> Ident {
+        let mut ident = local.clone();
+        ident.set_span(local.span().located_at(self.sources.spans(location).0));
         ident
     }
 }
@@ -107,13 +108,29 @@ fn span_of(block: &Block) -> Span {
 /// The variable takes its hygiene from the block, so that the block sees it even under `macro_rules!`.
 fn bind(block: &Block, name: &str, value: &TokenStream) -> TokenStream {
     let name = Ident::new(name, span_of(block));
-    quote!(#[allow(unused_variables)] let #name = #value;)
+    // A macro may take the word and not read the variable.
+    let touch = block.tokens.to_string().contains('!').then(|| quote!(_ = &#name;));
+    quote!(let #name = #value; #touch)
 }
 
 /// The `labels` are bound inside the closure, which keeps them out of the parser's own stack frame.
 fn call(action: &Action, value_type: &TokenStream, labels: &TokenStream) -> TokenStream {
-    let block = &action.block.tokens;
-    let body = if labels.is_empty() { block.clone() } else { quote!({ #labels #block }) };
+    let body = match action.block.tokens.clone().into_iter().next() {
+        // One expression has no items that could change what the labels' types mean.
+        Some(TokenTree::Group(braces))
+            if braces.delimiter() == Delimiter::Brace && !has_statements(&braces) =>
+        {
+            let mut body =
+                Group::new(Delimiter::Brace, labels.clone().into_iter().chain(braces.stream()).collect());
+            body.set_span(braces.span());
+            quote!(#body)
+        }
+        _ if labels.is_empty() => action.block.tokens.clone(),
+        _ => {
+            let block = inner_block(&action.block);
+            quote!({ #labels #block })
+        }
+    };
     if !action.is_fallible {
         // Where the value does not fit what takes it, rustc points at this call.
         let at = Span::call_site().located_at(span_of(&action.block));
@@ -122,6 +139,7 @@ fn call(action: &Action, value_type: &TokenStream, labels: &TokenStream) -> Toke
     // The block's value and its `return`s each convert their own error, and leave in an `Ok`. So the closure's one
     // error type is left to `?`, or to a macro such as `bail!`.
     let result = if action.block.exits_early {
+        let block = inner_block(&action.block);
         quote!(__rt::Fallible((|| -> __rt::Result<__rt::Result<#value_type, __rt::ActionError>, _> {
             #labels
             let __exit = __rt::Exit::<#value_type>::NEW;
@@ -133,4 +151,31 @@ fn call(action: &Action, value_type: &TokenStream, labels: &TokenStream) -> Toke
     };
     let value = or_fail(&quote!(__p.settle(__span, __result)));
     quote!({ let __result = #result; #value })
+}
+
+fn has_statements(braces: &Group) -> bool {
+    braces
+        .stream()
+        .into_iter()
+        .any(|token| matches!(token, TokenTree::Punct(mark) if ";#".contains(mark.as_char())))
+}
+
+/// `block` with braces that count as generated, so that rustc does not call them unnecessary.
+fn inner_block(block: &Block) -> TokenStream {
+    block.tokens.clone().into_iter().map(as_generated).collect()
+}
+
+/// `pattern` with names that count as generated, so that rustc does not call its bindings unused.
+pub fn quiet_pattern(pattern: TokenStream) -> TokenStream {
+    let convert = |token| match token {
+        TokenTree::Group(group) => Group::new(group.delimiter(), quiet_pattern(group.stream())).into(),
+        TokenTree::Ident(ref name) if name != "$crate" => as_generated(token),
+        other => other,
+    };
+    pattern.into_iter().map(convert).collect()
+}
+
+fn as_generated(mut token: TokenTree) -> TokenTree {
+    token.set_span(Span::call_site().located_at(token.span()));
+    token
 }

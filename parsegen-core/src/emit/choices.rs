@@ -17,15 +17,15 @@ use crate::ordered::{Map, Set, Sort};
 use crate::plan::{Body, Case, Reading, Statement, Switch};
 
 impl Printer<'_> {
-    pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)]) -> TokenStream {
+    pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)], is_last: bool) -> TokenStream {
         let outcomes = switch.cases.iter().map(|case| outcome(case, self.choice(switch.state, &case.choice)));
         let outcomes = Vec::from_iter(outcomes);
         let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
         if switch.is_plain() && arms.iter().all(|arm| can_stand_in_place(switch, dispatch.as_ref(), arm)) {
-            return self.switch_in_place(switch, arms);
+            return self.switch_in_place(switch, arms, is_last);
         }
         let fail = quote!(return __rt::None);
-        let arms = Map::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body))));
+        let arms = Map::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body, is_last))));
         // Where an edge is chosen in several places, the optimizer threads these two matches into one.
         let otherwise = switch.default.map(number).map_or(fail.clone(), |edge| quote!(#edge));
         let edge = self.choose(dispatch, &outcomes, &otherwise);
@@ -34,18 +34,18 @@ impl Printer<'_> {
     }
 
     /// A switch with each arm where its edge is chosen.
-    fn switch_in_place(&mut self, switch: &Switch, arms: &[(usize, Body)]) -> TokenStream {
+    fn switch_in_place(&mut self, switch: &Switch, arms: &[(usize, Body)], is_last: bool) -> TokenStream {
         let groups = self.siblings(switch, arms);
         let shared = Set::from_iter(groups.iter().flatten().map(|operator| operator.edge));
         let arms = arms.iter().filter(|(edge, _)| !shared.contains(edge));
-        let arms = Map::from_iter(arms.map(|(edge, body)| (*edge, self.body(body))));
+        let arms = Map::from_iter(arms.map(|(edge, body)| (*edge, self.body(body, is_last))));
         let mut outcomes = Vec::from_iter(switch.cases.iter().filter_map(|case| match case.choice {
             Choice::Edge(edge) => Some(outcome(case, arms.get(&edge)?.clone())),
             _ => None,
         }));
         let tokens = Vec::from_iter(groups.iter().map(|group| siblings::tokens(group)));
         for (group, tokens) in groups.iter().zip(&tokens) {
-            outcomes.push(Outcome { tokens, ..outcome(group[0].case, self.shared_arm(group)) });
+            outcomes.push(Outcome { tokens, ..outcome(group[0].case, self.shared_arm(group, is_last)) });
         }
         let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
         let fail = quote!(return __rt::None);
@@ -55,10 +55,11 @@ impl Printer<'_> {
     pub(super) fn expect(&mut self, tokens: &TokenSet) -> TokenStream {
         match (self.starts.map(|starts| fused::only_byte(starts, tokens)), tokens.iter().next()) {
             (Some(Some(byte)), _) => {
+                self.frame.sets_end = true;
                 quote!(if __p.input.byte() != #byte { return __rt::None } __end = __p.input.byte_end())
             }
             (None, Some(token)) if tokens.len() == 1 => {
-                let kind = number(token.index());
+                let kind = self.tokens.kind(token);
                 quote!(if __p.input.kind() != #kind { return __rt::None })
             }
             _ => self.test(tokens, quote!(), &quote!(return __rt::None)),
@@ -101,10 +102,11 @@ impl Printer<'_> {
         otherwise: &TokenStream,
     ) -> TokenStream {
         if let Some(dispatch) = dispatch {
-            return dispatch.print(self.sets, outcomes, otherwise);
+            self.frame.sets_end |= dispatch.sets_end(outcomes);
+            return dispatch.print(self.tokens, outcomes, otherwise);
         }
         let mut arms =
-            Vec::from_iter(outcomes.iter().map(|outcome| (self.sets.test(outcome.tokens), outcome)));
+            Vec::from_iter(outcomes.iter().map(|outcome| (self.tokens.test(outcome.tokens), outcome)));
         arms.order_by(|(test, _)| test.condition.is_some());
         let arms = arms.into_iter().map(|(test, Outcome { condition, value, .. })| {
             let head = test.and(condition.clone());
@@ -114,14 +116,14 @@ impl Printer<'_> {
     }
 
     /// The index of the edge to take.
-    fn choice(&self, state: (FunctionId, StateId), choice: &Choice) -> TokenStream {
+    fn choice(&mut self, state: (FunctionId, StateId), choice: &Choice) -> TokenStream {
         match choice {
             Choice::Edge(edge) => {
                 let edge = number(*edge);
                 quote!(#edge)
             }
             Choice::Automaton(id) => {
-                let table = format_ident!("__AUTOMATON_{}", id.0);
+                let table = self.tokens.path(&format_ident!("__AUTOMATON_{}", id.0));
                 match self.analysis.decided.decisions.automata[*id].depth {
                     Some(_) => or_fail(&quote!(__p.look(#table))),
                     None => or_fail(&quote!(__p.look_far(#table))),
@@ -132,8 +134,8 @@ impl Printer<'_> {
                 or_fail(&quote!(__p.predict(#address)))
             }
             Choice::Guarded { guards, otherwise } => {
-                let conditions = guards.iter().map(|(guard, _)| self.guard(*guard));
-                let choices = guards.iter().map(|(_, choice)| self.choice(state, choice));
+                let conditions = Vec::from_iter(guards.iter().map(|(guard, _)| self.guard(*guard)));
+                let choices = Vec::from_iter(guards.iter().map(|(_, choice)| self.choice(state, choice)));
                 let otherwise = otherwise.as_ref().map(|choice| self.choice(state, choice));
                 let otherwise = otherwise.unwrap_or(quote!(return __rt::None));
                 quote!(#(if #conditions { #choices } else)* { #otherwise })

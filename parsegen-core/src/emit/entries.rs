@@ -16,13 +16,14 @@ pub enum Entry {
     Tree,
 }
 
-/// The public items around `internals`. `body` gives the code of a function, which sees `text`, and
+/// The public items, between the functions of the `rules` and the other `internals`.
+/// `body` gives the code of a function, which sees `text`, and
 /// `tokens` and `state` if the grammar has them.
 pub fn public_items(
     grammar: &Grammar,
     sources: &Sources,
     form: &Form,
-    internals: &TokenStream,
+    [rules, internals]: [&TokenStream; 2],
     rewritten: &str,
     mut body: impl FnMut(RuleId, Entry) -> TokenStream,
 ) -> TokenStream {
@@ -32,9 +33,9 @@ pub fn public_items(
         grammar.options.tokens.is_none().then_some(Entry::Prefix),
         grammar.options.tree.then_some(Entry::Tree),
     ];
-    let mut items = quote! {
+    let mut items = TokenStream::new();
+    let rewritten = quote! {
         /// The grammar after rewriting. Its text may change from one release of parsegen to the next.
-        #[allow(dead_code)]
         pub const REWRITTEN: &'static str = #rewritten;
     };
     let (mut prefixes, mut trees) = (TokenStream::new(), TokenStream::new());
@@ -51,21 +52,15 @@ pub fn public_items(
             let exports = if entry == Entry::Tree { &mut trees } else { &mut prefixes };
             let restriction = grammar.rules[rule].restriction.as_ref();
             let visibility = restriction.map_or(quote!(pub), |restriction| restriction.in_submodule.clone());
-            exports.extend(
-                quote!(#[doc(inline)] #[allow(unused_imports)] #visibility use super::#name as #own_name;),
-            );
+            exports.extend(quote!(#[doc(inline)] #visibility use super::#name as #own_name;));
         }
     }
-    let internals = quote! {
-        #[allow(unused_imports)]
-        use #library::__private::{self as __rt, Buffered as _, Settle as _, Source as _};
-        #internals
-    };
+    let imports = quote!(use #library::__private::{self as __rt, Buffered as _, Settle as _, Source as _};);
     let tree_module = grammar.options.tree.then(|| {
         let (name, views) = (tree_module(form), views::items(grammar, &library));
         quote! {
             /// Syntax trees of this grammar: a typed view of each rule, and a visitor.
-            pub mod #name { #views #trees }
+            pub mod #name { #trees #views }
         }
     });
     let prefix_module = (!prefixes.is_empty()).then(|| {
@@ -75,8 +70,10 @@ pub fn public_items(
         }
     });
     match form {
-        Form::Module => quote!(#items #prefix_module #tree_module #internals),
-        Form::Derive(name) => quote!(#tree_module const _: () = { impl #name { #items } #internals };),
+        Form::Module => quote!(#imports #rules #items #prefix_module #tree_module #rewritten #internals),
+        Form::Derive(name) => {
+            quote!(#tree_module const _: () = { #imports #rules impl #name { #items #rewritten } #internals };)
+        }
     }
 }
 
@@ -118,7 +115,6 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
     let docs = docs(grammar, rule, entry);
     quote! {
         #(#[doc = #docs])*
-        #[allow(dead_code, non_snake_case, private_interfaces, unused_variables)]
         #must_use
         #visibility fn #name<'input>(text: &'input str, #tokens #state) -> #result { #body }
     }
@@ -137,7 +133,8 @@ fn docs(grammar: &Grammar, rule: RuleId, entry: Entry) -> Vec<String> {
         Entry::Tree => ("Builds the syntax tree of `text`, errors and all,", ""),
     };
     let mut lines = rule.docs.clone();
-    lines.extend([String::new(), format!(" {summary} by the rule `{}`.", rule.name)]);
+    lines.extend((!lines.is_empty()).then(String::new));
+    lines.push(format!(" {summary} by the rule `{}`.", rule.name));
     if !errors.is_empty() {
         lines.extend([String::new(), " # Errors".to_owned(), String::new(), format!(" {errors}")]);
     }

@@ -4,10 +4,10 @@
 //! is set to where it ends.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::scanner::Start;
-use super::sets::{Sets, ranges};
+use super::tokens::{self, Tokens};
 use crate::grammar::TokenSet;
 use crate::ordered::{Map, Sort};
 
@@ -59,8 +59,13 @@ impl<'a> Dispatch<'a> {
         usize::from(self.settled.contains_key(&index)) + after_reading
     }
 
+    /// Whether the code sets `__end`.
+    pub fn sets_end(&self, outcomes: &[Outcome]) -> bool {
+        !self.read.is_empty() || self.settled.keys().any(|&index| outcomes[index].is_read)
+    }
+
     /// The value of the outcome that has the next token, or else `otherwise`.
-    pub fn print(&self, sets: &mut Sets, outcomes: &[Outcome], otherwise: &TokenStream) -> TokenStream {
+    pub fn print(&self, module: &mut Tokens, outcomes: &[Outcome], otherwise: &TokenStream) -> TokenStream {
         let settled = self.settled.iter().map(|(&index, bytes)| {
             let Outcome { condition, is_read, value, .. } = &outcomes[index];
             let (bytes, condition) = (pattern(bytes), condition.iter());
@@ -70,11 +75,12 @@ impl<'a> Dispatch<'a> {
         let read = self.read.iter().map(|(start, open)| {
             let kinds = open.iter().map(|&index| {
                 let Outcome { tokens, condition, value, .. } = &outcomes[index];
-                let head = sets.test(&tokens.intersection(&start.tokens)).and(condition.clone());
+                let head = module.test(&tokens.intersection(&start.tokens)).and(condition.clone());
                 quote!(#head => { #value })
             });
-            let (bytes, scan) = (pattern(&start.bytes), &start.function);
-            quote!(#bytes => match __p.input.scan(__scanner::#scan, &mut __end) { #(#kinds)* _ => { #otherwise } },)
+            let kinds = Vec::from_iter(kinds);
+            let (bytes, scan) = (pattern(&start.bytes), module.path(&start.function));
+            quote!(#bytes => match __p.input.scan(#scan, &mut __end) { #(#kinds)* _ => { #otherwise } },)
         });
         quote!(match __p.input.byte() { #(#settled)* #(#read)* _ => { #otherwise } })
     }
@@ -91,6 +97,5 @@ pub fn only_byte(starts: &[Start], tokens: &TokenSet) -> Option<Literal> {
 fn pattern(bytes: &[u8]) -> TokenStream {
     let mut bytes = Vec::from_iter(bytes.iter().map(|&byte| usize::from(byte)));
     bytes.order();
-    let ranges = ranges(&bytes, |byte| Literal::byte_character(byte as u8));
-    quote!(#(#ranges)|*)
+    tokens::pattern(&bytes, |byte| Literal::byte_character(byte as u8).into_token_stream())
 }

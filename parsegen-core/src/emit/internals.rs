@@ -3,58 +3,79 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::actions::Actions;
+use super::actions::{Actions, quiet_pattern};
 use super::entries::{self, Entry};
+use super::headings::headings;
+use super::locals::Locals;
 use super::names::{self, number};
-use super::procedures::Printer;
-use super::scanner::{Scanner, Start};
-use super::sets::Sets;
+use super::procedures::{Frame, Printer};
+use super::scanner::{self, Start};
+use super::tokens::Tokens;
 use super::{Form, views};
 use crate::grammar::{AlternativeId, Grammar, RuleId, TokenSet};
 use crate::id::Id;
-use crate::ordered::Map;
+use crate::ordered::{Map, Set, Sort};
 use crate::pipeline::Analysis;
 use crate::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Reading, Statement};
 use crate::rust::Type;
+use crate::source::Sources;
 
 pub struct Internals<'a> {
     actions: Actions<'a>,
     analysis: &'a Analysis,
     form: &'a Form,
+    /// The procedures, and all else.
+    pub rules: TokenStream,
     pub items: TokenStream,
     /// The code of each public function.
     pub bodies: Map<(RuleId, Entry), TokenStream>,
 }
 
 impl<'a> Internals<'a> {
-    pub fn new(actions: Actions<'a>, analysis: &'a Analysis, form: &'a Form) -> Self {
-        let mut internals = Self { actions, analysis, form, items: tables(analysis), bodies: Map::new() };
-        let grammar = actions.grammar;
-        let scanner =
-            analysis.lexicon.as_ref().map(|lexicon| Scanner::new(grammar, lexicon, &analysis.thresholds));
-        let mut sets = Sets::new(analysis.thresholds.pattern_ranges);
-        internals.items.extend(scanner.as_ref().map(|scanner| scanner_module(grammar, scanner)));
-        internals.items.extend(grammar.options.tokens.as_ref().map(|tokens| classifier(grammar, tokens)));
-        if let Some(plan) = &analysis.tree {
-            internals.trees(plan, &mut sets);
+    pub fn new(grammar: &'a Grammar, sources: &'a Sources, analysis: &'a Analysis, form: &'a Form) -> Self {
+        let (actions, (rules, items, bodies)) = (Actions { grammar, sources }, Default::default());
+        let mut internals = Self { actions, analysis, form, rules, items, bodies };
+        let mut tokens = Tokens::new(grammar, analysis.thresholds.pattern_ranges);
+        let lexicon = analysis.lexicon.as_ref();
+        let starts =
+            lexicon.and_then(|lexicon| scanner::define(grammar, lexicon, &analysis.thresholds, &mut tokens));
+        for (id, automaton) in analysis.decided.decisions.automata.iter() {
+            let (name, table) =
+                (format_ident!("__AUTOMATON_{}", id.0), Literal::byte_string(&automaton.table));
+            tokens.constant(&name, &quote!(&[u8]), &table);
         }
         if let Some(plan) = &analysis.values {
-            let starts = scanner.as_ref().and_then(Scanner::starts);
-            internals.values(plan, starts.filter(|starts| can_fuse(analysis, plan, starts)), &mut sets);
+            let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));
+            internals.values(plan, starts, &mut tokens);
         }
-        if grammar.options.tree || scanner.is_some() {
+        if let Some(plan) = &analysis.tree {
+            internals.trees(plan, &mut tokens);
+        }
+        if grammar.options.tree || lexicon.is_some() {
             internals.guards();
         }
         internals.prefixes();
-        internals.items.extend(sets.items());
+        internals
+            .items
+            .extend(grammar.options.tokens.as_ref().map(|own| classifier(grammar, own, &mut tokens)));
+        internals.items.extend([tokens.module(&names::library(grammar)), tables(analysis)]);
         internals
     }
 
-    /// Prints the procedures of `plan`, and returns a closure that runs each of its entries.
-    fn procedures(&mut self, plan: &Plan, starts: Option<&[Start]>, sets: &mut Sets) -> Vec<TokenStream> {
-        let (actions, analysis) = (self.actions, self.analysis);
-        let mut printer = Printer { actions, analysis, plan, starts, sets, current: ProcedureId(0) };
-        self.items.extend(plan.procedures.ids().map(|id| printer.function(id)));
+    /// Prints the procedures of `plan` in the order of their rules, and returns a closure that runs each entry.
+    fn procedures(&mut self, plan: &Plan, starts: Option<&[Start]>, tokens: &mut Tokens) -> Vec<TokenStream> {
+        let (actions, analysis, machine) = (self.actions, self.analysis, &self.analysis.machine);
+        let headings = headings(actions.grammar, machine, plan, &tokens.names);
+        let frame = Frame::new(ProcedureId(0), Locals::default());
+        let mut printer = Printer { actions, analysis, plan, headings, starts, tokens, frame };
+        let guards = actions.grammar.alternatives.values().flat_map(|alternative| &alternative.guard);
+        let guard_words = Set::from_iter(guards.flat_map(|guard| names::words_in(&guard.tokens)));
+        let mut order = Vec::from_iter(plan.procedures.iter().map(|(id, procedure)| (id, procedure.role)));
+        order.order_by(|&(_, role)| (machine.functions[role.function()].rule, role));
+        for (id, _) in order {
+            self.rules
+                .extend(printer.function(id, Locals::new(actions.grammar, machine, plan, id, &guard_words)));
+        }
         let depth = Literal::u32_unsuffixed(actions.grammar.options.max_depth.unwrap_or(DEFAULT_MAX_DEPTH));
         let calls = plan.entries.iter().map(|&(_, entry)| printer.invocation(entry, &quote!(#depth), 0));
         calls.map(|call| quote!(|__p| #call)).collect()
@@ -91,22 +112,22 @@ impl<'a> Internals<'a> {
         }
     }
 
-    fn values(&mut self, plan: &Plan, starts: Option<&[Start]>, sets: &mut Sets) {
+    fn values(&mut self, plan: &Plan, starts: Option<&[Start]>, module: &mut Tokens) {
         let options = &self.actions.grammar.options;
         let (input_type, input, prefix) = if let Some(Type { tokens, .. }) = &options.tokens {
             let input = quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of)));
             (quote!(__rt::Supplied<'input, #tokens>), input, None)
         } else {
-            self.items.extend(scan_type(plan));
+            let scanner = scanner_type(plan, module);
             let input = if starts.is_some() { quote!(__rt::Cursor) } else { quote!(__rt::Stream) };
             let prefix = quote!(#input::of_prefix(&__LEXER, __prefix));
-            (quote!(#input<'input, __Scan>), quote!(#input::new(&__LEXER, text)), Some(prefix))
+            (quote!(#input<'input, #scanner>), quote!(#input::new(&__LEXER, text)), Some(prefix))
         };
         let (adaptive_type, adaptive) = self.adaptive();
         self.items.extend(quote!(type __Parser<'input> = __rt::Parser<#input_type, #adaptive_type>;));
         let stack = self.stack(plan);
         let state = options.state.as_ref().map(|_| quote!(let __state = state;));
-        for (index, run) in self.procedures(plan, starts, sets).into_iter().enumerate() {
+        for (index, run) in self.procedures(plan, starts, module).into_iter().enumerate() {
             let entry = number(index);
             let body =
                 |input| quote!(#state __Parser::new(#input, #adaptive).run(&__NETWORK, #entry, #stack, #run));
@@ -116,7 +137,7 @@ impl<'a> Internals<'a> {
         }
     }
 
-    fn trees(&mut self, plan: &Plan, sets: &mut Sets) {
+    fn trees(&mut self, plan: &Plan, module: &mut Tokens) {
         let grammar = self.actions.grammar;
         let (adaptive_type, adaptive) = self.adaptive();
         self.items.extend(quote! {
@@ -128,19 +149,20 @@ impl<'a> Internals<'a> {
         } else {
             let skipped =
                 TokenSet::from_iter(grammar.tokens.ids().filter(|&id| grammar.tokens[id].is_skipped));
-            let skipped = sets.test(&skipped).and(None);
+            let skipped = module.test(&skipped).and(None);
             let is_skipped = quote!(|__kind| match __kind { #skipped => true, _ => false });
-            let lexer = quote!(__rt::lexer::Lexer::new(&__LEXER, text));
-            quote!(__rt::tree::Leaves::scan(#lexer, __scanner::__token, #is_skipped))
+            let (lexer, token) =
+                (quote!(__rt::lexer::Lexer::new(&__LEXER, text)), module.path(&format_ident!("token")));
+            quote!(__rt::tree::Leaves::scan(#lexer, #token, #is_skipped))
         };
         let stack = self.stack(plan);
-        let (module, schema) = (entries::tree_module(self.form), views::schema_path());
-        for (index, run) in self.procedures(plan, None, sets).into_iter().enumerate() {
+        let (views, schema) = (entries::tree_module(self.form), views::schema_path());
+        for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
             let (rule, entry) = (plan.entries[index].0, number(index));
             let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
             let tree =
-                quote!(__rt::tree::build(&#module::#schema, #leaves, __NETWORK, #entry, &__guard, #parse));
-            self.bodies.insert((rule, Entry::Whole), quote!(__rt::first_error(&#tree)));
+                quote!(__rt::tree::build(&#views::#schema, #leaves, __NETWORK, #entry, &__guard, #parse));
+            self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
             self.bodies.insert((rule, Entry::Tree), tree);
         }
     }
@@ -201,59 +223,47 @@ fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
             static __POOL: __rt::predict::Pool = __rt::predict::Pool::new();
         ));
     }
-    for (id, automaton) in decided.decisions.automata.iter() {
-        let (name, table) = (format_ident!("__AUTOMATON_{}", id.0), Literal::byte_string(&automaton.table));
-        items.extend(quote!(#[allow(dead_code)] const #name: &[u8] = #table;));
-    }
     items
 }
 
-fn scanner_module(grammar: &Grammar, scanner: &Scanner) -> TokenStream {
-    let (library, items) = (names::library(grammar), scanner.items());
-    quote!(mod __scanner { use #library::__private as __rt; #items })
-}
-
-fn scan_type(plan: &Plan) -> TokenStream {
+fn scanner_type(plan: &Plan, module: &mut Tokens) -> TokenStream {
     let mut needs_ends = false;
     plan.walk(&mut |statement| {
         needs_ends |=
             matches!(statement.operation(), Some(Operation::End | Operation::Mark { start: Some(_), .. }));
     });
-    quote! {
-        struct __Scan;
+    let scanner = quote! {
+        pub(super) struct Scanner;
 
-        impl __rt::Scan for __Scan {
+        impl __rt::Scan for Scanner {
             const NEEDS_ENDS: bool = #needs_ends;
 
             #[inline(always)]
-            fn token(__lexer: &mut __rt::lexer::Lexer<'_>, __at: usize) -> (__rt::Kind, usize) {
-                __scanner::__token(__lexer, __at)
-            }
+            fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) { token(lexer, at) }
 
             #[inline(always)]
-            fn skip(__lexer: &mut __rt::lexer::Lexer<'_>, __at: usize) -> usize {
-                __scanner::__skip(__lexer, __at)
-            }
+            fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }
         }
-    }
+    };
+    module.define(&format_ident!("Scanner"), scanner);
+    module.path(&format_ident!("Scanner"))
 }
 
 /// The function that gives the kind of a user's token, or `None` for one that is skipped.
-fn classifier(grammar: &Grammar, Type { tokens: token_type, .. }: &Type) -> TokenStream {
+fn classifier(grammar: &Grammar, Type { tokens: token_type, .. }: &Type, module: &mut Tokens) -> TokenStream {
     let arms = grammar.tokens.iter().filter_map(|(id, token)| {
-        let (pattern, kind) = (&token.matcher.as_ref()?.tokens, number(id.index()));
+        let pattern = quiet_pattern(token.matcher.as_ref()?.tokens.clone());
         Some(if token.is_skipped {
             quote!(#pattern => __rt::None,)
         } else {
+            let kind = module.kind(id);
             quote!(#pattern => __rt::Some(#kind),)
         })
     });
     quote! {
-        #[allow(unused_variables)]
         fn __kind_of<'input>(__token: &#token_type) -> __rt::Option<__rt::Kind> {
             match __token {
                 #(#arms)*
-                #[allow(unreachable_patterns)]
                 _ => __rt::Some(__rt::INVALID),
             }
         }

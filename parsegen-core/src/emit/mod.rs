@@ -4,19 +4,20 @@ mod actions;
 mod choices;
 mod entries;
 mod fused;
+mod headings;
 mod internals;
+mod locals;
 mod names;
 mod procedures;
-pub mod scanner;
-mod sets;
+mod scanner;
 mod siblings;
+mod tokens;
 mod types;
 pub mod views;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use self::actions::Actions;
 use self::internals::Internals;
 pub use self::names::rust_name;
 use crate::grammar::Grammar;
@@ -32,15 +33,15 @@ pub enum Form {
 }
 
 pub fn parser(grammar: &Grammar, sources: &Sources, analysis: &Analysis, form: &Form) -> TokenStream {
-    let Internals { items, bodies, .. } = Internals::new(Actions { grammar, sources }, analysis, form);
-    entries::public_items(grammar, sources, form, &items, &analysis.rewritten, |rule, entry| {
+    let Internals { rules, items, bodies, .. } = Internals::new(grammar, sources, analysis, form);
+    entries::public_items(grammar, sources, form, [&rules, &items], &analysis.rewritten, |rule, entry| {
         bodies[&(rule, entry)].clone()
     })
 }
 
 /// The public items of a grammar with errors, so that their uses cause no more.
 pub fn stubs(grammar: &Grammar, sources: &Sources, form: &Form) -> TokenStream {
-    entries::public_items(grammar, sources, form, &TokenStream::new(), "", |_, _| {
+    entries::public_items(grammar, sources, form, [&TokenStream::new(); 2], "", |_, _| {
         quote!(::core::unreachable!())
     })
 }

@@ -6,7 +6,6 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::fused;
-use super::names::local;
 use super::procedures::Printer;
 use crate::decide::Choice;
 use crate::grammar::TokenSet;
@@ -68,19 +67,32 @@ impl Printer<'_> {
     }
 
     /// The one arm of `siblings`.
-    pub(super) fn shared_arm(&mut self, siblings: &[Operator]) -> TokenStream {
+    pub(super) fn shared_arm(&mut self, siblings: &[Operator], is_last: bool) -> TokenStream {
         let next = if self.starts.is_some() { quote!(__p.input.byte()) } else { quote!(__p.input.kind()) };
-        let consume = self.body(&[Statement::Run(Operation::Consume)]);
-        let has_operand = siblings.iter().any(|operator| operator.operand.is_some());
-        let call = self.call(siblings[0].call, &if has_operand { quote!(__operand) } else { quote!(_) });
+        let consume = self.body(&[Statement::Run(Operation::Consume)], false);
+        // The operands are bound at once if they have one name.
+        let bindings =
+            siblings.iter().filter_map(|operator| Some(self.frame.locals.binding(operator.operand?)));
+        let mut bindings = Vec::from_iter(bindings);
+        bindings.dedup_by_key(|binding| binding.to_string());
+        let call = self.call(
+            siblings[0].call,
+            &match &bindings[..] {
+                [] => quote!(_),
+                [only] => only.clone(),
+                _ => quote!(__operand),
+            },
+        );
         let arms = siblings.iter().enumerate().map(|(place, Operator { case, operand, rest, .. })| {
             let head = match self.starts.and_then(|starts| fused::only_byte(starts, &case.tokens)) {
                 _ if place + 1 == siblings.len() => quote!(_),
                 Some(byte) => quote!(#byte),
-                None => self.sets.test(&case.tokens).and(None),
+                None => self.tokens.test(&case.tokens).and(None),
             };
-            let (operand, rest) = (operand.map(local).into_iter(), self.body(rest));
-            quote!(#head => { #(let mut #operand = __operand;)* #rest })
+            let operand =
+                operand.filter(|_| bindings.len() > 1).map(|operand| self.frame.locals.binding(operand));
+            let (operand, rest) = (operand.into_iter(), self.body(rest, is_last));
+            quote!(#head => { #(let #operand = __operand;)* #rest })
         });
         quote!(let __operator = #next; #consume #call match __operator { #(#arms)* })
     }

@@ -7,6 +7,7 @@ mod rules;
 mod token_set;
 mod tokens;
 mod values;
+pub mod written;
 
 pub use first::FirstSets;
 pub use options::{Allowance, Ambiguity, Options, Policies};

@@ -20,22 +20,6 @@ pub fn simplify(code: &mut Code) {
     }
 }
 
-/// Turns `made = f(); kept = made` into `kept = f()`.
-pub fn set_directly(code: &mut Code) {
-    let mut mentions: IdVec<Local, usize> = (0..code.locals).map(|_| 0).collect();
-    code.bodies.values_mut().flatten().flat_map(Statement::locals).for_each(|local| mentions[*local] += 1);
-    for body in code.bodies.values_mut() {
-        if let [.., Statement::Set(made, _), Statement::Move(pairs)] = &mut body[..]
-            && let [(kept, from)] = pairs[..]
-            && from == *made
-            && mentions[from] == 2
-        {
-            *made = kept;
-            body.pop();
-        }
-    }
-}
-
 /// For each local, the one that it always equals: a local that moves fill from just one other is that other
 /// (Braun and others, "Simple and efficient construction of static single assignment form", 2013).
 fn originals(code: &Code) -> IdVec<Local, Local> {

@@ -158,7 +158,6 @@ fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Result<Procedu
     let mut code = translate::translate(context, &nodes, &nest::dispatched(&shapes), roles);
     locals::simplify(&mut code);
     lists::gather(&mut code);
-    locals::set_directly(&mut code);
     let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
     let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
     let has_floor = nodes.has_floor;

@@ -145,7 +145,30 @@ impl Statement {
         }
     }
 
-    pub(super) fn bodies(&mut self) -> Vec<&mut Body> {
+    /// The locals that it assigns to or borrows mutably.
+    pub fn changed(&self) -> Vec<Local> {
+        let in_operation = match self.operation() {
+            Some(Operation::Add { list, .. } | Operation::Finish(list)) => Some(*list),
+            _ => None,
+        };
+        let own = match self {
+            Self::Set(local, _) | Self::Append { list: local, .. } => vec![*local],
+            Self::Move(pairs) => pairs.iter().map(|&(to, _)| to).collect(),
+            Self::Unpack(locals) => locals.clone(),
+            _ => Vec::new(),
+        };
+        own.into_iter().chain(in_operation).collect()
+    }
+
+    pub fn bodies(&self) -> Vec<&Body> {
+        match self {
+            Self::Switch(_, arms) => arms.iter().map(|(_, arm)| arm).collect(),
+            Self::Block(_, body) | Self::Loop(_, body) | Self::Resume(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn bodies_mut(&mut self) -> Vec<&mut Body> {
         match self {
             Self::Switch(_, arms) => arms.iter_mut().map(|(_, arm)| arm).collect(),
             Self::Block(_, body) | Self::Loop(_, body) | Self::Resume(_, body) => vec![body],
@@ -158,12 +181,6 @@ impl Statement {
 pub fn walk<'a>(body: &'a Body, visit: &mut impl FnMut(&'a Statement)) {
     for statement in body {
         visit(statement);
-        match statement {
-            Statement::Switch(_, arms) => arms.iter().for_each(|(_, arm)| walk(arm, visit)),
-            Statement::Block(_, inner) | Statement::Loop(_, inner) | Statement::Resume(_, inner) => {
-                walk(inner, visit);
-            }
-            _ => {}
-        }
+        statement.bodies().into_iter().for_each(|inner| walk(inner, visit));
     }
 }

@@ -30,7 +30,7 @@ pub fn rare() -> TokenStream {
 
 struct Printer<'a> {
     steps: &'a IdVec<StepId, Step>,
-    lookups: &'a Lookups<'a>,
+    lookups: &'a Lookups,
     /// The steps that follow each enclosing block, and the entries of each enclosing loop.
     blocks: Vec<Vec<StepId>>,
     loops: Vec<Vec<StepId>>,

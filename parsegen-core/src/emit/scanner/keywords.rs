@@ -1,11 +1,12 @@
 //! Finds a perfect hash for the keywords that each rule hides.
 
 use parsegen_runtime::__private::scan::keyword_slot;
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::bytes::{hexadecimal, word};
-use super::kind;
+use crate::emit::tokens::Tokens;
+use crate::id::IdVec;
 use crate::lexer::{Keyword, Keywords, LexerRuleId, Rules};
 use crate::ordered::Map;
 
@@ -14,39 +15,38 @@ const MAX_WORDS: usize = 3;
 /// With the slots that keywords get, one multiplier in about fifty fits.
 const MAX_TRIES: u64 = 1_000;
 
-pub struct Lookups<'a> {
-    rules: &'a Rules<'a>,
-    /// For each rule that hides keywords, its constant, if there is one.
-    hashes: Map<LexerRuleId, Option<TokenStream>>,
+pub struct Lookups {
+    /// The name of each rule's token.
+    kinds: IdVec<LexerRuleId, Ident>,
+    /// For each rule that hides keywords, the constant of their hash, if there is one.
+    hashes: Map<LexerRuleId, Option<Ident>>,
 }
 
-impl<'a> Lookups<'a> {
-    pub fn new(rules: &'a Rules, keywords: &Keywords, max_keywords: usize) -> Self {
-        let hash = |hider| {
+impl Lookups {
+    pub fn new(rules: &Rules, keywords: &Keywords, max_keywords: usize, tokens: &mut Tokens) -> Self {
+        let kinds = rules.all.map(|rule| tokens.names[rule.token].clone());
+        let hash = |hider: LexerRuleId| {
             let hidden = keywords.0.iter().filter(|keyword| keyword.hiders().any(|other| other == hider));
-            let hidden = Vec::from_iter(hidden);
-            (hider, (hidden.len() <= max_keywords).then(|| constant(rules, hider, &hidden)).flatten())
+            let (hidden, name) = (Vec::from_iter(hidden), format_ident!("__KEYWORDS_{}", hider.0));
+            let constant = (hidden.len() <= max_keywords).then(|| constant(&kinds, &name, &hidden)).flatten();
+            (hider, constant.map(|constant| tokens.define(&name, constant)).map(|()| name))
         };
-        Self { rules, hashes: keywords.hiders().into_iter().map(hash).collect() }
-    }
-
-    pub fn items(&self) -> TokenStream {
-        self.hashes.values().flatten().cloned().collect()
+        let hashes = keywords.hiders().into_iter().map(hash).collect();
+        Self { kinds, hashes }
     }
 
     /// An expression for the kind of the text from `start` to `at`, which `rule` has matched.
     pub fn kind(&self, rule: LexerRuleId) -> TokenStream {
-        let kind = kind(self.rules.all[rule].token);
-        let (name, number) = (format_ident!("__KEYWORDS_{}", rule.0), Literal::u32_unsuffixed(rule.0));
+        let (kind, number) = (&self.kinds[rule], Literal::u32_unsuffixed(rule.0));
         match self.hashes.get(&rule) {
             None => quote!(#kind),
-            Some(Some(_)) => quote!(#name.kind(input, start, at, #kind)),
+            Some(Some(name)) => quote!(#name.kind(input, start, at, #kind)),
             Some(None) => quote!(lexer.keyword_or(#number, start, at)),
         }
     }
 }
 
-fn constant(rules: &Rules, hider: LexerRuleId, keywords: &[&Keyword]) -> Option<TokenStream> {
+fn constant(kinds: &IdVec<LexerRuleId, Ident>, name: &Ident, keywords: &[&Keyword]) -> Option<TokenStream> {
     let spellings = Vec::from_iter(keywords.iter().map(|keyword| keyword.bytes()));
     let width = spellings.iter().map(|(bytes, _)| bytes.len() / 8 + 1).max()?;
     if width > MAX_WORDS {
@@ -63,14 +63,12 @@ fn constant(rules: &Rules, hider: LexerRuleId, keywords: &[&Keyword]) -> Option<
 
     let entries = keywords.iter().zip(texts).zip(&spellings).map(|((keyword, text), (_, free_bits))| {
         let [text, free_bits] = [text, padded(free_bits, 0)].map(|words| words.into_iter().map(hexadecimal));
-        let kind = kind(rules.all[keyword.rule].token);
+        let kind = &kinds[keyword.rule];
         quote!(([#(#text),*], [#(#free_bits),*], #kind))
     });
-    let name = format_ident!("__KEYWORDS_{}", hider.0);
     let [width, count] = [width, slots.len()].map(Literal::usize_unsuffixed);
     let (multiplier, slots) = (hexadecimal(multiplier), Literal::byte_string(&slots));
     Some(quote! {
-        #[allow(dead_code)]
         const #name: __rt::scan::Keywords<#width, #count> =
             __rt::scan::Keywords { multiplier: #multiplier, nocase: #nocase, slots: #slots, keywords: &[#(#entries),*] };
     })

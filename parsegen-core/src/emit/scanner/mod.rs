@@ -20,17 +20,13 @@ use self::bytes::{ByteSet, REST};
 use self::keywords::Lookups;
 use self::moves::Moves;
 use self::starts::Group;
+use super::names::{self, Scope};
+use super::tokens::Tokens;
 use crate::grammar::{Grammar, Symbol, TokenId, TokenSet};
 use crate::lexer::{Lexicon, Rules};
 use crate::thresholds::Thresholds;
 
-/// The items that read the tokens of a grammar.
-pub struct Scanner {
-    items: TokenStream,
-    starts: Option<Vec<Start>>,
-}
-
-/// Some first bytes of tokens, at an offset that `__skip` has returned.
+/// Some first bytes of tokens, at an offset that `skip` has returned.
 pub struct Start {
     /// In order. Byte 0 is the end of the input, or a NUL.
     pub bytes: Vec<u8>,
@@ -42,73 +38,75 @@ pub struct Start {
     pub function: Ident,
 }
 
-impl Scanner {
-    pub fn new(grammar: &Grammar, lexicon: &Lexicon, thresholds: &Thresholds) -> Self {
-        Self::of_code(grammar, lexicon, thresholds).unwrap_or_else(Self::of_table)
+/// Defines the items that read tokens, among them these two:
+///
+/// - `token(lexer, at) -> (Kind, usize)`: the kind and the end of the token at `at`, skipped or not.
+/// - `skip(lexer, at) -> usize`: the start of the first token from `at` on that is not skipped.
+///
+/// Gives a partition of the bytes that can start a token, unless a parser must call `token` for each.
+pub fn define(
+    grammar: &Grammar,
+    lexicon: &Lexicon,
+    thresholds: &Thresholds,
+    tokens: &mut Tokens,
+) -> Option<Vec<Start>> {
+    let starts = define_code(grammar, lexicon, thresholds, tokens);
+    if starts.is_none() {
+        for (name, result) in [("token", quote!((__rt::Kind, usize))), ("skip", quote!(usize))] {
+            let name = format_ident!("{name}");
+            let function = quote! {
+                #[inline]
+                pub(super) fn #name(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> #result { lexer.#name(at) }
+            };
+            tokens.define(&name, function);
+        }
     }
+    starts
+}
 
-    /// The functions of the starts, and these two:
-    ///
-    /// - `__token(lexer, at) -> (Kind, usize)`: the kind and the end of the token at `at`, skipped or not.
-    /// - `__skip(lexer, at) -> usize`: the start of the first token from `at` on that is not skipped.
-    pub fn items(&self) -> TokenStream {
-        self.items.clone()
+fn define_code(
+    grammar: &Grammar,
+    lexicon: &Lexicon,
+    thresholds: &Thresholds,
+    tokens: &mut Tokens,
+) -> Option<Vec<Start>> {
+    let (rules, automata) = (Rules::new(grammar), &lexicon.automata);
+    let has_state = rules.all.values().any(|rule| rule.continues || !rule.mode_changes.is_empty());
+    if has_state || automata.dfa.rows.len() > thresholds.scanner_states {
+        return None;
     }
+    let moves = Moves::new(&rules, automata);
+    let lookups = Lookups::new(&rules, &automata.keywords, thresholds.hashed_keywords, tokens);
+    let mut scope = Scope::new(&[]);
+    let groups = Vec::from_iter(starts::groups(&moves).into_iter().map(|group| {
+        // Of a name and its keywords, the name tells more.
+        let token = group.tokens.iter().min_by_key(|&token| grammar.tokens[token].literal.is_some());
+        let token = names::snake_case(&tokens.names[token.unwrap_or(TokenId::INVALID)].to_string());
+        let name = scope.claim(&format!("scan_{}{token}", if group.is_rare { "rare_" } else { "" }));
+        (group, name)
+    }));
+    let mentions = mentions(grammar);
 
-    /// A partition of the bytes that can start a token, unless a parser must call `__token` for each.
-    pub fn starts(&self) -> Option<&[Start]> {
-        self.starts.as_deref()
-    }
-
-    fn of_table() -> Self {
-        let attributes = attributes();
-        let items = quote! {
-            #attributes #[inline]
-            pub(super) fn __token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
-                lexer.token(at)
-            }
-
-            #attributes #[inline]
-            pub(super) fn __skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
-                lexer.skip(at)
-            }
-        };
-        Self { items, starts: None }
-    }
-
-    fn of_code(grammar: &Grammar, lexicon: &Lexicon, thresholds: &Thresholds) -> Option<Self> {
-        let (rules, automata) = (Rules::new(grammar), &lexicon.automata);
-        let has_state = rules.all.values().any(|rule| rule.continues || !rule.mode_changes.is_empty());
-        if has_state || automata.dfa.rows.len() > thresholds.scanner_states {
+    let mut all_steps = 0;
+    for (group, name) in &groups {
+        let copies = mentions.iter().filter(|tokens| tokens.overlaps(&group.tokens)).count();
+        let (function, steps) = function(&moves, &lookups, group, name, copies, thresholds);
+        all_steps += steps;
+        if all_steps > thresholds.scanner_steps {
             return None;
         }
-        let moves = Moves::new(&rules, automata);
-        let lookups = Lookups::new(&rules, &automata.keywords, thresholds.hashed_keywords);
-        let names = (0_usize..).map(|index| format_ident!("__scan_{index}"));
-        let groups = Vec::from_iter(starts::groups(&moves).into_iter().zip(names));
-        let mentions = mentions(grammar);
-
-        let (mut items, mut all_steps) = (lookups.items(), 0);
-        for (group, name) in &groups {
-            let copies = mentions.iter().filter(|tokens| tokens.overlaps(&group.tokens)).count();
-            let (function, steps) = function(&moves, &lookups, group, name, copies, thresholds);
-            all_steps += steps;
-            if all_steps > thresholds.scanner_steps {
-                return None;
-            }
-            items.extend(function);
-        }
-        items.extend(token_function(&groups));
-        items.extend(skip::items(&moves, &groups, mentions.len() <= thresholds.inlined_gaps));
-
-        let starts = groups.into_iter().map(|(group, function)| Start {
-            bytes: group.bytes.iter().collect(),
-            tokens: group.tokens.iter().filter(|&token| !grammar.tokens[token].is_skipped).collect(),
-            single: group.single,
-            function,
-        });
-        Some(Self { items, starts: Some(starts.filter(|start| !start.tokens.is_empty()).collect()) })
+        tokens.define(name, function);
     }
+    tokens.define(&format_ident!("token"), token_function(&groups));
+    skip::define(&moves, &groups, mentions.len() <= thresholds.inlined_gaps, tokens);
+
+    let starts = groups.into_iter().map(|(group, function)| Start {
+        bytes: group.bytes.iter().collect(),
+        tokens: group.tokens.iter().filter(|&token| !grammar.tokens[token].is_skipped).collect(),
+        single: group.single,
+        function,
+    });
+    Some(starts.filter(|start| !start.tokens.is_empty()).collect())
 }
 
 /// The function of a group that the parser calls in about `copies` places, and how many steps it has.
@@ -125,9 +123,8 @@ fn function(
         steps.and_then(|steps| Some((body::body(&steps, lookups, thresholds.nested_joins)?, steps.len())));
     let (body, steps) = code.unwrap_or_else(|| (body::rare(), 0));
     let inline = if steps * copies <= thresholds.inlined_token_steps { inline() } else { quote!(#[inline]) };
-    let attributes = attributes();
     let function = quote! {
-        #attributes #inline
+        #inline
         pub(super) fn #name(lexer: &mut __rt::lexer::Lexer<'_>, start: usize) -> (__rt::Kind, usize) {
             #body
         }
@@ -158,10 +155,9 @@ fn token_function(groups: &[(Group, Ident)]) -> TokenStream {
         let (bytes, kinds) = (singles.listed(), Literal::byte_string(&kinds));
         arms.push(quote!(byte @ (#bytes) => (#kinds[byte as usize] as __rt::Kind, at + 1),));
     }
-    let attributes = attributes();
     quote! {
-        #attributes #[inline]
-        pub(super) fn __token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
+        #[inline]
+        pub(super) fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
             match lexer.byte(at) { #(#arms)* _ => lexer.rare_token(at) }
         }
     }
@@ -180,16 +176,7 @@ fn mentions(grammar: &Grammar) -> Vec<&TokenSet> {
     mentions
 }
 
-fn kind(token: TokenId) -> Literal {
-    Literal::u16_unsuffixed(token.kind())
-}
-
 /// Unoptimized, inlining only makes stack frames larger and builds slower.
 fn inline() -> TokenStream {
     quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-}
-
-/// The functions follow one pattern, of which a given lexer needs only a part.
-fn attributes() -> TokenStream {
-    quote!(#[allow(unused, clippy::all, clippy::pedantic)])
 }

@@ -1,25 +1,28 @@
-//! Prints `__skip`, which a parser calls after every token.
+//! Prints `skip`, which a parser calls after every token.
 //!
 //! Most gaps are empty or one blank, so those are tested in line. A longer gap is a run of blanks, and only
 //! what may be a comment is read as a token.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use proc_macro2::Ident;
+use quote::{format_ident, quote};
 
 use super::bytes::{ByteSet, REST};
+use super::inline;
 use super::moves::{Move, Moves};
 use super::starts::Group;
-use super::{attributes, inline, kind};
+use crate::emit::tokens::Tokens;
 use crate::lexer::{ClassId, StateId};
 
-/// `__skip`, given each group with its function. With `inlines_runs`, a run of blanks costs no call.
-pub fn items(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool) -> TokenStream {
-    let (attributes, inline) = (attributes(), inline());
+/// Defines `skip`, given each group with its function. With `inlines_runs`, a run of blanks costs no call.
+pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, module: &mut Tokens) {
+    let inline = inline();
     let tokens = &moves.rules.grammar.tokens;
     let blanks = blanks(moves);
     let (mut others, mut arms) = (ByteSet::default(), Vec::new());
     for (group, function) in groups {
-        let skipped = Vec::from_iter(group.tokens.iter().filter(|&token| tokens[token].is_skipped).map(kind));
+        let skipped = Vec::from_iter(
+            group.tokens.iter().filter(|&token| tokens[token].is_skipped).map(|token| &module.names[token]),
+        );
         let bytes = group.bytes.without(blanks);
         if !skipped.is_empty() && !bytes.is_empty() {
             others = others.union(bytes);
@@ -37,35 +40,38 @@ pub fn items(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool) -> To
     let (after_run, one_blank) = if others.is_empty() {
         (quote!(#run), quote!(if !#is_gap_next { return at + 1; }))
     } else {
-        let after_run = quote!(let at = #run; if #is_other { __skip_more(lexer, at) } else { at });
+        let after_run = quote!(let at = #run; if #is_other { skip_more(lexer, at) } else { at });
         (after_run, quote!(if #is_blank && !#is_gap_next { return at + 1; }))
     };
     let body = match (blanks.is_empty(), others.is_empty()) {
         (true, true) => quote!(at),
-        (true, false) => quote!(if #is_gap { __skip_more(lexer, at) } else { at }),
+        (true, false) => quote!(if #is_gap { skip_more(lexer, at) } else { at }),
         // Long runs are indentation, which comes with a line break.
         _ if inlines_runs && blanks.contains(b'\n') => {
             quote!(if !#is_gap { return at; } #one_blank #after_run)
         }
-        _ => quote!(if !#is_gap { return at; } #one_blank __skip_more(lexer, at)),
+        _ => quote!(if !#is_gap { return at; } #one_blank skip_more(lexer, at)),
     };
     let run = (!blanks.is_empty()).then_some(run).into_iter();
-    quote! {
-        #attributes #inline
-        pub(super) fn __skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
+    let skip = quote! {
+        #inline
+        pub(super) fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
             let input = lexer.input();
             #body
         }
-
-        #attributes #[inline(never)]
-        fn __skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
+    };
+    let skip_more = quote! {
+        #[inline(never)]
+        fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
             let input = lexer.input();
             loop {
                 #(at = #run;)*
                 match input.byte(at) { #(#arms)* _ => return at }
             }
         }
-    }
+    };
+    module.define(&format_ident!("skip"), skip);
+    module.define(&format_ident!("skip_more"), skip_more);
 }
 
 /// The bytes that can be dropped one at a time where a token starts, wherever skipped tokens really end.

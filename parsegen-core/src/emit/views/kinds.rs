@@ -1,13 +1,12 @@
 //! Prints the two enums by which a program matches on any node: `AnyRule` and `TokenKind`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::model::RuleViews;
-use super::names::{Scope, camel_case, code, spell};
 use super::types::{self, Variant};
-use crate::grammar::{Grammar, Token, TokenId};
-use crate::ordered::Sort;
+use crate::emit::names::{camel_case, code, of_tokens};
+use crate::grammar::{Grammar, TokenId};
 
 pub fn any_rule(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
     let variants = rules.iter().map(|rule| Variant {
@@ -21,7 +20,8 @@ pub fn any_rule(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
 }
 
 pub fn token_kind(grammar: &Grammar) -> TokenStream {
-    let names = token_names(grammar);
+    let names = of_tokens(grammar, camel_case);
+    let names = Vec::from_iter(names.values());
     let docs = grammar.tokens.iter().map(|(id, token)| match id {
         TokenId::END => "The end of the input, where a rule mentions `EOF`.".to_owned(),
         TokenId::INVALID => "Text that is no token.".to_owned(),
@@ -42,27 +42,4 @@ pub fn token_kind(grammar: &Grammar) -> TokenStream {
             }
         }
     }
-}
-
-/// The name of each token's variant. Tokens that the user named choose first.
-fn token_names(grammar: &Grammar) -> Vec<Ident> {
-    let has_name =
-        |token: &Token| token.name.starts_with(|first: char| first == '_' || first.is_alphabetic());
-    let mut tokens: Vec<(TokenId, &Token)> = grammar.tokens.iter().collect();
-    tokens.order_by(|&(id, token)| id == TokenId::END || id == TokenId::INVALID || !has_name(token));
-    let mut scope = Scope::new(&[]);
-    let claim = |(id, token): (TokenId, &Token)| {
-        let words = match (id, &token.literal) {
-            (TokenId::END, _) => "eof".to_owned(),
-            (TokenId::INVALID, _) => "invalid".to_owned(),
-            _ if has_name(token) => token.name.clone(),
-            (_, Some(literal)) => spell(literal),
-            _ if token.is_skipped => "skipped".to_owned(),
-            _ => spell(token.name.trim_matches(['"', '\''])),
-        };
-        (id, scope.claim(&camel_case(&words)))
-    };
-    let mut names: Vec<(TokenId, Ident)> = tokens.into_iter().map(claim).collect();
-    names.order_by(|&(id, _)| id);
-    names.into_iter().map(|(_, name)| name).collect()
 }

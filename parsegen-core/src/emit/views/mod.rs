@@ -6,7 +6,6 @@
 mod accessors;
 mod kinds;
 mod model;
-mod names;
 mod pattern;
 mod types;
 mod visitor;
@@ -15,6 +14,7 @@ use parsegen_runtime::__private::tree::{Shape, encode_schema};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use super::names;
 use crate::grammar::Grammar;
 use crate::id::Id;
 use model::RuleViews;
@@ -33,22 +33,14 @@ pub fn items(grammar: &Grammar, library: &TokenStream) -> TokenStream {
     let (any_rule, token_kind) = (kinds::any_rule(grammar, &rules), kinds::token_kind(grammar));
     let visitor = visitor::visitor(grammar, &rules);
     quote! {
+        use self::__schema::TABLE as __SCHEMA;
+        use #library::__private::tree as __rt;
+
+        #(#types)* #any_rule #token_kind #visitor
+
         #[doc(hidden)]
-        #[allow(unreachable_pub)]
         pub mod __schema {
             pub static TABLE: [u8; #length] = *#table;
-        }
-
-        #[allow(unused_imports, unreachable_pub)]
-        pub use self::__tree::*;
-
-        #[allow(dead_code, nonstandard_style, unreachable_pub, unused_qualifications, rustdoc::all)]
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
-        mod __tree {
-            use super::__schema::TABLE as __SCHEMA;
-            use #library::__private::tree as __rt;
-
-            #(#types)* #any_rule #token_kind #visitor
         }
     }
 }

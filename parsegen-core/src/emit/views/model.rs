@@ -3,7 +3,7 @@
 use proc_macro2::Ident;
 
 use super::accessors::Accessors;
-use super::names::{Scope, camel_case, snake_case};
+use crate::emit::names::{Scope, camel_case, snake_case};
 use crate::grammar::{AlternativeId, Grammar, Rule, RuleId};
 use crate::ordered::Sort;
 

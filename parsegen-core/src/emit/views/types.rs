@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::accessors::{Children, Key};
 use super::model::{RuleViews, View};
-use super::names::{Scope, code, snake_case};
+use crate::emit::names::{Scope, code, snake_case};
 use crate::grammar::Grammar;
 use crate::id::Id;
 

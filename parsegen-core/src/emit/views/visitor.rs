@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::model::{Name, RuleViews};
-use super::names::code;
+use crate::emit::names::code;
 use crate::grammar::Grammar;
 
 pub fn visitor(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
@@ -31,8 +31,8 @@ pub fn visitor(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
             }
 
             /// Joins the value of `parent`'s earlier children and that of the next. By default the later wins.
-            #[allow(unused_variables)]
             fn combine(&mut self, parent: __rt::Node<'tree>, earlier: Self::Value, later: Self::Value) -> Self::Value {
+                _ = (parent, earlier);
                 later
             }
 

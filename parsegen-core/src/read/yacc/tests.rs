@@ -2,9 +2,9 @@
 
 use expect_test::{Expect, expect};
 
-use crate::ambiguity::written_alternative;
 use crate::diagnostic::has_errors;
 use crate::grammar::Preference;
+use crate::grammar::written::alternative as written_alternative;
 use crate::pipeline;
 use crate::read::Reading;
 

@@ -1,0 +1,71 @@
+//! Prints the grammar in the notation, without its code.
+
+use super::{AlternativeId, Associativity, Grammar, Item, Preference, RuleId, Symbol};
+use crate::ordered::Sort;
+
+/// The alternatives of a rule with their marks, each after the `|` or `>` that stands before it unless it is the first.
+pub fn rule(grammar: &Grammar, id: RuleId) -> Vec<(char, String)> {
+    let rule = &grammar.rules[id];
+    let mut alternatives = rule.alternatives.clone();
+    alternatives.order_by(|&id| grammar.alternatives[id].level);
+    let mut previous = None;
+    let parts = alternatives.into_iter().map(|id| {
+        let alternative = &grammar.alternatives[id];
+        let is_first_of_level = previous.replace(alternative.level) != Some(alternative.level);
+        let associativity = match rule.levels.get(alternative.level).filter(|_| is_first_of_level) {
+            Some(Associativity::Left) if rule.levels.len() == 1 => "#[left] ",
+            Some(Associativity::Right) => "#[right] ",
+            Some(Associativity::None) => "#[nonassoc] ",
+            Some(Associativity::Left) | None => "",
+        };
+        let preference = match alternative.preference {
+            Preference::Prefer => "#[prefer] ",
+            Preference::Greedy => "#[greedy] ",
+            Preference::None | Preference::Lazy => "",
+        };
+        let guard = if alternative.guard.is_some() { "if { .. } " } else { "" };
+        let text = [associativity, preference, guard, &self::alternative(grammar, id)].concat();
+        (if is_first_of_level { '>' } else { '|' }, text)
+    });
+    parts.collect()
+}
+
+/// An alternative in the notation, without its marks and action.
+pub fn alternative(grammar: &Grammar, id: AlternativeId) -> String {
+    match &grammar.alternatives[id].items[..] {
+        [] => "ε".to_owned(),
+        items => Vec::from_iter(items.iter().map(|inner| item(grammar, inner))).join(" "),
+    }
+}
+
+pub fn item(grammar: &Grammar, whole: &Item) -> String {
+    let choice = |options: Vec<String>| format!("({})", options.join(" | "));
+    let operand = |inner: &Item| match (&inner.symbol, &inner.label) {
+        (Symbol::Optional(..) | Symbol::Repeat(_), _) | (_, Some(_)) => format!("({})", item(grammar, inner)),
+        _ => item(grammar, inner),
+    };
+    let symbol = match &whole.symbol {
+        Symbol::Tokens { named: Some(token), .. } => grammar.tokens[*token].name.clone(),
+        Symbol::Tokens { set, .. } => {
+            match Vec::from_iter(set.iter().map(|token| grammar.tokens[token].name.clone())) {
+                names if names.len() == 1 => names.concat(),
+                names => choice(names),
+            }
+        }
+        Symbol::Rule { rule, .. } => grammar.rules[*rule].name.clone(),
+        Symbol::End => "EOF".to_owned(),
+        Symbol::Group(inner) => choice(inner.iter().map(|&id| alternative(grammar, id)).collect()),
+        Symbol::Optional(inner, _) => operand(inner) + "?",
+        Symbol::Repeat(repeat) => {
+            let mark = if repeat.allows_trailing { "#[trailing] " } else { "" };
+            let sign = if repeat.at_least_one { "+" } else { "*" };
+            match &repeat.separator {
+                Some(separator) => {
+                    format!("{mark}{} {sign}{sign} {}", operand(&repeat.item), operand(separator))
+                }
+                None => operand(&repeat.item) + sign,
+            }
+        }
+    };
+    whole.label.as_ref().map_or_else(|| symbol.clone(), |label| format!("{}={symbol}", label.name))
+}
