@@ -17,7 +17,7 @@ mod module {
         token NUM: u8 ::= r"[0-9]+" =>? { Ok::<_, &str>(text.parse::<u8>()?) };
         token ID ::= r"[a-z]+";
 
-        pub total: Total ::= sum=camelCase => { Total(sum) };
+        pub total: Total ::= span=camelCase => { Total(span) };
         camelCase: u8 ::= l=camelCase "+" r=NUM => { let sum = l + r; sum + *state }
                         | "-" camelCase "!"
                         | "let" ID => { assert_ne!(stringify!(span), ""); 0 }
@@ -33,7 +33,7 @@ mod module {
 #[parsegen::grammar(tokens = Option<u8>, tree)]
 mod supplied {
     bnf! {
-        token NUM: u8 ::= Some(number) => { number };
+        token NUM: u8 ::= Some(text) => { text };
         token "." ::= None;
         pub number: u8 ::= NUM ".";
     }

@@ -32,31 +32,34 @@ impl Actions<'_> {
             }
         };
         let span = start.map(|start| quote!(let __span = __rt::span(#start, __p.input.end());));
-        let scope = self.scope(&action.block);
-        let labels =
-            self.grammar.action_labels(alternative).into_iter().zip(operands).map(|(label, value)| {
-                let name = names::rust_name(&label.name, self.sources.spans(label.location).0);
-                let mutable = label.is_mutable.then(|| quote_spanned!(name.span()=> mut));
-                let label_type = types::of_label(self.grammar, alternative, &label.name).unwrap_or(quote!(_));
-                let value = self.located(value, label.location);
-                // A lint is allowed only where the label breaks it, since a crate may forbid it.
-                let allow = match label.name.chars().any(char::is_uppercase) || label.name.contains("__") {
-                    true => Some(quote!(#[allow(non_snake_case)])),
-                    false => label
-                        .name
-                        .starts_with('_')
-                        .then(|| quote!(#[allow(clippy::no_effect_underscore_binding)])),
-                };
-                quote!(#allow let #mutable #name: #label_type = #value;)
-            });
+        let labels = self.grammar.action_labels(alternative);
+        let scope = self.scope(&action.block, |name| labels.iter().any(|label| label.name == name));
+        let labels = labels.into_iter().zip(operands).map(|(label, value)| {
+            let name = names::rust_name(&label.name, self.sources.spans(label.location).0);
+            let mutable = label.is_mutable.then(|| quote_spanned!(name.span()=> mut));
+            let label_type = types::of_label(self.grammar, alternative, &label.name).unwrap_or(quote!(_));
+            let value = self.located(value, label.location);
+            // A lint is allowed only where the label breaks it, since a crate may forbid it.
+            let allow = match label.name.chars().any(char::is_uppercase) || label.name.contains("__") {
+                true => Some(quote!(#[allow(non_snake_case)])),
+                false => label
+                    .name
+                    .starts_with('_')
+                    .then(|| quote!(#[allow(clippy::no_effect_underscore_binding)])),
+            };
+            quote!(#allow let #mutable #name: #label_type = #value;)
+        });
         let call = call(action, &value_type, &labels.collect());
         if span.is_none() && scope.is_empty() { call } else { quote!({ #span #scope #call }) }
     }
 
     fn of_token(self, token: TokenId, action: &Action, span: &Ident) -> TokenStream {
-        let scope = self.scope(&action.block);
+        let pattern = self.grammar.tokens[token].matcher.as_ref();
+        let scope = self.scope(&action.block, |name| {
+            pattern.is_some_and(|it| names::words_in(&it.tokens).iter().any(|word| word == name))
+        });
         let mut call = call(action, &types::of_token(self.grammar, token), &quote!());
-        if let Some(Pattern { tokens: pattern, .. }) = &self.grammar.tokens[token].matcher {
+        if let Some(Pattern { tokens: pattern, .. }) = pattern {
             call = quote! {
                 match __p.input.take()? {
                     #pattern => #call,
@@ -67,22 +70,25 @@ impl Actions<'_> {
         quote!({ let __span = #span; #scope #call })
     }
 
-    /// Binds those of `span`, `text` and `state` that `block` uses.
-    fn scope(self, block: &Block) -> TokenStream {
+    /// Binds those of `span`, `text` and `state` that `block` uses. A label or a pattern may hide one.
+    fn scope(self, block: &Block, is_bound: impl Fn(&str) -> bool) -> TokenStream {
         let Uses { span, text, state, .. } = block.uses;
-        let span = span.then(|| bind(block, "span", &quote!(__span)));
-        let text = text.then(|| bind(block, "text", &quote!(__p.slice(__span))));
-        let state = state && self.grammar.options.state.is_some();
-        let state = state.then(|| bind(block, "state", &quote!(&mut *__state)));
-        quote!(#span #text #state)
+        let variables = [
+            (span, "span", quote!(__span)),
+            (text, "text", quote!(__p.slice(__span))),
+            (state && self.grammar.options.state.is_some(), "state", quote!(&mut *__state)),
+        ];
+        let used = variables.iter().filter(|(is_used, ..)| *is_used);
+        used.map(|(_, name, value)| bind(block, name, value, is_bound(name))).collect()
     }
 
     /// The body of a guard's closure, in which `__next` is the next token's text.
     pub fn guard(self, alternative: AlternativeId) -> TokenStream {
         let Some(block) = &self.grammar.alternatives[alternative].guard else { return quote!(true) };
         let has_state = self.grammar.options.state.is_some() && block.uses.state;
-        let state = has_state.then(|| bind(block, "state", &quote!(&*__state)));
-        let (next, block) = (block.uses.next.then(|| bind(block, "next", &quote!(__next))), &block.tokens);
+        let state = has_state.then(|| bind(block, "state", &quote!(&*__state), false));
+        let (next, block) =
+            (block.uses.next.then(|| bind(block, "next", &quote!(__next), false)), &block.tokens);
         quote!({ #state #next (|| -> bool #block)() })
     }
 
@@ -106,10 +112,10 @@ fn span_of(block: &Block) -> Span {
 }
 
 /// The variable takes its hygiene from the block, so that the block sees it even under `macro_rules!`.
-fn bind(block: &Block, name: &str, value: &TokenStream) -> TokenStream {
+fn bind(block: &Block, name: &str, value: &TokenStream, may_be_hidden: bool) -> TokenStream {
     let name = Ident::new(name, span_of(block));
-    // A macro may take the word and not read the variable.
-    let touch = block.tokens.to_string().contains('!').then(|| quote!(_ = &#name;));
+    // A macro too may take the word and not read the variable, which rustc would then call unused.
+    let touch = (may_be_hidden || block.tokens.to_string().contains('!')).then(|| quote!(_ = &#name;));
     quote!(let #name = #value; #touch)
 }
 
