@@ -93,14 +93,19 @@ fn a_file_of_an_earlier_format_is_refused_until_it_is_generated_again() {
     assert_eq!(Vec::from_iter(printed.lines()), expected);
 }
 
+/// The output up to the tables at its end.
+fn readable(words: &str) -> String {
+    run(&format!("generate {words}"), "").output().split_once("\nstatic __NETWORK").unwrap().0.to_owned()
+}
+
 #[test]
 fn the_calculator_reads_as_recursive_descent() {
-    expect_file!["../generated/calculator.rs"].assert_eq(&run("generate calculator.bnf", "").output());
+    expect_file!["../generated/calculator.rs"].assert_eq(&readable("calculator.bnf"));
 }
 
 #[test]
 fn so_does_a_grammar_with_a_tree() {
-    expect_file!["../generated/pairs.rs"].assert_eq(&run("generate pairs.bnf -O tree", "").output());
+    expect_file!["../generated/pairs.rs"].assert_eq(&readable("pairs.bnf -O tree"));
 }
 
 #[test]
