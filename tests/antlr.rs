@@ -69,3 +69,17 @@ fn a_token_that_changes_the_mode_may_be_empty() {
     assert_eq!(Settings::settings("@x").unwrap_err().span().range(), 1..2);
     assert_eq!(Settings::settings_tree("@xy").errors()[0].span().start, 1);
 }
+
+#[test]
+fn long_lists_that_nest_or_look_far_ahead() {
+    #[parsegen::grammar(
+        file = "tests/antlr/Lists.g4",
+        lib = "tests/antlr/shared",
+        start = "program",
+        start = "postfix"
+    )]
+    mod lists {}
+
+    assert_eq!(lists::program(&"α".repeat(4_000)), Ok(()));
+    assert_eq!(lists::postfix(&"αβ+".repeat(300)), Ok(()));
+}

@@ -26,5 +26,6 @@ pub fn extension(path: &str) -> String {
 fn read_antlr(source: SourceId, reader: &mut Reader) -> Option<Grammar> {
     reader.require_own_lexer("an ANTLR grammar");
     let Reader { settings, files, sources, diagnostics } = reader;
+    settings.options.max_depth.get_or_insert(antlr::MAX_DEPTH);
     antlr::read(source, settings.nocase, &settings.libraries, files, sources, diagnostics)
 }

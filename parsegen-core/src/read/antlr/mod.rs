@@ -29,6 +29,9 @@ use crate::grammar::{Ambiguity, Grammar, Options, Policies, TokenId};
 use crate::ordered::Sort;
 use crate::source::{SourceId, Sources};
 
+/// The default of `max_depth`. ANTLR's grammars often write a list as a rule that nests.
+pub const MAX_DEPTH: u32 = 10_000;
+
 /// Reads the file `main` and those it leads to. No rule of the result is public yet.
 ///
 /// `None` comes after an error that leaves the rules unknown. A lexer with no parser is an error too, but is read.

@@ -1,0 +1,3 @@
+lexer grammar Letters;
+
+WORD: [\p{InGreek}];
