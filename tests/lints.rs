@@ -7,10 +7,12 @@
 #![forbid(missing_docs, missing_debug_implementations, missing_copy_implementations)]
 #![forbid(clippy::all, clippy::pedantic, clippy::nursery)]
 
+#[derive(Debug, PartialEq)]
+struct Total(u8);
+
 #[parsegen::grammar(tree, state = u8)]
 mod module {
-    #[derive(Debug, PartialEq)]
-    pub(super) struct Total(pub(super) u8);
+    use super::Total;
 
     bnf! {
         skip r"\s+";
@@ -50,7 +52,7 @@ struct Operators;
 
 #[test]
 fn each_form_parses() {
-    assert_eq!(module::total("1 + 2", &mut 4), Ok(module::Total(7)));
+    assert_eq!(module::total("1 + 2", &mut 4), Ok(Total(7)));
     assert_eq!(supplied::number("3.", [(Ok::<_, &str>(Some(3)), 0..1), (Ok(None), 1..2)]), Ok(3));
     assert_eq!(List::list("[1, 2]"), Ok(vec![1, 2]));
     assert!(Operators::REWRITTEN.contains("::="));

@@ -21,7 +21,7 @@ use ::parsegen_runtime::__private::{
 /// ```
 fn __parse_expr<'input>(__depth: u32, __p: &mut __Parser<'input>) -> __rt::Option<i64> {
     let mut __end = 0;
-    let __rt::Some(mut l) = __parse_term(__depth, __p) else { return __rt::None };
+    let __rt::Some(mut l) = __parse_term(__depth, __p) else { return __rt::fail() };
     loop {
         match __p.input.byte() {
             b'+' | b'-' => {
@@ -29,7 +29,7 @@ fn __parse_expr<'input>(__depth: u32, __p: &mut __Parser<'input>) -> __rt::Optio
                 let __operator = __p.input.byte();
                 __p.input.advance(__end);
                 let __rt::Some(r) = __parse_term(__depth, __p) else {
-                    return __rt::None
+                    return __rt::fail()
                 };
                 match __operator {
                     b'+' => {
@@ -61,14 +61,14 @@ fn __parse_expr<'input>(__depth: u32, __p: &mut __Parser<'input>) -> __rt::Optio
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn __parse_term<'input>(__depth: u32, __p: &mut __Parser<'input>) -> __rt::Option<i64> {
     let mut __end = 0;
-    let __rt::Some(mut l) = __parse_factor(__depth, __p) else { return __rt::None };
+    let __rt::Some(mut l) = __parse_factor(__depth, __p) else { return __rt::fail() };
     loop {
         match __p.input.byte() {
             b'*' => {
                 __end = __p.input.byte_end();
                 __p.input.advance(__end);
                 let __rt::Some(r) = __parse_factor(__depth, __p) else {
-                    return __rt::None
+                    return __rt::fail()
                 };
                 l = (|| -> i64 {
                     let l: i64 = l;
@@ -138,7 +138,7 @@ fn __parse_factor_left_paren<'input>(
     if !__p.can_descend(__depth) {
         return __rt::None;
     }
-    let __rt::Some(__expr) = __parse_expr(__depth - 1, __p) else { return __rt::None };
+    let __rt::Some(__expr) = __parse_expr(__depth - 1, __p) else { return __rt::fail() };
     if __p.input.byte() != b')' {
         return __rt::None;
     }

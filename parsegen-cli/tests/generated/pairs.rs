@@ -26,7 +26,7 @@ fn __parse_pairs<'input>(__depth: u32, __p: &mut __Parser<'input>) -> __rt::Opti
                     return __rt::None;
                 }
                 let __rt::Some(_) = __parse_pair(__depth, __p) else {
-                    return __rt::None
+                    return __rt::fail()
                 };
                 match __p.input.byte() {
                     b',' => {
@@ -70,7 +70,7 @@ fn __parse_pair<'input>(__depth: u32, __p: &mut __Parser<'input>) -> __rt::Optio
                 return __rt::None;
             }
             let __rt::Some(_) = __parse_pairs(__depth - 1, __p) else {
-                return __rt::None
+                return __rt::fail()
             };
             if __p.input.byte() != b'}' {
                 return __rt::None;
@@ -106,7 +106,7 @@ fn __build_pairs<'input>(
                     return __rt::None;
                 }
                 let __rt::Some(_) = __build_pair(__depth, __p) else {
-                    return __rt::None
+                    return __rt::fail()
                 };
                 match __p.input.kind() {
                     __tokens::COMMA => {
@@ -148,7 +148,7 @@ fn __build_pair<'input>(
                 return __rt::None;
             }
             let __rt::Some(_) = __build_pairs(__depth - 1, __p) else {
-                return __rt::None
+                return __rt::fail()
             };
             if __p.input.kind() != __tokens::RIGHT_BRACE {
                 return __rt::None;

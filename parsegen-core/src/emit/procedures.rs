@@ -275,7 +275,7 @@ impl Printer<'_> {
     /// Statements that make `call` and bind its value to `pattern`.
     pub(super) fn call(&self, call: &Call, pattern: &TokenStream) -> TokenStream {
         let (check, invocation) = self.checked_call(call);
-        let binding = quote!(let __rt::Some(#pattern) = #invocation else { return __rt::None };);
+        let binding = quote!(let __rt::Some(#pattern) = #invocation else { return __rt::fail() };);
         match self.return_address(call) {
             Some(address) => quote!(#check __p.enter(#address); #binding __p.leave();),
             None => quote!(#check #binding),

@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 pub use self::cursor::Cursor;
 pub use self::fallible::{Exit, Fallible, Settle};
 pub use self::gather::Gather;
-pub use self::input::{Buffered, Input, Scan, Source, TableScan, has};
+pub use self::input::{Buffered, Input, Scan, Source, TableScan, fail, has};
 pub use self::lookahead::Adaptive;
 pub use self::pending::Pending;
 pub use self::spans::span;
