@@ -5,10 +5,10 @@ mod misspelt {}
 #[grammar(file = "../../../tmp/latin1.bnf")]
 struct Latin1;
 
-#[parsegen::grammar(file = "missing.bnf", start = "list")]
+#[parsegen::grammar(file = "missing.bnf", start = "list", tree)]
 mod missing {}
 
 fn main() {
     let _ = misspelt::list("");
-    let _ = missing::list("");
+    let _ = missing::tree::list("");
 }

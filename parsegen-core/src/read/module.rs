@@ -115,8 +115,10 @@ fn search(input: ParseStream, found: &mut Option<syn::Result<Found>>) -> syn::Re
     Ok(())
 }
 
+/// `#[grammar = "..."]` is pest's.
 fn is_grammar(attribute: &Attribute) -> bool {
-    attribute.path().segments.last().is_some_and(|last| last.ident == "grammar")
+    attribute.meta.require_name_value().is_err()
+        && attribute.path().segments.last().is_some_and(|last| last.ident == "grammar")
 }
 
 fn options(attributes: &[Attribute]) -> Vec<Part> {

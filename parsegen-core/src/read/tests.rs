@@ -196,7 +196,7 @@ fn tokens_and_text_read_alike() {
 
 #[test]
 fn a_rust_file_gives_every_part_of_its_first_grammar() {
-    let rust = r#"#![allow(unused)] fn main() {} mod outer { #[parsegen::grammar(tree)] pub(crate) mod g { use a::{b}; const É: char = 'é'; bnf! { s ::= t; } bnf!(t ::= "x"); } }"#;
+    let rust = r#"#![allow(unused)] fn main() {} #[grammar = "a.pest"] struct Other; mod outer { #[parsegen::grammar(tree)] pub(crate) mod g { use a::{b}; const É: char = 'é'; bnf! { s ::= t; } bnf!(t ::= "x"); } }"#;
     let Reading { grammar, diagnostics, .. } = from_file("linear", "main.rs", &mut |_| Ok(rust.into()));
     assert_eq!(diagnostics, []);
     assert!(grammar.options.tree && grammar.options.linear && grammar.rules.len() == 2);

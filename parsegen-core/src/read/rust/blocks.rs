@@ -14,18 +14,21 @@ use crate::rust::{Block, Uses};
 /// A block that `syn` refuses is no error here, since rustc words that mistake better.
 pub fn block((mut tokens, location): Written, is_fallible: bool) -> Block {
     let mut scope = Scope { wraps_returns: is_fallible, ..Scope::default() };
-    let mut exits_early = false;
-    match stack::is_shallow(&tokens).then(|| syn::parse2(tokens.clone())) {
-        Some(Ok(mut block)) => {
-            scope.visit_block_mut(&mut block);
-            let is_question_mark = |leaf| matches!(leaf, TokenTree::Punct(mark) if mark.as_char() == '?');
-            exits_early = is_fallible && (scope.wrapped > 0 || leaves(&tokens).any(is_question_mark));
-            if scope.wrapped > 0 {
-                tokens = block.into_token_stream();
-            }
+    let has = |text: &str| leaves(&tokens).any(|leaf| leaf.to_string() == text);
+    let exits_early = if stack::is_shallow(&tokens)
+        && let Ok(mut block) = syn::parse2(tokens.clone())
+    {
+        scope.visit_block_mut(&mut block);
+        let exits_early = is_fallible && (scope.wrapped > 0 || has("?"));
+        if scope.wrapped > 0 {
+            tokens = block.into_token_stream();
         }
-        _ => scope.visit_token_stream_mut(&mut tokens),
-    }
+        exits_early
+    } else {
+        scope.visit_token_stream_mut(&mut tokens.clone());
+        // A `return` that is not wrapped needs the plain form.
+        is_fallible && has("?") && !has("return")
+    };
     Block { tokens, location, uses: scope.uses, exits_early }
 }
 
@@ -177,6 +180,8 @@ impl VisitMut for Scope {
             let (value, _) = (input.parse()?, input.parse::<Token![,]>()?);
             Ok((value, guarded_pattern(input)?, input.parse::<Option<Token![,]>>()?))
         };
+        let of_repeat =
+            |input: ParseStream| Ok((input.parse()?, input.parse::<Token![;]>()?, input.parse()?));
         let wrapped_before = self.wrapped;
         let tokens = if call.path.segments.last().is_some_and(|name| name.ident == "matches")
             && let Ok((mut value, (mut pattern, mut guard), _)) = call.parse_body_with(of_matches)
@@ -191,6 +196,10 @@ impl VisitMut for Scope {
         } else if let Ok(mut arguments) = call.parse_body_with(Punctuated::parse_terminated) {
             self.macro_arguments(&mut arguments);
             arguments.into_token_stream()
+        } else if let Ok((mut element, _, mut count)) = call.parse_body_with(of_repeat) {
+            self.visit_expr_mut(&mut element);
+            self.visit_expr_mut(&mut count);
+            quote!(#element; #count)
         } else {
             return self.visit_token_stream_mut(&mut call.tokens);
         };

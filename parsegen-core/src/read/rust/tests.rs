@@ -24,7 +24,8 @@ fn only_the_variable_itself_is_a_use() {
         "matches!(CONFIG, Config { state, .. } if state)",
         r#"format!("{{state}} {states} state$ {}", CONFIG.state).is_empty()"#,
         r#"format!("{state}", state = 1).is_empty()"#,
-        "vec![CONFIG.state; state::SIZE].is_empty()",
+        "vec![Config { state: 1 }; 2].is_empty()",
+        "own!(CONFIG.state => state::SIZE)",
     ] {
         assert!(!guard_reads_state(condition), "{condition}");
     }
@@ -44,8 +45,8 @@ fn only_the_variable_itself_is_a_use() {
         r#"format!("{:>state$}", 1).is_empty()"#,
         r#"format!("{:01$.state$}", 1.0, 2).is_empty()"#,
         r#"format!("{state}", state = state).is_empty()"#,
-        "vec![1; 0..state.end].is_empty() || own!(0..state; x)",
-        "own!(0..state; x)",
+        "vec![1; state.size].is_empty()",
+        "own!(0..state => x)",
         "macro_rules! ok { () => { state.ok } } ok!()",
     ] {
         assert!(guard_reads_state(condition), "{condition}");
