@@ -72,7 +72,7 @@ fn read_nested_code() {
         ("a = ", ""),
         ("a + ", ""),
         ("", ".a()"),
-        ("", "?"),
+        ("", "?????"),
         ("if ", " {}"),
         ("if a {} else ", "{}"),
         ("for S {} in ", " {}"),
@@ -104,7 +104,7 @@ fn read_nested_code() {
         for depth in [400, 800, 4000] {
             assert!(codes(depth).iter().all(|&code| code == "too-large"), "{open} {close} {depth}");
         }
-        assert_eq!(codes(MAX_STACK + 1), ["too-large"], "{open} {close}");
+        assert_eq!(codes(MAX_STACK / 4), ["too-large"], "{open} {close}");
     }
 }
 
