@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// A wider cell pushes the rest of its own row aside, and not that of all rows.
+/// A cell that is wider than this shifts only the rest of its own row.
 const MAX_COLUMN: usize = 60;
 
 /// A grid is printed unasked if it takes at most this many columns of a terminal.

@@ -43,7 +43,7 @@ impl Classes {
         classes
     }
 
-    /// One that the grammar is in, each of which is a proof that it is unambiguous.
+    /// A class that the grammar is in, which proves that it is unambiguous.
     pub fn first_member(&self) -> Option<&'static str> {
         self.rows.iter().find(|(_, answer)| matches!(answer, Answer::Yes(_))).map(|&(class, _)| class)
     }

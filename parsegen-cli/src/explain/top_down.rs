@@ -14,7 +14,7 @@ pub struct TopDown {
     pub cycles: Vec<Vec<RuleId>>,
     pub machine: Machine,
     pub decided: Decided,
-    /// Also where the first alternative wins, so that the generator does not ask.
+    /// It is worked out even under `ambiguity = "first"`, where the generator skips it.
     pub verdict: Verdict,
 }
 

@@ -39,7 +39,7 @@ impl<'a> Levels<'a> {
         Self { plain, sets: Sets::new(&plain.bnf), ranks }
     }
 
-    /// Has an answer if `production` ends in an operand, and all that would shift `next` are operators after it.
+    /// Settles a conflict only if `production` ends in an operand, and each item that shifts `next` is an operator.
     pub fn grouping(
         &self,
         state: &State,

@@ -75,7 +75,7 @@ pub fn trace(subject: &Subject, sheet: &mut Sheet) -> Outcome<Option<Error>> {
     }
 }
 
-/// What could have come in place of the next token: the start of all up to the first symbol that cannot vanish.
+/// The tokens that could have come next: FIRST of the symbols on the stack.
 fn expected(plain: &Plain, sets: &Sets, mut symbols: Vec<Symbol>, stack: &[Symbol]) -> Vec<TokenId> {
     let is_needed =
         |symbol: &Symbol| !matches!(*symbol, Symbol::Nonterminal(inner) if sets.is_nullable(inner));

@@ -109,16 +109,16 @@ fn more_keeps_its_channel_and_may_meet_the_end() {
 
 #[test]
 fn a_token_of_another_mode_is_only_a_warning() {
-    let parser = ("XParser.g4", "parser grammar XParser; s: A A;");
+    let parser = ("XParser.g4", "parser grammar XParser; s: A A* A;");
     let lexer = ("XLexer.g4", "lexer grammar XLexer; A: 'a' -> mode(M); mode M; B: 'b';");
     run_with(&[parser, lexer], "check XParser.g4", "").shows(
         0,
         expect![[r#"
         warning[never-taken]: here the lexer is in mode `M`, which cannot give `A`
-         --> XParser.g4:1:30
+         --> XParser.g4:1:33
           |
-        1 | parser grammar XParser; s: A A;
-          |                              ^
+        1 | parser grammar XParser; s: A A* A;
+          |                                 ^
           |
           = help: declare the token in that mode too, or leave the mode before it
 

@@ -11,6 +11,7 @@ use crate::grammar::{AlternativeId, Grammar, Item, LexerRule, ModeChange, ModeId
 use crate::graph::{self, Graph};
 use crate::id::{IdVec, ids};
 use crate::ordered::Set;
+use crate::source::Location;
 
 ids! {
     /// A place in a rule, between its items.
@@ -25,7 +26,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let mut seen = HashSet::new();
     // For each call, the modes in which it can end, and where it goes on.
     let mut calls: HashMap<Call, (Vec<ModeId>, Vec<_>)> = HashMap::new();
-    // For each item that needs a token, the modes that fail to give one, unless another does.
+    // For each token of a rule, the modes that cannot give it there, or `None` once some mode can.
     let mut needs: HashMap<_, Option<Set<ModeId>>> = HashMap::new();
     while let Some(point @ (call, state, mode)) = work.pop() {
         if !seen.insert(point) {
@@ -56,6 +57,10 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     }
     let can_end = |rule| calls.get(&start(rule)).is_some_and(|(ends, _)| !ends.is_empty());
     let is_fatal = !grammar.policies.tolerates_mistakes && !grammar.public_rules().all(can_end);
+    if grammar.policies.tolerates_mistakes {
+        // ANTLR's grammars often allow `NL*` everywhere, also where a mode hides line ends.
+        states.optional.iter().for_each(|at| _ = needs.remove(at));
+    }
     for item in states.edges.values().flatten().filter_map(|&(item, _)| item) {
         if let (Symbol::Tokens { set, .. }, Some(Some(failed))) = (&item.symbol, needs.get(&item.location)) {
             let failed = Vec::from_iter(failed.iter().map(|&mode| &*grammar.modes[mode].name));
@@ -74,6 +79,8 @@ struct States<'a> {
     edges: IdVec<StateId, Vec<(Option<&'a Item>, StateId)>>,
     /// The first and the last state.
     of_rule: IdVec<RuleId, (StateId, StateId)>,
+    /// The items that stand before `?` or `*`.
+    optional: Vec<Location>,
 }
 
 impl<'a> States<'a> {
@@ -104,10 +111,12 @@ impl<'a> States<'a> {
             }
             Symbol::Group(choice) => self.add_choice(grammar, choice, from, to),
             Symbol::Optional(inner, _) => {
+                self.optional.push(inner.location);
                 let after = self.add(grammar, inner, from);
                 [from, after].into_iter().for_each(|state| self.edges[state].push((None, to)));
             }
             Symbol::Repeat(repeat) => {
+                self.optional.extend((!repeat.at_least_one).then_some(repeat.item.location));
                 let head = self.edges.push(Vec::new());
                 let after = self.add(grammar, &repeat.item, head);
                 let again = repeat.separator.iter().fold(after, |state, item| self.add(grammar, item, state));
@@ -167,7 +176,7 @@ impl<'a> Modes<'a> {
     }
 }
 
-/// The modes after `rule` has matched in `mode`, and each that it puts on the stack with one that may lie below.
+/// The possible modes after `rule` has matched in `mode`, and the pairs (upper, lower) that it may stack.
 fn change(
     mode: ModeId,
     rule: &LexerRule,

@@ -24,7 +24,7 @@ pub fn public_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The derive puts `a_prefix` and `a_tree` beside `a`, where a module has room for them elsewhere.
+/// For a rule `a`, the derive also generates `a_prefix` and `a_tree`, which may clash with other rules.
 pub fn derived_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let functions: HashMap<_, _> = public_rules(grammar).map(|rule| (in_rust(&rule.name), rule)).collect();
     let suffixes =

@@ -102,7 +102,7 @@ pub fn endless_rules(grammar: &Grammar, is_cyclic: &IdVec<RuleId, bool>, diagnos
     }
 }
 
-/// Which rules match some text, if each mention that `is_granted` (by its rule, of a rule) is taken to.
+/// Which rules match some text. A mention is assumed to match if `is_granted(rule, mentioned)`.
 fn finishing(
     grammar: &Grammar,
     references: &Graph<RuleId>,

@@ -44,7 +44,7 @@ impl Alphabet {
         firsts.dedup();
         firsts.retain(|&first| first <= END_OF_INPUT);
 
-        // Each set moves its part of every label to a new one. The end of the input starts on its own.
+        // Each set splits every class that it overlaps. The end of the input is a class of its own.
         let mut labels = vec![1; firsts.len()];
         labels[firsts.len() - 1] = 0;
         let mut moved_to = vec![(None, 0); 2];

@@ -12,7 +12,7 @@ use super::{Alphabet, ClassId, Dfa, LexerRuleId, Rules, StateId};
 use crate::id::{Id, IdVec};
 use crate::ordered::Sort;
 
-/// Twice a node, plus one if the way to it passed a lazy repeat. Plain numbers hash and compare fastest.
+/// A node's number times two, plus one if it passed a lazy repeat. Plain numbers hash and compare fastest.
 type Thread = u32;
 
 /// For each rule, one that matches some of the same text and comes before it.

@@ -151,7 +151,7 @@ fn words(nfa: &Nfa, entry: &Entry, sets: &Sets) -> Option<Vec<Vec<Letter>>> {
     None
 }
 
-/// Whether the other rules match `word` in every letter case, with a token that is worth a look-up.
+/// Whether another rule, such as a name, matches `word` in every letter case, so that a look-up can find it.
 fn hides(
     others: &mut Determinizer,
     start: StateId,
@@ -159,7 +159,7 @@ fn hides(
     alphabet: &Alphabet,
     rules: &Rules,
 ) -> Result<bool, TooLarge> {
-    // Punctuation is found faster by its byte than behind a rule for any character.
+    // Punctuation stays in the automaton, which finds it faster than a look-up would.
     if matches!(word, [only] if !only.character.is_alphanumeric() && only.character != '_') {
         return Ok(false);
     }

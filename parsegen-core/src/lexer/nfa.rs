@@ -46,7 +46,7 @@ pub enum Fork {
 pub struct Entry {
     pub rule: LexerRuleId,
     pub node: NodeId,
-    /// The nodes that were made for it. No other rule reaches them but by a call.
+    /// The rule's own nodes. Other rules reach them only by a call.
     pub nodes: Range<u32>,
 }
 
@@ -124,7 +124,7 @@ struct Builder<'a> {
     fragments: &'a Fragments<'a>,
     counts_depth: bool,
     nodes: IdVec<NodeId, Node>,
-    /// The start of each copy of a fragment, by the node that follows it, or none if it is called.
+    /// The first node of each copy of a fragment. The key has the node after the copy, or `None` for a called one.
     copies: Map<(FragmentId, Option<NodeId>), NodeId>,
     /// A worklist, since a chain of fragments may be longer than the stack is deep.
     unwritten: Vec<(FragmentId, Option<NodeId>)>,

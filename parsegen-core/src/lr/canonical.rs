@@ -13,7 +13,7 @@ use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
 
 ids! {
-    /// Where an item of a core has its lookahead from: itself in the kernel, or else its left side.
+    /// The source of an item's lookahead: a kernel item has its own, and any other takes that of its left side.
     struct Source;
     /// One of the different lookaheads.
     struct SetId;

@@ -36,7 +36,8 @@ impl Match {
 
     /// The longer match, or on a tie the earlier rule.
     pub fn or_better(self, other: Self) -> Self {
-        let is_better = (other.end, other.reads_end, self.rule) > (self.end, self.reads_end, other.rule);
+        let is_better = other.end > self.end
+            || other.end == self.end && (other.reads_end, self.rule) > (self.reads_end, other.rule);
         Self { reach: self.reach.max(other.reach), ..if is_better { other } else { self } }
     }
 }

@@ -206,8 +206,8 @@ impl<'input> Lexer<'input> {
             }
             let (mut rule, mut end) = (usize::from(found.rule), found.end);
             let [kind, flags, ..] = self.table.rules.get(rule);
-            if flags == 0 {
-                return (hidden.unwrap_or(kind as Kind), end);
+            if flags == 0 && at == start {
+                return (kind as Kind, end);
             }
             if flags & HIDES_KEYWORDS != 0 && end > at {
                 let [_, first_rule, ..] = self.table.modes.get(self.mode);
