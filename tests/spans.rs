@@ -19,13 +19,22 @@ mod marks {
                | here "f" here                   => { state.push(span.range()) }
                | "g" maybe                       => { state.push(span.range()) }
                | "h" (one | other)               => { state.push(span.range()) }
-               | "[" hidden "]";
+               | "[" hidden "]"
+               | far "y" "2"
+               | tail "y" "2"
+               | "i" (first other | first one "!" | second "3")
+               | "j" o=@"x" p=@("w"? => { state.push(span.range()) }) "j" => { state.extend([o.1.range(), p.1.range()]) };
         here   ::= => { state.push(span.range()) };
         maybe  ::= here "y"? => { state.push(span.range()) };
         one    ::= here "y" "1" => { state.push(span.range()) };
         other  ::= here "y" "2" => { state.push(span.range()) };
         hidden ::= o=@blank hidden "y" => { state.extend([o.1.range(), span.range()]) } | "z";
         blank  ::= ();
+        first  ::= "z" here;
+        far    ::= "k" ("y" "1")? here => { state.push(span.range()) };
+        tail   ::= "l" ys => { state.push(span.range()) };
+        ys     ::= ("y" "1")* => { state.push(span.range()) };
+        second ::= "z" "z";
     }
 }
 
@@ -47,11 +56,15 @@ fn any_other_lies_before_the_next_token() {
     assert_eq!(spans("  c!  c!"), [2..2, 2..4, 6..6, 6..8]);
     assert_eq!(spans("d  d"), [3..3, 0..4]);
     assert_eq!(spans("h  y 2"), [3..3, 3..6, 0..6]);
+    assert_eq!(spans("i z  y2"), [3..3, 5..5, 5..7]);
+    assert_eq!(spans("j x  j"), [5..5, 2..3, 5..5]);
     assert_eq!(spans("[  z y]"), [3..3, 3..6]);
 }
 
 #[test]
 fn an_empty_rule_follows_its_caller() {
     assert_eq!(spans(" f  f "), [1..1, 2..2, 1..2, 4..4, 5..5, 4..5]);
+    assert_eq!(spans("k  y2"), [1..1, 0..1]);
+    assert_eq!(spans("l  y2"), [1..1, 0..1]);
     assert_eq!(spans("g  g  y"), [1..1, 1..1, 0..1, 6..6, 6..7, 3..7]);
 }

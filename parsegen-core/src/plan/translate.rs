@@ -96,12 +96,7 @@ impl Translator<'_> {
             self.body.push(Statement::Unpack(self.parameters[id].clone()));
         }
         match self.nodes.list[id] {
-            Node::State(function, state) => {
-                let anchor =
-                    self.context.anchors.as_ref().and_then(|anchors| anchors.get(&(function, state)));
-                self.body.extend(anchor.map(|tokens| Statement::Run(Operation::Anchor(tokens.clone()))));
-            }
-            Node::Unwind(_) => {}
+            Node::State(..) | Node::Unwind(_) => {}
             Node::Edge(edge) => self.edge(id, edge),
             Node::Resumed(call) => {
                 let [registers @ .., start, end] = &self.parameters[id][..] else { return };
@@ -130,6 +125,8 @@ impl Translator<'_> {
                 self.set(Operation::Call(Call { procedure, floor: 0, is_tighter: false, returns_to: None }));
             return self.finish(value);
         }
+        let anchor = self.context.anchors.as_ref().and_then(|anchors| anchors.get(&id));
+        self.body.extend(anchor.map(|tokens| Statement::Run(Operation::Anchor(tokens.clone()))));
         let mut scope = self.scope(registers);
         match &edge.step {
             Step::End if self.context.reading == Reading::Tree => self.run(Operation::EndOfInput),
