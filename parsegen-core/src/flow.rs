@@ -4,7 +4,8 @@
 //! stands where it is jumped to, while any other follows a labelled block that opens at its dominator
 //! (Ramsey, "Beyond Relooper", 2022).
 //!
-//! A straight node whose one way in is from a fork is never the entry of a dispatch, so a fork need not set one.
+//! A dispatch is a loop with several entries, one of which a variable picks. A node whose only way in is from a fork
+//! is no such entry, unless that fork is itself the way out of a loop.
 
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec, ids};

@@ -16,9 +16,9 @@ pub enum Nesting {
     Counted,
 }
 
-/// A procedure's place in the call graph.
+/// What the call graph tells of a procedure.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct CallFacts {
     component: usize,
     closes_a_cycle: bool,
     reaches_adaptive: bool,
@@ -38,13 +38,14 @@ pub fn highest_floors(function: &Function) -> IdVec<StateId, Floor> {
     highest.map(|floor| floor.unwrap_or(0))
 }
 
-pub fn places(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, Place> {
+pub fn facts(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, CallFacts> {
     let calls: Graph<ProcedureId> = procedures.map(|procedure| procedure.callees.clone());
     let adaptive = procedures.ids().filter(|&id| procedures[id].is_adaptive);
     let reaches_adaptive = graph::reachable(&graph::reversed(&calls), adaptive);
-    let mut places = reaches_adaptive.map(|&reaches_adaptive| Place { reaches_adaptive, ..Place::default() });
+    let mut call_facts =
+        reaches_adaptive.map(|&reaches_adaptive| CallFacts { reaches_adaptive, ..CallFacts::default() });
     for (component, members) in graph::components(&calls).into_iter().enumerate() {
-        members.into_iter().for_each(|member| places[member].component = component);
+        members.into_iter().for_each(|member| call_facts[member].component = component);
     }
     // No cycle is inlined whole, so this ends.
     let real_calls = calls.map(|callees| {
@@ -58,16 +59,16 @@ pub fn places(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, 
     let post_order = graph::post_order(&real_calls);
     for (caller, callees) in real_calls.iter() {
         for &callee in callees.iter().filter(|&&callee| post_order[callee] >= post_order[caller]) {
-            places[callee].closes_a_cycle = true;
+            call_facts[callee].closes_a_cycle = true;
         }
     }
-    places
+    call_facts
 }
 
 impl Plan {
     pub fn nesting(&self, caller: ProcedureId, call: &Call) -> Nesting {
         let callee = call.procedure;
-        let (from, to) = (self.places[caller], self.places[callee]);
+        let (from, to) = (self.call_facts[caller], self.call_facts[callee]);
         if from.component != to.component || self.procedures[callee].is_inlined {
             Nesting::Flat
         } else if to.closes_a_cycle && !call.is_tighter {
@@ -79,6 +80,6 @@ impl Plan {
 
     /// Whether adaptive prediction may run during this procedure, and so may ask who called it.
     pub fn reaches_adaptive(&self, procedure: ProcedureId) -> bool {
-        self.places[procedure].reaches_adaptive
+        self.call_facts[procedure].reaches_adaptive
     }
 }

@@ -20,8 +20,8 @@ mod tidy;
 mod translate;
 
 use self::anchors::Anchors;
+use self::calls::CallFacts;
 pub use self::calls::Nesting;
-use self::calls::{Place, places};
 use self::inlining::Inlining;
 pub use self::statement::*;
 pub use self::switch::{Case, Switch};
@@ -55,7 +55,7 @@ pub struct Plan {
     pub procedures: IdVec<ProcedureId, Procedure>,
     /// The procedure of each of the machine's entries.
     pub entries: Vec<(RuleId, ProcedureId)>,
-    places: IdVec<ProcedureId, Place>,
+    call_facts: IdVec<ProcedureId, CallFacts>,
 }
 
 #[derive(Debug)]
@@ -147,7 +147,7 @@ pub fn plan(
         let role = roles.list[ProcedureId::new(procedures.len())];
         procedures.push(procedure(&context, role, &mut roles)?);
     }
-    Ok(Plan { reading, places: places(&procedures), procedures, entries })
+    Ok(Plan { reading, call_facts: calls::facts(&procedures), procedures, entries })
 }
 
 fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Result<Procedure, TooDeep> {

@@ -7,7 +7,8 @@ use crate::flow::{Shape, Shapes};
 use crate::id::Id;
 use crate::ordered::{Map, Set};
 
-/// The entries of the loops that have several. Rust has no jump to those, so their values go through a slot.
+/// The entries of the loops that have several. Rust cannot jump into a loop, so each entry gets a slot, and the loop
+/// runs the code of the one whose slot is filled.
 pub fn dispatched(shapes: &Shapes<NodeId>) -> Set<NodeId> {
     let mut entries = Set::new();
     let mut work = Vec::from_iter(shapes);

@@ -26,11 +26,11 @@ pub struct EdgeId {
 pub enum Node {
     State(FunctionId, StateId),
     Edge(EdgeId),
-    /// In a looped procedure, where a function's value goes to the tail call that waits for it.
+    /// In a looped procedure, where a function has returned: control goes to the latest tail call that is open.
     Unwind(FunctionId),
-    /// The second half of that tail call's edge.
+    /// The code after that tail call.
     Resumed(EdgeId),
-    /// Where a value goes when no tail call waits.
+    /// Where the procedure returns, if no tail call is open.
     Finish(FunctionId),
 }
 

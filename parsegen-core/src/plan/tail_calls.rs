@@ -1,7 +1,8 @@
 //! Finds the calls after which only markers are left, and the groups of functions that end in each other.
 //!
-//! In `list ::= item ("," list)?` a long list must not be deep recursion. The first round is an ordinary
-//! call, so that `-x` costs no allocation. The call that comes back goes to a looped copy of the group.
+//! In `list ::= item ("," list)?` a long list must not be deep recursion. The first item is parsed by the
+//! ordinary function, so that a short list allocates nothing. Its call of `list` goes to a copy of the group in which
+//! tail calls are jumps, and the markers after them wait on the heap.
 
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
