@@ -151,7 +151,7 @@ fn a_guard_in_a_called_rule_settles_the_choice() {
 fn errors_follow_what_the_guards_said() {
     let start = |text| guarded::block(text, &mut Vec::new()).unwrap_err().span().start;
     assert_eq!(start("T x;"), 2);
-    assert_eq!(start("type T; T * x * y;"), 14);
+    assert_eq!(start("type T; T x * y;"), 12);
 }
 
 #[test]

@@ -50,6 +50,10 @@ impl<I: Id, T> IdVec<I, T> {
         self.0.is_empty()
     }
 
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.0.get(id.index())
+    }
+
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
         (0..self.0.len()).map(I::new)
     }

@@ -3,6 +3,8 @@
 //! No function can call itself without consuming a token. Reading the markers along a path through the
 //! machine gives the post-order walk of a tree of the grammar as written.
 
+pub use parsegen_runtime::__private::predict::Flags as Bans;
+
 use crate::grammar::{AlternativeId, RuleId, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{IdVec, ids};
@@ -37,6 +39,8 @@ pub struct Function {
     pub rule: RuleId,
     /// How many floors it can be called at: 1 unless it climbs precedence.
     pub floors: usize,
+    /// Whether its rule has operators with levels, so that its floors and variants take different ones.
+    pub has_operators: bool,
     pub states: IdVec<StateId, State>,
 }
 
@@ -46,7 +50,7 @@ pub struct State {
     /// How many values and positions are held here.
     pub registers: usize,
     pub edges: Vec<Edge>,
-    /// Equal for copies of one decision, which have the same edges in the same order.
+    /// Equal for copies of one state. A variant's copy of a loop may lack some edges, or have them in another order.
     pub origin: u32,
 }
 
@@ -54,16 +58,36 @@ pub struct State {
 pub struct Edge {
     /// The edge exists only up to this floor.
     pub max_floor: Floor,
-    /// The edge is closed when the next token is one of these: `#[greedy]` and `#[nonassoc]`.
+    /// The edge is closed when the next token is one of these: `#[greedy]`.
     pub unless: TokenSet,
-    /// The later edges of this state that lose to it where both parse, so that this is no ambiguity.
-    pub outranks: Vec<usize>,
+    /// The later edges of this state that lose to it where both parse, in order.
+    pub outranks: Vec<(usize, Strength)>,
+    pub claim: Claim,
     pub step: Step,
     /// Where it leads, and that state's registers. Only [`Step::Return`] leads nowhere.
     pub target: Option<(StateId, Vec<Term>)>,
     /// The innermost alternative that it belongs to or enters, and the piece of it, for messages.
     pub alternative: AlternativeId,
     pub location: Location,
+}
+
+/// Why one edge wins over another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Strength {
+    /// By levels or by coming first, which give way where only the other claims the next token.
+    Weak,
+    /// By a mark or a guard on the choice itself.
+    Strong,
+}
+
+/// Whether a marked alternative takes the first token of an edge's step. Where two readings part, one that claims
+/// the next token wins over one that does not. A guard that holds claims its token too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Claim {
+    No,
+    /// The step is shared by a marked alternative and one that is not.
+    Partly,
+    Yes,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,10 +99,22 @@ pub enum Step {
     /// `EOF`: consumes nothing, and passes only at the end of the input.
     End,
     Call(FunctionId, Floor),
-    /// Passes if this alternative's guard holds.
-    Guard(AlternativeId),
+    Check(Check),
     Mark(Marker, Vec<Term>),
     Return(Term),
+}
+
+/// A step that consumes nothing and may fail, or make a later one fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Check {
+    /// Passes if this alternative's guard holds.
+    Guard(AlternativeId),
+    /// Passes if it fails.
+    Unless(AlternativeId),
+    /// Keeps operators out up to the next token, after a `#[nonassoc]` one.
+    Ban(Bans),
+    /// Passes unless one of these is in force.
+    Unbanned(Bans),
 }
 
 /// A point at which an action runs or a tree node ends.
@@ -137,6 +173,22 @@ impl Function {
 }
 
 impl Edge {
+    /// An edge that is always open, and has neither rank nor claim.
+    pub fn new(
+        step: Step,
+        target: Option<(StateId, Vec<Term>)>,
+        (alternative, location): (AlternativeId, Location),
+    ) -> Self {
+        let (max_floor, unless, outranks, claim) = (Floor::MAX, TokenSet::default(), Vec::new(), Claim::No);
+        Self { max_floor, unless, outranks, claim, step, target, alternative, location }
+    }
+
+    /// How it wins over the edge of its state that has the index `other`.
+    pub fn strength_over(&self, other: usize) -> Option<Strength> {
+        let index = self.outranks.binary_search_by_key(&other, |&(edge, _)| edge).ok()?;
+        Some(self.outranks[index].1)
+    }
+
     pub fn next(&self) -> Option<StateId> {
         self.target.as_ref().map(|(state, _)| *state)
     }
@@ -153,6 +205,10 @@ impl Edge {
 }
 
 impl Step {
+    pub fn may_consume(&self) -> bool {
+        matches!(self, Step::Token(_) | Step::Call(..))
+    }
+
     pub fn operands(&self) -> &[Term] {
         match self {
             Step::Mark(_, operands) => operands,

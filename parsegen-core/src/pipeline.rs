@@ -48,6 +48,7 @@ pub fn analyze_with(
     let rewritten = rewrite::notation(grammar, &machine);
     let mut decided = decide::decide(grammar, &machine);
     decide::report(grammar, &machine, &decided, diagnostics);
+    ambiguity::check_guards(grammar, &machine, &decided, diagnostics);
     sound(diagnostics)?;
     let verdict = (grammar.options.ambiguity == Ambiguity::Deny)
         .then(|| ambiguity::check(grammar, &machine, &decided, diagnostics));

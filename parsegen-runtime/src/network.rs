@@ -12,7 +12,7 @@
 //! | names | UTF-8. The name of a [`Half`] goes on with a NUL and its four fields, one character each |
 //! | sets | bit sets of tokens, each a whole number of bytes |
 
-use core::ops::Range;
+use core::ops::{BitOr, Range};
 
 use crate::token::Kind;
 
@@ -42,6 +42,8 @@ pub struct Edge {
     pub lookahead: Lookahead,
     /// What it does.
     pub step: Step,
+    /// Whether a marked alternative takes the first token of its step.
+    pub claims: bool,
     /// Where it leads.
     pub target: State,
 }
@@ -63,7 +65,51 @@ pub enum Step {
     Unless(u32),
     /// `EOF`. Its lookahead is the end of the input, and it does not pass where only a prefix ends.
     End,
+    /// Raises these flags.
+    Raise(Flags),
+    /// Passes unless one of these is raised.
+    Clear(Flags),
 }
+
+/// What a reading has to remember up to its next token: the operators that a `#[nonassoc]` one has banned, and
+/// [`Flags::MUST_CLAIM`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Flags(pub u32);
+
+impl Flags {
+    /// None is raised.
+    pub const NONE: Self = Self(0);
+    /// Only an edge that claims the next token may consume it, unless a guard holds first.
+    pub const MUST_CLAIM: Self = Self(1);
+
+    /// The ban with this index, if there is room for it.
+    #[must_use]
+    pub const fn nth(index: usize) -> Option<Self> {
+        if index < 29 { Some(Self(2 << index)) } else { None }
+    }
+
+    /// Whether the two have a flag in common.
+    #[must_use]
+    pub const fn has_any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) const fn claimed(self) -> Self {
+        Self(self.0 & !Self::MUST_CLAIM.0)
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Runs a guard without a parser, before a token with this text or else before any token. It gives nothing where
+/// that does not settle the outcome, as for a guard that reads `state`.
+pub type Guards<'a> = &'a (dyn Fn(u32, Option<&str>) -> Option<bool> + Sync);
 
 impl Edge {
     /// The edge as it is stored.
@@ -71,27 +117,31 @@ impl Edge {
     pub fn to_cells(self) -> [u32; 3] {
         let (step, operand) = match self.step {
             Step::Pass => (0, 0),
-            Step::Token => (1, 0),
-            Step::Call(callee) => (2, callee),
-            Step::Return => (3, 0),
+            Step::Return => (0, 1),
+            Step::End => (0, 2),
+            Step::Token => (1, self.claims.into()),
+            Step::Call(callee) => (2 + u32::from(self.claims), callee),
             Step::Guard(guard) => (4, guard),
             Step::Unless(guard) => (5, guard),
-            Step::End => (6, 0),
+            Step::Raise(flags) => (6, flags.0),
+            Step::Clear(flags) => (7, flags.0),
         };
         [self.lookahead.0 << 3 | step, self.target, operand]
     }
 
     fn from_cells(head: u32, target: State, operand: u32) -> Self {
-        let step = match head & 7 {
-            0 => Step::Pass,
-            1 => Step::Token,
-            2 => Step::Call(operand),
-            3 => Step::Return,
-            4 => Step::Guard(operand),
-            5 => Step::Unless(operand),
-            _ => Step::End,
+        let (step, claims) = match (head & 7, operand) {
+            (0, 0) => (Step::Pass, false),
+            (0, 1) => (Step::Return, false),
+            (0, _) => (Step::End, false),
+            (1, claims) => (Step::Token, claims == 1),
+            (code @ (2 | 3), callee) => (Step::Call(callee), code == 3),
+            (4, guard) => (Step::Guard(guard), false),
+            (5, guard) => (Step::Unless(guard), false),
+            (6, flags) => (Step::Raise(Flags(flags)), false),
+            (_, flags) => (Step::Clear(Flags(flags)), false),
         };
-        Self { lookahead: Lookahead(head >> 3), step, target }
+        Self { lookahead: Lookahead(head >> 3), step, claims, target }
     }
 }
 
@@ -105,9 +155,10 @@ pub struct Half {
 }
 
 /// A view of a serialized network.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Network<'a> {
     bytes: &'a [u8],
+    guards: Option<Guards<'a>>,
     is_wide: bool,
     tokens: u32,
     /// Where these parts start, in cells.
@@ -134,8 +185,17 @@ impl<'a> Network<'a> {
             "this parser was generated for another version of parsegen-runtime: run `parsegen generate` again"
         );
         let is_wide = bytes[1] == 4;
-        let mut network =
-            Self { bytes, is_wide, tokens: 0, states: 0, edges: 0, name_offsets: 0, names: 0, sets: 0 };
+        let mut network = Self {
+            bytes,
+            guards: None,
+            is_wide,
+            tokens: 0,
+            states: 0,
+            edges: 0,
+            name_offsets: 0,
+            names: 0,
+            sets: 0,
+        };
         network.tokens = network.cell(0);
         network.states = HEADER_CELLS + network.cell(1);
         network.edges = network.states + network.cell(2) + 1;
@@ -143,6 +203,17 @@ impl<'a> Network<'a> {
         network.names = 2 + (network.name_offsets + network.tokens + 1) * bytes[1] as u32;
         network.sets = network.names + network.cell(network.name_offsets + network.tokens);
         network
+    }
+
+    /// The same network, with the means to run its guards.
+    #[must_use]
+    pub const fn with_guards(self, guards: Guards<'a>) -> Self {
+        Self { guards: Some(guards), ..self }
+    }
+
+    /// See [`Guards`].
+    pub(crate) fn guard(&self, guard: u32, next: Option<&str>) -> Option<bool> {
+        self.guards?(guard, next)
     }
 
     /// How many kinds of token there are.

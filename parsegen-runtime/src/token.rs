@@ -19,6 +19,3 @@ pub struct Token {
     /// Where it stands.
     pub span: Span,
 }
-
-/// Whether the guard of an alternative holds before a token with this text.
-pub type Guard<'a> = &'a dyn Fn(u32, &str) -> bool;

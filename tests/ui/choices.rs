@@ -31,10 +31,10 @@ mod conflict {
     }
 }
 
-#[parsegen::grammar]
+#[parsegen::grammar(state = bool)]
 mod late_guard {
     bnf! {
-        pub s ::= label (if { next == "n" } "n") | name "n";
+        pub s ::= label (if { *state } "n") | name "n";
         label ::= "id" => {};
         name ::= "id" => {};
     }
@@ -45,14 +45,6 @@ mod hidden_recursion {
     bnf! {
         pub s ::= sign s "!" | "n";
         sign ::= "-" | => {};
-    }
-}
-
-#[parsegen::grammar]
-mod nonassoc {
-    bnf! {
-        pub column ::= "default" e ("not" "null")?;
-        e ::= "n" > #[nonassoc] e "not" "in" e;
     }
 }
 

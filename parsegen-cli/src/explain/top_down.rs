@@ -2,7 +2,7 @@
 
 use parsegen_core::ambiguity::{self, Verdict};
 use parsegen_core::check;
-use parsegen_core::decide::{self, ConflictKind, Decided};
+use parsegen_core::decide::{self, Decided};
 use parsegen_core::diagnostic::{Diagnostic, Severity};
 use parsegen_core::grammar::{Ambiguity, Grammar, Item, Preference, RuleId, Symbol};
 use parsegen_core::machine::Machine;
@@ -66,11 +66,7 @@ pub fn lookahead_as_written(grammar: &Grammar) -> Option<Lookahead> {
     }
     let Some(machine) = rewrite::unfactored(&bare) else { return Some(Lookahead::Adaptive) };
     let decided = decide::decide(&bare, &machine);
-    decided
-        .conflicts
-        .iter()
-        .all(|conflict| conflict.kind != ConflictKind::Overlap)
-        .then(|| lookahead(&decided))
+    decided.conflicts.iter().all(|conflict| !conflict.is_unranked_overlap()).then(|| lookahead(&decided))
 }
 
 fn unmark(item: &mut Item) {

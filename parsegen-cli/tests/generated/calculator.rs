@@ -174,13 +174,7 @@ pub fn __prefix_expr<'input>(
     text: &'input str,
 ) -> ::core::result::Result<(i64, &'input str), ::parsegen_runtime::Error> {
     let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
-    let __prefix = __rt::predict::prefix_of_text(
-        __NETWORK,
-        0,
-        &mut __lexer,
-        &__guard,
-        &[],
-    )?;
+    let __prefix = __rt::predict::prefix_of_text(__NETWORK, 0, &mut __lexer)?;
     let __result = {
         __Parser::new(__rt::Cursor::of_prefix(&__LEXER, __prefix), ())
             .run(
@@ -204,12 +198,6 @@ pub mod prefix {
 pub const REWRITTEN: &'static str = "pub expr ::= term expr_tail;\nexpr_tail ::= \"+\" term expr_tail | \"-\" term expr_tail | ε;\nterm ::= factor term_tail;\nterm_tail ::= \"*\" factor term_tail | ε;\nfactor ::= NUM | \"(\" expr \")\";\n";
 
 type __Parser<'input> = __rt::Parser<__rt::Cursor<'input, __tokens::Scanner>, ()>;
-
-fn __guard<'input>(__alternative: u32, __next: &'input str) -> bool {
-    match __alternative {
-        _ => true,
-    }
-}
 
 mod __tokens {
 

@@ -188,13 +188,7 @@ pub fn __prefix_pairs<'input>(
     text: &'input str,
 ) -> ::core::result::Result<((), &'input str), ::parsegen_runtime::Error> {
     let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
-    let __prefix = __rt::predict::prefix_of_text(
-        __NETWORK,
-        0,
-        &mut __lexer,
-        &__guard,
-        &[],
-    )?;
+    let __prefix = __rt::predict::prefix_of_text(__NETWORK, 0, &mut __lexer)?;
     let __result = {
         __Parser::new(__rt::Cursor::of_prefix(&__LEXER, __prefix), ())
             .run(
@@ -223,7 +217,6 @@ pub fn __tree_pairs<'input>(text: &'input str) -> ::parsegen_runtime::Tree<'inpu
         ),
         __NETWORK,
         0,
-        &__guard,
         &mut |__builder| {
             __TreeParser::new(__builder, ())
                 .build(
@@ -457,12 +450,6 @@ pub const REWRITTEN: &'static str = "pub pairs ::= pairs_tail | ε;\npairs_tail 
 type __Parser<'input> = __rt::Parser<__rt::Cursor<'input, __tokens::Scanner>, ()>;
 
 type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, ()>;
-
-fn __guard<'input>(__alternative: u32, __next: &'input str) -> bool {
-    match __alternative {
-        _ => true,
-    }
-}
 
 mod __tokens {
 

@@ -11,9 +11,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::Budget;
+use super::guards::{Passed, Question};
 use super::network::{ArcId, Move, Network, NodeId, UnitId};
 use super::pairs::{self, Contest, Fork, Turn};
-use crate::grammar::TokenSet;
+use crate::grammar::{AlternativeId, TokenSet};
 use crate::graph;
 use crate::id::IdVec;
 
@@ -21,33 +22,48 @@ const STEPS_IN_ALL: usize = 300_000;
 const STEPS_PER_WALK: usize = 50_000;
 
 pub struct Findings<'c> {
-    /// The contests whose unsettled forks may start an ambiguity.
-    pub suspects: Vec<&'c Contest>,
+    /// The contests for whose open forks the answer may be yes, each with the late guard that was met, if any.
+    pub suspects: Vec<(&'c Contest, Option<AlternativeId>)>,
     pub has_uncertain_extent: IdVec<UnitId, bool>,
 }
 
-pub fn examine<'c>(network: &Network, ranks: &IdVec<UnitId, usize>, contests: &'c [Contest]) -> Findings<'c> {
+pub fn examine<'c>(
+    network: &Network,
+    ranks: &IdVec<UnitId, usize>,
+    contests: &'c [Contest],
+    question: Question,
+) -> Findings<'c> {
     let (callers, mut budget) = (network.callers(), Budget(STEPS_IN_ALL));
     let mut uncertain = network.units.map(|_| false);
-    let mut outcomes = vec![Outcome::Apart; contests.len()];
+    let mut outcomes = vec![(Outcome::Apart, None); contests.len()];
     loop {
         let mut newly_uncertain = Vec::new();
         for (contest, outcome) in contests.iter().zip(&mut outcomes) {
-            let mut walk = |forks| {
-                budget.lend(STEPS_PER_WALK, |budget| Walk::new(network, ranks, &uncertain).run(forks, budget))
+            let mut walk = |forks: &[Fork], question| {
+                let (calls, work) = Default::default();
+                let mut walk =
+                    Walk { network, ranks, uncertain: &uncertain, question, calls, work, late: None };
+                (budget.lend(STEPS_PER_WALK, |budget| walk.run(forks, budget)), walk.late)
             };
-            if *outcome != Outcome::Escape {
-                *outcome = walk(&contest.unsettled);
+            if outcome.0 != Outcome::Escape {
+                *outcome = walk(&contest.open, question);
             }
+            // A guard inside a call that both readings make is no more the one's than the other's.
             let unit = network.nodes[contest.node].unit;
-            if !uncertain[unit] && (*outcome == Outcome::Escape || walk(&contest.settled) == Outcome::Escape)
+            if question == Question::LateGuard || uncertain[unit] {
+                continue;
+            }
+            let mut escapes = |forks| walk(forks, Question::Overlap).0 == Outcome::Escape;
+            if outcome.0 == Outcome::Escape
+                || escapes(&contest.settled)
+                || (network.has_guards && escapes(&contest.open))
             {
                 newly_uncertain.push(unit);
             }
         }
         if newly_uncertain.is_empty() {
-            let suspects = contests.iter().zip(outcomes).filter(|(_, outcome)| *outcome != Outcome::Apart);
-            let suspects = suspects.map(|(contest, _)| contest).collect();
+            let suspects = contests.iter().zip(outcomes).filter(|(_, outcome)| outcome.0 != Outcome::Apart);
+            let suspects = suspects.map(|(contest, (_, late))| (contest, late)).collect();
             return Findings { suspects, has_uncertain_extent: uncertain };
         }
         newly_uncertain.extend(uncertain.ids().filter(|&unit| uncertain[unit]));
@@ -77,6 +93,7 @@ enum Depth {
 struct Pair {
     arcs: [ArcId; 2],
     depths: [Depth; 2],
+    passed: Passed,
 }
 
 /// What one reading has done with one unit.
@@ -93,19 +110,17 @@ struct Walk<'a> {
     uncertain: &'a IdVec<UnitId, bool>,
     calls: HashMap<(usize, UnitId), Calls>,
     work: VecDeque<(Pair, TokenSet)>,
+    question: Question,
+    late: Option<AlternativeId>,
 }
 
-impl<'a> Walk<'a> {
-    fn new(
-        network: &'a Network,
-        ranks: &'a IdVec<UnitId, usize>,
-        uncertain: &'a IdVec<UnitId, bool>,
-    ) -> Self {
-        Self { network, ranks, uncertain, calls: HashMap::new(), work: VecDeque::new() }
-    }
-
-    fn run(mut self, forks: &[Fork], budget: &mut Budget) -> Outcome {
-        let start = |fork: &Fork| (Pair { arcs: fork.arcs, depths: [Depth::Level; 2] }, fork.next.clone());
+impl Walk<'_> {
+    fn run(&mut self, forks: &[Fork], budget: &mut Budget) -> Outcome {
+        let (network, question) = (self.network, self.question);
+        let start = |fork: &Fork| {
+            let passed = Passed::new(network, question, network.arcs[fork.arcs[0]].from);
+            (Pair { arcs: fork.arcs, depths: [Depth::Level; 2], passed }, fork.next.clone())
+        };
         self.work.extend(forks.iter().map(start));
         let (mut outcome, mut seen) = (Outcome::Apart, HashMap::<Pair, TokenSet>::new());
         let mut paid_for = 0;
@@ -119,9 +134,15 @@ impl<'a> Walk<'a> {
             }
             let moves = [self.network.arcs[pair.arcs[0]].action, self.network.arcs[pair.arcs[1]].action];
             let is_same = pair.arcs[0] == pair.arcs[1];
+            self.late = self.late.or(pair.passed.at_token(network, question).and_then(|passed| passed.late));
             if pair.depths == [Depth::Level; 2] && (is_same || moves == [Move::Return; 2]) {
-                outcome = Outcome::Rejoin;
-            } else if is_same && !pair.depths.contains(&Depth::Inside) {
+                if pair.passed.counts(network, question) {
+                    outcome = Outcome::Rejoin;
+                }
+            } else if is_same
+                && !pair.depths.contains(&Depth::Inside)
+                && pair.passed.counts(network, question)
+            {
                 break;
             } else {
                 self.step(pair, moves, next);
@@ -130,16 +151,21 @@ impl<'a> Walk<'a> {
         Outcome::Escape
     }
 
-    fn step(&mut self, pair: Pair, moves: [Move; 2], next: TokenSet) {
+    fn step(&mut self, mut pair: Pair, moves: [Move; 2], next: TokenSet) {
         let is_outermost = [pair.depths[0] != Depth::Inside, pair.depths[1] != Depth::Inside];
         match pairs::turn(moves, is_outermost, self.ranks) {
-            Turn::Pass(side, target) => self.advance(pair, side, (target, pair.depths[side]), &next),
+            Turn::Pass(side, target) => {
+                pair.passed = pair.passed.along(self.network, self.question, side, pair.arcs[side]);
+                self.advance(pair, side, (target, pair.depths[side]), &next);
+            }
             Turn::Return(side) => self.leave(pair, side, next),
             Turn::Call(side, callee, after) => self.enter(pair, side, callee, after, &next),
             Turn::SameCall(callee, after) if self.uncertain[callee] => {
                 self.enter(pair, 0, callee, after[0], &next)
             }
             Turn::SameCall(_, targets) | Turn::Token(targets) => {
+                let Some(passed) = pair.passed.at_token(self.network, self.question) else { return };
+                pair.passed = passed;
                 let forks = pairs::open_pairs(self.network, targets, &self.network.all_tokens);
                 self.work.extend(forks.into_iter().map(|fork| (Pair { arcs: fork.arcs, ..pair }, fork.next)));
             }

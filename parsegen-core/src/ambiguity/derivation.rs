@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::network::{ArcId, Network};
+use super::network::Network;
+use super::steps::Path;
 use crate::grammar::AlternativeId;
 use crate::machine::{Constructor, Marker, Step, Term};
 
@@ -10,8 +11,6 @@ use crate::machine::{Constructor, Marker, Step, Term};
 pub struct Derivation {
     /// In post-order.
     pub nodes: Vec<Node>,
-    /// The guards that must hold, each with the position of its token.
-    guards: Vec<(AlternativeId, usize)>,
 }
 
 /// An alternative of a rule, or one of a group that has an action.
@@ -44,15 +43,14 @@ pub enum Atom {
 
 impl Derivation {
     /// Runs the steps of `path`, a whole reading, on outlines in place of values.
-    pub fn along(network: &Network, path: &[ArcId]) -> Self {
+    pub fn along(network: &Network, path: &Path) -> Self {
         let mut derivation = Self::default();
         let (mut position, mut registers, mut callers) = (0, Vec::new(), Vec::new());
-        for (mut edge, _) in path.iter().filter_map(|&arc| network.arcs[arc].edge) {
+        for (mut edge, _) in path.iter().filter_map(|&(_, arc)| network.arcs[arc].edge) {
             let here = Atom::Position { token: position, nodes: derivation.nodes.len() };
             let mut scope = Scope { registers, here, result: Vec::new() };
             match &edge.step {
-                Step::Pass | Step::End => {}
-                Step::Guard(alternative) => derivation.guards.push((*alternative, position)),
+                Step::Pass | Step::End | Step::Check(_) => {}
                 Step::Token(_) => {
                     scope.result.push(Atom::Tokens(position..position + 1));
                     position += 1;
@@ -73,11 +71,6 @@ impl Derivation {
             registers = edge.target.as_ref().map_or(Vec::new(), |(_, terms)| scope.evaluate_all(terms));
         }
         derivation
-    }
-
-    /// Whether the two differ, though the same guards hold for both.
-    pub fn rivals(&self, other: &Self) -> bool {
-        self.guards == other.guards && self.nodes != other.nodes
     }
 
     fn mark(&mut self, marker: Marker, mut operands: Vec<Value>, position: usize) -> Value {

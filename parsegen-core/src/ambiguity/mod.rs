@@ -4,21 +4,26 @@
 //! by following both readings without their stacks (`apart`), or all at once if the grammar as written is LR(1)
 //! (`written`). From those that are left, `search` looks for a sentence, and `readings` parses it to make sure.
 //! No method can answer for every grammar, so each has a budget of steps, and what remains is a warning.
+//!
+//! The same means find the guards that read `state` too late to be run by a decision that hangs on them.
 
 mod apart;
 mod derivation;
 mod draw;
 mod explain;
+mod guards;
 mod network;
 mod pairs;
 mod readings;
 mod search;
 mod shortest;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod written;
 
 pub use draw::sentence;
+use guards::Question;
 use network::Network;
 use pairs::Fork;
 use search::{Outcome, Terrain};
@@ -26,7 +31,7 @@ use shortest::Shortest;
 
 use crate::decide::Decided;
 use crate::diagnostic::{Diagnostic, ambiguity as words};
-use crate::grammar::{Ambiguity, Grammar, RuleId, TokenId};
+use crate::grammar::{AlternativeId, Ambiguity, Grammar, RuleId, TokenId};
 use crate::lr;
 use crate::machine::Machine;
 use crate::ordered::{Map, Sort};
@@ -64,8 +69,8 @@ pub fn check(
     }
     let network = &Network::new(grammar, machine, decided);
     let shortest = &Shortest::new(network);
-    let (ranks, contests) = (&shortest.ranks(), pairs::contests(network));
-    let findings = apart::examine(network, ranks, &contests);
+    let (ranks, contests) = (&shortest.ranks(), pairs::contests(network, Question::Ambiguity));
+    let findings = apart::examine(network, ranks, &contests, Question::Ambiguity);
     if findings.suspects.is_empty() {
         return Verdict::Unambiguous(Proof::Pairs);
     }
@@ -73,18 +78,59 @@ pub fn check(
         return Verdict::Unambiguous(Proof::Lr(method));
     }
     let mut forks: Map<RuleId, Vec<&Fork>> = Map::new();
-    for contest in findings.suspects {
-        forks
-            .entry(network.units[network.nodes[contest.node].unit].rule)
-            .or_default()
-            .extend(&contest.unsettled);
+    for (contest, _) in findings.suspects {
+        forks.entry(network.units[network.nodes[contest.node].unit].rule).or_default().extend(&contest.open);
     }
-    let terrain = Terrain { network, shortest, ranks, has_uncertain_extent: &findings.has_uncertain_extent };
+    let has_uncertain_extent = &findings.has_uncertain_extent;
+    let terrain = Terrain { network, shortest, ranks, has_uncertain_extent, question: Question::Ambiguity };
     let (verdict, found) = refute(grammar, terrain, forks.values());
     if grammar.options.ambiguity == Ambiguity::Deny {
         diagnostics.extend(found);
     }
     verdict
+}
+
+/// Reports each guard that reads `state` and may be all that separates two readings, after they have parted.
+///
+/// The parser would have to guess, so here a doubt is an error too.
+pub fn check_guards(
+    grammar: &Grammar,
+    machine: &Machine,
+    decided: &Decided,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    if decided.conflicts.is_empty() || !grammar.alternatives.ids().any(|id| grammar.guard_reads_state(id)) {
+        return;
+    }
+    let (network, question) = (&Network::new(grammar, machine, decided), Question::LateGuard);
+    let shortest = &Shortest::new(network);
+    let (ranks, contests) = (&shortest.ranks(), pairs::contests(network, question));
+    let findings = apart::examine(network, ranks, &contests, question);
+    if findings.suspects.iter().all(|(_, late)| late.is_none())
+        || written::conflict_free_method(grammar).is_some()
+    {
+        return;
+    }
+    let terrain =
+        Terrain { network, shortest, ranks, has_uncertain_extent: &findings.has_uncertain_extent, question };
+    let (mut budget, mut errors) = (Budget(SEARCH_STEPS_IN_ALL), Map::<AlternativeId, Diagnostic>::new());
+    for &(contest, late) in &findings.suspects {
+        let Some(late) = late.filter(|late| !errors.contains_key(late)) else { continue };
+        let forks = Vec::from_iter(&contest.open);
+        match budget.lend(SEARCH_STEPS_PER_RULE, |budget| search::search(terrain, &forks, budget)) {
+            Outcome::Exhausted => {}
+            Outcome::Found(witness) => {
+                let (guard, sentence) =
+                    (witness.late_guard.unwrap_or(late), sentence(grammar, &witness.sentence));
+                errors.insert(guard, words::late_guard(grammar, guard, witness.parting, Some(&sentence)));
+            }
+            Outcome::GaveUp => {
+                let rivals = network.pieces(forks[0].arcs);
+                rivals.map(|rivals| errors.insert(late, words::late_guard(grammar, late, rivals, None)));
+            }
+        }
+    }
+    diagnostics.extend(errors.into_values());
 }
 
 /// Searches from each group of forks. Doubts are dropped beside an ambiguity, which is often their cause.

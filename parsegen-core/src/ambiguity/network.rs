@@ -8,7 +8,7 @@ use crate::decide::{Choice, Conflict, ConflictKind, Decided, Decision};
 use crate::grammar::{AlternativeId, Grammar, RuleId, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
-use crate::machine::{Edge, Floor, FunctionId, Machine, StateId, Step};
+use crate::machine::{Check, Edge, Floor, FunctionId, Machine, StateId, Step, Strength};
 use crate::source::Location;
 
 ids! {
@@ -17,10 +17,11 @@ ids! {
     pub struct ArcId;
 }
 
-#[derive(Default)]
 pub struct Network<'a> {
+    pub grammar: &'a Grammar,
+    pub has_guards: bool,
     pub units: IdVec<UnitId, Unit>,
-    pub nodes: IdVec<NodeId, Node>,
+    pub nodes: IdVec<NodeId, Node<'a>>,
     pub arcs: IdVec<ArcId, Arc<'a>>,
     pub roots: Vec<UnitId>,
     pub all_tokens: TokenSet,
@@ -34,9 +35,12 @@ pub struct Unit {
     pub callers: Vec<(ArcId, NodeId)>,
 }
 
-pub struct Node {
+pub struct Node<'a> {
     pub unit: UnitId,
     pub arcs: Vec<ArcId>,
+    /// Where fixed lookahead cannot rule out that several arcs parse the same input.
+    pub conflicts: Vec<&'a Conflict>,
+    decision: Option<&'a Decision>,
 }
 
 pub struct Arc<'a> {
@@ -48,8 +52,6 @@ pub struct Arc<'a> {
     pub allowed: TokenSet,
     /// Those of them on which the parser does not always take another.
     pub open: TokenSet,
-    /// Those of them on which fixed lookahead cannot rule out that another parses the same input.
-    pub contested: TokenSet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,17 +63,14 @@ pub enum Move {
 }
 
 impl<'a> Network<'a> {
-    pub fn new(grammar: &Grammar, machine: &'a Machine, decided: &Decided) -> Self {
+    pub fn new(grammar: &'a Grammar, machine: &'a Machine, decided: &'a Decided) -> Self {
         let all_tokens = grammar.tokens.ids().filter(|&token| token != TokenId::INVALID).collect();
-        let network = Self { all_tokens, ..Self::default() };
+        let has_guards = grammar.alternatives.values().any(|alternative| alternative.guard.is_some());
+        let (units, nodes, arcs, roots) = Default::default();
+        let network = Self { grammar, has_guards, units, nodes, arcs, roots, all_tokens };
         let mut conflicts: HashMap<Place, Vec<&Conflict>> = HashMap::new();
-        for conflict in &decided.conflicts {
-            if !conflict.is_settled || conflict.kind == ConflictKind::Adaptive {
-                conflicts
-                    .entry((conflict.function, conflict.floor, conflict.state))
-                    .or_default()
-                    .push(conflict);
-            }
+        for conflict in decided.conflicts.iter().filter(|conflict| conflict.kind != ConflictKind::Cyclic) {
+            conflicts.entry((conflict.function, conflict.floor, conflict.state)).or_default().push(conflict);
         }
         let (copies, work) = Default::default();
         let mut builder = Builder { machine, decided, conflicts, network, copies, work };
@@ -91,10 +90,9 @@ impl<'a> Network<'a> {
         self.units.map(|unit| unit.callers.iter().map(|&(arc, _)| self.unit_of(arc)).collect())
     }
 
-    /// Whether `winner` is taken wherever both it and `loser`, an arc of the same node, can parse the input.
-    pub fn outranks(&self, winner: ArcId, loser: ArcId) -> bool {
-        let edges = self.arcs[winner].edge.zip(self.arcs[loser].edge);
-        edges.is_some_and(|((winner, _), (_, loser))| winner.outranks.contains(&loser))
+    /// How `winner` wins where both it and `loser`, an arc of the same node, can parse the input.
+    pub fn strength(&self, winner: ArcId, loser: ArcId) -> Option<Strength> {
+        self.arcs[winner].edge?.0.strength_over(self.arcs[loser].edge?.1)
     }
 
     /// What two arcs stand for in the grammar as written.
@@ -104,12 +102,23 @@ impl<'a> Network<'a> {
         Some([one?, other?])
     }
 
-    pub fn is_guard(&self, arc: ArcId) -> bool {
-        self.arcs[arc].edge.is_some_and(|(edge, _)| matches!(edge.step, Step::Guard(_)))
+    pub fn step(&self, arc: ArcId) -> Option<&'a Step> {
+        Some(&self.arcs[arc].edge?.0.step)
+    }
+
+    pub fn guard(&self, arc: ArcId) -> Option<AlternativeId> {
+        if let &Step::Check(Check::Guard(guard)) = self.step(arc)? { Some(guard) } else { None }
+    }
+
+    /// Whether the decision at a node runs a guard before it looks ahead.
+    pub fn runs(&self, (guard, node): (AlternativeId, NodeId)) -> bool {
+        self.nodes[node]
+            .decision
+            .is_some_and(|decision| decision.0.iter().any(|(_, choice)| choice.runs(guard)))
     }
 
     fn add_node(&mut self, unit: UnitId) -> NodeId {
-        self.nodes.push(Node { unit, arcs: Vec::new() })
+        self.nodes.push(Node { unit, arcs: Vec::new(), conflicts: Vec::new(), decision: None })
     }
 
     fn add_unit(&mut self, rule: RuleId) -> NodeId {
@@ -131,17 +140,17 @@ impl<'a> Network<'a> {
 /// What a node is the copy of.
 type Place = (FunctionId, Floor, StateId);
 
-struct Builder<'a, 'd> {
+struct Builder<'a> {
     machine: &'a Machine,
-    decided: &'d Decided,
-    conflicts: HashMap<Place, Vec<&'d Conflict>>,
+    decided: &'a Decided,
+    conflicts: HashMap<Place, Vec<&'a Conflict>>,
     network: Network<'a>,
     copies: HashMap<Place, NodeId>,
     /// The nodes that have no arcs yet.
     work: Vec<(NodeId, Place)>,
 }
 
-impl Builder<'_, '_> {
+impl Builder<'_> {
     fn add_root(&mut self, rule: RuleId, function: FunctionId) {
         let callee = self.unit(function, 0);
         let network = &mut self.network;
@@ -153,8 +162,7 @@ impl Builder<'_, '_> {
             (parsed, Move::Token(ended), TokenSet::of(TokenId::END)),
             (ended, Move::Return, network.all_tokens.clone()),
         ] {
-            let (open, contested) = (allowed.clone(), TokenSet::default());
-            network.add_arc(Arc { from, action, edge: None, allowed, open, contested });
+            network.add_arc(Arc { from, action, edge: None, open: allowed.clone(), allowed });
         }
         network.roots.push(root);
     }
@@ -177,6 +185,9 @@ impl Builder<'_, '_> {
         let unit = self.network.nodes[from].unit;
         let decision =
             self.decided.decisions.by_state.get(&(function, state)).and_then(|floors| floors.get(floor));
+        let conflicts = self.conflicts.remove(&(function, floor, state)).unwrap_or_default();
+        self.network.nodes[from].conflicts.clone_from(&conflicts);
+        self.network.nodes[from].decision = decision;
         let edges = self.machine.functions[function].states[state].edges.iter().enumerate();
         for (index, edge) in edges.filter(|(_, edge)| floor <= edge.max_floor) {
             let target = (edge.target.as_ref())
@@ -193,16 +204,12 @@ impl Builder<'_, '_> {
                 Step::End => allowed = allowed.intersection(&TokenSet::of(TokenId::END)),
                 _ => {}
             }
-            let mut contested = TokenSet::default();
-            for conflict in self.conflicts.get(&(function, floor, state)).into_iter().flatten() {
-                if conflict.edges.contains(&index) {
-                    contested.add(&conflict.tokens.intersection(&allowed));
-                }
+            let mut open = decision.map_or(allowed.clone(), |decision| leading_to(index, decision));
+            for conflict in conflicts.iter().filter(|conflict| conflict.edges.contains(&index)) {
+                open.add(&conflict.tokens);
             }
-            let mut open = decision
-                .map_or(allowed.clone(), |decision| leading_to(index, decision).intersection(&allowed));
-            open.add(&contested);
-            self.network.add_arc(Arc { from, action, edge: Some((edge, index)), allowed, open, contested });
+            let open = open.intersection(&allowed);
+            self.network.add_arc(Arc { from, action, edge: Some((edge, index)), allowed, open });
         }
     }
 }
@@ -215,13 +222,5 @@ fn leading_to(edge: usize, decision: &Decision) -> TokenSet {
 }
 
 fn may_choose(edge: usize, choice: &Choice) -> bool {
-    match choice {
-        Choice::Edge(chosen) => *chosen == edge,
-        Choice::Automaton(_) | Choice::Adaptive => true,
-        Choice::Guarded { guards, otherwise } => guards
-            .iter()
-            .map(|(_, inner)| inner)
-            .chain(otherwise.as_deref())
-            .any(|inner| may_choose(edge, inner)),
-    }
+    choice.outcomes().into_iter().any(|outcome| !matches!(outcome, Choice::Edge(other) if *other != edge))
 }

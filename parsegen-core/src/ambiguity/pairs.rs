@@ -1,8 +1,12 @@
 //! What the proof and the search share: where two readings can part, and how they walk on side by side.
 
+use super::guards::Question;
 use super::network::{ArcId, Move, Network, NodeId, UnitId};
+use crate::decide::ConflictKind;
 use crate::grammar::TokenSet;
 use crate::id::IdVec;
+use crate::machine::Strength;
+use crate::ordered::Map;
 
 /// Two arcs of one node, and the next tokens on which both are contested.
 pub struct Fork {
@@ -13,27 +17,44 @@ pub struct Fork {
 /// The forks of one node.
 pub struct Contest {
     pub node: NodeId,
-    /// Those at which a mark or a guard names the winner.
+    /// Those that the question is about.
+    pub open: Vec<Fork>,
+    /// The others, which may still make a unit's extent uncertain.
     pub settled: Vec<Fork>,
-    /// Those at which an ambiguity could start.
-    pub unsettled: Vec<Fork>,
 }
 
-pub fn contests(network: &Network) -> Vec<Contest> {
+pub fn contests(network: &Network, question: Question) -> Vec<Contest> {
     let mut contests = Vec::new();
-    for (id, node) in network.nodes.iter() {
-        let mut contest = Contest { node: id, settled: Vec::new(), unsettled: Vec::new() };
-        let rivals = node.arcs.iter().map(|&arc| (arc, &network.arcs[arc].contested));
-        let rivals: Vec<(ArcId, &TokenSet)> = rivals.filter(|(_, next)| !next.is_empty()).collect();
-        for (index, (one, ours)) in rivals.iter().enumerate() {
-            for (other, theirs) in rivals[index + 1..].iter().filter(|(_, theirs)| ours.overlaps(theirs)) {
-                let is_settled =
-                    network.outranks(*one, *other) || network.is_guard(*one) || network.is_guard(*other);
-                let forks = if is_settled { &mut contest.settled } else { &mut contest.unsettled };
-                forks.push(Fork { arcs: [*one, *other], next: ours.intersection(theirs) });
+    for (id, node) in network.nodes.iter().filter(|(_, node)| !node.conflicts.is_empty()) {
+        let mut forks = [Map::<[ArcId; 2], TokenSet>::new(), Map::new()];
+        for conflict in &node.conflicts {
+            let is_late = question == Question::LateGuard;
+            if !is_late && conflict.kind == ConflictKind::Overlap && conflict.unranked.is_empty() {
+                continue;
+            }
+            let with_index = |&arc: &ArcId| Some((arc, network.arcs[arc].edge?.1));
+            let rivals =
+                node.arcs.iter().filter_map(with_index).filter(|(_, edge)| conflict.edges.contains(edge));
+            let rivals = Vec::from_iter(rivals);
+            for (index, &(one, our_edge)) in rivals.iter().enumerate() {
+                for &(other, their_edge) in &rivals[index + 1..] {
+                    let next = conflict.tokens.intersection(&network.arcs[one].open);
+                    let next = next.intersection(&network.arcs[other].open);
+                    let is_open = is_late || conflict.unranked.contains(&[our_edge, their_edge]);
+                    forks[usize::from(is_open)].entry([one, other]).or_default().add(&next);
+                    // By a claim, the later arc may be the one that the parser takes.
+                    if is_late
+                        && conflict.is_reordered
+                        && network.strength(one, other) != Some(Strength::Strong)
+                    {
+                        forks[1].entry([other, one]).or_default().add(&next);
+                    }
+                }
             }
         }
-        contests.extend((!rivals.is_empty()).then_some(contest));
+        let [settled, open] = forks
+            .map(|forks| Vec::from_iter(forks.iter().map(|(&arcs, next)| Fork { arcs, next: next.clone() })));
+        contests.push(Contest { node: id, open, settled });
     }
     contests
 }

@@ -1,133 +1,109 @@
 //! Parses one sentence in every way the marks leave, to see whether it really has two readings.
-//!
-//! This trusts neither the search nor the lookahead analysis: it reads only the machine's own edges.
-
-use std::collections::HashMap;
 
 use super::Budget;
 use super::derivation::Derivation;
-use super::network::{ArcId, Move, Network, NodeId, UnitId};
+use super::guards::Question;
+use super::network::{Network, UnitId};
+use super::steps::{Path, PointId, Steps};
 use crate::grammar::{AlternativeId, TokenId};
-use crate::graph::{self, Graph};
-use crate::id::{Id, IdVec, ids};
+use crate::machine::Step;
 use crate::source::Location;
 
 /// How many readings of a sentence are compared.
 const MOST_READINGS: usize = 16;
 
-/// A sentence with two readings that a user could tell apart, and between which no mark or guard chooses.
+/// A sentence with two readings that a user could tell apart, and between which the parser cannot rightly choose.
 pub struct Witness {
     pub sentence: Vec<TokenId>,
     pub derivations: [Derivation; 2],
     /// What each reading takes where the two part.
     pub parting: [(AlternativeId, Location); 2],
+    /// Whether each then takes a token or calls a rule, before any node ends.
+    pub goes_on: [bool; 2],
+    /// The guard that would choose, if it ran in time.
+    pub late_guard: Option<AlternativeId>,
 }
 
 /// `sentence` ends with [`TokenId::END`].
 pub fn witness(
     network: &Network,
+    question: Question,
     root: UnitId,
     sentence: &[TokenId],
     budget: &mut Budget,
 ) -> Option<Witness> {
-    let mut steps = all_steps(network, root, sentence, budget)?;
-    keep_winners(network, &mut steps);
-    let sentence = sentence.split_last()?.1;
-    let mut earlier: Vec<(Vec<ArcId>, Derivation)> = Vec::new();
-    for path in paths(&steps).take(MOST_READINGS) {
+    let all = Steps::new(network, (root, sentence), true, budget)?;
+    let (paths, late_guard) = match question {
+        Question::LateGuard => misled(network, &all).map(|(paths, guard)| (paths, Some(guard)))?,
+        _ => {
+            let if_guards_fail =
+                network.has_guards.then(|| Steps::new(network, (root, sentence), false, budget));
+            let mut outcomes = [all].into_iter().chain(if_guards_fail.flatten());
+            (outcomes.find_map(|steps| rivals(network, steps, budget))?, None)
+        }
+    };
+    let shared = paths[0].iter().zip(&paths[1]).take_while(|(one, other)| one == other).count();
+    let goes_on = |path: &Path| {
+        let mut steps = path[shared..].iter().filter_map(|&(_, arc)| network.step(arc));
+        steps.find(|step| !matches!(step, Step::Pass | Step::Check(_))).is_some_and(Step::may_consume)
+    };
+    Some(Witness {
+        sentence: sentence.split_last()?.1.to_vec(),
+        derivations: paths.each_ref().map(|path| Derivation::along(network, path)),
+        parting: network.pieces([paths[0].get(shared)?.1, paths[1].get(shared)?.1])?,
+        goes_on: paths.each_ref().map(goes_on),
+        late_guard,
+    })
+}
+
+/// Two winning readings that differ, with no guard to favour the first.
+fn rivals(network: &Network, mut steps: Steps, budget: &mut Budget) -> Option<[Path; 2]> {
+    steps.keep_winners();
+    let guards = |path: &[_]| {
+        let guard = |&(point, arc): &_| Some((network.guard(arc)?, steps.points[point].position));
+        Vec::from_iter(path.iter().filter_map(guard))
+    };
+    let is_favoured = |first: &Path, later: &Path| {
+        let shared = first.iter().zip(later).take_while(|(one, other)| one == other).count();
+        let (ours, theirs) = (guards(&first[shared..]), guards(&later[shared..]));
+        let parting = steps.points[first[shared].0].position;
+        ours.iter().any(|guard| guard.1 == parting || !theirs.contains(guard))
+    };
+    let mut earlier: Vec<(Path, Derivation)> = Vec::new();
+    for path in steps.paths(PointId::START).take(MOST_READINGS) {
         budget.spend(path.len()).then_some(())?;
+        if earlier.iter().any(|(first, _)| is_favoured(first, &path)) {
+            continue;
+        }
         let derivation = Derivation::along(network, &path);
-        if let Some(index) = earlier.iter().position(|(_, other)| other.rivals(&derivation)) {
-            let (first_path, first) = earlier.swap_remove(index);
-            let (&one, &other) = first_path.iter().zip(&path).find(|(one, other)| one != other)?;
-            let parting = network.pieces([one, other])?;
-            return Some(Witness { sentence: sentence.to_vec(), derivations: [first, derivation], parting });
+        if let Some(index) = earlier.iter().position(|(_, other)| other.nodes != derivation.nodes) {
+            return Some([earlier.swap_remove(index).0, path]);
         }
         earlier.push((path, derivation));
     }
     None
 }
 
-ids! {
-    struct StackId;
-    struct PointId;
-}
-
-impl PointId {
-    const DONE: PointId = PointId(0);
-    const START: PointId = PointId(1);
-}
-
-/// How far a reading has come.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Point {
-    node: NodeId,
-    stack: Option<StackId>,
-    position: usize,
-}
-
-/// The arcs that each point can take, and where they lead. It has no cycle.
-type Steps = IdVec<PointId, Vec<(ArcId, PointId)>>;
-
-fn all_steps(network: &Network, root: UnitId, sentence: &[TokenId], budget: &mut Budget) -> Option<Steps> {
-    let start = Point { node: network.units[root].start, stack: None, position: 0 };
-    let (mut points, mut point_ids) = (IdVec::from_iter([start, start]), HashMap::new());
-    let (mut frames, mut stack_ids) =
-        (IdVec::<StackId, (NodeId, Option<StackId>)>::default(), HashMap::new());
-    let mut steps = Steps::from_iter([Vec::new()]);
-    while steps.len() < points.len() {
-        budget.spend(1).then_some(())?;
-        let point: Point = points[PointId::new(steps.len())];
-        let next = sentence.get(point.position).copied().unwrap_or(TokenId::END);
-        let mut onward = Vec::new();
-        for &arc in
-            network.nodes[point.node].arcs.iter().filter(|&&arc| network.arcs[arc].allowed.contains(next))
-        {
-            let reached = match (network.arcs[arc].action, point.stack) {
-                (Move::Pass(node), _) => Point { node, ..point },
-                (Move::Token(node), _) => Point { node, position: point.position + 1, ..point },
-                (Move::Call(callee, after), below) => {
-                    let stack =
-                        *stack_ids.entry((after, below)).or_insert_with(|| frames.push((after, below)));
-                    Point { node: network.units[callee].start, stack: Some(stack), ..point }
-                }
-                (Move::Return, Some(top)) => Point { node: frames[top].0, stack: frames[top].1, ..point },
-                (Move::Return, None) => {
-                    onward.push((arc, PointId::DONE));
-                    continue;
-                }
-            };
-            onward.push((arc, *point_ids.entry(reached).or_insert_with(|| points.push(reached))));
+/// The reading that the parser takes, and one that it has left behind by the time a guard on the first may fail.
+fn misled(network: &Network, all: &Steps) -> Option<([Path; 2], AlternativeId)> {
+    let mut winners = all.clone();
+    winners.keep_winners();
+    let taken = winners.paths(PointId::START).next()?;
+    taken.iter().enumerate().find_map(|(index, &(point, arc))| {
+        let guard = network.guard(arc).filter(|&guard| network.grammar.guard_reads_state(guard))?;
+        let (mut rest, position) = (all.clone(), all.points[point].position);
+        for point in all.points.ids().filter(|&point| all.points[point].position == position) {
+            rest.onward[point].retain(|&(arc, _)| network.guard(arc) != Some(guard));
         }
-        steps.push(onward);
-    }
-    Some(steps)
-}
-
-/// Drops the steps that lead nowhere, and then those that lose to one that is left.
-fn keep_winners(network: &Network, steps: &mut Steps) {
-    let successors: Graph<PointId> = steps.map(|onward| onward.iter().map(|&(_, point)| point).collect());
-    let succeeds = graph::reachable(&graph::reversed(&successors), [PointId::DONE]);
-    for onward in steps.values_mut() {
-        onward.retain(|&(_, point)| succeeds[point]);
-        let viable = onward.clone();
-        onward.retain(|&(arc, _)| !viable.iter().any(|&(rival, _)| network.outranks(rival, arc)));
-    }
-}
-
-/// Every way from the start to the end, that of the earliest arcs first.
-fn paths(steps: &Steps) -> impl Iterator<Item = Vec<ArcId>> {
-    let leaving = |point: PointId, depth: usize| steps[point].iter().rev().map(move |&step| (depth, step));
-    let (mut path, mut untried) = (Vec::new(), Vec::from_iter(leaving(PointId::START, 0)));
-    std::iter::from_fn(move || {
-        loop {
-            let (depth, (arc, point)) = untried.pop()?;
-            path.truncate(depth);
-            path.push(arc);
-            if point == PointId::DONE {
-                return Some(path.clone());
-            }
-            untried.extend(leaving(point, depth + 1));
-        }
+        rest.drop_dead_ends();
+        let last_chance = taken[..=index].iter().rposition(|&(point, _)| !rest.onward[point].is_empty())?;
+        let (fork, at) = (all.points[taken[last_chance].0].node, all.points[taken[last_chance].0].position);
+        // The decision has run this guard, or has made up its mind by another.
+        let mut first_steps =
+            taken[last_chance..].iter().take_while(|&&(point, _)| all.points[point].position == at);
+        let has_run =
+            first_steps.any(|&(_, arc)| network.guard(arc).is_some_and(|guard| network.runs((guard, fork))));
+        let other = [&taken[..last_chance], &rest.paths(taken[last_chance].0).next()?].concat();
+        (!has_run).then(|| ([taken.clone(), other], guard))
     })
 }

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use super::Budget;
+use super::guards::{Passed, Question};
 use super::network::{ArcId, Move, Network, NodeId, UnitId};
 use super::pairs::{self, Fork, Turn};
 use super::readings::{self, Witness};
@@ -30,6 +31,7 @@ pub struct Terrain<'a> {
     pub shortest: &'a Shortest<'a>,
     pub ranks: &'a IdVec<UnitId, usize>,
     pub has_uncertain_extent: &'a IdVec<UnitId, bool>,
+    pub question: Question,
 }
 
 pub fn search(terrain: Terrain, forks: &[&Fork], budget: &mut Budget) -> Outcome {
@@ -47,6 +49,7 @@ struct Pair {
     stacks: [Vec<NodeId>; 2],
     /// The unit at the bottom of both stacks.
     base: UnitId,
+    passed: Passed,
 }
 
 /// What one step adds to the sentence.
@@ -90,7 +93,8 @@ impl<'a> Search<'a> {
         for fork in forks {
             let (node, base) =
                 (terrain.network.arcs[fork.arcs[0]].from, terrain.network.unit_of(fork.arcs[0]));
-            let pair = Pair { arcs: fork.arcs, stacks: Default::default(), base };
+            let passed = Passed::new(terrain.network, terrain.question, node);
+            let pair = Pair { arcs: fork.arcs, stacks: Default::default(), base, passed };
             search.push(None, Piece::Before(node), pair, fork.next.clone());
         }
         search
@@ -98,7 +102,7 @@ impl<'a> Search<'a> {
 
     /// A pair of readings is followed once for each `way` of reaching it.
     fn run(&mut self, way: fn(&Visit) -> Length, budget: &mut Budget) -> Outcome {
-        let network = self.terrain.network;
+        let Terrain { network, question, .. } = self.terrain;
         let (mut seen, mut tried) = (HashMap::<(Pair, Length), TokenSet>::new(), HashSet::new());
         let mut paid_for = 0;
         while budget.spend(self.visits.len() - paid_for) {
@@ -116,10 +120,13 @@ impl<'a> Search<'a> {
             if (pair.arcs[0] == pair.arcs[1] || moves == [Move::Return; 2])
                 && pair.stacks[0] == pair.stacks[1]
             {
+                if !pair.passed.counts(network, question) {
+                    continue;
+                }
                 self.is_complete = false;
                 let (root, sentence) = self.sentence(id);
                 if tried.insert((root, sentence.clone()))
-                    && let Some(witness) = readings::witness(network, root, &sentence, budget)
+                    && let Some(witness) = readings::witness(network, question, root, &sentence, budget)
                 {
                     return Outcome::Found(Box::new(witness));
                 }
@@ -130,10 +137,13 @@ impl<'a> Search<'a> {
     }
 
     fn step(&mut self, id: VisitId, moves: [Move; 2], next: &TokenSet) {
-        let Terrain { network, shortest, ranks, has_uncertain_extent } = self.terrain;
+        let Terrain { network, shortest, ranks, has_uncertain_extent, question } = self.terrain;
         let mut pair = self.visits[id].pair.clone();
         match pairs::turn(moves, [pair.stacks[0].is_empty(), pair.stacks[1].is_empty()], ranks) {
-            Turn::Pass(side, target) => self.advance(id, Piece::Nothing, pair, side, target, next),
+            Turn::Pass(side, target) => {
+                pair.passed = pair.passed.along(network, question, side, pair.arcs[side]);
+                self.advance(id, Piece::Nothing, pair, side, target, next);
+            }
             Turn::Call(side, callee, after) => self.enter(id, side, callee, after, next),
             Turn::Return(side) => match pair.stacks[side].pop() {
                 Some(after) => self.advance(id, Piece::Nothing, pair, side, after, next),
@@ -184,9 +194,10 @@ impl<'a> Search<'a> {
     }
 
     fn advance_both(&mut self, id: VisitId, piece: Piece, targets: [NodeId; 2]) {
-        let network = self.terrain.network;
+        let Terrain { network, question, .. } = self.terrain;
+        let Some(passed) = self.visits[id].pair.passed.at_token(network, question) else { return };
         for Fork { arcs, next } in pairs::open_pairs(network, targets, &network.all_tokens) {
-            self.push(Some(id), piece, Pair { arcs, ..self.visits[id].pair.clone() }, next);
+            self.push(Some(id), piece, Pair { arcs, passed, ..self.visits[id].pair.clone() }, next);
         }
     }
 
@@ -215,7 +226,7 @@ impl<'a> Search<'a> {
     /// The shortest sentence through a visit at which the readings have met, and the root that derives it.
     fn sentence(&self, id: VisitId) -> (UnitId, Vec<TokenId>) {
         let Terrain { network, shortest, .. } = self.terrain;
-        let Pair { arcs, stacks, base } = &self.visits[id].pair;
+        let Pair { arcs, stacks, base, .. } = &self.visits[id].pair;
         let visits = std::iter::successors(Some(id), |&id| self.visits[id].parent);
         let mut tokens = Vec::new();
         for id in Vec::from_iter(visits).into_iter().rev() {

@@ -78,22 +78,22 @@ fn an_operator_needs_an_associativity() {
     check_report(
         r#"e ::= e "-" e | "n";"#,
         expect![[r#"
-        `e` is ambiguous: `n - n - n` has two readings
-        at `e "-" e`
-        one reading:
-        e ::= e "-" e       n - n - n
-        ├─ e ::= "n"        n
-        └─ e ::= e "-" e        n - n
-           ├─ e ::= "n"         n
-           └─ e ::= "n"             n
-        the other:
-        e ::= e "-" e       n - n - n
-        ├─ e ::= e "-" e    n - n
-        │  ├─ e ::= "n"     n
-        │  └─ e ::= "n"         n
-        └─ e ::= "n"                n
-        put `#[left]` or `#[right]` before the rule's first alternative to say how operators group, or `#[nonassoc]` to forbid chaining them
-    "#]],
+            `e` is ambiguous: `n - n - n` has two readings
+            at `e "-" e`
+            one reading:
+            e ::= e "-" e       n - n - n
+            ├─ e ::= e "-" e    n - n
+            │  ├─ e ::= "n"     n
+            │  └─ e ::= "n"         n
+            └─ e ::= "n"                n
+            the other:
+            e ::= e "-" e       n - n - n
+            ├─ e ::= "n"        n
+            └─ e ::= e "-" e        n - n
+               ├─ e ::= "n"         n
+               └─ e ::= "n"             n
+            put `#[left]` before the rule's first alternative for the first reading, `#[right]` for the other, or `#[nonassoc]` to forbid chaining
+        "#]],
     );
 }
 
@@ -102,19 +102,19 @@ fn two_operators_need_levels() {
     check_report(
         r#"token N ::= r"\d"; s ::= "let" e ";"; e ::= "-" e | e "!" | N;"#,
         expect![[r#"
-        `e` is ambiguous: `let - N ! ;` has two readings
-        at `"-" e`
-        at `e "!"`: this operator competes for the same operand
-        one reading:
-        e ::= "-" e       - N !
-        └─ e ::= e "!"      N !
-           └─ e ::= N       N
-        the other:
-        e ::= e "!"       - N !
-        └─ e ::= "-" e    - N
-           └─ e ::= N       N
-        list the operator that binds tighter first, and write `>` in place of `|` after it
-    "#]],
+            `e` is ambiguous: `let - N ! ;` has two readings
+            at `"-" e`
+            at `e "!"`: this operator competes for the same operand
+            one reading:
+            e ::= e "!"       - N !
+            └─ e ::= "-" e    - N
+               └─ e ::= N       N
+            the other:
+            e ::= "-" e       - N !
+            └─ e ::= e "!"      N !
+               └─ e ::= N       N
+            list this operator before the other, with `>` in place of `|` between them, for the first reading; the reverse order gives the other
+        "#]],
     );
 }
 
@@ -123,20 +123,20 @@ fn the_dangling_else() {
     check_report(
         r#"s ::= "if" s ("else" s)? | "go";"#,
         expect![[r#"
-        `s` is ambiguous: `if if go else go` has two readings
-        at `("else" s)?`
-        one reading:
-        s ::= "if" s ("else" s)?       if if go else go
-        └─ s ::= "if" s ("else" s)?       if go else go
-           ├─ s ::= "go"                     go
-           └─ s ::= "go"                             go
-        the other:
-        s ::= "if" s ("else" s)?       if if go else go
-        ├─ s ::= "if" s ("else" s)?       if go
-        │  └─ s ::= "go"                     go
-        └─ s ::= "go"                                go
-        put `#[prefer]` before this option to take it wherever both readings parse
-    "#]],
+            `s` is ambiguous: `if if go else go` has two readings
+            at `("else" s)?`
+            one reading:
+            s ::= "if" s ("else" s)?       if if go else go
+            └─ s ::= "if" s ("else" s)?       if go else go
+               ├─ s ::= "go"                     go
+               └─ s ::= "go"                             go
+            the other:
+            s ::= "if" s ("else" s)?       if if go else go
+            ├─ s ::= "if" s ("else" s)?       if go
+            │  └─ s ::= "go"                     go
+            └─ s ::= "go"                                go
+            put `#[prefer]` before this option to take it wherever both readings parse, as the first does
+        "#]],
     );
     check_report(
         r#"s ::= "if" s | "if" s "else" s | "go";"#,
@@ -154,7 +154,7 @@ fn the_dangling_else() {
             └─ s ::= "if" s "else" s       if go else go
                ├─ s ::= "go"                  go
                └─ s ::= "go"                          go
-            put `#[prefer]` before the alternative that should win
+            put `#[prefer]` before this alternative to get the first reading
         "#]],
     );
 }
@@ -164,17 +164,17 @@ fn a_repetition_can_stop_early() {
     check_report(
         r#"s ::= word+; word ::= "a"+;"#,
         expect![[r#"
-        `word` is ambiguous: `a a` has two readings
-        at `"a"+`
-        one reading:
-        s ::= word+         a a
-        └─ word ::= "a"+    a a
-        the other:
-        s ::= word+         a a
-        ├─ word ::= "a"+    a
-        └─ word ::= "a"+      a
-        put `#[prefer]` before this repetition to go on wherever both readings parse
-    "#]],
+            `word` is ambiguous: `a a` has two readings
+            at `"a"+`
+            one reading:
+            s ::= word+         a a
+            └─ word ::= "a"+    a a
+            the other:
+            s ::= word+         a a
+            ├─ word ::= "a"+    a
+            └─ word ::= "a"+      a
+            put `#[prefer]` before this repetition to go on wherever both readings parse, as the first does
+        "#]],
     );
 }
 
@@ -183,44 +183,44 @@ fn alternatives_can_overlap() {
     check_report(
         r#"s ::= "a" t? | "a"; t ::= "b";"#,
         expect![[r#"
-        `s` is ambiguous: `a` has two readings
-        at `"a" t?`
-        at `"a"`: the other reading takes this alternative
-        one reading:
-        s ::= "a" t?    a
-        the other:
-        s ::= "a"    a
-        put `#[prefer]` before the alternative that should win
-    "#]],
+            `s` is ambiguous: `a` has two readings
+            at `"a" t?`
+            at `"a"`: the other reading takes this alternative
+            one reading:
+            s ::= "a" t?    a
+            the other:
+            s ::= "a"    a
+            put `#[prefer]` before this alternative to get the first reading
+        "#]],
     );
     check_report(
         r#"s ::= () | ();"#,
         expect![[r#"
-        `s` is ambiguous: the empty input has two readings
-        at `()`
-        at `()`: the other reading takes this alternative
-        one reading:
-        s ::= ε (alternative 1)    ε
-        the other:
-        s ::= ε (alternative 2)    ε
-        put `#[prefer]` before the alternative that should win
-    "#]],
+            `s` is ambiguous: the empty input has two readings
+            at `()`
+            at `()`: the other reading takes this alternative
+            one reading:
+            s ::= ε (alternative 1)    ε
+            the other:
+            s ::= ε (alternative 2)    ε
+            put `#[prefer]` before this alternative to get the first reading
+        "#]],
     );
     check_report(
         &format!(r#"s ::= "(" p ")" | q; {BRACKETS}"#),
         expect![[r#"
-        `s` is ambiguous: `( a )` has two readings
-        at `"(" p ")"`
-        at `q`: the other reading takes this alternative
-        one reading:
-        s ::= "(" p ")"    ( a )
-        └─ p ::= "a"         a
-        the other:
-        s ::= q               ( a )
-        └─ q ::= "(" q ")"    ( a )
-           └─ q ::= "a"         a
-        put `#[prefer]` before the alternative that should win
-    "#]],
+            `s` is ambiguous: `( a )` has two readings
+            at `"(" p ")"`
+            at `q`: the other reading takes this alternative
+            one reading:
+            s ::= "(" p ")"    ( a )
+            └─ p ::= "a"         a
+            the other:
+            s ::= q               ( a )
+            └─ q ::= "(" q ")"    ( a )
+               └─ q ::= "a"         a
+            put `#[prefer]` before this alternative to get the first reading
+        "#]],
     );
 }
 
@@ -229,16 +229,16 @@ fn values_can_tell_readings_apart() {
     check_report(
         r#"s ::= x="a"* y="a"* => { };"#,
         expect![[r#"
-        `s` is ambiguous: `a` has two readings
-        at `x="a"*`
-        one reading:
-        s ::= x="a"* y="a"*    a
-        with x = [a@1], y = []
-        the other:
-        s ::= x="a"* y="a"*    a
-        with x = [], y = [a@1]
-        put `#[prefer]` before this repetition to go on wherever both readings parse
-    "#]],
+            `s` is ambiguous: `a` has two readings
+            at `x="a"*`
+            one reading:
+            s ::= x="a"* y="a"*    a
+            with x = [a@1], y = []
+            the other:
+            s ::= x="a"* y="a"*    a
+            with x = [], y = [a@1]
+            put `#[prefer]` before this repetition to go on wherever both readings parse, as the first does
+        "#]],
     );
     check_proof(r#"s ::= "a"* "a"*;"#, Proof::Lookahead);
 }
@@ -257,7 +257,7 @@ fn a_third_reading_can_beat_both() {
             the other:
             s ::= c          x x
             └─ c ::= "x"+    x x
-            put `#[prefer]` before the alternative that should win
+            put `#[prefer]` before this alternative to get the first reading
         "#]],
     );
 }

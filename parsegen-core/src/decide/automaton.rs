@@ -1,12 +1,12 @@
 //! A lookahead automaton as a graph, and as the table that the runtime runs.
 
-use parsegen_runtime::__private::predict::Target;
+use parsegen_runtime::__private::predict::{GUARD_ROW, Target};
 
 use super::Automaton;
-use crate::grammar::{TokenId, TokenSet};
+use crate::grammar::{AlternativeId, TokenId, TokenSet};
 use crate::graph::{self, Graph};
 use crate::id::{IdVec, ids};
-use crate::ordered::Sort;
+use crate::ordered::{Set, Sort};
 
 /// A row with more runs than this gets a cell for each token, unless its runs are longer than the next.
 const MAX_SEARCHED_RUNS: usize = 4;
@@ -21,36 +21,65 @@ ids! {
 pub struct Row {
     pub edges: Vec<(TokenSet, usize)>,
     pub rows: Vec<(TokenId, RowId)>,
+    /// Instead of both: a guard to run on the last token, and where it leads if that fails and if it holds. A row
+    /// is named by its id.
+    pub guard: Option<(AlternativeId, [Target; 2])>,
 }
 
 /// The first row starts.
 pub type Rows = IdVec<RowId, Row>;
 
 pub fn successors(rows: &Rows) -> Graph<RowId> {
-    rows.map(|row| row.rows.iter().map(|&(_, next)| next).collect())
+    let next = |target| if let Target::Row(next) = target { Some(RowId(next as u32)) } else { None };
+    rows.map(|row| row.rows.iter().map(|&(_, next)| next).chain(row.outcomes().filter_map(next)).collect())
+}
+
+impl Row {
+    fn outcomes(&self) -> impl Iterator<Item = Target> {
+        self.guard.iter().flat_map(|(_, targets)| *targets)
+    }
 }
 
 /// `None` if it is too large for the table's cells.
 pub fn compile(rows: &Rows, tokens: usize) -> Option<Automaton> {
     let runs = rows.map(|row| runs(row, tokens));
     let is_dense = |runs: usize| runs > MAX_SEARCHED_RUNS && tokens <= MAX_TOKENS_PER_RUN * runs;
-    let table = table(&runs, tokens, &is_dense).or_else(|| table(&runs, tokens, &|_| false))?;
-    Some(Automaton { table, depth: depth(&successors(rows)) })
+    let table = table(rows, &runs, tokens, &is_dense).or_else(|| table(rows, &runs, tokens, &|_| false))?;
+    let mut edges = Set::from_iter(
+        rows.values().flat_map(|row| &row.edges).filter(|it| !it.0.is_empty()).map(|&(_, edge)| edge),
+    );
+    for target in rows.values().flat_map(Row::outcomes) {
+        edges.extend(if let Target::Edge(edge) = target { Some(edge) } else { None });
+    }
+    let runs_guards = rows.values().any(|row| row.guard.is_some());
+    Some(Automaton { table, depth: depth(rows), runs_guards, edges: edges.to_vec() })
 }
 
 fn table(
+    rows: &Rows,
     runs: &IdVec<RowId, Vec<(u16, Target)>>,
     tokens: usize,
     is_dense: &dyn Fn(usize) -> bool,
 ) -> Option<Vec<u8>> {
     let mut length = 0;
-    let starts = runs.map(|runs| {
+    let starts = IdVec::<RowId, _>::from_iter(runs.iter().map(|(id, runs)| {
         let start = length;
-        length += if is_dense(runs.len()) { 2 + tokens } else { 1 + 2 * runs.len() };
+        length += match rows[id].guard {
+            Some(_) => 4,
+            None if is_dense(runs.len()) => 2 + tokens,
+            None => 1 + 2 * runs.len(),
+        };
         start
-    });
+    }));
+    let cell = |target| {
+        if let Target::Row(row) = target { Target::Row(starts[RowId(row as u32)]) } else { target }.to_cell()
+    };
     let mut cells = Vec::new();
-    for runs in runs.values() {
+    for (id, runs) in runs.iter() {
+        if let Some((guard, [fails, holds])) = rows[id].guard {
+            cells.extend([GUARD_ROW, u16::try_from(guard.0).ok()?, cell(fails)?, cell(holds)?]);
+            continue;
+        }
         let (start, is_dense) = (cells.len(), is_dense(runs.len()));
         if is_dense {
             cells.extend([0, u16::try_from(tokens).ok()?]);
@@ -58,12 +87,10 @@ fn table(
             cells.push(u16::try_from(runs.len()).ok()?);
         }
         for &(last, target) in runs {
-            let target =
-                if let Target::Row(row) = target { Target::Row(starts[RowId(row as u32)]) } else { target };
             if is_dense {
-                cells.resize(start + 2 + tokens.min(usize::from(last) + 1), target.to_cell()?);
+                cells.resize(start + 2 + tokens.min(usize::from(last) + 1), cell(target)?);
             } else {
-                cells.extend([last, target.to_cell()?]);
+                cells.extend([last, cell(target)?]);
             }
         }
     }
@@ -94,28 +121,13 @@ fn runs(row: &Row, tokens: usize) -> Vec<(u16, Target)> {
     runs
 }
 
-fn depth(successors: &Graph<RowId>) -> Option<usize> {
-    let mut depths = successors.map(|_| None);
-    for row in graph::components(successors).into_iter().flatten() {
+fn depth(rows: &Rows) -> Option<usize> {
+    let (successors, mut depths) = (successors(rows), rows.map(|_| None));
+    for row in graph::components(&successors).into_iter().flatten() {
         // On a cycle, a successor has no depth yet.
         let deepest =
             successors[row].iter().try_fold(0, |deepest: usize, &next| Some(deepest.max(depths[next]?)))?;
-        depths[row] = Some(deepest + 1);
+        depths[row] = Some(deepest + usize::from(rows[row].guard.is_none()));
     }
     depths[RowId(0)]
-}
-
-/// The edges that a compiled automaton can name.
-pub fn edges(automaton: &Automaton) -> Vec<usize> {
-    let mut cells = automaton.table.chunks(2).map(|cell| usize::from(u16::from_le_bytes([cell[0], cell[1]])));
-    let mut edges = Vec::new();
-    while let Some(count) = cells.next() {
-        let (length, stride) = if count == 0 { (cells.next().unwrap_or(0), 1) } else { (2 * count, 2) };
-        for cell in cells.by_ref().take(length).skip(stride - 1).step_by(stride) {
-            if let Target::Edge(edge) = Target::from_cell(cell) {
-                edges.push(edge);
-            }
-        }
-    }
-    edges
 }

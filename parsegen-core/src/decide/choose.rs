@@ -1,19 +1,21 @@
 //! Turns each fork into a [`Decision`], and shares out the budget for automata.
 
-use parsegen_runtime::__private::predict::{Network, Stepper};
+use parsegen_runtime::__private::predict::{Flags, Network, Step, Stepper};
 
+use super::claims::{Claims, Contender, Race};
 use super::explore::{Exploration, Explorer, Known, Witness};
-use super::flat::{Flat, Fork};
-use super::guards::{Hoisted, Veto};
+use super::flat::{Arc, Flat, Fork, NodeId};
+use super::guards::Hoisted;
+use super::included::ClosedByGuards;
 use super::sets::{Sets, callers_node};
-use super::{AutomatonId, Choice, Conflict, ConflictKind, Decision, Decisions, automaton};
+use super::{AutomatonId, Choice, Conflict, ConflictKind, Decision, Decisions, Prediction, automaton};
 use crate::grammar::{AlternativeId, Grammar, TokenSet};
 use crate::machine::Machine;
-use crate::ordered::{Map, Sort};
+use crate::ordered::{Map, Set, Sort};
 
 /// The steps for all automata, and the most for those of one fork. A step takes a few microseconds unoptimized.
 const TOTAL_STEPS: u64 = 200_000;
-pub const FORK_STEPS: u64 = 40_000;
+const FORK_STEPS: u64 = 40_000;
 
 /// Under `linear` an automaton is the only way, so it is worth this many times as much.
 const LINEAR_FACTOR: u64 = 20;
@@ -22,19 +24,23 @@ const LINEAR_FACTOR: u64 = 20;
 pub struct Chosen {
     pub decisions: Decisions,
     pub conflicts: Vec<Conflict>,
-    pub late_guards: Vec<(AlternativeId, Conflict)>,
-    pub vetoes: Vec<Veto>,
+    /// The nodes that prediction needs beyond those of the network, from which they are numbered on.
+    pub races: Vec<Vec<Arc>>,
 }
 
 pub struct Chooser<'a> {
     pub grammar: &'a Grammar,
     pub flat: &'a Flat<'a>,
     pub sets: &'a Sets,
-    pub hoisted: &'a Hoisted,
+    pub hoisted: &'a Hoisted<'a>,
+    pub closed_by_guards: ClosedByGuards,
     pub stepper: Stepper<'a>,
-    pub chosen: Chosen,
+    claims: &'a Claims<'a>,
+    /// The tokens with which an operator starts that `#[nonassoc]` may have banned.
+    bannable: TokenSet,
+    chosen: Chosen,
     /// The steps that are left for the current fork.
-    pub budget: u64,
+    budget: u64,
     automata: Map<Vec<u8>, AutomatonId>,
 }
 
@@ -46,11 +52,28 @@ impl<'a> Chooser<'a> {
         grammar: &'a Grammar,
         flat: &'a Flat,
         sets: &'a Sets,
-        hoisted: &'a Hoisted,
+        (hoisted, closed_by_guards): (&'a Hoisted, ClosedByGuards),
+        claims: &'a Claims,
         network: Network<'a>,
     ) -> Self {
-        let (stepper, chosen) = (Stepper::new(network), Chosen::default());
-        Self { grammar, flat, sets, hoisted, stepper, chosen, budget: 0, automata: Map::new() }
+        let mut bannable = TokenSet::default();
+        for arc in flat.nodes.values().flatten().filter(|arc| matches!(arc.step, Step::Clear(_))) {
+            bannable.add(&sets.of_arc(flat, arc).first);
+        }
+        let (stepper, chosen, automata) = (Stepper::new(network), Chosen::default(), Map::new());
+        Self {
+            grammar,
+            flat,
+            sets,
+            hoisted,
+            closed_by_guards,
+            stepper,
+            claims,
+            bannable,
+            chosen,
+            budget: 0,
+            automata,
+        }
     }
 
     pub fn choose_all(mut self, machine: &Machine) -> Chosen {
@@ -84,94 +107,144 @@ impl<'a> Chooser<'a> {
     fn choose(&mut self, fork: &Fork, groups: Vec<Group>) -> Decision {
         let mut choices = Vec::new();
         for (tokens, edges) in groups {
-            let guarded = self.guarded_tokens(fork, &edges).intersection(&tokens);
-            for token in guarded.iter() {
+            if let [edge] = edges[..] {
+                choices.push((tokens, Choice::Edge(edge)));
+                continue;
+            }
+            let mut guarded = TokenSet::default();
+            self.leading_guards(fork, &edges).iter().for_each(|(_, some)| _ = guarded.add(some));
+            for token in guarded.intersection(&tokens).iter() {
                 choices.extend(
                     self.choose_by_guards(fork, &edges, token).map(|choice| (TokenSet::of(token), choice)),
                 );
             }
-            match (tokens.without(&guarded), &edges[..]) {
-                (tokens, _) if tokens.is_empty() => {}
-                (tokens, &[edge]) => choices.push((tokens, Choice::Edge(edge))),
-                (tokens, _) => {
-                    let found = self.explorer(fork, &edges, &[]).explore(&tokens);
-                    choices.extend(self.adopt(fork, &edges, &[], found));
-                }
-            }
+            choices.extend(self.look_ahead(fork, &edges, &tokens.without(&guarded), &[], &[]));
         }
         merged(choices)
     }
 
-    pub fn explorer<'b>(
-        &'b mut self,
-        fork: &'b Fork,
-        edges: &'b [usize],
-        known: &'b Known,
-    ) -> Explorer<'b, 'a> {
-        let (callers, sets) = (callers_node(self.flat, fork.instance), self.sets);
-        Explorer { stepper: &mut self.stepper, sets, fork, callers, edges, known, budget: &mut self.budget }
-    }
-
-    /// The choices that an exploration allows. Notes its conflicts.
-    pub fn adopt(
+    /// Chooses among `edges` on each of `tokens`, after the guards of `known` and without those that are `pending`.
+    pub fn look_ahead(
         &mut self,
         fork: &Fork,
         edges: &[usize],
+        tokens: &TokenSet,
         known: &Known,
-        found: Exploration,
+        pending: &[AlternativeId],
     ) -> Vec<(TokenSet, Choice)> {
-        let conflict = |witness: &Witness, kind, is_settled| Conflict {
+        let mut choices = Vec::new();
+        let races = self.claims.races((self.flat, self.sets, &mut self.stepper), fork, edges, tokens);
+        for (tokens, race) in races.into_iter().filter(|(tokens, _)| !tokens.is_empty()) {
+            let contenders = race.contenders(fork);
+            let mut found = Explorer {
+                stepper: &mut self.stepper,
+                sets: self.sets,
+                fork,
+                callers: callers_node(self.flat, fork.instance),
+                grammar: self.grammar,
+                contenders: &contenders,
+                known,
+                runs_first_guards: pending.is_empty(),
+                budget: &mut self.budget,
+            }
+            .explore(&tokens);
+            // The winner of an overlap may be out for a reason that only the running parser knows.
+            let is_doubtful =
+                |witness: &Witness| !pending.is_empty() || self.bannable.contains(witness.input[0]);
+            if let Some((witness, _)) = found.overlaps.iter().find(|(witness, _)| is_doubtful(witness)) {
+                found.dead_end = Some(witness.clone());
+                (found.unsettled, found.settled) = (tokens, Vec::new());
+            }
+            let automaton = self.adopt(fork, &race, &found);
+            choices
+                .extend(found.settled.iter().map(|&(token, edge)| (TokenSet::of(token), Choice::Edge(edge))));
+            match automaton {
+                Method::None => {}
+                Method::Automaton(id) => choices.push((found.unsettled, Choice::Automaton(id))),
+                Method::Adaptive => {
+                    let guards =
+                        pending.iter().copied().filter(|&guard| self.grammar.guard_reads_state(guard));
+                    let guards = Set::from_iter(guards).to_vec();
+                    let race = self.race_node(fork, &contenders);
+                    choices.push((found.unsettled, Choice::Adaptive(Prediction { guards, race })));
+                }
+            }
+        }
+        choices
+    }
+
+    /// The method for the tokens that an exploration has left unsettled. Notes its conflicts.
+    fn adopt(&mut self, fork: &Fork, race: &Race, found: &Exploration) -> Method {
+        let conflict = |witness: &Witness, kind, unranked| Conflict {
             function: fork.function,
             state: fork.state,
             floor: fork.floor,
             edges: witness
                 .edges
-                .iter()
-                .chain(edges.iter().filter(|edge| !witness.edges.contains(edge)))
-                .copied()
+                .into_iter()
+                .chain(race.edges().filter(|edge| !witness.edges.contains(edge)))
                 .collect(),
-            tokens: found.unsettled.iter().chain(witness.input.first().copied()).collect(),
+            tokens: found.unsettled.iter().chain(found.overlaps.iter().map(|(it, _)| it.input[0])).collect(),
             example: witness.input.clone(),
             kind,
-            is_settled,
+            unranked,
+            is_murky: race.is_murky(),
+            is_reordered: !race.contenders(fork).is_sorted_by_key(|contender| contender.edge),
         };
-        if let Some((guard, witness)) = self.late_guard(fork, edges, known, &found) {
-            self.chosen.late_guards.push((guard, conflict(witness, ConflictKind::Overlap, false)));
+        let unsettled =
+            found.overlaps.iter().find(|(_, [winner, loser])| !race.settles(fork, *winner, *loser));
+        if let Some((witness, _)) = unsettled.or(found.overlaps.first()) {
+            let unranked = unsettled.map(|_| race.unranked(fork)).unwrap_or_default();
+            self.chosen.conflicts.push(conflict(witness, ConflictKind::Overlap, unranked));
         }
-        if let Some((witness, _)) = found.overlaps.iter().find(|(_, is_settled)| !is_settled) {
-            self.chosen.conflicts.push(conflict(witness, ConflictKind::Overlap, false));
-        }
-
-        let mut choices = Vec::from_iter(
-            found.settled.iter().map(|&(token, edge)| (TokenSet::of(token), Choice::Edge(edge))),
-        );
         if found.dead_end.is_none() && found.rows.len() == 1 {
-            return choices;
+            return Method::None;
         }
         let compiled =
             found.dead_end.is_none().then(|| automaton::compile(&found.rows, self.grammar.tokens.len()));
-        let choice = if let Some(automaton) = compiled.flatten() {
-            self.chosen
-                .conflicts
-                .extend(found.cycle.iter().map(|witness| conflict(witness, ConflictKind::Cyclic, true)));
+        if let Some(automaton) = compiled.flatten() {
+            let cycle = found.cycle.iter().map(|witness| conflict(witness, ConflictKind::Cyclic, Vec::new()));
+            self.chosen.conflicts.extend(cycle);
             let automata = &mut self.chosen.decisions.automata;
-            Choice::Automaton(
-                *self.automata.entry(automaton.table.clone()).or_insert_with(|| automata.push(automaton)),
-            )
-        } else {
-            let too_large =
-                Witness { edges: [edges[0], edges[1]], input: found.unsettled.iter().take(1).collect() };
-            let is_settled = fork.first_wins
-                || edges
-                    .iter()
-                    .all(|&edge| edges.iter().all(|&other| other <= edge || fork.outranks(edge, other)));
-            let witness = found.dead_end.as_ref().unwrap_or(&too_large);
-            self.chosen.conflicts.push(conflict(witness, ConflictKind::Adaptive, is_settled));
-            Choice::Adaptive
-        };
-        choices.push((found.unsettled, choice));
-        choices
+            let id = self.automata.entry(automaton.table.clone()).or_insert_with(|| automata.push(automaton));
+            return Method::Automaton(*id);
+        }
+        let edges = Vec::from_iter(race.edges());
+        let too_large =
+            Witness { edges: [edges[0], edges[1]], input: found.unsettled.iter().take(1).collect() };
+        let witness = found.dead_end.as_ref().unwrap_or(&too_large);
+        self.chosen.conflicts.push(conflict(witness, ConflictKind::Adaptive, race.unranked(fork)));
+        Method::Adaptive
     }
+
+    /// A node with an arc for each of `contenders`, unless the fork's own will do.
+    fn race_node(&mut self, fork: &Fork, contenders: &[Contender]) -> Option<(u32, Vec<usize>)> {
+        let edges = Vec::from_iter(contenders.iter().map(|contender| contender.edge));
+        if edges.is_sorted() {
+            return None;
+        }
+        let mut add = |arcs| {
+            self.chosen.races.push(arcs);
+            (self.flat.nodes.len() + self.chosen.races.len() - 1) as u32
+        };
+        let mut arcs = Vec::new();
+        for &Contender { edge, flags } in contenders {
+            let arc = self.flat.nodes[fork.node][edge].clone();
+            let is_whole = flags == Flags::NONE;
+            arcs.push(if is_whole {
+                arc
+            } else {
+                Arc::new(None, Step::Raise(flags), NodeId(add(vec![arc])))
+            });
+        }
+        Some((add(arcs), edges))
+    }
+}
+
+enum Method {
+    None,
+    Automaton(AutomatonId),
+    Adaptive,
 }
 
 /// Splits the tokens by the edges that they open.

@@ -27,9 +27,39 @@ pub enum Choice {
     /// Looks further ahead, by an automaton built at compile time.
     Automaton(AutomatonId),
     /// Looks further ahead, by adaptive prediction at run time.
-    Adaptive,
+    Adaptive(Prediction),
     /// The choice of the first guard that holds, or else `otherwise`.
     Guarded { guards: Vec<(AlternativeId, Choice)>, otherwise: Option<Box<Choice>> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Prediction {
+    /// The guards that must run first, because they read `state`.
+    pub guards: Vec<AlternativeId>,
+    /// If the edges do not win in their own order: the state of the network that has them in the right one, and
+    /// the edge that each of its own stands for.
+    pub race: Option<(u32, Vec<usize>)>,
+}
+
+impl Choice {
+    /// Whether it may run `guard` before its first token.
+    pub fn runs(&self, guard: AlternativeId) -> bool {
+        match self {
+            Choice::Edge(_) | Choice::Automaton(_) => false,
+            Choice::Adaptive(prediction) => prediction.guards.contains(&guard),
+            Choice::Guarded { guards, otherwise } => {
+                guards.iter().any(|(own, inner)| *own == guard || inner.runs(guard))
+                    || otherwise.as_ref().is_some_and(|inner| inner.runs(guard))
+            }
+        }
+    }
+
+    /// The choices that its guards lead to, or itself if it has none.
+    pub fn outcomes(&self) -> Vec<&Choice> {
+        let Choice::Guarded { guards, otherwise } = self else { return vec![self] };
+        let inner = guards.iter().map(|(_, choice)| choice).chain(otherwise.as_deref());
+        inner.flat_map(Choice::outcomes).collect()
+    }
 }
 
 /// Reads tokens, from the decision's first, until it can name an edge.
@@ -39,4 +69,14 @@ pub struct Automaton {
     pub table: Vec<u8>,
     /// The most tokens it reads, unless it has a cycle.
     pub depth: Option<usize>,
+    pub runs_guards: bool,
+    /// The edges that it can name.
+    pub edges: Vec<usize>,
+}
+
+impl Automaton {
+    /// Whether the runtime's cheapest loop can run it.
+    pub fn is_simple(&self) -> bool {
+        self.depth.is_some() && !self.runs_guards
+    }
 }

@@ -5,7 +5,7 @@ use parsegen_runtime::__private::predict::{self as runtime, Step};
 use super::numbering::{Numbering, skip_silent};
 use crate::grammar::{Ambiguity, Grammar, TokenId, TokenSet};
 use crate::id::{IdVec, ids};
-use crate::machine::{self, Floor, FunctionId, Machine, Marker, StateId};
+use crate::machine::{self, Check, Claim, Floor, FunctionId, Machine, Marker, StateId, Strength};
 use crate::ordered::{Map, Sort};
 
 ids! {
@@ -20,6 +20,7 @@ impl NodeId {
     pub const ACCEPT: NodeId = NodeId(runtime::ACCEPT);
 }
 
+#[derive(Clone)]
 pub struct Flat<'a> {
     /// A node that no entry reaches has no arcs.
     pub nodes: IdVec<NodeId, Vec<Arc>>,
@@ -38,6 +39,7 @@ pub struct Arc {
     /// The next tokens for which it is open, if not all.
     pub lookahead: Option<TokenSet>,
     pub step: Step,
+    pub claim: Claim,
     pub target: NodeId,
     /// Whether an action runs before the callee's first node is reached, and before the target is.
     pub acts_before_callee: bool,
@@ -46,7 +48,18 @@ pub struct Arc {
 
 impl Arc {
     pub fn new(lookahead: Option<TokenSet>, step: Step, target: NodeId) -> Self {
-        Self { lookahead, step, target, acts_before_callee: false, acts_before_target: false }
+        Self {
+            lookahead,
+            step,
+            claim: Claim::No,
+            target,
+            acts_before_callee: false,
+            acts_before_target: false,
+        }
+    }
+
+    pub fn is_guard(&self) -> bool {
+        matches!(self.step, Step::Guard(_))
     }
 
     /// Those of `tokens` for which it is open.
@@ -64,13 +77,30 @@ pub struct Fork<'a> {
     pub state: StateId,
     pub floor: Floor,
     pub source: &'a machine::State,
+    states: &'a IdVec<StateId, machine::State>,
     pub first_wins: bool,
 }
 
 impl Fork<'_> {
-    /// Whether the grammar says that `edge` wins where `other` can parse the input too.
-    pub fn outranks(&self, edge: usize, other: usize) -> bool {
-        edge < other && (self.first_wins || self.source.edges[edge].outranks.contains(&other))
+    /// Whether `edge` is a copy of the edge of `other` that has the index `theirs`.
+    pub fn has_copy(&self, edge: usize, other: &Fork, theirs: usize) -> bool {
+        let [(ours, our_next), (theirs, their_next)] =
+            [(self, edge), (other, theirs)].map(|(fork, index)| {
+                let edge = &fork.source.edges[index];
+                (&edge.step, edge.next().map(|next| fork.states[next].origin))
+            });
+        our_next == their_next
+            && match (ours, theirs) {
+                (machine::Step::Mark(ours, _), machine::Step::Mark(theirs, _)) => ours == theirs,
+                _ => ours == theirs,
+            }
+    }
+
+    /// How `edge` wins where `other` can parse the input too.
+    pub fn strength(&self, edge: usize, other: usize) -> Option<Strength> {
+        self.source.edges[edge]
+            .strength_over(other)
+            .or((self.first_wins && edge < other).then_some(Strength::Weak))
     }
 }
 
@@ -158,11 +188,12 @@ impl Builder<'_, '_> {
 
     fn fill(&mut self, node: NodeId, place: Place, state: StateId) {
         let Place { function, floor, instance } = place;
-        let source = &self.machine.functions[function].states[state];
+        let states = &self.machine.functions[function].states;
+        let source = &states[state];
         self.flat.nodes[node] = source.edges.iter().map(|edge| self.arc(place, edge)).collect();
         if source.edges.len() > 1 {
             let first_wins = self.grammar.options.ambiguity == Ambiguity::First;
-            self.flat.forks.push(Fork { node, instance, function, state, floor, source, first_wins });
+            self.flat.forks.push(Fork { node, instance, function, state, floor, source, states, first_wins });
         }
     }
 
@@ -172,6 +203,7 @@ impl Builder<'_, '_> {
             arc.lookahead = Some(TokenSet::default());
             return arc;
         }
+        arc.claim = edge.claim;
         if let Some((target, _)) = edge.target {
             (arc.target, arc.acts_before_target) = self.reach(place, target);
         }
@@ -184,7 +216,10 @@ impl Builder<'_, '_> {
                 let (callee, acts) = self.call(function, floor, (arc.target, Some(place.instance)));
                 (arc.step, arc.acts_before_callee) = (Step::Call(callee.0), acts);
             }
-            machine::Step::Guard(alternative) => arc.step = Step::Guard(alternative.0),
+            machine::Step::Check(Check::Guard(alternative)) => arc.step = Step::Guard(alternative.0),
+            machine::Step::Check(Check::Unless(alternative)) => arc.step = Step::Unless(alternative.0),
+            &machine::Step::Check(Check::Ban(bans)) => arc.step = Step::Raise(bans),
+            &machine::Step::Check(Check::Unbanned(bans)) => arc.step = Step::Clear(bans),
             machine::Step::Return(_) => arc.step = Step::Return,
         }
         if !edge.unless.is_empty() {

@@ -5,45 +5,63 @@
 //! inner one takes the `else` and the outer one ends instead. So ending is closed to `else`, and no sentence is
 //! lost. The loop over a rule's operators is the same case. If anything else can take the token, both edges
 //! stay open, and lookahead decides.
+//!
+//! A guard that reads `state` may fail in the inner decision and hold in the outer one. So an edge behind such a
+//! guard closes the other only once the guard has held.
 
 use std::collections::VecDeque;
 
-use parsegen_runtime::__private::predict::Step;
+use parsegen_runtime::__private::predict::{Flags, Step};
 
+use super::claims::Claims;
 use super::flat::{Arc, Flat, Fork, InstanceId, NodeId};
 use super::guards::Hoisted;
 use super::sets::Sets;
 use crate::grammar::TokenSet;
 use crate::graph::{self, Graph};
+use crate::machine::{self, Check, Claim, Strength};
 use crate::ordered::{Map, Set};
 
-pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted) {
+/// The tokens to which an edge of a fork is closed where the guards of the earlier edges hold.
+pub type ClosedByGuards = Map<(NodeId, usize), TokenSet>;
+
+pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: &Claims) -> ClosedByGuards {
     let predecessors = graph::reversed(&sets.silent_successors);
+    let is_conditional = |arc: &Arc| matches!(arc.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_));
+    let checks = Vec::from_iter(flat.nodes.ids().filter(|&node| flat.nodes[node].iter().any(is_conditional)));
     let mut copies = Map::<u32, Vec<&Fork>>::new();
     flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
-    let mut closed = Vec::new();
+    let (mut closed, mut closed_by_guards) = (Vec::new(), Map::new());
     for forks in copies.values() {
-        let mut leads_to_copy = None;
+        let mut needs_walking = None;
         for fork in forks {
             let arcs = &flat.nodes[fork.node];
             if arcs[1..].iter().all(|arc| arc.step == Step::Token) {
                 continue;
             }
-            // A guard may fail, so an edge behind one includes nothing.
-            let sure = Vec::from_iter(
-                arcs.iter()
-                    .map(|arc| arc.admitted(&flat.all_tokens).without(&hoisted.tokens(flat, sets, arc))),
-            );
-            for (edge, arc) in arcs.iter().enumerate().filter(|(_, arc)| arc.step != Step::Token) {
-                let mut contested = TokenSet::default();
-                (0..edge)
-                    .filter(|&rival| fork.outranks(rival, edge))
-                    .for_each(|rival| _ = contested.add(&sure[rival]));
-                let contested = arc.admitted(&contested);
-                if !contested.is_empty() {
-                    let leads_to_copy = leads_to_copy.get_or_insert_with(|| ancestors(&predecessors, forks));
-                    let search = Search { flat, sets, fork, edge, sure: &sure, copies: forks, leads_to_copy };
-                    closed.push((fork.node, edge, search.without_other_takers(contested)));
+            let open = Vec::from_iter(arcs.iter().map(|arc| arc.admitted(&flat.all_tokens)));
+            let guarded = Vec::from_iter((0..arcs.len()).map(|edge| claims.guarded(fork, edge, &open[edge])));
+            let stateful = Vec::from_iter(arcs.iter().map(|arc| hoisted.state_tokens(flat, sets, arc)));
+            for edge in (1..arcs.len()).filter(|&edge| arcs[edge].step != Step::Token) {
+                let contested = |rival: usize| match fork.strength(rival, edge) {
+                    Some(_) => open[rival].intersection(&open[edge]),
+                    None => guarded[rival].intersection(&open[edge]),
+                };
+                let if_guards_hold = Vec::from_iter((0..edge).map(contested));
+                if if_guards_hold.iter().all(TokenSet::is_empty) {
+                    continue;
+                }
+                let sure = Vec::from_iter(
+                    if_guards_hold.iter().zip(&stateful).map(|(all, unsure)| all.without(unsure)),
+                );
+                let needs_walking = needs_walking.get_or_insert_with(|| {
+                    ancestors(&predecessors, forks.iter().map(|fork| fork.node).chain(checks.iter().copied()))
+                });
+                let search =
+                    |rivals| Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking }.run();
+                closed.push((fork.node, edge, search(&sure)));
+                if sure != if_guards_hold {
+                    closed_by_guards.insert((fork.node, edge), search(&if_guards_hold));
                 }
             }
         }
@@ -52,11 +70,11 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted) {
         let arc = &mut flat.nodes[node][edge];
         arc.lookahead = arc.lookahead.as_ref().map(|open| open.without(&tokens));
     }
+    closed_by_guards
 }
 
-fn ancestors(predecessors: &Graph<NodeId>, forks: &[&Fork]) -> Set<NodeId> {
-    let mut reached = Set::new();
-    let mut work = Vec::from_iter(forks.iter().map(|fork| fork.node));
+fn ancestors(predecessors: &Graph<NodeId>, nodes: impl Iterator<Item = NodeId>) -> Set<NodeId> {
+    let (mut reached, mut work) = (Set::new(), Vec::from_iter(nodes));
     while let Some(node) = work.pop() {
         if reached.insert(node) {
             work.extend(&predecessors[node]);
@@ -71,11 +89,12 @@ struct Search<'a> {
     sets: &'a Sets,
     fork: &'a Fork<'a>,
     edge: usize,
-    /// The tokens that each edge of the fork is open to, whatever the guards say.
-    sure: &'a [TokenSet],
-    /// The forks of the same origin, in order, and the nodes that can reach one before a token.
+    /// The tokens on which each earlier edge is preferred to it.
+    rivals: &'a [TokenSet],
+    /// The forks of the same origin, in order.
     copies: &'a [&'a Fork<'a>],
-    leads_to_copy: &'a Set<NodeId>,
+    /// The nodes that can reach a copy, a guard or a ban before a token.
+    needs_walking: &'a Set<NodeId>,
 }
 
 /// A node, and the instance whose callers come after it. Inside a call that the search made there is none.
@@ -103,8 +122,10 @@ impl Frontier {
 }
 
 impl Search<'_> {
-    /// Those of `tokens` that the edge can consume only by way of a preferred edge of a copy of its fork.
-    fn without_other_takers(&self, tokens: TokenSet) -> TokenSet {
+    /// The tokens that the edge can consume only by way of a preferred edge of a copy of its fork.
+    fn run(&self) -> TokenSet {
+        let mut tokens = TokenSet::default();
+        self.rivals.iter().for_each(|contested| _ = tokens.add(contested));
         let mut frontier = Frontier { untaken: tokens.clone(), seen: Map::new(), work: VecDeque::new() };
         self.cross(
             &self.flat.nodes[self.fork.node][self.edge],
@@ -122,11 +143,16 @@ impl Search<'_> {
                 }
                 continue;
             }
-            let is_copy = self.copies.binary_search_by_key(&node, |copy| copy.node).is_ok();
+            let copy =
+                self.copies.binary_search_by_key(&node, |copy| copy.node).map(|index| self.copies[index]);
             for (edge, arc) in self.flat.nodes[node].iter().enumerate() {
                 let mut tokens = arc.admitted(&tokens);
-                if is_copy && self.fork.outranks(edge, self.edge) {
-                    tokens = tokens.without(&self.sure[edge]);
+                for (rival, contested) in self.rivals.iter().enumerate() {
+                    if contested.overlaps(&tokens)
+                        && copy.is_ok_and(|copy| copy.has_copy(edge, self.fork, rival))
+                    {
+                        tokens = tokens.without(contested);
+                    }
                 }
                 self.cross(arc, instance, tokens, &mut frontier);
             }
@@ -140,19 +166,70 @@ impl Search<'_> {
             Step::Token => frontier.take(&tokens, &tokens),
             Step::Return => frontier.visit((NodeId::RETURN, instance), tokens),
             Step::Call(callee) => {
+                if arc.claim != Claim::No && self.is_weakly_outranked() {
+                    frontier.take(&tokens, &self.sets.starts[NodeId(callee)].first);
+                }
                 self.enter((NodeId(callee), None), &tokens, frontier);
                 let passed = tokens.intersection(&self.sets.starts[NodeId(callee)].returns);
                 self.enter((arc.target, instance), &passed, frontier);
             }
-            Step::Pass | Step::End | Step::Guard(_) | Step::Unless(_) => {
+            // The guard would see another token if the preferred edge came first.
+            Step::Guard(_) | Step::Unless(_) => {
+                let after = &self.sets.starts[arc.target];
+                [&after.first, &after.returns].into_iter().for_each(|next| frontier.take(&tokens, next));
+            }
+            Step::Raise(bans) if !self.survives(bans) => frontier.take(&tokens, &tokens),
+            Step::Pass | Step::End | Step::Raise(_) | Step::Clear(_) => {
                 self.enter((arc.target, instance), &tokens, frontier)
             }
         }
     }
 
-    /// Where no copy lies ahead, FIRST says all that walking the arcs would.
+    /// Whether nothing is lost if `bans` are raised after the preferred edges instead of before them. That is so
+    /// in a loop over operators, and where each of them ends in an operand that takes the banned ones itself.
+    fn survives(&self, bans: Flags) -> bool {
+        let (flat, nodes) = (self.flat, &self.flat.nodes);
+        let is_operator_loop = |node: NodeId| {
+            let checks_ban =
+                |edge: &machine::Edge| matches!(edge.step, machine::Step::Check(Check::Unbanned(_)));
+            let fork = flat.forks.binary_search_by_key(&node, |fork| fork.node);
+            fork.is_ok_and(|index| flat.forks[index].source.edges.iter().any(checks_ban))
+        };
+        let takes_all = |callee: NodeId| {
+            let own = nodes.ids().filter(|&node| flat.instance_of[node] == flat.instance_of[callee]);
+            let checked = |arc: &Arc| if let Step::Clear(bans) = arc.step { bans.0 } else { 0 };
+            own.flat_map(|node| &nodes[node]).map(checked).fold(0, |all, more| all | more) & bans.0 == bans.0
+        };
+        let ends_in_operand = |rival: usize| {
+            let mut arc = &nodes[self.fork.node][rival];
+            for _ in nodes.ids() {
+                let next = match arc.step {
+                    Step::Call(callee) if arc.target == NodeId::RETURN || is_operator_loop(arc.target) => {
+                        if takes_all(NodeId(callee)) {
+                            return true;
+                        }
+                        NodeId(callee)
+                    }
+                    _ => arc.target,
+                };
+                let [only] = &nodes[next][..] else { break };
+                arc = only;
+            }
+            false
+        };
+        is_operator_loop(self.fork.node)
+            || (0..self.edge).all(|rival| self.rivals[rival].is_empty() || ends_in_operand(rival))
+    }
+
+    /// Whether a claim that only the edge makes would let it win after all.
+    fn is_weakly_outranked(&self) -> bool {
+        let is_weak = |rival: usize| self.fork.strength(rival, self.edge) != Some(Strength::Strong);
+        self.rivals.iter().enumerate().any(|(rival, contested)| !contested.is_empty() && is_weak(rival))
+    }
+
+    /// Elsewhere FIRST says all that walking the arcs would.
     fn enter(&self, (node, instance): Point, tokens: &TokenSet, frontier: &mut Frontier) {
-        if self.leads_to_copy.contains(&node) {
+        if self.needs_walking.contains(&node) {
             return frontier.visit((node, instance), tokens.clone());
         }
         let start = &self.sets.starts[node];

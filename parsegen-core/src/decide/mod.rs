@@ -3,13 +3,14 @@
 //! 1. `flat` copies each function for each floor, and `sets` finds the tokens that open each edge.
 //! 2. `included` closes an edge to a token where a preferred edge can parse all that it can.
 //! 3. A token that still opens several edges is settled in `choose`: by `guards`, by an automaton that
-//!    `explore` builds within a budget, or else by adaptive prediction.
+//!    `explore` builds within a budget, or else by adaptive prediction. `claims` says which edge wins a tie.
 //!
 //! The closed edges stay closed in the serialized network. So the stepper is deterministic wherever the parser
 //! needs one token, and prediction never follows a reading that has already lost.
 
 mod automaton;
 mod choose;
+mod claims;
 mod decision;
 mod explore;
 mod flat;
@@ -29,10 +30,11 @@ pub use numbering::{Address, Numbering};
 pub use report::report;
 
 use self::choose::Chooser;
+use self::claims::Claims;
 use self::flat::Flat;
 use self::guards::Hoisted;
 use self::sets::Sets;
-use crate::grammar::{AlternativeId, Grammar, TokenId, TokenSet};
+use crate::grammar::{Grammar, TokenId, TokenSet};
 use crate::machine::{Floor, FunctionId, Machine, StateId};
 
 #[derive(Clone, Debug)]
@@ -42,8 +44,6 @@ pub struct Decided {
     pub table: Vec<u8>,
     pub numbering: Numbering,
     pub conflicts: Vec<Conflict>,
-    /// Each guard that would have to run during lookahead, and the decision that needs it.
-    pub late_guards: Vec<(AlternativeId, Conflict)>,
 }
 
 impl Decided {
@@ -53,7 +53,7 @@ impl Decided {
     }
 
     pub fn proves_unambiguous(&self) -> bool {
-        self.conflicts.iter().all(|conflict| conflict.is_settled)
+        self.conflicts.iter().all(|conflict| conflict.unranked.is_empty())
     }
 }
 
@@ -70,8 +70,19 @@ pub struct Conflict {
     /// Tokens with which both edges can start, from the decision on.
     pub example: Vec<TokenId>,
     pub kind: ConflictKind,
-    /// Whether it is known to be no ambiguity, or one that the grammar settles.
-    pub is_settled: bool,
+    /// The pairs of edges that may both parse an input with nothing to say which wins.
+    pub unranked: Vec<[usize; 2]>,
+    /// Whether only a mark on the decision itself can say that, since a claim on the token is in doubt.
+    pub is_murky: bool,
+    /// Whether a later edge may win by a claim.
+    pub is_reordered: bool,
+}
+
+impl Conflict {
+    /// Whether two edges are known to meet, with nothing to say which wins.
+    pub fn is_unranked_overlap(&self) -> bool {
+        self.kind == ConflictKind::Overlap && !self.unranked.is_empty()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +91,7 @@ pub enum ConflictKind {
     Cyclic,
     /// They are left to adaptive prediction.
     Adaptive,
-    /// After the example both have the same stack. The earlier edge is taken, though nothing says it should be.
+    /// After the example both have the same stack.
     Overlap,
 }
 
@@ -89,18 +100,14 @@ pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
     let numbering = Numbering::new(machine);
     let mut flat = Flat::new(grammar, machine, &numbering);
     let sets = Sets::new(&flat);
-    let hoisted = Hoisted::new(&flat, &sets);
+    let hoisted = Hoisted::new(grammar, &flat, &sets);
     sets.narrow(&mut flat);
-    included::close_outranked(&mut flat, &sets, &hoisted);
+    let claims = Claims::new(&flat, &sets);
+    let closed_by_guards = included::close_outranked(&mut flat, &sets, &hoisted, &claims);
 
     let analysed = table::serialize(grammar, &flat, &sets, &sets.callers(&flat));
-    let chosen = Chooser::new(grammar, &flat, &sets, &hoisted, Network::new(&analysed)).choose_all(machine);
-    guards::install_vetoes(&mut flat, &chosen.vetoes);
-    Decided {
-        decisions: chosen.decisions,
-        table: table::serialize(grammar, &flat, &sets, &[]),
-        numbering,
-        conflicts: chosen.conflicts,
-        late_guards: chosen.late_guards,
-    }
+    let (guards, network) = ((&hoisted, closed_by_guards), Network::new(&analysed));
+    let chosen = Chooser::new(grammar, &flat, &sets, guards, &claims, network).choose_all(machine);
+    let table = table::serialize(grammar, &flat, &sets, &chosen.races);
+    Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts }
 }

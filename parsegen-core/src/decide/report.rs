@@ -1,21 +1,17 @@
 //! Finds what the decisions show to be wrong with a grammar.
 
-use super::{Choice, Conflict, ConflictKind, Decided, Decisions, automaton};
+use super::{Choice, Conflict, ConflictKind, Decided, Decisions};
 use crate::diagnostic::{Diagnostic, decide as words};
 use crate::grammar::{AlternativeId, Grammar};
 use crate::machine::{Edge, FunctionId, Machine, Marker, StateId, Step};
 use crate::ordered::Set;
 
-/// Reports what `linear` refuses, guards that cannot run in time, and alternatives that are never taken.
+/// Reports what `linear` refuses, and alternatives that are never taken.
 pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnostics: &mut Vec<Diagnostic>) {
     let rivals = |conflict: &Conflict| {
         let edges = &machine.functions[conflict.function].states[conflict.state].edges;
         [&edges[conflict.edges[0]], &edges[conflict.edges[1]]]
     };
-    let mut guards = Set::new();
-    for (guard, conflict) in decided.late_guards.iter().filter(|(guard, _)| guards.insert(*guard)) {
-        diagnostics.push(words::late_guard(grammar, *guard, rivals(conflict), &conflict.example));
-    }
     if grammar.options.linear {
         // The copies of a decision, at other floors too, are one mistake.
         let mut places = Set::new();
@@ -26,9 +22,7 @@ pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnosti
         }
     }
     // After an overlap, the loser is an ambiguity to report and not a harmless leftover.
-    if decided.late_guards.is_empty()
-        && decided.conflicts.iter().all(|conflict| conflict.kind != ConflictKind::Overlap)
-    {
+    if !decided.conflicts.iter().any(Conflict::is_unranked_overlap) {
         diagnostics
             .extend(never_taken(machine, &decided.decisions).map(|dead| words::never_taken(grammar, dead)));
     }
@@ -82,18 +76,13 @@ fn ends(edge: &Edge) -> Option<AlternativeId> {
 fn taken(decisions: &Decisions, function: FunctionId, state: StateId, edges: usize) -> Vec<bool> {
     let Some(floors) = decisions.by_state.get(&(function, state)) else { return vec![true; edges] };
     let mut taken = vec![false; edges];
-    let mut choices =
-        Vec::from_iter(floors.iter().flat_map(|decision| &decision.0).map(|(_, choice)| choice));
-    while let Some(choice) = choices.pop() {
+    for choice in floors.iter().flat_map(|decision| &decision.0).flat_map(|(_, choice)| choice.outcomes()) {
         match choice {
             Choice::Edge(edge) => taken[*edge] = true,
             Choice::Automaton(id) => {
-                automaton::edges(&decisions.automata[*id]).into_iter().for_each(|edge| taken[edge] = true)
+                decisions.automata[*id].edges.iter().for_each(|&edge| taken[edge] = true)
             }
-            Choice::Adaptive => return vec![true; edges],
-            Choice::Guarded { guards, otherwise } => {
-                choices.extend(guards.iter().map(|(_, choice)| choice).chain(otherwise.as_deref()));
-            }
+            _ => return vec![true; edges],
         }
     }
     taken

@@ -18,7 +18,7 @@ pub struct Start {
 
 impl Start {
     /// The next tokens that can be consumed, if `follow` are those that can be after the return.
-    fn before(&self, follow: &TokenSet) -> TokenSet {
+    pub fn before(&self, follow: &TokenSet) -> TokenSet {
         let mut tokens = self.returns.intersection(follow);
         tokens.add(&self.first);
         tokens
@@ -107,7 +107,7 @@ impl Sets {
                     }
                 }
             }
-            Step::Pass | Step::End | Step::Guard(_) | Step::Unless(_) => after.clone(),
+            _ => after.clone(),
         };
         match arc.lookahead {
             None => start,
@@ -152,7 +152,7 @@ impl Sets {
         }
     }
 
-    /// False for the nodes that were added later: callers never return, and no stack holds a veto.
+    /// False for the nodes that were added later: callers never return, and no stack holds a race.
     pub fn may_return(&self, node: NodeId) -> bool {
         (node.0 as usize) < self.starts.len() && !self.starts[node].returns.is_empty()
     }

@@ -5,6 +5,7 @@ use parsegen_runtime::__private::predict::{Edge, FORMAT, Half, Lookahead};
 use super::flat::{Arc, Flat, NodeId};
 use super::sets::Sets;
 use crate::grammar::{Grammar, Pattern, TokenId, TokenSet};
+use crate::machine::Claim;
 use crate::ordered::Map;
 
 /// The nodes of `flat`, and then `more_nodes`.
@@ -16,7 +17,10 @@ pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[
         states.push((edges.len() as u32 / 3) << 1 | u32::from(analysis.may_return(NodeId(node))));
         for arc in arcs {
             let lookahead = arc.lookahead.as_ref().map_or(Lookahead(tokens), |set| sets.intern(set));
-            edges.extend_from_slice(&Edge { lookahead, step: arc.step, target: arc.target.0 }.to_cells());
+            let claims = arc.claim != Claim::No;
+            edges.extend_from_slice(
+                &Edge { lookahead, step: arc.step, claims, target: arc.target.0 }.to_cells(),
+            );
         }
     }
     states.push((edges.len() as u32 / 3) << 1);

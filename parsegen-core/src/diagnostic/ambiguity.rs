@@ -1,7 +1,7 @@
 //! The words for an ambiguity, and for a choice that could not be shown to have none.
 
 use super::Diagnostic;
-use crate::grammar::{AlternativeId, Grammar};
+use crate::grammar::{AlternativeId, Grammar, RuleId};
 use crate::source::Location;
 
 /// Why a sentence has two readings.
@@ -10,10 +10,28 @@ pub enum Cause {
     Associativity(AlternativeId),
     /// Either of two operators can be applied first.
     Precedence([AlternativeId; 2]),
-    /// An option or a repetition in `alternative` can take some tokens or leave them.
-    Extent { alternative: AlternativeId, at: Location, repeats: bool },
-    /// Either of two alternatives can be taken.
-    Alternatives([AlternativeId; 2]),
+    /// The first reading takes `place`, and the other may take `rival`.
+    Choice { place: Place, rival: Option<Place> },
+    /// The readings part between these pieces, and another mark would not tell them apart.
+    Marked([(AlternativeId, Location); 2]),
+}
+
+/// Where `#[prefer]` can stand.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Alternative(AlternativeId),
+    Extent(Extent),
+}
+
+/// An option or a repetition.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub rule: RuleId,
+    pub at: Location,
+    pub repeats: bool,
+    pub is_marked: bool,
+    /// Whether a bare mark before it would be that of its alternative.
+    pub is_first: bool,
 }
 
 pub fn ambiguous(grammar: &Grammar, cause: &Cause, sentence: &str, drawings: [String; 2]) -> Diagnostic {
@@ -23,34 +41,41 @@ pub fn ambiguous(grammar: &Grammar, cause: &Cause, sentence: &str, drawings: [St
         let input = if sentence.is_empty() { "the empty input".to_owned() } else { format!("`{sentence}`") };
         Diagnostic::error("ambiguous", at, format!("`{rule}` is ambiguous: {input} has two readings"), help)
     };
-    let both = |[one, other]: [AlternativeId; 2], help: &str, label: &str| {
-        let (one, other) = (one.min(other), one.max(other));
-        let error = error(one, location(one), help);
-        if one == other { error } else { error.label(location(other), label) }
-    };
     let error = match *cause {
         Cause::Associativity(operator) => {
-            let help = "put `#[left]` or `#[right]` before the rule's first alternative to say how operators \
-                        group, or `#[nonassoc]` to forbid chaining them";
+            let help = "put `#[left]` before the rule's first alternative for the first reading, `#[right]` for the \
+                        other, or `#[nonassoc]` to forbid chaining";
             error(operator, location(operator), help)
         }
-        Cause::Precedence(operators) => {
-            let help = "list the operator that binds tighter first, and write `>` in place of `|` after it";
-            both(operators, help, "this operator competes for the same operand")
+        Cause::Precedence([earlier, later]) => {
+            let help = "list this operator before the other, with `>` in place of `|` between them, for the first \
+                        reading; the reverse order gives the other";
+            error(earlier, location(earlier), help)
+                .label(location(later), "this operator competes for the same operand")
         }
-        Cause::Extent { alternative, at, repeats: false } => error(
-            alternative,
-            at,
-            "put `#[prefer]` before this option to take it wherever both readings parse",
-        ),
-        Cause::Extent { alternative, at, repeats: true } => error(
-            alternative,
-            at,
-            "put `#[prefer]` before this repetition to go on wherever both readings parse",
-        ),
-        Cause::Alternatives(alternatives) => {
-            let help = "put `#[prefer]` before the alternative that should win";
-            both(alternatives, help, "the other reading takes this alternative")
+        Cause::Choice { place: Place::Extent(Extent { rule, at, repeats, is_first, .. }), .. } => {
+            let (noun, verb) = if repeats { ("repetition", "go on") } else { ("option", "take it") };
+            let brackets = if is_first { ", with parentheses around both," } else { "" };
+            let help = format!(
+                "put `#[prefer]` before this {noun}{brackets} to {verb} wherever both readings parse, as the first does"
+            );
+            error(grammar.rules[rule].alternatives[0], at, &help)
+        }
+        Cause::Choice { place: Place::Alternative(own), rival } => {
+            let error =
+                error(own, location(own), "put `#[prefer]` before this alternative to get the first reading");
+            match rival {
+                Some(Place::Alternative(other)) if other != own => {
+                    error.label(location(other), "the other reading takes this alternative")
+                }
+                _ => error,
+            }
+        }
+        Cause::Marked([(alternative, at), (_, other)]) => {
+            let help =
+                "marks favour both readings or neither: remove one, or write what both start with only once";
+            let error = error(alternative, at, help);
+            if at == other { error } else { error.label(other, "the other reading goes on here") }
         }
     };
     let [one, other] = drawings;
@@ -66,4 +91,27 @@ pub fn not_proven(grammar: &Grammar, rivals: [(AlternativeId, Location); 2]) -> 
         "no input with two readings was found; if there is one, the first alternative wins and a repetition goes on",
     );
     if at == other { warning } else { warning.label(other, "this may match the same input") }
+}
+
+/// `sentence` is one whose reading hangs on the guard, if the search found any.
+pub fn late_guard(
+    grammar: &Grammar,
+    guard: AlternativeId,
+    [(_, first), (_, second)]: [(AlternativeId, Location); 2],
+    sentence: Option<&str>,
+) -> Diagnostic {
+    let alternative = &grammar.alternatives[guard];
+    let at = alternative.guard.as_ref().map_or(alternative.location, |guard| guard.location);
+    let verb = if sentence.is_some() { "is" } else { "may be" };
+    let message =
+        format!("this guard reads `state`, and {verb} needed for a choice that is made before it can run");
+    let help = "such a guard runs at its alternative's first token, after all earlier actions: \
+                move it to the head of the choice, or what comes before it in front of the choice";
+    let error = Diagnostic::error("late-guard", at, message, help)
+        .label(first, "the choice is between this")
+        .label(second, "and this");
+    match sentence {
+        Some(sentence) => error.note(format!("only the guard tells how to read: {sentence}")),
+        None => error,
+    }
 }

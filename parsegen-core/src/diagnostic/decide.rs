@@ -19,23 +19,6 @@ pub fn unbounded_lookahead(
         .note(both_start(grammar, example))
 }
 
-pub fn late_guard(
-    grammar: &Grammar,
-    guard: AlternativeId,
-    [first, second]: [&Edge; 2],
-    example: &[TokenId],
-) -> Diagnostic {
-    let alternative = &grammar.alternatives[guard];
-    let at = alternative.guard.as_ref().map_or(alternative.location, |guard| guard.location);
-    let message = "this guard is needed for a choice that is made before it can run";
-    let help = "a guard runs at its alternative's first token, after all earlier actions: \
-                move it to the head of the choice, or what comes before it in front of the choice";
-    Diagnostic::error("late-guard", at, message, help)
-        .label(first.location, "the choice is between this")
-        .label(second.location, "and this")
-        .note(both_start(grammar, example))
-}
-
 pub fn never_taken(grammar: &Grammar, alternative: AlternativeId) -> Diagnostic {
     let alternative = &grammar.alternatives[alternative];
     let rule = &grammar.rules[alternative.rule].name;

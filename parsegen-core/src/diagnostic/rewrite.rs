@@ -1,7 +1,7 @@
 //! The words for grammars that cannot be rewritten.
 
 use super::Diagnostic;
-use crate::grammar::{AlternativeId, Grammar, Rule, TokenId};
+use crate::grammar::Rule;
 use crate::source::Location;
 
 /// `what` is "action" or "guard". It stands before `recursion`, with no token between them.
@@ -11,14 +11,6 @@ pub fn code_before_recursion(what: &str, code: Location, recursion: Location, ru
     Diagnostic::error("code-before-recursion", code, message, help)
         .label(recursion, "the recursion can come next, with no token in between")
         .note(format!("how often the {what} runs is known only once the input after it has been parsed"))
-}
-
-pub fn nonassoc_clash(grammar: &Grammar, operator: AlternativeId, token: TokenId) -> Diagnostic {
-    let name = &grammar.tokens[token].name;
-    let message =
-        format!("after this `#[nonassoc]` operator, {name} is refused even where it starts something else");
-    let help = r#"write the level as a rule of its own, such as `comparison ::= sum ("<" sum)?`"#;
-    Diagnostic::warning("nonassoc-clash", grammar.alternatives[operator].location, message, help)
 }
 
 pub fn too_large(rule: &Rule) -> Diagnostic {

@@ -9,10 +9,10 @@ use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
 use super::procedures::{Printer, or_fail};
 use super::siblings;
-use crate::decide::Choice;
+use crate::decide::{Choice, Prediction};
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::Id;
-use crate::machine::{Floor, FunctionId, StateId};
+use crate::machine::{Bans, Check, Floor, FunctionId, StateId};
 use crate::ordered::{Map, Set, Sort};
 use crate::plan::{Body, Case, Reading, Statement, Switch};
 
@@ -75,11 +75,28 @@ impl Printer<'_> {
         let id = number(alternative.index());
         let condition = match self.plan.reading {
             Reading::Values => self.actions.guard(alternative),
-            Reading::Tree => quote!(__guard(#id, __next)),
+            Reading::Tree => quote!(__guard(#id, __rt::Some(__next)) == __rt::Some(true)),
         };
-        let guard = self.actions.grammar.alternatives[alternative].guard.as_ref();
-        let reads_next = guard.is_some_and(|guard| guard.uses.next);
-        quote!(__p.guard(#id, #reads_next, |__next| #condition))
+        let grammar = self.actions.grammar;
+        if !grammar.guard_reads_state(alternative) {
+            return quote!(__p.guard(|__next| #condition));
+        }
+        let reads_next =
+            grammar.alternatives[alternative].guard.as_ref().is_some_and(|guard| guard.uses.next);
+        quote!(__p.logged_guard(#id, #reads_next, |__next| #condition))
+    }
+
+    pub(super) fn check(&self, check: Check) -> TokenStream {
+        let fails = match check {
+            Check::Guard(alternative) => {
+                let holds = self.guard(alternative);
+                quote!(!#holds)
+            }
+            Check::Unless(alternative) => self.guard(alternative),
+            Check::Unbanned(Bans(bans)) => quote!(__p.is_banned(#bans)),
+            Check::Ban(Bans(bans)) => return quote!(__p.ban(#bans)),
+        };
+        quote!(if #fails { return __rt::None })
     }
 
     /// The network's number for a state at the current floor, unless all that is left there is to return.
@@ -124,14 +141,20 @@ impl Printer<'_> {
             }
             Choice::Automaton(id) => {
                 let table = self.tokens.path(&format_ident!("__AUTOMATON_{}", id.0));
-                match self.analysis.decided.decisions.automata[*id].depth {
-                    Some(_) => or_fail(&quote!(__p.look(#table))),
-                    None => or_fail(&quote!(__p.look_far(#table))),
+                match self.analysis.decided.decisions.automata[*id].is_simple() {
+                    true => or_fail(&quote!(__p.look(#table))),
+                    false => or_fail(&quote!(__p.look_far(#table, &__NETWORK))),
                 }
             }
-            Choice::Adaptive => {
-                let address = self.address(state);
-                or_fail(&quote!(__p.predict(#address)))
+            Choice::Adaptive(Prediction { guards, race }) => {
+                let address = race.as_ref().map(|(state, _)| quote!(#state)).or_else(|| self.address(state));
+                let mut edge = or_fail(&quote!(__p.predict(#address)));
+                if let Some((_, edges)) = race {
+                    let edges = edges.iter().copied().map(number);
+                    edge = quote!([#(#edges),*][#edge]);
+                }
+                let guards = Vec::from_iter(guards.iter().map(|&guard| self.guard(guard)));
+                if guards.is_empty() { edge } else { quote!({ #(#guards;)* #edge }) }
             }
             Choice::Guarded { guards, otherwise } => {
                 let conditions = Vec::from_iter(guards.iter().map(|(guard, _)| self.guard(*guard)));

@@ -12,7 +12,7 @@ use super::procedures::{Frame, Printer};
 use super::scanner::{self, Start};
 use super::tokens::Tokens;
 use super::{Form, views};
-use crate::grammar::{AlternativeId, Grammar, RuleId, TokenSet};
+use crate::grammar::{Grammar, RuleId, TokenSet};
 use crate::id::Id;
 use crate::ordered::{Map, Set, Sort};
 use crate::pipeline::Analysis;
@@ -51,14 +51,12 @@ impl<'a> Internals<'a> {
         if let Some(plan) = &analysis.tree {
             internals.trees(plan, &mut tokens);
         }
-        if grammar.options.tree || lexicon.is_some() {
-            internals.guards();
-        }
         internals.prefixes();
         internals
             .items
             .extend(grammar.options.tokens.as_ref().map(|own| classifier(grammar, own, &mut tokens)));
-        internals.items.extend([tokens.module(&names::library(grammar)), tables(analysis)]);
+        let network = internals.network();
+        internals.items.extend([tokens.module(&names::library(grammar)), network, tables(analysis)]);
         internals
     }
 
@@ -160,28 +158,39 @@ impl<'a> Internals<'a> {
         for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
             let (rule, entry) = (plan.entries[index].0, number(index));
             let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
-            let tree =
-                quote!(__rt::tree::build(&#views::#schema, #leaves, __NETWORK, #entry, &__guard, #parse));
+            let tree = quote!(__rt::tree::build(&#views::#schema, #leaves, __NETWORK, #entry, #parse));
             self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
             self.bodies.insert((rule, Entry::Tree), tree);
         }
     }
 
-    /// Prints `__guard`, which runs a guard without a parser. It cannot run those that read `state`.
-    fn guards(&mut self) {
-        let guards =
-            guards(self.actions.grammar, false).map(|id| (number(id.index()), self.actions.guard(id)));
-        let arms = Vec::from_iter(guards.map(|(id, condition)| quote!(#id => #condition)));
-        self.items.extend(quote! {
-            fn __guard<'input>(__alternative: u32, __next: &'input str) -> bool {
-                match __alternative { #(#arms)* _ => true }
-            }
+    /// The network, with a function for the guards that need no parser.
+    fn network(&self) -> TokenStream {
+        let (grammar, table) = (self.actions.grammar, Literal::byte_string(&self.analysis.decided.table));
+        let arms = grammar.alternatives.iter().filter_map(|(id, alternative)| {
+            let guard = alternative.guard.as_ref().filter(|_| !grammar.guard_reads_state(id))?;
+            let (id, condition) = (number(id.index()), self.actions.guard(id));
+            Some(match guard.uses.next {
+                true => quote!(#id => __next.map(|__next| #condition),),
+                false => quote!(#id => __rt::Some(#condition),),
+            })
         });
+        let arms = TokenStream::from_iter(arms);
+        let head =
+            quote!(static __NETWORK: __rt::predict::Network<'static> = __rt::predict::Network::new(#table));
+        if arms.is_empty() {
+            return quote!(#head;);
+        }
+        quote! {
+            fn __guard<'input>(__alternative: u32, __next: __rt::Option<&'input str>) -> __rt::Option<bool> {
+                match __alternative { #arms _ => __rt::None }
+            }
+            #head.with_guards(&__guard);
+        }
     }
 
     /// The stepper finds how long the prefix is, so that no decision need allow for an early end.
     fn prefixes(&mut self) {
-        let read_state = Vec::from_iter(guards(self.actions.grammar, true).map(|id| number(id.index())));
         for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
             // Without values there is nothing left for a parser to find out.
             let parse = self.bodies.remove(&(rule, Entry::Prefix)).unwrap_or(quote!(__rt::Result::Ok(())));
@@ -189,7 +198,7 @@ impl<'a> Internals<'a> {
             let body = quote! {
                 let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
                 let __prefix =
-                    __rt::predict::prefix_of_text(__NETWORK, #entry, &mut __lexer, &__guard, &[#(#read_state),*])?;
+                    __rt::predict::prefix_of_text(__NETWORK, #entry, &mut __lexer)?;
                 let __result = { #parse };
                 __result.map(|__value| (__value, &text[__prefix.end..]))
             };
@@ -198,19 +207,8 @@ impl<'a> Internals<'a> {
     }
 }
 
-/// The alternatives with a guard that reads `state`, or those with one that does not.
-fn guards(grammar: &Grammar, read_state: bool) -> impl Iterator<Item = AlternativeId> {
-    grammar.alternatives.ids().filter(move |&id| {
-        let guard = grammar.alternatives[id].guard.as_ref();
-        guard.is_some_and(|guard| read_state == (grammar.options.state.is_some() && guard.uses.state))
-    })
-}
-
 fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
-    let network = Literal::byte_string(&decided.table);
-    let mut items = quote! {
-        static __NETWORK: __rt::predict::Network<'static> = __rt::predict::Network::new(#network);
-    };
+    let mut items = TokenStream::new();
     if let Some(lexicon) = lexicon {
         let (table, finishers) = (Literal::byte_string(&lexicon.table), lexicon.finishers.iter());
         let finishers = finishers.map(|path| &path.tokens);

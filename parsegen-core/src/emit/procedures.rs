@@ -237,10 +237,7 @@ impl Printer<'_> {
                 let floor = number(*floor);
                 quote!(if __floor > #floor { return __rt::None })
             }
-            Operation::Guard(alternative) => {
-                let holds = self.guard(*alternative);
-                quote!(if !#holds { return __rt::None })
-            }
+            Operation::Check(check) => self.check(*check),
             Operation::Consume if self.starts.is_some() => quote!(__p.input.advance(__end)),
             Operation::Consume if is_used => quote!(__p.input.take_span()),
             Operation::Consume => quote!(__p.input.bump()),

@@ -9,13 +9,18 @@ pub struct FirstSets<'a> {
     grammar: &'a Grammar,
     pub nullable: IdVec<RuleId, bool>,
     pub first: IdVec<RuleId, TokenSet>,
+    /// Whether a rule has a guard, or mentions one that leads to a guard.
+    pub leads_to_guard: IdVec<RuleId, bool>,
 }
 
 impl<'a> FirstSets<'a> {
     pub fn new(grammar: &'a Grammar) -> Self {
         let (nullable, first) = (grammar.rules.map(|_| false), grammar.rules.map(|_| TokenSet::default()));
-        let mut sets = Self { grammar, nullable, first };
-        graph::fixpoint(&grammar.references(), |rule| {
+        let (references, guarded) =
+            (grammar.references(), grammar.alternatives.values().filter(|it| it.guard.is_some()));
+        let leads_to_guard = graph::reachable(&graph::reversed(&references), guarded.map(|it| it.rule));
+        let mut sets = Self { grammar, nullable, first, leads_to_guard };
+        graph::fixpoint(&references, |rule| {
             let alternatives = &grammar.rules[rule].alternatives;
             let (is_nullable, first) =
                 (sets.any_is_nullable(alternatives), sets.of_alternatives(alternatives));

@@ -47,6 +47,12 @@ impl Grammar {
         self.rules.iter().filter(|(_, rule)| rule.is_public).map(|(id, _)| id)
     }
 
+    /// Whether an alternative has a guard that only the parser can run, and not its lookahead.
+    pub fn guard_reads_state(&self, alternative: AlternativeId) -> bool {
+        self.options.state.is_some()
+            && self.alternatives[alternative].guard.as_ref().is_some_and(|it| it.uses.state)
+    }
+
     /// Visits the items of `alternatives` and all the items inside them, outermost first.
     pub fn walk<'a>(&'a self, alternatives: &[AlternativeId], visit: &mut impl FnMut(&'a Item)) {
         for &alternative in alternatives {

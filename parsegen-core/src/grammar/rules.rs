@@ -152,6 +152,39 @@ impl Alternative {
         let preference = Preference::None;
         Self { rule, location, items, level: 0, preference, guard: None, action: None, name: None }
     }
+
+    /// Whether it wins over its siblings.
+    pub fn is_marked(&self) -> bool {
+        self.preference.is_mark() || self.guard.is_some()
+    }
+
+    /// If one of the two goes on where the other ends, on the same level: the index of the shorter one's last item.
+    pub fn last_shared_item(&self, other: &Self) -> Option<usize> {
+        let is_alike = |(one, other): (&Item, &Item)| match (&one.symbol, &other.symbol) {
+            (Symbol::Tokens { set: one, .. }, Symbol::Tokens { set: other, .. }) => one == other,
+            _ => one.rule().is_some() && one.rule() == other.rule(),
+        };
+        let shared = self.items.len().min(other.items.len());
+        let is_rival = self.level == other.level && self.items.len() != other.items.len();
+        (is_rival && shared > 1 && self.items.iter().zip(&other.items).all(is_alike)).then(|| shared - 1)
+    }
+
+    /// The rule that it mentions, if that is all it does.
+    pub fn sole_rule(&self) -> Option<RuleId> {
+        if let [only] = &self.items[..] { only.rule() } else { None }
+    }
+}
+
+impl Preference {
+    pub fn is_mark(self) -> bool {
+        matches!(self, Self::Prefer | Self::Greedy)
+    }
+}
+
+impl Item {
+    pub fn rule(&self) -> Option<RuleId> {
+        if let Symbol::Rule { rule, .. } = self.symbol { Some(rule) } else { None }
+    }
 }
 
 impl Label {

@@ -47,10 +47,10 @@ pub fn item(grammar: &Grammar, whole: &Item) -> String {
     let symbol = match &whole.symbol {
         Symbol::Tokens { named: Some(token), .. } => grammar.tokens[*token].name.clone(),
         Symbol::Tokens { set, .. } => {
-            match Vec::from_iter(set.iter().map(|token| grammar.tokens[token].name.clone())) {
-                names if names.len() == 1 => names.concat(),
-                names => choice(names),
-            }
+            // The halves of a split literal have the name of their character.
+            let mut names = Vec::from_iter(set.iter().map(|token| grammar.tokens[token].name.clone()));
+            names.dedup();
+            if names.len() == 1 { names.concat() } else { choice(names) }
         }
         Symbol::Rule { rule, .. } => grammar.rules[*rule].name.clone(),
         Symbol::End => "EOF".to_owned(),

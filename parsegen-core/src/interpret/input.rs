@@ -70,9 +70,17 @@ impl<'input, I: Input<'input>> Input<'input> for Watched<I> {
         self.inner.next_span()
     }
 
-    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
-        self.lookahead = 0;
-        self.inner.ahead().inspect(|_| self.lookahead += 1)
+    fn position(&self) -> usize {
+        self.inner.position()
+    }
+
+    fn peek(&mut self, distance: usize) -> (Kind, usize) {
+        self.lookahead = if distance == 0 { 1 } else { self.lookahead + 1 };
+        self.inner.peek(distance)
+    }
+
+    fn peek_span(&mut self, distance: usize) -> Option<Span> {
+        self.inner.peek_span(distance)
     }
 }
 

@@ -1,10 +1,12 @@
 //! Runs a plan over a text, with the runtime that a generated parser uses.
 //!
-//! The user's Rust cannot run here: every guard holds, and an action gives a text that shows its operands.
+//! The user's Rust cannot run here: every guard holds unless the caller says otherwise, and an action gives a text that shows its operands.
 
 mod input;
 mod run;
 mod value;
+
+use std::sync::Arc;
 
 use parsegen_runtime::__private::lexer::{Lexer, Table};
 use parsegen_runtime::__private::predict::{Network, Pool};
@@ -15,7 +17,8 @@ use parsegen_runtime::{Error, Tree};
 use self::input::Watched;
 use self::run::Run;
 use crate::emit::views;
-use crate::grammar::{Grammar, RuleId};
+use crate::grammar::{AlternativeId, Grammar, RuleId};
+use crate::id::IdVec;
 use crate::machine::{FunctionId, Marker, StateId};
 use crate::pipeline::Analysis;
 use crate::plan::Plan;
@@ -29,6 +32,9 @@ pub struct Interpreter<'a> {
     lexer: Table<'a>,
     schema: Vec<u8>,
     pool: Pool,
+    holds: Arc<dyn Fn(AlternativeId, &str) -> bool + Send + Sync>,
+    /// The same, as lookahead asks it.
+    guards: Box<dyn Fn(u32, Option<&str>) -> Option<bool> + Sync>,
 }
 
 /// What a parse for values did.
@@ -62,7 +68,22 @@ impl<'a> Interpreter<'a> {
     pub fn new(grammar: &'a Grammar, analysis: &'a Analysis) -> Option<Self> {
         let lexicon = analysis.lexicon.as_ref().filter(|lexicon| lexicon.finishers.is_empty())?;
         let (lexer, schema) = (Table::new(&lexicon.table, &[]), views::schema(grammar));
-        Some(Self { grammar, analysis, lexer, schema, pool: Pool::new() })
+        let (holds, guards) = (Arc::new(|_, _: &str| true), Box::new(|_, _: Option<&str>| Some(true)));
+        Some(Self { grammar, analysis, lexer, schema, pool: Pool::new(), holds, guards })
+    }
+
+    /// The same with guards that say what `holds` does of their alternative and the next token's text.
+    pub fn with_guards(self, holds: impl Fn(AlternativeId, &str) -> bool + Send + Sync + 'static) -> Self {
+        let grammar = self.grammar;
+        let reads_state = IdVec::<AlternativeId, _>::from_iter(
+            grammar.alternatives.ids().map(|id| grammar.guard_reads_state(id)),
+        );
+        let holds = Arc::new(holds);
+        let shared = holds.clone();
+        let guards = move |guard, next: Option<&str>| {
+            next.filter(|_| !reads_state[AlternativeId(guard)]).map(|next| shared(AlternativeId(guard), next))
+        };
+        Self { holds, guards: Box::new(guards), ..self }
     }
 
     pub fn lexer<'input>(&'input self, text: &'input str) -> Lexer<'input> {
@@ -103,7 +124,7 @@ impl<'a> Interpreter<'a> {
         let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
         let leaves = Leaves::scan(self.lexer(text), Lexer::token, |kind| self.lexer.is_skipped(kind));
         let (entry, mut watch) = (entry(plan, rule), Some(watch));
-        tree::build(&self.schema, leaves, self.network(), entry, &|_, _| true, &mut |builder| {
+        tree::build(&self.schema, leaves, self.network(), entry, &mut |builder| {
             // After an error the repaired tokens are parsed again, which is no news.
             let mut first_time = watch.take();
             let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
@@ -112,8 +133,8 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    fn network(&self) -> Network<'a> {
-        Network::new(&self.analysis.decided.table)
+    fn network(&self) -> Network<'_> {
+        Network::new(&self.analysis.decided.table).with_guards(&self.guards)
     }
 
     fn adaptive(&self) -> Adaptive<'_> {

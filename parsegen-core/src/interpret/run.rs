@@ -10,7 +10,7 @@ use super::{Event, Interpreter};
 use crate::decide::Choice;
 use crate::grammar::{AlternativeId, TokenId, TokenSet};
 use crate::id::IdVec;
-use crate::machine::{Constructor, Floor, FunctionId, Marker, StateId};
+use crate::machine::{Check, Constructor, Floor, FunctionId, Marker, StateId};
 use crate::plan::{
     Body, Call, DEFAULT_MAX_DEPTH, Label, Local, Nesting, Operation, Plan, ProcedureId, Reading, Role,
     SlotId, Statement, Switch,
@@ -172,7 +172,13 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             Operation::Expect(tokens) => return require(self.is_next(tokens)),
             Operation::Refuse(tokens) => return require(!self.is_next(tokens)),
             Operation::RequireFloor(floor) => return require(self.frame.floor <= *floor),
-            Operation::Guard(alternative) => return require(self.guard(*alternative)),
+            Operation::Check(Check::Guard(alternative)) => return require(self.guard(*alternative)),
+            Operation::Check(Check::Unless(alternative)) => return require(!self.guard(*alternative)),
+            Operation::Check(Check::Unbanned(bans)) => return require(!self.parser.is_banned(bans.0)),
+            Operation::Check(Check::Ban(bans)) => {
+                self.parser.ban(bans.0);
+                Value::Moved
+            }
             Operation::Call(call) => return self.call(call, result),
             // No action runs here, so none can tell where an empty span lies.
             Operation::Anchor(_) => Value::Moved,
@@ -205,7 +211,11 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
     }
 
     fn guard(&mut self, alternative: AlternativeId) -> bool {
-        self.parser.guard(alternative.0, false, |_| true)
+        let holds = |next| (self.interpreter.holds)(alternative, next);
+        match self.interpreter.grammar.guard_reads_state(alternative) {
+            true => self.parser.logged_guard(alternative.0, true, holds),
+            false => self.parser.guard(holds),
+        }
     }
 
     fn address(&self, (function, state): (FunctionId, StateId)) -> Option<u32> {
@@ -241,10 +251,16 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
         match choice {
             Choice::Edge(edge) => Some(*edge),
             Choice::Automaton(id) => match &self.interpreter.analysis.decided.decisions.automata[*id] {
-                automaton if automaton.depth.is_some() => self.parser.look(&automaton.table),
-                automaton => self.parser.look_far(&automaton.table),
+                automaton if automaton.is_simple() => self.parser.look(&automaton.table),
+                automaton => self.parser.look_far(&automaton.table, &self.interpreter.network()),
             },
-            Choice::Adaptive => self.parser.predict(self.address(switch.state)?),
+            Choice::Adaptive(prediction) => {
+                prediction.guards.iter().for_each(|&guard| _ = self.guard(guard));
+                match &prediction.race {
+                    Some((state, edges)) => Some(edges[self.parser.predict(*state)?]),
+                    None => self.parser.predict(self.address(switch.state)?),
+                }
+            }
             Choice::Guarded { guards, otherwise } => {
                 let held = guards.iter().find(|(guard, _)| self.guard(*guard));
                 self.choose(switch, held.map(|(_, choice)| choice).or(otherwise.as_deref())?)

@@ -3,7 +3,7 @@
 use super::{ProcedureId, Switch};
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::ids;
-use crate::machine::{Constructor, Floor, FunctionId, Marker, StateId};
+use crate::machine::{Check, Constructor, Floor, FunctionId, Marker, StateId};
 
 ids! {
     /// A variable of one procedure.
@@ -70,7 +70,7 @@ pub enum Operation {
     /// Fails above this floor.
     RequireFloor(Floor),
     /// Fails unless this alternative's guard holds.
-    Guard(AlternativeId),
+    Check(Check),
     /// Moves past the token that was just checked, and gives its span.
     Consume,
     /// Makes a tree's leaf for `EOF`.

@@ -91,7 +91,7 @@ impl Case {
     }
 
     pub(super) fn is_adaptive(&self) -> bool {
-        any_outcome(&self.choice, None, &|outcome| *outcome == Choice::Adaptive)
+        any_outcome(&self.choice, None, &|outcome| matches!(outcome, Choice::Adaptive(_)))
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::grammar::{TokenId, TokenSet};
 use crate::id::{Id, IdVec};
-use crate::machine::{Constructor, Edge, Floor, FunctionId, Marker, Step, Term};
+use crate::machine::{Check, Constructor, Edge, Floor, FunctionId, Marker, Step, Term};
 use crate::ordered::{Map, Set};
 
 #[derive(Default)]
@@ -130,7 +130,7 @@ impl Translator<'_> {
         let mut scope = self.scope(registers);
         match &edge.step {
             Step::End if self.context.reading == Reading::Tree => self.run(Operation::EndOfInput),
-            Step::Pass | Step::Guard(_) | Step::End => {}
+            Step::Pass | Step::Check(_) | Step::End => {}
             Step::Token(_) => scope.result = self.set(Operation::Consume),
             Step::Mark(marker, operands) => scope.result = self.mark(*marker, operands, &scope),
             &Step::Call(_, floor) if self.nodes.is_jump(id) => {
@@ -164,9 +164,9 @@ impl Translator<'_> {
                 return;
             }
             Step::End => self.run(Operation::Expect(TokenSet::of(TokenId::END))),
-            &Step::Guard(guard) if switch.is_none() || ways().any(|case| case.bypasses(guard, id.index)) => {
-                self.run(Operation::Guard(guard));
-            }
+            &Step::Check(Check::Guard(guard))
+                if switch.is_some() && !ways().any(|case| case.bypasses(guard, id.index)) => {}
+            &Step::Check(check) => self.run(Operation::Check(check)),
             _ => {}
         }
         if switch.is_none() && !edge.unless.is_empty() {

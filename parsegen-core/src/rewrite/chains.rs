@@ -14,7 +14,9 @@ use super::facts::{EMPTY, Facts, inherit};
 use super::tidy;
 use crate::grammar::{FirstSets, Grammar, TokenSet};
 use crate::id::{Id, IdVec};
-use crate::machine::{Edge, Floor, Function, FunctionId, Machine, Marker, State, StateId, Step, Term};
+use crate::machine::{
+    Edge, Floor, Function, FunctionId, Machine, Marker, State, StateId, Step, Strength, Term,
+};
 use crate::ordered::Map;
 
 /// Of two levels the plan inlines one into the other, which is faster still.
@@ -176,8 +178,13 @@ fn collapse(machine: &Machine, chain: &[Level], origin: u32) -> Function {
     }
     edges.extend(outermost.last().map(|exit| Edge { max_floor: tightest, ..exit.clone() }));
     states[head] = State { registers: *registers, edges, origin };
-    let mut function =
-        Function { name: loosest.name.clone(), rule: loosest.rule, floors: chain.len(), states };
+    let mut function = Function {
+        name: loosest.name.clone(),
+        rule: loosest.rule,
+        floors: chain.len(),
+        has_operators: true,
+        states,
+    };
     tidy::tidy_function(&mut function);
     function
 }
@@ -187,9 +194,10 @@ fn operators(mut edges: Vec<Edge>, floor: Floor, start: usize, exit_index: usize
     let own_exit = edges.len();
     for edge in &mut edges {
         // Returning before an inner level's operator would only leave it to the same loop further out.
-        let beats_exit = edge.outranks.pop_if(|later| *later == own_exit).is_some() || floor > 0;
-        edge.outranks.iter_mut().for_each(|later| *later += start);
-        edge.outranks.extend(beats_exit.then_some(exit_index));
+        let strength = edge.outranks.pop_if(|(later, _)| *later == own_exit).map(|(_, strength)| strength);
+        let strength = strength.or((floor > 0).then_some(Strength::Weak));
+        edge.outranks.iter_mut().for_each(|(later, _)| *later += start);
+        edge.outranks.extend(strength.map(|strength| (exit_index, strength)));
         edge.max_floor = floor;
     }
     edges

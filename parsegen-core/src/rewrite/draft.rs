@@ -3,10 +3,11 @@
 //! Its edges still say why they are preferred, since which edges compete is known only at the end.
 
 use super::TooLarge;
-use crate::grammar::{AlternativeId, Ambiguity, FirstSets, Grammar, Operand, RuleId, TokenId, TokenSet};
+use super::levels::{OperandId, OperatorId};
+use crate::grammar::{AlternativeId, FirstSets, Grammar, Operand, RuleId, TokenId, TokenSet};
 use crate::graph::{self, Graph};
 use crate::id::IdVec;
-use crate::machine::{Edge, Floor, Function, FunctionId, Machine, State, StateId, Step, Term};
+use crate::machine::{Check, Edge, Function, FunctionId, Machine, State, StateId, Step, Strength, Term};
 use crate::ordered::{Set, Sort};
 use crate::source::Location;
 
@@ -27,6 +28,7 @@ pub struct Draft {
     pub name: String,
     pub rule: RuleId,
     pub floors: usize,
+    pub has_operators: bool,
     pub is_nullable: bool,
     pub places: IdVec<StateId, Place>,
 }
@@ -45,64 +47,89 @@ pub struct Link {
     pub edge: Edge,
     pub priority: Priority,
     pub role: Role,
+    /// On a call that is the left operand of an operator with a level.
+    pub operator: Option<OperatorId>,
+    /// On a call that is an open operand.
+    pub operand: Option<OperandId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Priority {
     Plain,
-    /// Outranks all its siblings.
+    /// Outranks all its siblings where its guard holds.
+    Guarded,
+    /// Outranks all its siblings but those.
     Prefer,
-    /// Also closes them to these tokens.
-    Greedy(TokenSet),
+    /// Also closes them to these tokens, if it has no guard or that holds.
+    Greedy(TokenSet, Option<AlternativeId>),
     /// Outranks only the way out of a left-recursive loop.
     GoOn,
     /// That way out.
     Exit,
+    /// Goes round such a loop only where the way out leads nowhere.
+    Reluctant,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Plain,
-    /// A call in an alternative of this level, whose floor is not yet known.
-    Mention {
-        operand: Operand,
-        level: usize,
-    },
-    /// A left operand of `rule`, and after the left-corner transform the way on from it.
-    Operator {
-        rule: RuleId,
-        max_floor: Floor,
-    },
-    /// The end of a `#[nonassoc]` operator's alternative.
-    Nonassoc {
-        rule: RuleId,
-        max_floor: Floor,
-        ends_in_operand: bool,
-    },
+    /// A call as it was written.
+    Mention(Site),
     /// Part of another rule's empty derivation.
     Inlined,
 }
 
+/// What the levels need to know of a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Site {
+    pub operand: Operand,
+    /// That of the rule's alternative which it stands in.
+    pub level: usize,
+    /// See [`super::levels::ranked_tail`].
+    pub tail_level: Option<(RuleId, usize)>,
+    /// See [`super::levels::dangling_operands`].
+    pub dangles: bool,
+}
+
 impl Priority {
     pub fn is_marked(&self) -> bool {
-        matches!(self, Priority::Prefer | Priority::Greedy(_))
+        matches!(self, Priority::Guarded | Priority::Prefer | Priority::Greedy(..))
+    }
+
+    fn order(&self) -> u8 {
+        match self {
+            Priority::Guarded | Priority::Greedy(_, Some(_)) => 0,
+            Priority::Prefer | Priority::Greedy(_, None) => 1,
+            Priority::Plain | Priority::GoOn => 2,
+            Priority::Exit => 3,
+            Priority::Reluctant => 4,
+        }
+    }
+
+    /// How it wins over a sibling that comes later in that order.
+    fn strength_over(&self, later: &Priority) -> Option<Strength> {
+        match (self, later) {
+            _ if self.is_marked() => Some(Strength::Strong),
+            (Priority::GoOn, Priority::Exit) | (Priority::Exit, Priority::Reluctant) => Some(Strength::Weak),
+            _ => None,
+        }
     }
 }
 
 impl Link {
-    pub fn new(
-        step: Step,
-        target: Option<(StateId, Vec<Term>)>,
-        (alternative, location): (AlternativeId, Location),
-    ) -> Self {
-        let (max_floor, unless, outranks) = (Floor::MAX, TokenSet::default(), Vec::new());
-        let edge = Edge { max_floor, unless, outranks, step, target, alternative, location };
-        Self { edge, priority: Priority::Plain, role: Role::Plain }
+    pub fn new(step: Step, target: Option<(StateId, Vec<Term>)>, site: (AlternativeId, Location)) -> Self {
+        let edge = Edge::new(step, target, site);
+        Self { edge, priority: Priority::Plain, role: Role::Plain, operator: None, operand: None }
     }
 
     /// A link that only leads to `state`, and that messages take for this one.
     pub fn pass(&self, state: StateId, terms: Vec<Term>) -> Self {
-        Self::new(Step::Pass, Some((state, terms)), (self.edge.alternative, self.edge.location))
+        self.beside(Step::Pass, state, terms)
+    }
+
+    /// The same with a step.
+    pub fn beside(&self, step: Step, state: StateId, terms: Vec<Term>) -> Self {
+        Self::new(step, Some((state, terms)), (self.edge.alternative, self.edge.location))
     }
 
     pub fn callee(&self) -> Option<FunctionId> {
@@ -135,8 +162,8 @@ impl Place {
         let mut committed = TokenSet::default();
         let mut greedy = Vec::new();
         for link in &self.links {
-            greedy.push(matches!(link.priority, Priority::Greedy(_)).then(|| committed.clone()));
-            if let Priority::Greedy(tokens) = &link.priority {
+            greedy.push(matches!(link.priority, Priority::Greedy(_, None)).then(|| committed.clone()));
+            if let Priority::Greedy(tokens, None) = &link.priority {
                 committed.add(tokens);
             }
         }
@@ -145,6 +172,10 @@ impl Place {
 }
 
 impl Draft {
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.places.values().flat_map(|place| &place.links)
+    }
+
     /// The places that `is_goal` holds for a link of, and those that lead to one along `graph`.
     pub fn leading_to(
         &self,
@@ -175,24 +206,31 @@ impl Draft {
         }
     }
 
-    fn finish(self, ambiguity: Ambiguity) -> Function {
-        let states = self.places.into_iter().map(|place| place.finish(self.floors, ambiguity)).collect();
-        Function { name: self.name, rule: self.rule, floors: self.floors, states }
+    fn finish(self) -> Function {
+        let states = self.places.into_iter().map(|place| place.finish(self.floors)).collect();
+        Function {
+            name: self.name,
+            rule: self.rule,
+            floors: self.floors,
+            has_operators: self.has_operators,
+            states,
+        }
     }
 }
 
 impl Place {
-    fn finish(mut self, floors: usize, ambiguity: Ambiguity) -> State {
+    fn finish(mut self, floors: usize) -> State {
         if self.links.len() > 1 {
-            self.links.order_by(|link| !link.priority.is_marked());
-            let (count, closed) = (self.links.len(), self.closed_tokens());
-            let exit = self.links.iter().position(|link| link.priority == Priority::Exit);
-            for (index, (link, closed)) in self.links.iter_mut().zip(closed).enumerate() {
+            self.links.order_by(|link| link.priority.order());
+            for (index, closed) in self.closed_tokens().into_iter().enumerate() {
+                let (link, later) =
+                    self.links[index..].split_first_mut().expect("there is a set for each link");
                 link.edge.unless.add(&closed);
-                if link.priority.is_marked() || ambiguity == Ambiguity::First {
-                    link.edge.outranks.extend(index + 1..count);
-                } else if link.priority == Priority::GoOn {
-                    link.edge.outranks.extend(exit);
+                if link.priority != Priority::Plain {
+                    let beaten = |(other, index): (&Link, usize)| {
+                        Some((index, link.priority.strength_over(&other.priority)?))
+                    };
+                    link.edge.outranks = later.iter().zip(index + 1..).filter_map(beaten).collect();
                 }
             }
         }
@@ -217,8 +255,25 @@ impl<'a> Drafts<'a> {
 
     /// A place with no links, which is a copy of no other.
     pub fn new_place(&mut self, registers: usize) -> Place {
-        self.origins += 1;
-        Place { registers, origin: self.origins, links: Vec::new() }
+        Place { registers, origin: self.new_origins(1), links: Vec::new() }
+    }
+
+    /// The first of `count` unused origins.
+    pub fn new_origins(&mut self, count: usize) -> u32 {
+        let first = self.origins;
+        self.origins = first.saturating_add(count.try_into().unwrap_or(u32::MAX));
+        first
+    }
+
+    /// Puts `step` after the only link of `state`.
+    pub fn insert_after(&mut self, function: FunctionId, state: StateId, step: Step) {
+        let link = &self.all[function].places[state].links[0];
+        let Some((next, terms)) = &link.edge.target else { return };
+        let (registers, link) = (terms.len(), link.beside(step, *next, Term::registers(terms.len())));
+        let place = Place { links: vec![link], ..self.new_place(registers) };
+        let places = &mut self.all[function].places;
+        let between = places.push(place);
+        places[state].links[0].edge.target.iter_mut().for_each(|(next, _)| *next = between);
     }
 
     /// Counts `states` that are made for `rule` against the budget.
@@ -274,10 +329,50 @@ impl<'a> Drafts<'a> {
         })
     }
 
-    pub fn finish(self) -> Machine {
-        let ambiguity = self.grammar.options.ambiguity;
+    /// Equal for the functions that are left-recursive together.
+    pub fn cycle_of(&self) -> IdVec<FunctionId, Option<usize>> {
+        let mut cycle_of = self.all.map(|_| None);
+        for (index, members) in graph::cycles(&self.leading_calls()).into_iter().enumerate() {
+            members.into_iter().for_each(|member| cycle_of[member] = Some(index));
+        }
+        cycle_of
+    }
+
+    /// Makes the siblings of a greedy link with a guard ask for that guard to fail, before its tokens.
+    fn yield_to_greedy_guards(&mut self, function: FunctionId, state: StateId) {
+        let Place { registers, links, .. } = &self.all[function].places[state];
+        let greedy = links.iter().enumerate().filter_map(|(index, link)| match &link.priority {
+            Priority::Greedy(tokens, Some(guard)) => Some((index, tokens.clone(), *guard)),
+            _ => None,
+        });
+        let (registers, count) = (*registers, links.len());
+        for (winner, tokens, guard) in Vec::from_iter(greedy) {
+            let others = TokenSet::from_iter(self.grammar.tokens.ids()).without(&tokens);
+            for index in 0..count {
+                let link = self.all[function].places[state].links[index].clone();
+                if index <= winner && matches!(link.priority, Priority::Greedy(_, Some(_))) {
+                    continue;
+                }
+                let (behind, mut gate) = (self.new_place(registers), self.new_place(registers));
+                let places = &mut self.all[function].places;
+                let behind = places.push(Place { links: vec![link.clone()], ..behind });
+                for (step, unless) in [(Step::Pass, &tokens), (Step::Check(Check::Unless(guard)), &others)] {
+                    let mut way = link.beside(step, behind, Term::registers(registers));
+                    way.edge.unless = unless.clone();
+                    gate.links.push(way);
+                }
+                let gate = link.pass(places.push(gate), Term::registers(registers));
+                places[state].links[index] = Link { priority: link.priority, ..gate };
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Machine {
+        for function in self.all.ids() {
+            self.all[function].places.ids().for_each(|state| self.yield_to_greedy_guards(function, state));
+        }
         Machine {
-            functions: self.all.into_iter().map(|draft| draft.finish(ambiguity)).collect(),
+            functions: self.all.into_iter().map(Draft::finish).collect(),
             entries: self.grammar.public_rules().map(|rule| (rule, Self::function_of(rule))).collect(),
         }
     }

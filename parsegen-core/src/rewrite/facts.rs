@@ -6,7 +6,7 @@ use super::tidy::calls;
 use crate::grammar::{FirstSets, TokenId, TokenSet};
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec};
-use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
+use crate::machine::{Check, Claim, Edge, Function, FunctionId, Machine, StateId, Step};
 use crate::ordered::Set;
 
 /// In a set of first tokens, says that there may be none. No grammar mentions this token.
@@ -23,7 +23,7 @@ pub struct Facts {
     pub height: IdVec<FunctionId, usize>,
     /// How many tokens a function consumes, if always the same.
     pub length: IdVec<FunctionId, Option<usize>>,
-    has_leading_guard: IdVec<FunctionId, bool>,
+    has_leading_mark: IdVec<FunctionId, bool>,
 }
 
 impl Facts {
@@ -37,12 +37,12 @@ impl Facts {
             bottom_up: Vec::new(),
             height: functions.map(|_| 0),
             length: functions.map(|_| None),
-            has_leading_guard: functions.map(|_| false),
+            has_leading_mark: functions.map(|_| false),
         };
         graph::fixpoint(&callees, |id| {
             let is_new = !facts.is_nullable[id]
                 && sets.nullable[functions[id].rule]
-                && facts.leading_steps(&functions[id]).iter().any(|step| matches!(step, Step::Return(_)));
+                && facts.leading_edges(&functions[id]).iter().any(|edge| edge.target.is_none());
             facts.is_nullable[id] |= is_new;
             is_new
         });
@@ -51,24 +51,25 @@ impl Facts {
             facts.refresh(machine, id);
         }
         let leading: Graph<FunctionId> = functions.map(|function| {
-            let callee = |step: &Step| if let Step::Call(callee, _) = *step { Some(callee) } else { None };
-            facts.leading_steps(function).into_iter().filter_map(callee).collect()
+            let callee =
+                |edge: &Edge| if let Step::Call(callee, _) = edge.step { Some(callee) } else { None };
+            facts.leading_edges(function).into_iter().filter_map(callee).collect()
         });
         facts.bottom_up = graph::components(&leading).concat();
         for (height, id) in facts.bottom_up.clone().into_iter().enumerate() {
             facts.height[id] = height;
-            facts.has_leading_guard[id] =
-                facts.leading_steps(&functions[id]).into_iter().any(|step| facts.starts_with_guard(step));
+            facts.has_leading_mark[id] =
+                facts.leading_edges(&functions[id]).into_iter().any(|edge| facts.starts_with_mark(edge));
         }
         facts
     }
 
-    /// Whether `step` can run a guard before it consumes a token.
-    pub fn starts_with_guard(&self, step: &Step) -> bool {
-        match step {
-            Step::Guard(_) => true,
-            Step::Call(callee, _) => self.has_leading_guard[*callee],
-            _ => false,
+    /// Whether `edge` can run a guard before its first token, or claim that token.
+    pub fn starts_with_mark(&self, edge: &Edge) -> bool {
+        match edge.step {
+            Step::Check(Check::Guard(_)) => true,
+            Step::Call(callee, _) if self.has_leading_mark[callee] => true,
+            _ => edge.claim != Claim::No,
         }
     }
 
@@ -88,7 +89,7 @@ impl Facts {
             Step::Call(callee, _) => _ = tokens.add(&self.first[*callee]),
             Step::End => tokens.insert(TokenId::END),
             Step::Return(_) => tokens.insert(EMPTY),
-            Step::Pass | Step::Guard(_) | Step::Mark(..) => {}
+            Step::Pass | Step::Check(_) | Step::Mark(..) => {}
         }
     }
 
@@ -114,18 +115,18 @@ impl Facts {
         self.first_at[function] = first;
     }
 
-    /// The steps that `function` can take up to its first token.
-    fn leading_steps<'a>(&self, function: &'a Function) -> Vec<&'a Step> {
-        let (mut steps, mut seen, mut work) = (Vec::new(), Set::new(), vec![StateId::START]);
+    /// The edges that `function` can take up to its first token.
+    fn leading_edges<'a>(&self, function: &'a Function) -> Vec<&'a Edge> {
+        let (mut edges, mut seen, mut work) = (Vec::new(), Set::new(), vec![StateId::START]);
         while let Some(state) = work.pop() {
             for edge in &function.states[state].edges {
-                steps.push(&edge.step);
+                edges.push(edge);
                 if self.can_vanish(&edge.step) {
                     work.extend(edge.next().filter(|&next| seen.insert(next)));
                 }
             }
         }
-        steps
+        edges
     }
 
     fn fixed_length(&self, function: &Function) -> Option<usize> {

@@ -20,14 +20,10 @@ use crate::ordered::Map;
 const MAX_EMPTY_DEPTH: usize = 64;
 
 pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
-    let cycles = graph::cycles(&drafts.leading_calls());
-    let mut cycle_of = drafts.all.map(|_| None);
-    for (index, members) in cycles.iter().enumerate() {
-        members.iter().for_each(|&member| cycle_of[member] = Some(index));
-    }
+    let cycle_of = drafts.cycle_of();
     let mut splitter = Splitter { drafts, nonempty: Map::new(), unbuilt: Vec::new() };
     let mut finished = Vec::new();
-    for member in cycles.into_iter().flatten() {
+    for member in cycle_of.ids().filter(|&function| cycle_of[function].is_some()) {
         let draft = &splitter.drafts.all[member];
         let recurs = |link: &Link| link.callee().is_some_and(|callee| cycle_of[callee] == cycle_of[member]);
         let before_recursion = draft.leading_to(&splitter.drafts.silent_graph(draft), recurs);

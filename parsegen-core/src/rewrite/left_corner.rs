@@ -13,11 +13,12 @@
 use super::TooLarge;
 use super::draft::{Draft, Drafts, Link, Place, Priority, Role};
 use super::hidden::with_result;
+use super::levels::{self, Entry, OperandId, Stance};
 use crate::diagnostic::{self, Diagnostic};
 use crate::grammar::Grammar;
 use crate::graph;
 use crate::id::{Id, IdVec};
-use crate::machine::{Constructor, FunctionId, Marker, StateId, Step, Term};
+use crate::machine::{Check, Constructor, FunctionId, Marker, StateId, Step, Term};
 use crate::ordered::{Map, Set, Sort};
 
 // What a goal's function holds when a member is done. Only the first is held throughout.
@@ -28,7 +29,7 @@ const START: Term = Term::Register(1);
 const VALUE: Term = Term::Register(2);
 
 /// Rewrites the members that the parser calls, and gives an error for all code that stands before a corner.
-pub fn transform(drafts: &mut Drafts) -> Result<Vec<Diagnostic>, TooLarge> {
+pub fn transform(drafts: &mut Drafts, levels: &levels::Table) -> Result<Vec<Diagnostic>, TooLarge> {
     let (mut cycle_of, mut cycles, mut misplaced) = (drafts.all.map(|_| None), Vec::new(), Vec::new());
     for members in graph::cycles(&drafts.leading_calls()) {
         members.iter().for_each(|&member| cycle_of[member] = Some(cycles.len()));
@@ -39,19 +40,37 @@ pub fn transform(drafts: &mut Drafts) -> Result<Vec<Diagnostic>, TooLarge> {
     misplaced.order_by(|error| error.location);
     misplaced.dedup_by_key(|error| error.location);
 
-    let mut is_called = drafts.all.map(|_| false);
+    let (mut is_called, mut variants) = (Set::new(), Map::new());
     let mut work = Vec::from_iter(drafts.grammar.public_rules().map(Drafts::function_of));
+    let cycle_of = |function| cycle_of.get(function).copied().flatten().map(|cycle: usize| &cycles[cycle]);
     while let Some(function) = work.pop() {
-        if std::mem::replace(&mut is_called[function], true) {
+        if !is_called.insert(function) {
             continue;
         }
-        if let Some(cycle) = cycle_of[function] {
-            drafts.all[function] = Goal::build(drafts, &cycles[cycle], function)?;
+        if let Some(cycle) = cycle_of(function) {
+            drafts.all[function] = Goal::build(drafts, cycle, function, levels, None)?;
         }
-        let draft = &drafts.all[function];
-        let reached = graph::reachable(&draft.graph(|_| true), [StateId::START]);
-        let places = draft.places.iter().filter(|&(state, _)| reached[state]);
-        work.extend(places.flat_map(|(_, place)| &place.links).filter_map(Link::callee));
+        let reached = graph::reachable(&drafts.all[function].graph(|_| true), [StateId::START]);
+        for state in reached.ids().filter(|&state| reached[state]) {
+            for index in 0..drafts.all[function].places[state].links.len() {
+                let link = &drafts.all[function].places[state].links[index];
+                let Some(mut callee) = link.callee() else { continue };
+                let mut floor = 0;
+                match (link.operand.map(|operand| levels.entries[&operand]), cycle_of(callee)) {
+                    (Some(Entry::Floor(own)), _) => floor = own,
+                    (Some(Entry::Variant(operand)), Some(cycle)) => {
+                        if !variants.contains_key(&(callee, operand)) {
+                            let variant = Goal::build(drafts, cycle, callee, levels, Some(operand))?;
+                            variants.insert((callee, operand), drafts.all.push(variant));
+                        }
+                        callee = variants[&(callee, operand)];
+                    }
+                    _ => {}
+                }
+                drafts.all[function].places[state].links[index].edge.step = Step::Call(callee, floor);
+                work.push(callee);
+            }
+        }
     }
     Ok(misplaced)
 }
@@ -60,9 +79,14 @@ struct Cycle {
     /// Their drafts, without the corners.
     members: Map<FunctionId, Draft>,
     corners: Vec<Corner>,
+    /// The first of the origins of the places where a member is done: one for each goal and member, so that a
+    /// goal's variants have copies of its loops.
+    done_origins: u32,
 }
 
 struct Corner {
+    /// That of the places on its way, in every goal.
+    origin: u32,
     /// The member it stands in.
     owner: FunctionId,
     /// Which link of the owner's start it lies behind.
@@ -77,9 +101,11 @@ struct Corner {
 
 impl Cycle {
     fn new(drafts: &mut Drafts, members: Set<FunctionId>) -> Result<Self, TooLarge> {
-        let mut cycle = Self { members: Map::new(), corners: Vec::new() };
+        drafts.spend(members.len(), drafts.all[members[0]].rule)?;
+        let done_origins = drafts.new_origins(members.len().pow(2));
+        let mut cycle = Self { members: Map::new(), corners: Vec::new(), done_origins };
         let corner_callee = |link: &Link| link.callee().filter(|callee| members.contains(callee));
-        let is_silent = |link: &Link| !matches!(link.edge.step, Step::Token(_) | Step::Call(..));
+        let is_silent = |link: &Link| !link.edge.step.may_consume();
         for &owner in &members {
             let mut draft = drafts.all[owner].clone();
             let before_corner =
@@ -95,7 +121,16 @@ impl Cycle {
                         (branch.unwrap_or(index), skips_preferred || has_preferred);
                     if let Some(callee) = corner_callee(link) {
                         let (path, call) = (path.clone(), link.clone());
-                        cycle.corners.push(Corner { owner, branch, path, skips_preferred, call, callee });
+                        let origin = drafts.new_origins(1);
+                        cycle.corners.push(Corner {
+                            origin,
+                            owner,
+                            branch,
+                            path,
+                            skips_preferred,
+                            call,
+                            callee,
+                        });
                         forks.insert(state);
                     } else if let Some(next) =
                         link.edge.next().filter(|&next| is_silent(link) && before_corner[next])
@@ -114,7 +149,7 @@ impl Cycle {
                 let links = &mut draft.places[state].links;
                 links.retain(|link| corner_callee(link).is_none());
                 // A greedy mark's tokens are those of the corner, with which every seed starts.
-                for link in links.iter_mut().filter(|link| is_silent(link) && link.priority.is_marked()) {
+                for link in links.iter_mut().filter(|link| matches!(link.priority, Priority::Greedy(..))) {
                     if link.edge.next().is_some_and(|next| before_corner[next]) {
                         link.priority = Priority::Prefer;
                     }
@@ -151,7 +186,10 @@ impl Corner {
         let rule = &grammar.rules[grammar.alternatives[self.call.edge.alternative].rule];
         let error = |link: &Link| {
             let (what, code) = match link.edge.step {
-                Step::Guard(alternative) => ("guard", grammar.alternatives[alternative].guard.as_ref()?),
+                Step::Check(Check::Guard(alternative)) => {
+                    let guard = grammar.alternatives[alternative].guard.as_ref();
+                    ("guard", guard.filter(|guard| guard.uses.next || guard.uses.state)?)
+                }
                 Step::Mark(Marker::Node(alternative) | Marker::GroupAction(alternative), _) => {
                     ("action", &grammar.alternatives[alternative].action.as_ref()?.block)
                 }
@@ -171,6 +209,9 @@ impl Corner {
 /// The function of one member, being built.
 struct Goal<'a, 'b> {
     drafts: &'b mut Drafts<'a>,
+    levels: &'b levels::Table,
+    /// The operand that it is a variant for.
+    operand: Option<OperandId>,
     draft: Draft,
     /// Where the copy of each member's places begins.
     offsets: Map<FunctionId, usize>,
@@ -179,14 +220,25 @@ struct Goal<'a, 'b> {
 }
 
 impl<'a, 'b> Goal<'a, 'b> {
-    fn build(drafts: &'b mut Drafts<'a>, cycle: &Cycle, goal: FunctionId) -> Result<Draft, TooLarge> {
+    fn build(
+        drafts: &'b mut Drafts<'a>,
+        cycle: &Cycle,
+        goal: FunctionId,
+        levels: &'b levels::Table,
+        operand: Option<OperandId>,
+    ) -> Result<Draft, TooLarge> {
         let written = &cycle.members[&goal];
         let places = IdVec::from_iter([drafts.new_place(0)]);
-        let draft = Draft { name: written.name.clone(), places, ..*written };
-        let mut built = Self { drafts, draft, offsets: Map::new(), done: Map::new() };
-        for (&member, draft) in &cycle.members {
+        let draft = match operand {
+            Some(_) => Draft { name: format!("{}_operand", written.name), floors: 1, places, ..*written },
+            None => Draft { name: written.name.clone(), places, ..*written },
+        };
+        let mut built = Self { drafts, levels, operand, draft, offsets: Map::new(), done: Map::new() };
+        let earlier_goals = cycle.members.keys().take_while(|&&member| member != goal).count();
+        let origins = cycle.done_origins + (earlier_goals * cycle.members.len()) as u32..;
+        for ((&member, draft), origin) in cycle.members.iter().zip(origins) {
             built.drafts.spend(draft.places.len(), written.rule)?;
-            built.copy_member(member, draft);
+            built.copy_member(member, draft, origin);
         }
         let branches = cycle.branches_from(goal);
         branches.iter().for_each(|&branch| built.add_seed(branch));
@@ -194,6 +246,7 @@ impl<'a, 'b> Goal<'a, 'b> {
         let mut corners = Vec::from_iter(&cycle.corners);
         corners.order_by(|corner| rank[&(corner.owner, corner.branch)]);
         let mut entrances = Vec::new();
+        corners.retain(|corner| built.stance(corner) != Some(Stance::Refuse));
         for corner in corners {
             built.drafts.spend(corner.path.len(), written.rule)?;
             entrances.push((built.done[&corner.callee], built.replay(corner)));
@@ -207,10 +260,10 @@ impl<'a, 'b> Goal<'a, 'b> {
         Ok(built.draft)
     }
 
-    fn copy_member(&mut self, member: FunctionId, written: &Draft) {
+    fn copy_member(&mut self, member: FunctionId, written: &Draft, origin: u32) {
         let has_value = self.drafts.grammar.rules[written.rule].value_type.is_some();
         let held = 2 + usize::from(has_value);
-        let done = self.draft.places.push(self.drafts.new_place(held));
+        let done = self.add_place(held, origin);
         let offset = self.draft.places.len();
         self.done.insert(member, done);
         self.offsets.insert(member, offset);
@@ -224,6 +277,10 @@ impl<'a, 'b> Goal<'a, 'b> {
         }
     }
 
+    fn add_place(&mut self, registers: usize, origin: u32) -> StateId {
+        self.draft.places.push(Place { registers, origin, links: Vec::new() })
+    }
+
     fn add_seed(&mut self, (member, branch): (FunctionId, usize)) {
         let mut link = self.draft.places[StateId::new(self.offsets[&member])].links[branch].clone();
         link.edge.terms_mut().for_each(|term| term.substitute(&[Term::End]));
@@ -233,11 +290,16 @@ impl<'a, 'b> Goal<'a, 'b> {
     /// Adds what was skipped in front of `corner`, and gives the way there from where its callee is done.
     fn replay(&mut self, corner: &Corner) -> Link {
         let held = self.draft.places[self.done[&corner.callee]].registers;
-        let mut at = self.draft.places.push(self.drafts.new_place(held));
+        let mut at = self.add_place(held, corner.origin);
         let entrance = self.entrance(corner, corner.path[0].pass(at, Term::registers(held)));
+        if let Some(&bans) = corner.call.operator.and_then(|operator| self.levels.bans.get(&operator)) {
+            let next = self.add_place(held, corner.origin);
+            let check = entrance.beside(Step::Check(Check::Unbanned(bans)), next, Term::registers(held));
+            self.draft.places[std::mem::replace(&mut at, next)].links.push(check);
+        }
         for link in &corner.path {
             let registers = held + link.edge.target.as_ref().map_or(0, |(_, terms)| terms.len());
-            let next = self.draft.places.push(self.drafts.new_place(registers));
+            let next = self.add_place(registers, corner.origin);
             self.draft.places[at].links.push(delayed(link.raised(held, |_| next)));
             at = next;
         }
@@ -250,22 +312,25 @@ impl<'a, 'b> Goal<'a, 'b> {
         entrance
     }
 
+    fn stance(&self, corner: &Corner) -> Option<Stance> {
+        Some(self.levels.stance(self.drafts.grammar, self.operand, corner.call.operator?))
+    }
+
     /// `link`, with the marks and the level of `corner`. A greedy mark's tokens are left to be filled in.
     fn entrance(&self, corner: &Corner, mut link: Link) -> Link {
-        if let Role::Operator { rule, max_floor } = corner.call.role {
-            (link.role, link.priority) = (corner.call.role, Priority::GoOn);
-            if rule == self.draft.rule {
-                link.edge.max_floor = max_floor;
-            }
-        } else if corner.skips_preferred {
+        let own = corner.call.operator.filter(|&operator| self.levels.host_of(operator) == self.draft.rule);
+        if let (Some(&floor), None) = (own.and_then(|own| self.levels.max_floors.get(&own)), self.operand) {
+            link.edge.max_floor = floor;
+        }
+        let marked = corner.path.iter().find(|link| link.priority.is_marked() && link.role != Role::Inlined);
+        link.priority = match (self.stance(corner), marked) {
+            (Some(Stance::Leave), _) => Priority::Reluctant,
+            (_, Some(marked)) => marked.priority.clone(),
+            (Some(Stance::Take), _) => Priority::GoOn,
             // The innermost loop goes on, which leaves the preferred option to the outermost round.
-            link.priority = Priority::GoOn;
-        }
-        if let Some(marked) =
-            corner.path.iter().find(|link| link.priority.is_marked() && link.role != Role::Inlined)
-        {
-            link.priority = marked.priority.clone();
-        }
+            _ if corner.skips_preferred => Priority::GoOn,
+            _ => Priority::Plain,
+        };
         link
     }
 
@@ -274,46 +339,39 @@ impl<'a, 'b> Goal<'a, 'b> {
         for &done in self.done.values() {
             for index in 0..self.draft.places[done].links.len() {
                 let link = &self.draft.places[done].links[index];
-                if let (Priority::Greedy(_), Some(next)) = (&link.priority, link.edge.next()) {
+                if let (&Priority::Greedy(_, guard), Some(next)) = (&link.priority, link.edge.next()) {
                     let tokens = self.drafts.first_tokens(&self.draft, next);
-                    self.draft.places[done].links[index].priority = Priority::Greedy(tokens);
+                    self.draft.places[done].links[index].priority = Priority::Greedy(tokens, guard);
                 }
             }
         }
     }
 
-    /// Adds the way out. It yields to every marked corner that can come next, also through unit rules.
+    /// Adds the way out. It also yields to the operators and marked corners that come after a unit rule.
     fn add_exit(&mut self, goal: FunctionId, written: &Draft) {
         let done = self.done[&goal];
-        let mut returns =
-            written.places.values().flat_map(|place| &place.links).filter(|link| link.edge.target.is_none());
-        let exit = returns.next().expect("every function returns");
+        let exit = written.links().find(|link| link.edge.target.is_none()).expect("every function returns");
         let mut exit = Link { priority: Priority::Exit, ..exit.raised(1, |next| next) };
-        let (silent, loops) = (self.drafts.silent_graph(&self.draft), Vec::from_iter(self.done.values()));
-        let is_marked =
-            |&&state: &&StateId| self.draft.places[state].links.iter().any(|link| link.priority.is_marked());
-        let marked =
-            Vec::from_iter(loops.into_iter().filter(|state| **state != done && is_marked(state)).copied());
-        let reached = graph::reachable(&silent, [done]);
-        for link in
-            marked.iter().filter(|&&state| reached[state]).flat_map(|&state| &self.draft.places[state].links)
-        {
-            if let Priority::Greedy(tokens) = &link.priority {
-                exit.edge.unless.add(tokens);
+        let loops = Set::from_iter(self.done.values().copied().filter(|&state| state != done));
+        let silent =
+            self.draft.graph(|link| link.priority == Priority::Plain && self.drafts.can_vanish(link));
+        for index in 0..self.draft.places[done].links.len() {
+            let link = &self.draft.places[done].links[index];
+            let reached = graph::reachable(&silent, link.edge.next());
+            let later =
+                loops.iter().filter(|&&state| reached[state]).flat_map(|&it| &self.draft.places[it].links);
+            let mut goes_on = false;
+            for later in later {
+                goes_on |= matches!(later.priority, Priority::GoOn | Priority::Guarded | Priority::Prefer);
+                if let Priority::Greedy(tokens, None) = &later.priority {
+                    exit.edge.unless.add(tokens);
+                }
+            }
+            if goes_on && link.priority == Priority::Plain {
+                self.draft.places[done].links[index].priority = Priority::GoOn;
             }
         }
-        let prefers = |&state: &StateId| {
-            self.draft.places[state].links.iter().any(|link| link.priority == Priority::Prefer)
-        };
-        let before_preferred =
-            graph::reachable(&graph::reversed(&silent), marked.into_iter().filter(prefers));
-        let links = &mut self.draft.places[done].links;
-        for link in links.iter_mut().filter(|link| link.priority == Priority::Plain) {
-            if link.edge.next().is_some_and(|next| before_preferred[next]) {
-                link.priority = Priority::GoOn;
-            }
-        }
-        links.push(exit);
+        self.draft.places[done].links.push(exit);
     }
 }
 

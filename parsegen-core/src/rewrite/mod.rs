@@ -11,13 +11,13 @@ mod factor;
 mod facts;
 mod hidden;
 mod left_corner;
+mod levels;
 mod lower;
-mod nonassoc;
 mod notation;
-mod precedence;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod units;
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::grammar::{FirstSets, Grammar, RuleId};
@@ -68,14 +68,13 @@ fn without_left_recursion(
     mut drafts: Drafts,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Machine>, TooLarge> {
-    precedence::specialize(&mut drafts)?;
+    let levels = levels::specialize(&mut drafts)?;
+    units::pass_marks_on(&mut drafts)?;
     hidden::expose(&mut drafts)?;
-    let follow = nonassoc::follow_sets(&drafts);
-    let misplaced = left_corner::transform(&mut drafts)?;
+    let misplaced = left_corner::transform(&mut drafts, &levels)?;
     if !misplaced.is_empty() {
         diagnostics.extend(misplaced);
         return Ok(None);
     }
-    nonassoc::forbid_chains(&mut drafts, &follow, diagnostics);
     Ok(Some(drafts.finish()))
 }

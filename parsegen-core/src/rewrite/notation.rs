@@ -4,7 +4,7 @@
 
 use super::tidy::unique_name;
 use crate::grammar::{Ambiguity, Grammar, TokenSet};
-use crate::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
+use crate::machine::{Check, Edge, Function, FunctionId, Machine, StateId, Step};
 use crate::ordered::{Map, Set, Sort};
 
 /// A longer rule has each alternative on a line of its own.
@@ -118,6 +118,11 @@ impl<'a> Printer<'a> {
                     self.tokens(&edge.unless).replace("*/", "*\\x2f").replace("/*", "/\\x2a")
                 ));
             }
+            match edge.step {
+                Step::Check(Check::Unless(_)) => words.push("/* if the greedy guard fails */".to_owned()),
+                Step::Check(Check::Unbanned(_)) => words.push("/* unless chained */".to_owned()),
+                _ => {}
+            }
             let symbol = self.symbol(&edge.step);
             is_empty &= symbol.is_none();
             words.extend(symbol);
@@ -140,10 +145,10 @@ impl<'a> Printer<'a> {
             Step::Call(callee, floor) => {
                 format!("{} /* at floor {floor} */", rule_name(&self.machine.functions[*callee].name))
             }
-            Step::Guard(alternative) => {
+            Step::Check(Check::Guard(alternative)) => {
                 format!("if {}", self.grammar.alternatives[*alternative].guard.as_ref()?.tokens)
             }
-            Step::Pass | Step::Mark(..) | Step::Return(_) => return None,
+            Step::Pass | Step::Check(_) | Step::Mark(..) | Step::Return(_) => return None,
         })
     }
 
@@ -162,7 +167,7 @@ fn rule_name(name: &str) -> String {
 
 /// Whether a state with these edges only leads on.
 fn is_invisible(edges: &[Edge]) -> bool {
-    matches!(edges, [Edge { step: Step::Pass | Step::Mark(..), unless, .. }] if unless.is_empty())
+    matches!(edges, [Edge { step: Step::Pass | Step::Check(Check::Ban(_)) | Step::Mark(..), unless, .. }] if unless.is_empty())
 }
 
 fn next_visible(function: &Function, mut state: StateId) -> StateId {

@@ -146,7 +146,7 @@ fn spans_start_where_the_recursion_does() {
 #[test]
 fn code_before_recursion_is_refused() {
     check("", r#"s ::= o s "q" | "z"; o ::= "p" | => { empty };"#, expect!["code-before-recursion"]);
-    check("", r#"s ::= if { holds } s "q" | "z";"#, expect!["code-before-recursion"]);
+    check("", r#"s ::= if { holds(next) } s "q" | "z";"#, expect!["code-before-recursion"]);
     check(
         "",
         r#"s ::= o s "q" | "z"; o ::= "p" => { full } | ε;"#,
@@ -172,13 +172,13 @@ fn levels_become_floors() {
         "",
         text,
         expect![[r#"
-        pub e ::= "n" e_tail | "-" e /* at floor 2 */ e_tail | "!" e e_tail;
-        e_tail
-          ::= #[prefer] "^" e /* at floor 2 */ e_tail
-            | /* up to floor 1 */ #[prefer] "+" e /* at floor 2 */ e_tail
-            | /* up to floor 0 */ #[prefer] "<" e /* at floor 1 */ /* not before ("^" | "+" | "<") */ e_tail
-            | ε;
-    "#]],
+            pub e ::= "n" e_tail | "-" e /* at floor 2 */ e_tail | "!" e e_tail;
+            e_tail
+              ::= #[prefer] /* unless chained */ "^" e /* at floor 2 */ e_tail
+                | /* up to floor 1 */ #[prefer] /* unless chained */ "+" e /* at floor 2 */ e_tail
+                | /* up to floor 0 */ #[prefer] /* unless chained */ "<" e /* at floor 1 */ e_tail
+                | ε;
+        "#]],
     );
     let inputs = ["n^n^n", "-n^-n+n", "n+!n+n", "n<n<n", "n<n+n<n", "n<!n<n"];
     check_parses(

@@ -85,7 +85,7 @@ fn absorb_steps(function: &mut Function) {
                 if let Step::Token(tokens) = &second.step {
                     first.unless = first.unless.intersection(tokens);
                 }
-                (first.step, first.target) = (second.step, second.target);
+                (first.step, first.claim, first.target) = (second.step, second.claim, second.target);
                 if !is_decision {
                     (first.alternative, first.location) = (second.alternative, second.location);
                 }

@@ -1,15 +1,19 @@
-//! Puts random grammars through the macro and rustc, in one crate, and compares its output with the plan's.
+//! Puts random grammars through rustc, in one crate, and compares its output with the plan's.
 
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::agree::{self, Class, FIRST_WINS};
-use crate::generate;
+use parsegen_core::emit::{self, Form};
+use parsegen_core::thresholds::Thresholds;
+use parsegen_core::{pipeline, read};
+
+use crate::agree::{Class, FIRST_WINS};
 use crate::model::{ActionText, SYMBOLIC};
 use crate::oracle::Oracle;
-use crate::subject::{Outcome, Subject};
+use crate::subject::{Judgement, Outcome, Subject};
+use crate::{generate, letters, operators};
 
 const REAL: ActionText = |number, labels| {
     let arguments = Vec::from_iter(labels.iter().map(|label| format!("&{label}")));
@@ -18,28 +22,33 @@ const REAL: ActionText = |number, labels| {
 
 /// Compiles the first `count` models of `seeds` that are not refused.
 pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
-    let models = seeds.map(|seed| (seed, generate::model(seed, if seed % 4 == 0 { 0.4 } else { 0.0 })));
-    let checked = models.map(|(seed, model)| (seed, agree::check(&model), model));
+    let model = |seed| match seed % 8 {
+        0 => generate::model(seed, 0.4),
+        1..3 => generate::model(seed, 0.0),
+        _ => operators::model(seed),
+    };
+    let checked = seeds.map(|seed| (seed, crate::settle(seed, model(seed)).expect("the plan is right")));
     let (mut modules, mut calls, mut wanted) = (String::new(), String::new(), Vec::new());
-    for (seed, class, model) in checked.filter(|&(_, class, _)| class != Class::Refused).take(count) {
+    for (seed, (model, class)) in checked.filter(|(_, (_, class))| *class != Class::Refused).take(count) {
+        let first_wins = if matches!(class, Class::Ambiguous | Class::Misjudged) { FIRST_WINS } else { "" };
         let options =
-            format!("{}{}", model.options(), if class == Class::Ambiguous { FIRST_WINS } else { "" });
-        let text = model.notation(REAL);
-        writeln!(
-            modules,
-            "#[parsegen::grammar(state = Vec<String>, {options})]\nmod g{seed} {{ bnf! {{\n{text}}} }}"
-        )
-        .unwrap();
+            format!("state = Vec<String>, {}{first_wins}", if model.has_tree { "tree, " } else { "" });
+        writeln!(modules, "{}", module(seed, &options, &model.notation(REAL))).unwrap();
 
-        let (oracle, subject) =
-            (Oracle::new(&model), Subject::new(&options, &model.notation(SYMBOLIC)).unwrap());
-        for start in (0..model.rules.len()).filter(|&rule| model.rules[rule].is_public) {
+        let (Judgement::Unambiguous(subject) | Judgement::NotProven(subject)) =
+            Subject::judge(&options, &model.notation(SYMBOLIC), 0)
+        else {
+            unreachable!("it was accepted before")
+        };
+        let oracle = Oracle::new(&model);
+        for start in model.public_rules() {
             let (inputs, parse) = (generate::inputs(&oracle, start), subject.parser(start));
+            let texts = Vec::from_iter(inputs.iter().map(|input| letters::spell(input).0));
             let tree = match model.has_tree {
                 true => format!("Some(g{seed}::tree::r{start}(input).to_sexpr())"),
                 false => "None".to_owned(),
             };
-            writeln!(calls, "    run(&{inputs:?}, |input, log| g{seed}::r{start}(input, log).map(|value| (value.show(), {tree})));").unwrap();
+            writeln!(calls, "    run(&{texts:?}, |input, log| g{seed}::r{start}(input, log).map(|value| (value.show(), {tree})));").unwrap();
             let case = |input: &String| -> (String, Outcome) {
                 (format!("g{seed}::r{start} on {input:?}"), parse(input))
             };
@@ -51,6 +60,19 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
     for (line, (case, outcome)) in output.lines().zip(wanted) {
         assert_eq!(line, format!("{outcome:?}"), "{case}");
     }
+}
+
+/// The macro has no option for its thresholds, so a parser with low ones is printed here.
+fn module(seed: u64, options: &str, text: &str) -> String {
+    let (lowered, mut reading) = (crate::thresholds(seed), read::from_text(options, text));
+    if lowered == 0 {
+        return format!("#[parsegen::grammar({options})]\nmod g{seed} {{ bnf! {{\n{text}}} }}");
+    }
+    let analysis =
+        pipeline::analyze_with(&reading.grammar, Thresholds::lowered(lowered), &mut reading.diagnostics);
+    let items =
+        emit::parser(&reading.grammar, &reading.sources, &analysis.expect("it was accepted"), &Form::Module);
+    format!("mod g{seed} {{ {items} }}")
 }
 
 /// The output of a program that depends on parsegen.

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, VecDeque};
 
 use fastrand::Rng;
 
-use crate::earley;
-use crate::model::{Alternative, Item, Label, Model, Rule, Symbol, Times};
+use crate::model::{Alternative, Item, Label, Mark, Model, Rule, Symbol, Times};
 use crate::oracle::Oracle;
+use crate::{earley, letters};
 
 /// A model with no mistake but, perhaps, ambiguity. `preferences` is the chance of each `#[prefer]`.
 pub fn model(seed: u64, preferences: f32) -> Model {
@@ -23,12 +23,13 @@ pub fn model(seed: u64, preferences: f32) -> Model {
     std::iter::repeat_with(|| generator.model()).find(is_well_formed).expect("the iterator is endless")
 }
 
-fn is_well_formed(model: &Model) -> bool {
-    let oracle = Oracle::new(model);
+pub fn is_well_formed(model: &Model) -> bool {
+    let oracle = Oracle::without_levels(model);
     let nullable = oracle.deriving(false);
     oracle.deriving(true).len() == oracle.rule_count
         && !oracle.repeated.iter().any(|rule| nullable.contains(rule))
-        && !oracle.has_left_cycle(true)
+        && !oracle.has_cycle()
+        && !(model.has_levels() && (nullable.contains(&oracle.starts[0]) || model.hides_left_recursion()))
 }
 
 /// What varies from one model to the next: two counts, and some chances.
@@ -58,6 +59,7 @@ impl Generator {
             is_public: index == 0 || self.chance(0.15),
             is_typed: self.chance(self.habits.values),
             alternatives: self.alternatives(0),
+            groupings: Vec::new(),
         };
         let rules = indices.map(rule).collect();
         let mut model = Model { rules, has_tree: self.chance(0.7) };
@@ -76,11 +78,8 @@ impl Generator {
                 items.push(self.item(depth, if items.is_empty() { self.habits.leading_rules } else { 0.35 }));
             }
             let action = self.chance(self.habits.values * 0.3).then_some(0);
-            alternatives.push(Alternative {
-                items,
-                is_preferred: self.chance(self.habits.preferences),
-                action,
-            });
+            let is_preferred = self.chance(self.habits.preferences);
+            alternatives.push(Alternative { is_preferred, action, ..Alternative::new(items) });
         }
         alternatives
     }
@@ -88,11 +87,15 @@ impl Generator {
     fn item(&mut self, depth: usize, rules: f32) -> Item {
         let symbol = if depth < 2 && self.chance(self.habits.operators) {
             let (item, times) = (Box::new(self.item(depth + 1, rules)), self.times());
-            Symbol::Repeat { item, times, is_preferred: self.chance(self.habits.preferences) }
+            Symbol::Repeat {
+                item,
+                times,
+                mark: if self.chance(self.habits.preferences) { Mark::Prefer } else { Mark::None },
+            }
         } else if depth < 2 && self.chance(self.habits.operators * [0.4, 1.5][depth]) {
             Symbol::Group(self.alternatives(depth + 1))
         } else if self.chance(rules) {
-            Symbol::Rule(self.random.usize(..self.habits.rules))
+            Symbol::Rule { rule: self.random.usize(..self.habits.rules), is_tighter: false }
         } else {
             Symbol::Token(self.letter())
         };
@@ -123,34 +126,41 @@ pub fn inputs(oracle: &Oracle, start: usize) -> Vec<String> {
     while inputs.len() < 16
         && let Some(prefix) = prefixes.pop_front()
     {
-        let letters = oracle.chart(start, &prefix).expected().into_iter().flatten();
+        let letters = oracle.chart(start, &prefix, None).expected().into_iter().flatten();
         prefixes.extend(letters.map(|letter| format!("{prefix}{}", char::from(letter))));
         inputs.insert(prefix);
     }
-    let sentences: BTreeSet<String> =
-        (0..40).filter_map(|_| sentence(oracle, start, &mut random)).take(20).collect();
+    let plain = Oracle::without_levels(oracle.model);
+    let sentences = (0..200).filter_map(|_| sentence(&plain, start, &mut random));
+    let mut sentences = Vec::from_iter(BTreeSet::from_iter(sentences));
+    random.shuffle(&mut sentences);
+    sentences.truncate(24);
+    let alphabet = Vec::from_iter(sentences.concat().chars().chain(['a']));
     for sentence in sentences {
         let at = random.usize(..=sentence.len());
-        let (letter, resumed) = (random.char('a'..='d'), sentence.len().min(at + random.usize(..2)));
+        let (letter, resumed) =
+            (alphabet[random.usize(..alphabet.len())], sentence.len().min(at + random.usize(..2)));
         inputs.extend([format!("{}{letter}{}", &sentence[..at], &sentence[resumed..]), sentence]);
     }
-    let mut inputs = Vec::from_iter(inputs);
+    let mut inputs = Vec::from_iter(inputs.into_iter().filter(|input| letters::can_be_spelled(input)));
     inputs.sort_by_key(String::len);
     inputs
 }
 
 /// Gives up on a derivation that grows long.
 fn sentence(oracle: &Oracle, start: usize, random: &mut Rng) -> Option<String> {
-    let (mut text, mut pending) = (String::new(), vec![earley::Symbol::Rule(start)]);
+    let (mut text, mut pending) = (String::new(), vec![earley::Symbol::Rule(oracle.starts[start])]);
     while let Some(symbol) = pending.pop() {
         match symbol {
-            _ if text.len() + pending.len() > 14 => return None,
+            _ if text.len() + pending.len() > 12 => return None,
+            earley::Symbol::Token(letters::NAME) => text.push(if random.bool() { 'x' } else { 'y' }),
             earley::Symbol::Token(letter) => text.push(char::from(letter)),
             earley::Symbol::Rule(rule) => {
                 let options =
                     Vec::from_iter(oracle.productions.iter().filter(|production| production.rule == rule));
-                pending.extend(random.choice(options)?.symbols.iter().rev());
+                pending.extend(random.choice(options)?.symbols.iter().rev().cloned());
             }
+            _ => {}
         }
     }
     Some(text)
@@ -160,7 +170,9 @@ fn sentence(oracle: &Oracle, start: usize, random: &mut Rng) -> Option<String> {
 pub fn smaller(model: &Model) -> Vec<Model> {
     let cut_rule = |rule: &Rule| {
         let mut cuts = Vec::from_iter(
-            cut_choice(&rule.alternatives).into_iter().map(|alternatives| Rule { alternatives, ..*rule }),
+            cut_choice(&rule.alternatives)
+                .into_iter()
+                .map(|alternatives| Rule { alternatives, ..rule.clone() }),
         );
         cuts.extend([Rule { is_typed: false, ..rule.clone() }, Rule { is_public: false, ..rule.clone() }]);
         cuts
@@ -186,6 +198,7 @@ fn cut_choice(alternatives: &[Alternative]) -> Vec<Vec<Alternative>> {
         );
         cuts.push(vec![Alternative { action: None, ..whole.clone() }]);
         cuts.push(vec![Alternative { is_preferred: false, ..whole.clone() }]);
+        cuts.push(vec![whole.clone().guarded(None)]);
         cuts
     });
     cuts.retain(|cut| !cut.is_empty());
@@ -197,20 +210,18 @@ fn cut_item(whole: &Item) -> Vec<Vec<Item>> {
     let mut cuts = vec![vec![], vec![Item { label: None, ..whole.clone() }]];
     match &whole.symbol {
         Symbol::Token(_) => {}
-        Symbol::Rule(_) => cuts.extend([b'a', b'b'].map(|letter| with(Symbol::Token(letter)))),
+        Symbol::Rule { .. } => cuts.extend([b'a', b'b'].map(|letter| with(Symbol::Token(letter)))),
         Symbol::Group(inner) => {
             cuts.push(inner[0].items.clone());
             cuts.extend(cut_choice(inner).into_iter().map(|inner| with(Symbol::Group(inner))));
         }
-        &Symbol::Repeat { ref item, times, is_preferred } => {
-            let repeat = |item, times, is_preferred| {
-                with(Symbol::Repeat { item: Box::new(item), times, is_preferred })
-            };
+        &Symbol::Repeat { ref item, times, mark } => {
+            let repeat = |item, times, mark| with(Symbol::Repeat { item: Box::new(item), times, mark });
             cuts.push(vec![(**item).clone()]);
-            cuts.push(repeat((**item).clone(), Times::AtMostOnce, is_preferred));
-            cuts.push(repeat((**item).clone(), times, false));
+            cuts.push(repeat((**item).clone(), Times::AtMostOnce, mark));
+            cuts.push(repeat((**item).clone(), times, Mark::None));
             let single = cut_item(item).into_iter().filter_map(|cut| <[Item; 1]>::try_from(cut).ok());
-            cuts.extend(single.map(|[cut]| repeat(cut, times, is_preferred)));
+            cuts.extend(single.map(|[cut]| repeat(cut, times, mark)));
         }
     }
     cuts

@@ -1,15 +1,22 @@
 //! Seeded random grammars, held against independent parsers.
 //!
-//! `PARSEGEN_GRAMMARS` sets how many the main family has; the others have a fifth as many. `PARSEGEN_SEED` sets
-//! the first seed. A model that fails is cut down before it is shown.
+//! `PARSEGEN_GRAMMARS` sets how many each family has, and `PARSEGEN_SEED` the first seed. A model that fails is cut
+//! down before it is shown.
 
+mod advice;
 mod agree;
 mod compiled;
 mod earley;
 mod generate;
+mod letters;
+mod levels;
+mod meaning;
 mod model;
+mod operators;
 mod oracle;
 mod precedence;
+mod ranking;
+mod structure;
 mod subject;
 
 use std::collections::BTreeMap;
@@ -21,7 +28,7 @@ use model::{Model, SYMBOLIC};
 
 #[test]
 fn the_plan_agrees_with_earley() {
-    let classes = check_models(seeds(1), 0.0);
+    let classes = check_models(seeds(200), |seed| generate::model(seed, 0.0));
     let total: usize = classes.values().sum();
     for class in [Class::Unambiguous, Class::Ambiguous] {
         assert!(classes[&class] > total / 5, "too few grammars are {class:?}");
@@ -30,55 +37,90 @@ fn the_plan_agrees_with_earley() {
 }
 
 #[test]
-fn prefer_never_loses_a_sentence() {
-    check_models(seeds(5), 0.4);
+fn prefer_agrees_with_its_definition_in_any_grammar() {
+    check_models(seeds(40), |seed| generate::model(seed, 0.4));
+}
+
+#[test]
+fn all_marks_together_agree_with_their_definitions() {
+    let classes = check_models(seeds(40), operators::model);
+    let total: usize = classes.values().sum();
+    assert!(classes[&Class::Unambiguous] > total / 3, "too few grammars are settled by their marks");
+    assert!(
+        classes.get(&Class::Misjudged).is_none_or(|&count| count <= total / 20),
+        "too many are misjudged"
+    );
 }
 
 #[test]
 fn precedence_levels_agree_with_an_operator_precedence_parser() {
-    seeds(5).for_each(precedence::check);
+    seeds(40).for_each(precedence::check);
 }
 
 #[test]
 #[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
 fn generated_code_agrees_with_the_plan() {
-    compiled::check(seeds(1).start.., 100);
+    compiled::check(seeds(200).start.., 200);
 }
 
-fn seeds(share: u64) -> Range<u64> {
+fn seeds(count: u64) -> Range<u64> {
     let setting =
         |name, default| std::env::var(name).map_or(default, |text: String| text.parse().expect(name));
     let first = setting("PARSEGEN_SEED", 0);
-    first..first + setting("PARSEGEN_GRAMMARS", 200) / share
+    first..first + setting("PARSEGEN_GRAMMARS", count)
 }
 
-/// Checks a model for each seed. One that is refused is counted, and another takes its place.
-fn check_models(seeds: Range<u64>, preferences: f32) -> BTreeMap<Class, usize> {
-    let (mut classes, mut remaining) = (BTreeMap::new(), seeds.end - seeds.start);
+/// How often the advice of an ambiguity error is followed for one model.
+const MOST_ADVICE: usize = 3;
+
+/// Checks a model for each seed, and counts what it ends up as. If it is refused, another takes its place.
+fn check_models(seeds: Range<u64>, model: fn(u64) -> Model) -> BTreeMap<Class, usize> {
+    let (mut classes, mut remaining, mut failed) = (BTreeMap::new(), seeds.end - seeds.start, Vec::new());
     for seed in seeds.start.. {
         if remaining == 0 {
             break;
         }
-        let model = generate::model(seed, preferences);
-        let class = catch_unwind(|| agree::check(&model)).unwrap_or_else(|_| fail(seed, model));
-        *classes.entry(class).or_default() += 1;
-        remaining -= u64::from(class != Class::Refused);
+        let class = settle(seed, model(seed)).map(|(_, class)| class);
+        match class {
+            Some(class) => *classes.entry(class).or_default() += 1,
+            None => failed.push(seed),
+        }
+        remaining -= u64::from(class != Some(Class::Refused));
     }
     println!("{classes:?}");
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     classes
 }
 
-fn fail(seed: u64, mut model: Model) -> ! {
+/// Checks `model`, and again after following the advice that it gets. Gives the last model and its class, or
+/// prints why it fails.
+fn settle(seed: u64, mut model: Model) -> Option<(Model, Class)> {
+    let rounds = |model: &Model| {
+        let (mut model, mut followed) = (model.clone(), None);
+        for _ in 0..MOST_ADVICE {
+            let checked = agree::check(&model, thresholds(seed), followed.as_ref());
+            let Some(advice) = checked.advice else { return (model, checked.class) };
+            (model, followed) = (advice.follow(&model), Some(advice));
+        }
+        let class = agree::check(&model, thresholds(seed), followed.as_ref()).class;
+        (model, class)
+    };
+    if let Ok(settled) = catch_unwind(|| rounds(&model)) {
+        return Some(settled);
+    }
     while let Some(cut) =
-        generate::smaller(&model).into_iter().find(|cut| catch_unwind(|| agree::check(cut)).is_err())
+        generate::smaller(&model).into_iter().find(|cut| catch_unwind(|| rounds(cut)).is_err())
     {
         model = cut;
     }
-    println!(
-        "\nSeed {seed} fails. Cut down, with the options `{}`:\n{}",
-        model.options(),
-        model.notation(SYMBOLIC)
-    );
-    agree::check(&model);
-    unreachable!("the check is deterministic");
+    let panic = catch_unwind(|| rounds(&model)).err()?;
+    let (text, reason) =
+        (model.notation(SYMBOLIC), panic.downcast_ref::<String>().map_or("", String::as_str));
+    println!("\nSeed {seed} fails. Cut down, with the options `{}`:\n{text}{reason}", model.options());
+    None
+}
+
+/// Which of the generator's size thresholds are forced low: none for every other seed.
+fn thresholds(seed: u64) -> u64 {
+    if seed.is_multiple_of(2) { 0 } else { fastrand::Rng::with_seed(seed).u64(..) }
 }

@@ -1,5 +1,7 @@
 //! A tiny model of a grammar, and its text in the notation. Rule 0 is `r0`, and a token is one letter.
 
+use crate::letters;
+
 #[derive(Clone, PartialEq)]
 pub struct Model {
     pub rules: Vec<Rule>,
@@ -11,12 +13,39 @@ pub struct Rule {
     pub is_public: bool,
     pub is_typed: bool,
     pub alternatives: Vec<Alternative>,
+    /// One for each level.
+    pub groupings: Vec<Grouping>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grouping {
+    Left,
+    Right,
+    None,
+}
+
+/// Compares `next` with the word of a letter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Guard {
+    pub name: u8,
+    pub is_equal: bool,
+    /// Whether it also reads `state`, to no effect but that lookahead cannot run it.
+    pub reads_state: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mark {
+    None,
+    Prefer,
+    Greedy,
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Alternative {
     pub items: Vec<Item>,
+    pub level: usize,
     pub is_preferred: bool,
+    pub guard: Option<Guard>,
     pub action: Option<usize>,
 }
 
@@ -36,13 +65,16 @@ pub struct Label {
 #[derive(Clone, PartialEq)]
 pub enum Symbol {
     Token(u8),
-    Rule(usize),
+    Rule {
+        rule: usize,
+        is_tighter: bool,
+    },
     /// All its alternatives have an action, or none has.
     Group(Vec<Alternative>),
     Repeat {
         item: Box<Item>,
         times: Times,
-        is_preferred: bool,
+        mark: Mark,
     },
 }
 
@@ -70,22 +102,66 @@ impl Model {
         }
     }
 
-    pub fn options(&self) -> &'static str {
-        if self.has_tree { "tree, " } else { "" }
+    pub fn options(&self) -> String {
+        [flag(self.has_tree, "tree, "), flag(self.reads_state(), "state = Vec<String>, ")].concat()
     }
 
     pub fn notation(&self, action: ActionText) -> String {
         let rule = |(index, rule): (usize, &Rule)| {
-            let (public, typed) = (flag(rule.is_public, "pub "), flag(rule.is_typed, ": String "));
-            let suffix = flag(!rule.is_typed, ";");
-            format!("{public}r{index}{typed} ::= {};\n", choice(&rule.alternatives, action, suffix))
-                .replace("  ", " ")
+            let (public, typed) = (flag(rule.is_public, "pub "), flag(rule.is_typed, ": String"));
+            let body = choice(&rule.alternatives, &rule.groupings, action, flag(!rule.is_typed, ";"));
+            format!("{public}r{index}{typed} ::= {body};\n")
         };
-        self.rules.iter().enumerate().map(rule).collect()
+        letters::DECLARATIONS.to_owned() + &String::from_iter(self.rules.iter().enumerate().map(rule))
+    }
+
+    pub fn public_rules(&self) -> impl Iterator<Item = usize> {
+        (0..self.rules.len()).filter(|&rule| self.rules[rule].is_public)
+    }
+
+    pub fn has_marks(&self) -> bool {
+        self.has_levels() || self.says(&["#[prefer]", "#[greedy]", "if {"])
+    }
+
+    pub fn may_lose_sentences(&self) -> bool {
+        self.says(&["#[nonassoc]", "#[tighter]", "#[greedy]"])
+    }
+
+    pub fn reads_state(&self) -> bool {
+        self.says(&["state."])
+    }
+
+    fn says(&self, words: &[&str]) -> bool {
+        let text = self.notation(SYMBOLIC);
+        words.iter().any(|word| text.contains(word))
+    }
+}
+
+impl Guard {
+    pub fn holds(self, next: Option<u8>) -> bool {
+        (next == Some(self.name)) == self.is_equal
+    }
+}
+
+impl Symbol {
+    pub fn rule(&self) -> Option<usize> {
+        if let Symbol::Rule { rule, .. } = *self { Some(rule) } else { None }
+    }
+
+    pub fn is_like(&self, other: &Symbol) -> bool {
+        self == other || (self.rule().is_some() && self.rule() == other.rule())
     }
 }
 
 impl Alternative {
+    pub fn new(items: Vec<Item>) -> Self {
+        Self { items, level: 0, is_preferred: false, guard: None, action: None }
+    }
+
+    pub fn guarded(self, guard: Option<Guard>) -> Self {
+        Self { guard, ..self }
+    }
+
     /// The labels that its action sees, in order.
     pub fn labels(&self) -> Vec<usize> {
         self.items.iter().flat_map(Item::labels).collect()
@@ -113,8 +189,8 @@ struct Tidier {
 impl Tidier {
     fn passes_one_value(&self, alternative: &Alternative) -> bool {
         let values = |item: &Item| match item.symbol {
-            Symbol::Token(_) => 0,
-            Symbol::Rule(rule) => usize::from(self.is_typed[rule]),
+            Symbol::Token(letter) if letter != letters::NAME && item.label.is_none() => 0,
+            Symbol::Rule { rule, .. } => usize::from(self.is_typed[rule]),
             _ => 2,
         };
         alternative.items.iter().map(values).sum::<usize>() == 1
@@ -127,8 +203,8 @@ impl Tidier {
 
     fn item(&mut self, item: &mut Item, is_seen: bool) {
         let has_value = match &mut item.symbol {
-            Symbol::Token(_) => true,
-            Symbol::Rule(rule) => self.is_typed[*rule],
+            Symbol::Token(letter) => *letter != letters::HALF,
+            Symbol::Rule { rule, .. } => self.is_typed[*rule],
             Symbol::Group(inner) => {
                 let has_actions = inner[0].action.is_some();
                 inner.iter_mut().for_each(|alternative| self.alternative(alternative, has_actions, is_seen));
@@ -154,29 +230,49 @@ fn flag(is_set: bool, text: &str) -> &str {
 }
 
 /// `suffix` ends a block that is real Rust.
-fn choice(alternatives: &[Alternative], action: ActionText, suffix: &str) -> String {
-    let print = |alternative: &Alternative| {
+fn choice(alternatives: &[Alternative], groupings: &[Grouping], action: ActionText, suffix: &str) -> String {
+    let print = |(index, alternative): (usize, &Alternative)| {
         let mut words = Vec::from_iter(alternative.items.iter().map(|inner| item(inner, action)));
         match words.first_mut() {
             None => words.push("()".to_owned()),
-            Some(first) if first.starts_with('#') => *first = format!("({first})"),
+            Some(first) if first.starts_with("#[prefer]") || first.starts_with("#[greedy]") => {
+                *first = format!("({first})")
+            }
             Some(_) => {}
         }
         let labels = Vec::from_iter(alternative.labels().iter().map(|number| format!("x{number}")));
         let block = alternative.action.map(|number| action(number, &labels));
         words.extend(block.map(|block| format!("=> {{ {block}{} }}", flag(block.ends_with(')'), suffix))));
-        flag(alternative.is_preferred, "#[prefer] ").to_owned() + &words.join(" ")
+        let opens_level = index == 0 || alternatives[index - 1].level != alternative.level;
+        let lead = flag(index > 0, if opens_level { " > " } else { " | " });
+        let grouping = groupings.get(alternative.level).filter(|_| opens_level);
+        let grouping =
+            grouping.map_or("", |&grouping| ["#[left] ", "#[right] ", "#[nonassoc] "][grouping as usize]);
+        let guard = alternative.guard.map(|Guard { name, is_equal, reads_state }| {
+            let (state, sign) =
+                (flag(reads_state, "state.len() < usize::MAX && "), if is_equal { "==" } else { "!=" });
+            format!("if {{ {state}next {sign} {} }} ", letters::name(name))
+        });
+        [
+            lead,
+            grouping,
+            flag(alternative.is_preferred, "#[prefer] "),
+            &guard.unwrap_or_default(),
+            &words.join(" "),
+        ]
+        .concat()
     };
-    Vec::from_iter(alternatives.iter().map(print)).join(" | ")
+    alternatives.iter().enumerate().map(print).collect()
 }
 
 fn item(whole: &Item, action: ActionText) -> String {
     let label = whole.label.map(|label| format!("x{}={}", label.number, flag(label.with_span, "@")));
     let symbol = match &whole.symbol {
-        Symbol::Token(letter) => format!("\"{}\"", char::from(*letter)),
-        Symbol::Rule(rule) => format!("r{rule}"),
-        Symbol::Group(inner) => format!("({})", choice(inner, action, "")),
-        Symbol::Repeat { item: inner, times, is_preferred } => {
+        Symbol::Token(letters::HALF) => "#[split] \"&&\"".to_owned(),
+        Symbol::Token(letter) => letters::name(*letter),
+        Symbol::Rule { rule, is_tighter } => format!("{}r{rule}", flag(*is_tighter, "#[tighter] ")),
+        Symbol::Group(inner) => format!("({})", choice(inner, &[], action, "")),
+        Symbol::Repeat { item: inner, times, mark: preference } => {
             let (mark, operator) = match *times {
                 Times::AtMostOnce => ("", "?".to_owned()),
                 Times::Many { at_least_one, separator, allows_trailing } => {
@@ -192,7 +288,7 @@ fn item(whole: &Item, action: ActionText) -> String {
                 true => item(inner, action),
                 false => format!("({})", item(inner, action)),
             };
-            format!("{}{mark}{operand}{operator}", flag(*is_preferred, "#[prefer] "))
+            format!("{}{mark}{operand}{operator}", ["", "#[prefer] ", "#[greedy] "][*preference as usize])
         }
     };
     label.unwrap_or_default() + &symbol

@@ -4,14 +4,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use crate::subject::{Judgement, Outcome, Subject, judge};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Grouping {
-    Left,
-    Right,
-    None,
-}
+use crate::letters;
+use crate::model::Grouping;
+use crate::subject::{Judgement, Outcome, Subject};
 
 struct Operator {
     /// 0 is the tightest.
@@ -28,8 +23,9 @@ pub fn check(seed: u64) {
     let mut random = Rng::with_seed(seed);
     let operators = operators(&mut random);
     let (options, text) = (["tree", ""][random.usize(..2)], notation(&operators));
-    assert!(matches!(judge(options, &text), Judgement::Unambiguous), "not proven unambiguous:\n{text}");
-    let subject = Subject::new(options, &text).unwrap_or_else(|errors| panic!("{text}\nrefused: {errors:?}"));
+    let Judgement::Unambiguous(subject) = Subject::judge(options, &text, 0) else {
+        panic!("not unambiguous:\n{text}")
+    };
     let parse = subject.parser(0);
     for round in 0..30 {
         let mut input = expression(&operators, &mut random, round / 6 + 1);
@@ -40,8 +36,8 @@ pub fn check(seed: u64) {
             Outcome::Parsed { value, .. } => Ok(value),
             Outcome::Failed { offset, expected } => Err((offset, expected)),
         };
-        let wanted =
-            reference(&operators, &input).map_err(|offset| (offset, expected(&operators, &input[..offset])));
+        let wanted = reference(&operators, &input)
+            .map_err(|offset| (letters::spell(&input).1[offset], expected(&operators, &input[..offset])));
         assert_eq!(found, wanted, "{text}\non {input:?}");
     }
 }
@@ -55,7 +51,7 @@ fn operators(random: &mut Rng) -> Vec<Operator> {
             let shapes = ["e#e", "e#e", "e#e", "#e", "#e", "e#", "e#e:e", "e#e:", "#e:e"];
             let shape = shapes[if grouping == Grouping::None { 0 } else { random.usize(..shapes.len()) }];
             let count = &mut counts[usize::from(shape.starts_with('e'))];
-            let shape = shape.replace('#', &char::from(b'A' + *count).to_string());
+            let shape = shape.replace('#', &char::from(b'J' + *count).to_string());
             *count += 1;
             let has_helper = shape.ends_with('e') && random.u8(..5) == 0;
             operators.push(Operator { level, grouping, shape, has_helper });
@@ -65,7 +61,8 @@ fn operators(random: &mut Rng) -> Vec<Operator> {
 }
 
 fn notation(operators: &[Operator]) -> String {
-    let (mut text, mut helpers) = (r#"pub e: V ::= "n" => { n } | "(" e ")""#.to_owned(), String::new());
+    let (mut text, mut helpers) =
+        (r#"skip " "; pub e: V ::= "n" => { n } | "(" e ")""#.to_owned(), String::new());
     for (index, operator) in operators.iter().enumerate() {
         let word =
             |(place, letter)| if letter == 'e' { format!("x{place}=e") } else { format!("\"{letter}\"") };
@@ -101,7 +98,7 @@ fn expression(operators: &[Operator], random: &mut Rng, depth: usize) -> String 
 /// The tokens with which the reference parser gets past `prefix`.
 fn expected(operators: &[Operator], prefix: &str) -> BTreeSet<String> {
     let fits = |letter: &char| reference(operators, &format!("{prefix}{letter}")) != Err(prefix.len());
-    let tokens = "n():ABCDEFGHIJ".chars().filter(fits).map(|letter| format!("\"{letter}\""));
+    let tokens = "n():JKLMNOPQRS".chars().filter(fits).map(|letter| format!("\"{letter}\""));
     tokens.chain(reference(operators, prefix).is_ok().then(|| "end of input".to_owned())).collect()
 }
 

@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 
 use parsegen_core::ambiguity::Verdict;
-use parsegen_core::diagnostic::{Diagnostic, Severity, has_errors};
-use parsegen_core::grammar::{Grammar, RuleId, TokenId};
+use parsegen_core::diagnostic::{Diagnostic, Severity};
+use parsegen_core::grammar::{AlternativeId, Grammar, RuleId};
 use parsegen_core::interpret::Interpreter;
 use parsegen_core::machine::Marker;
 use parsegen_core::pipeline::{self, Analysis};
-use parsegen_core::{ambiguity, check, decide, read, rewrite};
-use parsegen_runtime::Error;
+use parsegen_core::read;
+use parsegen_core::thresholds::Thresholds;
+use parsegen_runtime::{Error, NodeKind};
+
+use crate::letters;
 
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
@@ -25,25 +28,70 @@ pub enum Outcome {
     },
 }
 
+pub enum Judgement {
+    Unambiguous(Subject),
+    NotProven(Subject),
+    /// Each error, with its sentence in letters.
+    Ambiguous(Vec<(String, Diagnostic)>),
+    Refused(Vec<Diagnostic>),
+}
+
 pub struct Subject {
-    grammar: Grammar,
-    analysis: Analysis,
+    pub grammar: Grammar,
+    pub analysis: Analysis,
 }
 
 impl Subject {
-    pub fn new(options: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let grammar = read::bnf_with(options, text);
-        let mut diagnostics = Vec::new();
-        let analysis = pipeline::analyze(&grammar, &mut diagnostics);
-        diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
-        analysis.map(|analysis| Self { grammar, analysis }).ok_or(diagnostics)
+    pub fn judge(options: &str, text: &str, thresholds: u64) -> Judgement {
+        let (grammar, mut errors) = (read::bnf_with(options, text), Vec::new());
+        if let Some(analysis) = pipeline::analyze_with(&grammar, Thresholds::lowered(thresholds), &mut errors)
+        {
+            let is_in_doubt = analysis.verdict == Some(Verdict::NotProven);
+            let subject = Self { grammar, analysis };
+            return if is_in_doubt { Judgement::NotProven(subject) } else { Judgement::Unambiguous(subject) };
+        }
+        errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+        if errors.iter().any(|error| error.code != "ambiguous") {
+            return Judgement::Refused(errors);
+        }
+        let sentence = |error: &Diagnostic| {
+            let words = error.message.split('`').nth(3).unwrap_or_default().split_whitespace();
+            words.map(|word| char::from(letters::of_word(word))).collect()
+        };
+        Judgement::Ambiguous(errors.into_iter().map(|error| (sentence(&error), error)).collect())
     }
 
-    /// A parser for the rule with this index.
+    fn interpreter(&self) -> Interpreter<'_> {
+        let holds = |guard: AlternativeId, next: &str| {
+            let text =
+                self.grammar.alternatives[guard].guard.as_ref().expect("it is a guard").tokens.to_string();
+            (text.split('"').nth(1) == Some(next)) == text.contains("==")
+        };
+        let guards = self.grammar.alternatives.iter().filter(|(_, alternative)| alternative.guard.is_some());
+        let outcomes =
+            Vec::from_iter(guards.map(|(guard, _)| (guard, ["x", "yy", ""].map(|next| holds(guard, next)))));
+        Interpreter::new(&self.grammar, &self.analysis).unwrap().with_guards(move |guard, next| {
+            let own = outcomes.iter().find(|it| it.0 == guard).expect("it is a guard").1;
+            own[["x", "yy"].iter().position(|name| *name == next).unwrap_or(2)]
+        })
+    }
+
+    /// The rule and the text, without spaces, of each node in the tree of an input that parses.
+    pub fn nodes(&self, rule: usize, input: &str) -> Option<Vec<(String, String)>> {
+        let (interpreter, (text, _)) = (self.interpreter(), letters::spell(input));
+        let tree = interpreter.tree(RuleId(rule as u32), &text);
+        let nodes = tree.root().preorder().filter_map(|node| match node.kind() {
+            NodeKind::Rule(name) => Some((name.to_owned(), node.text().replace(' ', ""))),
+            _ => None,
+        });
+        tree.errors().is_empty().then(|| nodes.collect())
+    }
+
+    /// A parser for the rule with this index, which takes an input in letters.
     pub fn parser(&self, rule: usize) -> impl Fn(&str) -> Outcome {
-        let (interpreter, rule) =
-            (Interpreter::new(&self.grammar, &self.analysis).unwrap(), RuleId(rule as u32));
+        let (interpreter, rule) = (self.interpreter(), RuleId(rule as u32));
         move |input| {
+            let input = &letters::spell(input).0;
             let tree = self.grammar.options.tree.then(|| interpreter.tree(rule, input));
             let tree_failure = tree.as_ref().and_then(|tree| tree.errors().first().map(failure));
             match interpreter.values(rule, input) {
@@ -77,31 +125,8 @@ impl Subject {
     }
 }
 
+/// A split literal is named by its first character.
 fn failure(error: &Error) -> Outcome {
-    Outcome::Failed { offset: error.span().start, expected: error.expected().map(str::to_owned).collect() }
-}
-
-pub enum Judgement {
-    Unambiguous,
-    Ambiguous(Vec<String>),
-    NotProven,
-    /// Refused before the question came up.
-    Refused(Vec<Diagnostic>),
-}
-
-pub fn judge(options: &str, text: &str) -> Judgement {
-    let grammar = read::bnf_with(options, text);
-    let mut diagnostics = Vec::new();
-    check::check(&grammar, &mut diagnostics);
-    let machine = (!has_errors(&diagnostics)).then(|| rewrite::rewrite(&grammar, &mut diagnostics)).flatten();
-    diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
-    let Some(machine) = machine else { return Judgement::Refused(diagnostics) };
-    let spell = |tokens: &Vec<TokenId>| {
-        tokens.iter().filter_map(|&token| grammar.tokens[token].literal.clone()).collect()
-    };
-    match ambiguity::check(&grammar, &machine, &decide::decide(&grammar, &machine), &mut diagnostics) {
-        Verdict::Unambiguous(_) => Judgement::Unambiguous,
-        Verdict::Ambiguous(sentences) => Judgement::Ambiguous(sentences.iter().map(spell).collect()),
-        Verdict::NotProven => Judgement::NotProven,
-    }
+    let expected = error.expected().map(|name| name.replace("&&", "&")).collect();
+    Outcome::Failed { offset: error.span().start, expected }
 }

@@ -93,14 +93,20 @@ impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
     }
 
     #[inline]
-    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
-        let mut at = self.at;
-        core::iter::repeat_with(move || {
-            let start = S::skip(&mut self.lexer, at);
-            let kind;
-            (kind, at) = S::token(&mut self.lexer, start);
-            kind
-        })
+    fn position(&self) -> usize {
+        self.at
+    }
+
+    #[inline]
+    fn peek(&mut self, distance: usize) -> (Kind, usize) {
+        let start = S::skip(&mut self.lexer, self.at + distance);
+        let (kind, end) = S::token(&mut self.lexer, start);
+        (kind, end - self.at)
+    }
+
+    fn peek_span(&mut self, distance: usize) -> Option<Span> {
+        let start = S::skip(&mut self.lexer, self.at + distance);
+        Some(Span { start, end: self.lexer.token(start).1 })
     }
 }
 

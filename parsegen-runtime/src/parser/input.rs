@@ -14,17 +14,18 @@ pub trait Input<'input> {
     /// Where the next token stands.
     fn next_span(&mut self) -> Span;
 
-    /// The kinds of the next token and of those after it.
-    fn ahead(&mut self) -> impl Iterator<Item = Kind>;
+    /// A number that grows with each token that is consumed.
+    fn position(&self) -> usize;
+
+    /// The kind of a token, and the `distance` of the one after it. The next token is at distance 0.
+    fn peek(&mut self, distance: usize) -> (Kind, usize);
+
+    /// Where a token stands that was peeked at, unless error recovery made it up.
+    fn peek_span(&mut self, distance: usize) -> Option<Span>;
 
     /// If the text is only a prefix, the text of the token after it.
     fn beyond(&self) -> &'input str {
         ""
-    }
-
-    /// Whether error recovery made up the next token.
-    fn is_made_up(&self) -> bool {
-        false
     }
 }
 

@@ -2,14 +2,18 @@
 
 use alloc::vec::Vec;
 
+use super::checks::text_at;
 use super::{Input, Parser};
 use crate::error;
 use crate::network::Network;
-use crate::predict::{Pool, Predictor, Stuck, run_automaton, run_cyclic_automaton};
+use crate::predict::{Ahead, Pool, Predictor, Stuck, run_automaton, run_far_automaton};
+use crate::stepper::GuardOutcome;
+use crate::token::Kind;
 
 /// What only a parser with adaptive prediction keeps.
 pub struct Adaptive<'grammar> {
     predictor: Predictor<'grammar>,
+    network: Network<'grammar>,
     /// The state that each open call returns to, outermost first.
     calls: Vec<u32>,
 }
@@ -18,20 +22,60 @@ impl<'grammar> Adaptive<'grammar> {
     /// For one parse.
     #[must_use]
     pub fn new(network: Network<'grammar>, pool: &'grammar Pool) -> Self {
-        Self { predictor: Predictor::new(network, pool), calls: Vec::new() }
+        Self { predictor: Predictor::new(network, pool), network, calls: Vec::new() }
+    }
+}
+
+/// Reads on from a parser's next token.
+struct Reader<'a, I> {
+    input: &'a mut I,
+    /// Runs the guards that read no `state`.
+    network: Option<&'a Network<'a>>,
+    log: &'a [GuardOutcome],
+    /// The distances of the token that was read last, and of the one after it.
+    last: usize,
+    coming: usize,
+}
+
+impl<'a, I> Reader<'a, I> {
+    #[inline(always)]
+    fn new(input: &'a mut I, network: Option<&'a Network<'a>>, log: &'a [GuardOutcome]) -> Self {
+        Self { input, network, log, last: 0, coming: 0 }
+    }
+}
+
+impl<'input, I: Input<'input>> Ahead for Reader<'_, I> {
+    #[inline(always)]
+    fn read(&mut self) -> Kind {
+        let (kind, coming) = self.input.peek(self.coming);
+        (self.last, self.coming) = (self.coming, coming);
+        kind
+    }
+
+    fn guard(&mut self, guard: u32) -> Option<bool> {
+        let Some(text) = text_at(self.input, self.last) else { return Some(true) };
+        self.network?.guard(guard, Some(text)).or_else(|| {
+            let here = self.log.iter().rev().take_while(|it| it.at == self.input.position());
+            here.filter(|outcome| outcome.guard == guard).map(|outcome| outcome.held).next()
+        })
+    }
+
+    fn leave_decision(&mut self) {
+        self.log = &[];
     }
 }
 
 impl<'input, I: Input<'input>, A> Parser<I, A> {
-    /// The edge that an automaton without a cycle names.
+    /// The edge that an automaton with neither a cycle nor a guard names.
     #[inline]
     pub fn look(&mut self, automaton: &[u8]) -> Option<usize> {
-        run_automaton(automaton, self.input.ahead()).ok()
+        run_automaton(automaton, &mut Reader::new(&mut self.input, None, &[])).ok()
     }
 
-    /// The edge that an automaton with a cycle names.
-    pub fn look_far(&mut self, automaton: &[u8]) -> Option<usize> {
-        let edge = run_cyclic_automaton(automaton, self.input.ahead(), &mut self.budget);
+    /// The edge that any other automaton names.
+    pub fn look_far(&mut self, automaton: &[u8], network: &Network<'_>) -> Option<usize> {
+        let tokens = &mut Reader::new(&mut self.input, Some(network), &[]);
+        let edge = run_far_automaton(automaton, tokens, &mut self.budget);
         self.unless_stuck(edge)
     }
 
@@ -60,11 +104,9 @@ impl<'input, I: Input<'input>> Parser<I, Adaptive<'_>> {
     /// The edge to take from this state of the network.
     #[inline(never)]
     pub fn predict(&mut self, state: u32) -> Option<usize> {
-        let at_this_token = |outcome: &&super::GuardOutcome| outcome.at == self.input.next_span().start;
-        let recent = self.guards.iter().rev().take_while(at_this_token).count();
-        let guards = &self.guards[self.guards.len() - recent..];
-        let Adaptive { predictor, calls } = &mut self.adaptive;
-        let edge = predictor.predict(state, calls, self.input.ahead(), guards, &mut self.budget);
+        let (flags, Adaptive { predictor, network, calls }) = (self.flags(), &mut self.adaptive);
+        let tokens = &mut Reader::new(&mut self.input, Some(network), &self.guards);
+        let edge = predictor.predict(state, calls, flags, tokens, &mut self.budget);
         self.unless_stuck(edge)
     }
 }

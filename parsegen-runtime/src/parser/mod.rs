@@ -5,6 +5,7 @@
 //!
 //! Generic methods are inlined by force only in optimized builds: elsewhere that only makes stack frames larger.
 
+mod checks;
 mod cursor;
 mod fallible;
 mod gather;
@@ -28,7 +29,7 @@ pub use self::spans::span;
 pub use self::stream::Stream;
 pub use self::supplied::{Supplied, classify};
 pub use self::trees::first_error;
-use crate::network::Network;
+use crate::network::{Flags, Network};
 use crate::predict::Budget;
 use crate::stack::{Limit, StackPolicy};
 use crate::stepper::GuardOutcome;
@@ -43,6 +44,8 @@ pub struct Parser<I, A = ()> {
     stack_limit: Limit,
     /// The start of the last token before which empty spans were said to lie.
     anchor: usize,
+    /// The operators that `#[nonassoc]` has banned, and the position of the input at which it did.
+    bans: (usize, Flags),
     guards: Vec<GuardOutcome>,
     error: Option<Error>,
 }
@@ -58,6 +61,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
             budget,
             stack_limit: Limit::default(),
             anchor: 0,
+            bans: (0, Flags::NONE),
             guards: Vec::new(),
             error: None,
         }
@@ -90,16 +94,6 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
             self.stop(error::too_deep);
         }
         has_room
-    }
-
-    /// Runs a guard on the text of the next token, and logs the outcome for the replay.
-    #[inline]
-    pub fn guard(&mut self, guard: u32, reads_next: bool, holds: impl FnOnce(&'input str) -> bool) -> bool {
-        let next = self.input.next_span();
-        let text = if next.start < self.input.text().len() { self.slice(next) } else { self.input.beyond() };
-        let held = self.input.is_made_up() || holds(text);
-        self.guards.push(GuardOutcome { at: next.start, guard, held, reads_next });
-        held
     }
 
     /// The value of a fallible action that covers `span`.

@@ -2,7 +2,7 @@
 
 use super::{Parser, Source};
 use crate::Span;
-use crate::token::{END, Kind};
+use crate::token::Kind;
 
 /// Where a span starts. A plain offset serves a grammar whose actions see no empty span.
 #[derive(Clone, Copy)]
@@ -43,6 +43,6 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
     /// The kind of the next token.
     #[inline]
     pub fn peek(&mut self) -> Kind {
-        self.input.ahead().next().unwrap_or(END)
+        self.input.peek(0).0
     }
 }

@@ -72,15 +72,22 @@ impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
     }
 
     #[inline]
-    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
-        let first = self.next.kind;
-        core::iter::once(first).chain((0..).map(|index| {
-            if index == self.later.len() {
-                let token = self.read();
-                self.later.push_back(token);
-            }
-            self.later[index].kind
-        }))
+    fn position(&self) -> usize {
+        self.next.span.start
+    }
+
+    #[inline]
+    fn peek(&mut self, distance: usize) -> (Kind, usize) {
+        let Some(index) = distance.checked_sub(1) else { return (self.next.kind, 1) };
+        if index == self.later.len() {
+            let token = self.read();
+            self.later.push_back(token);
+        }
+        (self.later[index].kind, distance + 1)
+    }
+
+    fn peek_span(&mut self, distance: usize) -> Option<Span> {
+        Some(distance.checked_sub(1).map_or(self.next, |index| self.later[index]).span)
     }
 }
 

@@ -66,8 +66,17 @@ impl<'input, T> Input<'input> for Supplied<'input, T> {
     }
 
     #[inline]
-    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
-        self.tokens[self.position..].iter().map(|token| token.kind)
+    fn position(&self) -> usize {
+        self.position
+    }
+
+    #[inline]
+    fn peek(&mut self, distance: usize) -> (Kind, usize) {
+        (self.tokens.get(self.position + distance).map_or(END, |token| token.kind), distance + 1)
+    }
+
+    fn peek_span(&mut self, distance: usize) -> Option<Span> {
+        self.tokens.get(self.position + distance).or(self.tokens.last()).map(|token| token.span)
     }
 }
 

@@ -18,12 +18,17 @@ impl<'input> Input<'input> for &mut Builder<'input> {
     }
 
     #[inline]
-    fn ahead(&mut self) -> impl Iterator<Item = Kind> {
-        Builder::ahead(self)
+    fn position(&self) -> usize {
+        Builder::position(self)
     }
 
-    fn is_made_up(&self) -> bool {
-        self.guard(|_| false)
+    #[inline]
+    fn peek(&mut self, distance: usize) -> (Kind, usize) {
+        (self.kind_at(Builder::position(self) + distance), distance + 1)
+    }
+
+    fn peek_span(&mut self, distance: usize) -> Option<Span> {
+        self.span_at(Builder::position(self) + distance)
     }
 }
 

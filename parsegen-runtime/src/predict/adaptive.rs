@@ -13,10 +13,9 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::learn::Branch;
-use super::{Budget, Pool, Stuck};
-use crate::network::{ACCEPT, Network, State};
-use crate::stepper::{GuardOutcome, Key, Memory, Stacks, Table};
-use crate::token::{END, Kind};
+use super::{Ahead, Budget, Pool, Stuck};
+use crate::network::{ACCEPT, Flags, Network, State};
+use crate::stepper::{Key, Memory, Stacks, Table};
 
 /// A cache that has grown past this many bytes is emptied before the next prediction.
 const MAX_CACHE_BYTES: usize = 96 << 20;
@@ -37,8 +36,8 @@ pub struct Cache {
 /// A state of the automaton.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Node {
-    /// Reads the first token of this decision.
-    Decision(State),
+    /// Reads the first token of this decision, which is reached with these flags.
+    Decision(State, Flags),
     /// Reads a token. The rank of each stack is its edge plus 1, or 0 if its bottom is set aside.
     Readings(Stacks),
     /// Reads the frame that the readings return to: what was set aside last, or else the next of the call stack.
@@ -49,7 +48,7 @@ impl Node {
     #[inline(always)]
     pub fn key(self, input: u32) -> Key {
         match self {
-            Self::Decision(state) => [state, input, 0],
+            Self::Decision(state, flags) => [state, input, flags.0 << 2],
             Self::Readings(readings) => [readings.0, input, 1],
             Self::Branch(branch) => [branch, input, 2],
         }
@@ -82,18 +81,18 @@ impl Cache {
         network: &Network<'_>,
         node: Node,
         input: u32,
+        tokens: &mut impl Ahead,
         budget: &mut Budget,
     ) -> Result<Transition, Stuck> {
         budget.spend(1)?;
         match self.table.get(node.key(input)) {
             Some(known) => Ok(self.transitions[known as usize]),
-            None => self.learn(network, node, input, &[], budget),
+            None => self.learn(network, node, input, &mut |guard| tokens.guard(guard), budget),
         }
     }
 }
 
 /// Makes the adaptive decisions of one parse, with a cache borrowed from its grammar's pool.
-#[derive(Debug)]
 pub struct Predictor<'a> {
     network: Network<'a>,
     pool: &'a Pool,
@@ -109,7 +108,7 @@ impl<'a> Predictor<'a> {
     }
 
     /// The first edge of `state` that can parse `tokens`, given the return states on `stack`, outermost first,
-    /// and the `guards` that have been run before the first token.
+    /// and the `flags` that are raised.
     ///
     /// It stops reading when one edge is left, so on faulty input it may name an edge that will fail.
     ///
@@ -120,8 +119,8 @@ impl<'a> Predictor<'a> {
         &mut self,
         state: State,
         mut stack: &[State],
-        mut tokens: impl Iterator<Item = Kind>,
-        guards: &[GuardOutcome],
+        flags: Flags,
+        tokens: &mut impl Ahead,
         budget: &mut Budget,
     ) -> Result<usize, Stuck> {
         let network = &self.network;
@@ -130,11 +129,9 @@ impl<'a> Predictor<'a> {
             cache => renew(cache, self.pool),
         };
         cache.set_aside.clear();
-        let mut next_token = || u32::from(tokens.next().unwrap_or(END));
-        let mut transition = match guards {
-            [] => cache.transition(network, Node::Decision(state), next_token(), budget)?,
-            _ => cache.learn(network, Node::Decision(state), next_token(), guards, budget)?,
-        };
+        let mut transition =
+            cache.transition(network, Node::Decision(state, flags), tokens.read().into(), tokens, budget)?;
+        tokens.leave_decision();
         // The call stack without the frames that were read for this token.
         let mut unread = stack;
         loop {
@@ -146,7 +143,7 @@ impl<'a> Predictor<'a> {
                         Some(below) => below.0,
                         None => unread.split_off_last().map_or(ACCEPT, |&frame| frame),
                     };
-                    cache.transition(network, Node::Branch(branch), frame, budget)?
+                    cache.transition(network, Node::Branch(branch), frame, tokens, budget)?
                 }
                 Transition::Readings { readings, pops, pushes } => {
                     if pops && cache.set_aside.pop().is_none() {
@@ -156,7 +153,13 @@ impl<'a> Predictor<'a> {
                     if pushes != Stacks::NONE {
                         cache.set_aside.push(pushes);
                     }
-                    cache.transition(network, Node::Readings(readings), next_token(), budget)?
+                    cache.transition(
+                        network,
+                        Node::Readings(readings),
+                        tokens.read().into(),
+                        tokens,
+                        budget,
+                    )?
                 }
             };
         }

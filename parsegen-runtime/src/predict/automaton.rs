@@ -2,10 +2,14 @@
 //!
 //! A table holds rows of little-endian 16-bit cells, the first of which starts. A row is a count,
 //! then that many pairs of a last token and a [`Target`]. The pairs are sorted, and cover every token. A dense
-//! row has a count of 0, the number of tokens, and a target for each.
+//! row has a count of 0, the number of tokens, and a target for each. A row that starts with [`GUARD_ROW`] reads no
+//! token: it has a guard, and a target each for when that fails and holds before the last token.
 
-use super::{Budget, Stuck};
-use crate::token::{END, Kind};
+use super::{Ahead, Budget, Stuck};
+use crate::token::Kind;
+
+/// No row has this many pairs.
+pub const GUARD_ROW: u16 = u16::MAX;
 
 /// Where a token leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,40 +46,42 @@ impl Target {
     }
 }
 
-/// The edge to take, by an automaton without a cycle.
+/// The edge to take, by an automaton with neither a cycle nor a guard.
 ///
 /// # Errors
 ///
 /// If no edge can parse `tokens`.
 #[inline]
-pub fn run_automaton(table: &[u8], tokens: impl Iterator<Item = Kind>) -> Result<usize, Stuck> {
-    run(table, tokens, || Ok(()))
+pub fn run_automaton(table: &[u8], tokens: &mut impl Ahead) -> Result<usize, Stuck> {
+    run(table, |cells, row| Ok(target(cells, row, tokens.read())))
 }
 
-/// The edge to take, by an automaton that may read any number of tokens.
+/// The edge to take, by any automaton.
 ///
 /// # Errors
 ///
 /// If no edge can parse `tokens`, or the budget is spent.
 #[inline]
-pub fn run_cyclic_automaton(
-    table: &[u8],
-    tokens: impl Iterator<Item = Kind>,
-    budget: &mut Budget,
-) -> Result<usize, Stuck> {
-    run(table, tokens, || budget.spend(1))
+pub fn run_far_automaton(table: &[u8], tokens: &mut impl Ahead, budget: &mut Budget) -> Result<usize, Stuck> {
+    run(table, |cells, row| {
+        budget.spend(1)?;
+        let cell = |index: usize| u16::from_le_bytes(cells[row + index]);
+        if cell(0) != GUARD_ROW {
+            return Ok(target(cells, row, tokens.read()));
+        }
+        let holds = tokens.guard(cell(1).into()) != Some(false);
+        Ok(Target::from_cell(cell(2 + usize::from(holds)).into()))
+    })
 }
 
 #[inline(always)]
 fn run(
     table: &[u8],
-    mut tokens: impl Iterator<Item = Kind>,
-    mut pay: impl FnMut() -> Result<(), Stuck>,
+    mut step: impl FnMut(&[[u8; 2]], usize) -> Result<Target, Stuck>,
 ) -> Result<usize, Stuck> {
     let (cells, mut row) = (table.as_chunks().0, 0);
     loop {
-        pay()?;
-        match target(cells, row, tokens.next().unwrap_or(END)) {
+        match step(cells, row)? {
             Target::Fail => return Err(Stuck::Syntax),
             Target::Edge(edge) => return Ok(edge),
             Target::Row(next) => row = next,

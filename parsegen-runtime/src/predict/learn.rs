@@ -4,8 +4,8 @@ use core::mem;
 
 use super::adaptive::{Cache, Node, Transition};
 use super::{Budget, Stuck};
-use crate::network::{Network, State};
-use crate::stepper::{Advanced, GuardOutcome, Guards, Stacks, Stepper};
+use crate::network::{Flags, Network, State};
+use crate::stepper::{Advanced, Key, Outcomes, Stacks, Stepper};
 use crate::token::Kind;
 
 /// The most memory that one prediction may fill, whatever its budget, which also keeps ids from overflowing.
@@ -28,24 +28,27 @@ impl Cache {
         network: &Network<'_>,
         node: Node,
         input: u32,
-        guards: &[GuardOutcome],
+        guards: Outcomes<'_>,
         budget: &mut Budget,
     ) -> Result<Transition, Stuck> {
         let mut stepper = Stepper::new(*network);
         stepper.memory = mem::take(&mut self.memory);
         stepper.set_work_limit(budget.0 / Budget::STEP);
-        let (kind, outcomes): (Kind, Guards<'_>) =
-            (input as Kind, &mut |guard| GuardOutcome::find(guards, guard));
+        let (kind, mut has_asked) = (input as Kind, false);
+        let outcomes = &mut |guard| {
+            has_asked = true;
+            guards(guard)
+        };
         let transition = match node {
-            Node::Decision(state) => {
-                let readings = start(&mut stepper, state, kind, outcomes);
+            Node::Decision(state, flags) => {
+                let readings = start(&mut stepper, state, (kind, flags), outcomes);
                 self.after_token(&mut stepper, readings, kind)
             }
             Node::Readings(readings) => {
                 let readings = stepper.step(readings, kind, outcomes);
                 self.after_token(&mut stepper, readings, kind)
             }
-            Node::Branch(branch) => self.after_frame(&mut stepper, branch, input),
+            Node::Branch(branch) => self.after_frame(&mut stepper, branch, input, outcomes),
         };
         self.memory = mem::take(&mut stepper.memory);
         self.note_size();
@@ -53,7 +56,7 @@ impl Cache {
             return Err(Stuck::Limit);
         }
         // A transition that guards took part in holds only for their outcomes.
-        if guards.is_empty() {
+        if !has_asked {
             self.table.insert(node.key(input), self.transitions.len() as u32);
             self.transitions.push(transition);
         }
@@ -71,45 +74,51 @@ impl Cache {
             return Transition::Edge(edge);
         }
         // Many readings end alike, and share the branches from here on. No node has a key like this.
-        let key = [readings.stacks.0, readings.returned.0, u32::from(kind) + 3];
-        Transition::Branch(self.table.get(key).unwrap_or_else(|| {
-            self.table.insert(key, self.branches.len() as u32);
-            self.add_branch(Branch { readings, kind, passed: None })
-        }))
+        let key = [readings.stacks.0, readings.returned.0, u32::from(kind) << 3 | 3];
+        self.branch(key, Branch { readings, kind, passed: None })
     }
 
-    fn after_frame(&mut self, stepper: &mut Stepper<'_>, id: u32, frame: u32) -> Transition {
+    fn after_frame(
+        &mut self,
+        stepper: &mut Stepper<'_>,
+        id: u32,
+        frame: u32,
+        guards: Outcomes<'_>,
+    ) -> Transition {
         let branch @ Branch { readings, kind, mut passed } = self.branches[id as usize];
-        let is_set_aside = readings.returned == Stacks::EMPTY_STACK;
+        let is_set_aside = stepper.sole_rank(readings.returned) == Some(0);
         let mut below = if is_set_aside { Stacks(frame) } else { stepper.push(frame, Stacks::EMPTY_STACK) };
-        if stepper.step(below, kind, &mut |_| None).returns() {
-            return Transition::Branch(self.add_branch(Branch { passed: Some((frame, id)), ..branch }));
+        if stepper.step(below, kind, guards).returns() {
+            return self.branch([id, frame, 7], Branch { passed: Some((frame, id)), ..branch });
         }
         while let Some((frame, earlier)) = passed {
             below = stepper.push(frame, below);
             passed = self.branches[earlier as usize].passed;
         }
-        let returned = stepper.step(below, kind, &mut |_| None).stacks;
+        let resumed = stepper.graft(readings.returned, below);
+        let returned = stepper.step(resumed, kind, guards).stacks;
         if returned == Stacks::NONE {
             return conclude(stepper, readings.stacks, false);
         }
-        let (stayed, returned) =
-            (stepper.graft(readings.stacks, below), stepper.graft(returned, readings.returned));
+        let stayed = stepper.graft(readings.stacks, below);
         let all = stepper.union(stayed, returned);
         conclude(stepper, all, true)
     }
 
-    fn add_branch(&mut self, branch: Branch) -> u32 {
-        self.branches.push(branch);
-        self.branches.len() as u32 - 1
+    fn branch(&mut self, key: Key, branch: Branch) -> Transition {
+        Transition::Branch(self.table.get(key).unwrap_or_else(|| {
+            self.table.insert(key, self.branches.len() as u32);
+            self.branches.push(branch);
+            self.branches.len() as u32 - 1
+        }))
     }
 }
 
 /// Moves every edge of a decision over its first token.
-fn start(stepper: &mut Stepper<'_>, state: State, kind: Kind, guards: Guards<'_>) -> Advanced {
+fn start(stepper: &mut Stepper<'_>, state: State, next: (Kind, Flags), guards: Outcomes<'_>) -> Advanced {
     let mut all = Advanced::NOTHING;
     for edge in 0..stepper.network().edge_ids(state).len() {
-        let own = stepper.step_by(state, edge, kind, guards);
+        let own = stepper.step_by(state, edge, next, guards);
         if own != Advanced::NOTHING {
             let bottom = Stacks::empty_stack(edge as u32 + 1);
             let (stacks, returned) = (stepper.graft(own.stacks, bottom), stepper.graft(own.returned, bottom));

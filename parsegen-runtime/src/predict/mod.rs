@@ -5,10 +5,23 @@ mod automaton;
 mod learn;
 
 pub use self::adaptive::Predictor;
-pub use self::automaton::{Target, run_automaton, run_cyclic_automaton};
+pub use self::automaton::{GUARD_ROW, Target, run_automaton, run_far_automaton};
+use crate::token::Kind;
 
 /// The idle caches of one grammar.
 pub type Pool = crate::pool::Pool<adaptive::Cache>;
+
+/// The tokens from a decision on.
+pub trait Ahead {
+    /// Reads one more. After the last, the end of the input comes for ever.
+    fn read(&mut self) -> Kind;
+
+    /// Whether a guard holds before the token that was read last, if that can be told.
+    fn guard(&mut self, guard: u32) -> Option<bool>;
+
+    /// Notes that the guards still to come may stand after an action, so that what they said earlier is void.
+    fn leave_decision(&mut self) {}
+}
 
 /// Why lookahead names no edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,7 +21,7 @@ use crate::error::{Expected, Locator};
 use crate::leaves::Leaves;
 use crate::network::Network;
 use crate::stepper::{Stacks, Stepper};
-use crate::token::{END, Guard, Kind};
+use crate::token::{END, Kind};
 use crate::{Error, ErrorKind};
 use completion::Completions;
 
@@ -47,9 +47,8 @@ pub(crate) struct Recovery {
 }
 
 #[cold]
-pub(crate) fn recover(network: Network<'_>, entry: usize, leaves: &Leaves<'_>, guard: Guard<'_>) -> Recovery {
-    let mut input =
-        Input { leaves, guard, stepper: Stepper::new(network), furthest: 0, allowance: BASE_WORK };
+pub(crate) fn recover(network: Network<'_>, entry: usize, leaves: &Leaves<'_>) -> Recovery {
+    let mut input = Input { leaves, stepper: Stepper::new(network), furthest: 0, allowance: BASE_WORK };
     let mut completions = Completions::new(network);
     let mut locator = Locator::new(leaves.text);
     let unfinished = leaves.unfinished();
@@ -84,7 +83,6 @@ struct Point {
 /// The tokens, and the means to step over them.
 struct Input<'a> {
     leaves: &'a Leaves<'a>,
-    guard: Guard<'a>,
     stepper: Stepper<'a>,
     /// The index of the furthest token that was tried.
     furthest: usize,
@@ -114,9 +112,8 @@ impl Input<'_> {
             self.allow_work(WORK_PER_TOKEN * (index - self.furthest) as u64);
             self.furthest = index;
         }
-        let (kind, leaves, guard) = (self.kind(index), self.leaves, self.guard);
-        self.stepper
-            .advance(stacks, kind, &mut |alternative| Some(guard(alternative, leaves.token_text(index))))
+        let (kind, leaves, network) = (self.kind(index), self.leaves, self.stepper.network());
+        self.stepper.advance(stacks, kind, &mut |guard| network.guard(guard, Some(leaves.token_text(index))))
     }
 
     /// The stacks after a made-up token, if it fits. Every guard holds before it, as in the parser.

@@ -6,10 +6,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::next::{AT_END, Next};
 use super::stacks::Cell;
 use super::tasks::{Attempt, Interruption, Task};
-use super::{Guards, Stacks, Stepper};
-use crate::network::{Edge, RETURN, State, Step};
+use super::{Outcomes, Stacks, Stepper};
+use crate::network::{Edge, Flags, RETURN, State, Step};
 use crate::token::Kind;
 
 /// What becomes of some stacks on a token.
@@ -17,8 +18,9 @@ use crate::token::Kind;
 pub struct Advanced {
     /// The stacks that have consumed it.
     pub stacks: Stacks,
-    /// The empty stack, if one can return from all its frames first and leave the token to what lies below.
-    pub(crate) returned: Stacks,
+    /// What is left of those that can return from all their frames first, and leave the token to what lies below:
+    /// the empty stack, or one [`FLAGGED`] frame.
+    pub returned: Stacks,
 }
 
 impl Advanced {
@@ -32,81 +34,51 @@ impl Advanced {
     }
 }
 
-/// The next token and what is known of the guards before it: a bare kind, or the number of an [`Assumption`].
-type Next = u32;
-
-const FIRST_ASSUMPTION: Next = 1 << Kind::BITS;
-
-/// One guard's outcome, on top of what was known before.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Assumption {
-    /// `guard << 2 | outcome`, where the outcome is one of the three below.
-    fact: u32,
-    before: Next,
-    kind: Kind,
-}
-
-/// Stands for `EOF` among the guards, in a stepper that doubts the end.
-pub(super) const AT_END: u32 = u32::MAX >> 2;
-
-const FAILS: u32 = 0;
-const HOLDS: u32 = 1;
-const UNKNOWN: u32 = 2;
+/// A frame with this bit is no state. Its other bits are the flags that a reading has returned with.
+const FLAGGED: State = 1 << 31;
 
 impl Stepper<'_> {
     /// Moves `stacks` over a token.
-    pub fn step(&mut self, stacks: Stacks, kind: Kind, guards: Guards<'_>) -> Advanced {
-        self.ask(Task::Advance, stacks.0, kind, guards)
+    pub fn step(&mut self, stacks: Stacks, kind: Kind, guards: Outcomes<'_>) -> Advanced {
+        self.ask(Task::Advance, stacks.0, (kind, Flags::NONE), guards)
     }
 
     /// Moves over a token by the edge of `state` that has this index, above an unknown stack.
-    pub fn step_by(&mut self, state: State, edge: usize, kind: Kind, guards: Guards<'_>) -> Advanced {
+    pub fn step_by(
+        &mut self,
+        state: State,
+        edge: usize,
+        next: (Kind, Flags),
+        guards: Outcomes<'_>,
+    ) -> Advanced {
         let edge = self.network.edge_ids(state).start + edge as u32;
-        if self.network.is_open(edge, kind) {
-            self.ask(Task::TakeEdge, edge, kind, guards)
+        if self.network.is_open(edge, next.0) {
+            self.ask(Task::TakeEdge, edge, next, guards)
         } else {
             Advanced::NOTHING
         }
     }
 
     /// Runs a task, and again with one more outcome whenever it meets a new guard.
-    fn ask(&mut self, task: Task, subject: u32, kind: Kind, guards: Guards<'_>) -> Advanced {
+    fn ask(
+        &mut self,
+        task: Task,
+        subject: u32,
+        (kind, flags): (Kind, Flags),
+        guards: Outcomes<'_>,
+    ) -> Advanced {
         let mut next = Ok(Next::from(kind));
         while let Ok(known) = next {
-            match self.run(&|stepper| stepper.recall(task, subject, known)) {
+            match self.run(&|stepper| {
+                let next = stepper.with_flags(known, flags)?;
+                stepper.recall(task, subject, next)
+            }) {
                 Ok(packed) => return self.unpack(packed),
-                Err(Interruption::Guard(guard)) => {
-                    let fact = guard << 2 | guards(guard).map_or(UNKNOWN, u32::from);
-                    next = self.recall(Task::Assume, fact, known);
-                }
+                Err(Interruption::Guard(guard)) => next = self.assume(guard, guards(guard), known),
                 Err(_) => break,
             }
         }
         Advanced::NOTHING
-    }
-
-    pub(super) fn intern_assumption(&mut self, fact: u32, before: Next) -> Next {
-        let kind = self.kind(before);
-        self.memory.assumptions.push(Assumption { fact, before, kind });
-        FIRST_ASSUMPTION + self.memory.assumptions.len() as u32 - 1
-    }
-
-    fn assumption(&self, next: Next) -> Option<Assumption> {
-        Some(self.memory.assumptions[next.checked_sub(FIRST_ASSUMPTION)? as usize])
-    }
-
-    fn kind(&self, next: Next) -> Kind {
-        self.assumption(next).map_or(next as Kind, |assumption| assumption.kind)
-    }
-
-    fn outcome(&self, guard: u32, mut next: Next) -> Attempt<u32> {
-        while let Some(Assumption { fact, before, .. }) = self.assumption(next) {
-            if fact >> 2 == guard {
-                return Ok(fact & 3);
-            }
-            next = before;
-        }
-        Err(Interruption::Guard(guard))
     }
 
     /// One number for the memo: the stacks, and what has returned under a frame that no real stack has.
@@ -133,16 +105,27 @@ impl Stepper<'_> {
         }
     }
 
+    /// What is left of a reading that returns from `bottom` with `flags`.
+    fn returning(&mut self, flags: Flags, bottom: Stacks) -> Stacks {
+        if flags.0 == 0 { bottom } else { self.join(FLAGGED | flags.0, bottom, Stacks::NONE) }
+    }
+
     pub(super) fn compute_advance(&mut self, stacks: Stacks, next: Next) -> Attempt<Advanced> {
         if stacks.is_bottom() {
-            return Ok(Advanced { stacks: Stacks::NONE, returned: stacks });
+            let returned = self.returning(self.kind_and_flags(next).1, stacks);
+            return Ok(Advanced { stacks: Stacks::NONE, returned });
         }
         let Cell { top, below, rest, .. } = self.cell(stacks);
         let mut all = self.try_advance(rest, next)?;
-        let inside = self.recall_advanced(Task::LeaveState, top, next)?;
-        let mut own = self.try_graft(inside.stacks, below)?;
-        if inside.returns() {
-            let outside = self.try_advance(below, next)?;
+        let (mut own, resumed, flags) = if top >= FLAGGED {
+            (Stacks::NONE, below, Flags(top - FLAGGED))
+        } else {
+            let inside = self.recall_advanced(Task::LeaveState, top, next)?;
+            (self.try_graft(inside.stacks, below)?, self.try_graft(inside.returned, below)?, Flags::NONE)
+        };
+        if resumed.0 != Stacks::NONE.0 {
+            let next = self.with_flags(next, flags)?;
+            let outside = self.try_advance(resumed, next)?;
             own = self.try_union(own, outside.stacks)?;
             all.returned = self.try_union(all.returned, outside.returned)?;
         }
@@ -155,7 +138,7 @@ impl Stepper<'_> {
     /// Calls recurse, which ends because no function calls itself before a token. Within a function there may
     /// be a cycle, since `EOF` consumes nothing.
     pub(super) fn follow(&mut self, mut edges: Range<u32>, next: Next) -> Attempt<Advanced> {
-        let kind = self.kind(next);
+        let (kind, mut flags) = self.kind_and_flags(next);
         let mut all = Advanced::NOTHING;
         let (mut reached, mut done) = (Vec::new(), 0);
         loop {
@@ -163,36 +146,73 @@ impl Stepper<'_> {
             while edges.start < edges.end {
                 if self.network.is_open(edges.start, kind) {
                     let edge = self.network.edge(edges.start);
-                    if self.cross(edge, next, &mut all)? && !reached.contains(&edge.target) {
-                        reached.push(edge.target);
-                    }
+                    self.cross(edge, (next, flags), &mut all, &mut |flags| {
+                        if !reached.contains(&(edge.target, flags)) {
+                            reached.push((edge.target, flags));
+                        }
+                    })?;
                 }
                 edges.start += 1;
             }
-            let Some(&state) = reached.get(done) else { return Ok(all) };
-            (edges, done) = (self.network.edge_ids(state), done + 1);
+            let Some(&(state, raised)) = reached.get(done) else { return Ok(all) };
+            (edges, flags, done) = (self.network.edge_ids(state), raised, done + 1);
         }
     }
 
-    /// Adds what an open edge consumes to `all`, and tells whether its target is reached before the token.
-    fn cross(&mut self, edge: Edge, next: Next, all: &mut Advanced) -> Attempt<bool> {
-        let inside = match edge.step {
-            Step::Pass => return Ok(true),
-            Step::Guard(guard) => return Ok(self.outcome(guard, next)? != FAILS),
-            Step::Unless(guard) => return Ok(self.outcome(guard, next)? != HOLDS),
-            Step::End => return Ok(!self.doubts_end || self.outcome(AT_END, next)? != FAILS),
-            Step::Return => {
-                all.returned = Stacks::EMPTY_STACK;
-                return Ok(false);
+    /// Adds what an open edge consumes to `all`, and tells `reach` of each way to its target before the token.
+    fn cross(
+        &mut self,
+        edge: Edge,
+        (next, flags): (Next, Flags),
+        all: &mut Advanced,
+        reach: &mut dyn FnMut(Flags),
+    ) -> Attempt<()> {
+        let consumed = match edge.step {
+            Step::Token if edge.claims || !flags.has_any(Flags::MUST_CLAIM) => Stacks::EMPTY_STACK,
+            Step::Call(callee) => {
+                let mut inside = self.enter(callee, next, flags)?;
+                if inside.returns() {
+                    self.frames(inside.returned).for_each(|(top, _)| reach(Flags(top - FLAGGED)));
+                    self.has_empty_stack(inside.returned).then(|| reach(Flags::NONE));
+                }
+                if edge.claims && flags.has_any(Flags::MUST_CLAIM) {
+                    inside = self.enter(callee, next, flags.claimed())?;
+                }
+                inside.stacks
             }
-            Step::Token => Advanced { stacks: Stacks::EMPTY_STACK, returned: Stacks::NONE },
-            Step::Call(callee) => self.recall_advanced(Task::LeaveState, callee, next)?,
+            Step::Return => {
+                let returned = self.returning(flags, Stacks::EMPTY_STACK);
+                all.returned = self.try_union(all.returned, returned)?;
+                Stacks::NONE
+            }
+            silent => {
+                self.pass(silent, next, flags)?.map(reach);
+                Stacks::NONE
+            }
         };
-        if inside.stacks.0 != Stacks::NONE.0 {
+        if consumed.0 != Stacks::NONE.0 {
             let after = self.push(edge.target, Stacks::EMPTY_STACK);
-            let stacks = self.try_graft(inside.stacks, after)?;
+            let stacks = self.try_graft(consumed, after)?;
             all.stacks = self.try_union(all.stacks, stacks)?;
         }
-        Ok(inside.returns())
+        Ok(())
+    }
+
+    fn enter(&mut self, callee: State, next: Next, flags: Flags) -> Attempt<Advanced> {
+        let next = self.with_flags(next, flags)?;
+        self.recall_advanced(Task::LeaveState, callee, next)
+    }
+
+    /// The flags after a step that stays in its function and before the token, if it passes.
+    fn pass(&self, step: Step, next: Next, flags: Flags) -> Attempt<Option<Flags>> {
+        Ok(match step {
+            Step::Pass => Some(flags),
+            Step::Guard(guard) if self.outcome(guard, next)? != Some(false) => Some(flags.claimed()),
+            Step::Unless(guard) if self.outcome(guard, next)? != Some(true) => Some(flags),
+            Step::End if !self.doubts_end || self.outcome(AT_END, next)? != Some(false) => Some(flags),
+            Step::Raise(raised) => Some(flags | raised),
+            Step::Clear(banned) if !flags.has_any(banned) => Some(flags),
+            _ => None,
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use super::{Guards, Stacks, Stepper};
+use super::{Outcomes, Stacks, Stepper};
 use crate::error::{Expected, quoted};
 use crate::network::Half;
 use crate::token::{END, Kind};
@@ -13,14 +13,16 @@ const MAX_SPELLED: usize = 8;
 impl Stepper<'_> {
     /// What `stacks` could have consumed instead of `text`, a token of the kind `found`.
     ///
-    /// `guards` tells only the outcomes that are the same before every token.
+    /// Only the guards that say the same before every token count. `logged` tells of those that read `state`.
     pub(crate) fn expected_instead(
         &mut self,
         stacks: Stacks,
         found: Kind,
         text: &str,
-        guards: Guards<'_>,
+        logged: Outcomes<'_>,
     ) -> Expected {
+        let network = self.network;
+        let guards = &mut |guard| network.guard(guard, None).or_else(|| logged(guard));
         let mut expected = Expected::default();
         for kind in self.expected(stacks, guards) {
             let name = self.network.name(kind);
@@ -36,7 +38,7 @@ impl Stepper<'_> {
     }
 
     /// Adds the split literals that go on from `before` with the token `kind`, if that is a half.
-    fn spell(&mut self, stacks: Stacks, kind: Kind, before: &str, all: &mut Expected, guards: Guards<'_>) {
+    fn spell(&mut self, stacks: Stacks, kind: Kind, before: &str, all: &mut Expected, guards: Outcomes<'_>) {
         let Some(Half { characters, wholes }) = self.network.half(kind) else { return };
         let Some(after) = self.advance(stacks, kind, guards) else { return };
         // Where it leads to the same as the character alone, it begins no longer literal.

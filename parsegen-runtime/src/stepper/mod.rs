@@ -5,6 +5,7 @@
 
 mod advance;
 mod expected;
+mod next;
 mod prefix;
 mod replay;
 mod split;
@@ -17,7 +18,7 @@ mod tests;
 use alloc::vec::Vec;
 
 pub use self::advance::Advanced;
-use self::advance::Assumption;
+use self::next::Assumption;
 pub use self::prefix::{Prefix, prefix_of_text};
 pub use self::replay::{GuardOutcome, replay, replay_text};
 use self::stacks::Cell;
@@ -27,7 +28,7 @@ use crate::network::{ACCEPT, Network};
 use crate::token::Kind;
 
 /// Tells whether a guard holds before the next token. If that is not known, it may both hold and fail.
-pub type Guards<'a> = &'a mut dyn FnMut(u32) -> Option<bool>;
+pub type Outcomes<'a> = &'a mut dyn FnMut(u32) -> Option<bool>;
 
 /// All that a stepper has worked out. It stays true for its network.
 #[derive(Debug, Default)]
@@ -45,7 +46,6 @@ impl Memory {
 }
 
 /// Makes and moves sets of stacks.
-#[derive(Debug)]
 pub struct Stepper<'a> {
     network: Network<'a>,
     pub(crate) memory: Memory,
@@ -53,7 +53,7 @@ pub struct Stepper<'a> {
     work_limit: u64,
     /// How many tasks are running.
     depth: u32,
-    /// Whether the end may be only that of a prefix, so that `EOF` asks the guard [`advance::AT_END`].
+    /// Whether the end may be only that of a prefix, so that `EOF` asks the guard [`next::AT_END`].
     doubts_end: bool,
 }
 
@@ -84,12 +84,12 @@ impl<'a> Stepper<'a> {
     }
 
     /// The stacks after a token, if any can consume it. Only a whole sentence consumes the end of the input.
-    pub fn advance(&mut self, stacks: Stacks, kind: Kind, guards: Guards<'_>) -> Option<Stacks> {
+    pub fn advance(&mut self, stacks: Stacks, kind: Kind, guards: Outcomes<'_>) -> Option<Stacks> {
         Some(self.step(stacks, kind, guards).stacks).filter(|&after| after != Stacks::NONE)
     }
 
     /// The tokens that `stacks` can consume, with the end of the input last.
-    pub fn expected(&mut self, stacks: Stacks, guards: Guards<'_>) -> Vec<Kind> {
+    pub fn expected(&mut self, stacks: Stacks, guards: Outcomes<'_>) -> Vec<Kind> {
         let mut expected = Vec::new();
         let tokens = self.network.tokens();
         for kind in 1..=tokens {

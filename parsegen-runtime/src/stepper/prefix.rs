@@ -1,12 +1,12 @@
 //! Finds the longest beginning of a text that is a sentence. The parser then reads that beginning alone.
 
-use super::advance::AT_END;
+use super::next::AT_END;
 use super::replay::{Walk, unskipped};
-use super::{Guards, Stacks, Stepper};
+use super::{Outcomes, Stacks, Stepper};
 use crate::error::Locator;
 use crate::lexer::Lexer;
 use crate::network::Network;
-use crate::token::{END, Guard, Token};
+use crate::token::{END, Token};
 use crate::{Error, ErrorKind};
 
 /// A beginning of a text.
@@ -29,7 +29,7 @@ impl<'input> Prefix<'input> {
 
 /// The longest sentence at the start of the text of a fresh `lexer`.
 ///
-/// The guards that `read_state` cannot run before the actions do, so each may both hold and fail. No longer
+/// The guards that read `state` cannot run before the actions do, so each may both hold and fail. No longer
 /// beginning can then parse, and the parser finds out whether this one does.
 ///
 /// # Errors
@@ -39,8 +39,6 @@ pub fn prefix_of_text<'input>(
     network: Network<'_>,
     entry: usize,
     lexer: &mut Lexer<'input>,
-    guard: Guard<'_>,
-    read_state: &[u32],
 ) -> Result<Prefix<'input>, Error> {
     let whole = lexer.text();
     let mut walk = Walk::new(network, entry, whole);
@@ -49,7 +47,7 @@ pub fn prefix_of_text<'input>(
     let stuck = loop {
         let token = unskipped(lexer, end.max(lexer.start()));
         let next = lexer.slice(token.span.start, token.span.end);
-        let guards = &mut |id| (id != AT_END && !read_state.contains(&id)).then(|| guard(id, next));
+        let guards = &mut |id| if id == AT_END { None } else { network.guard(id, Some(next)) };
         if let Some(meets_eof) = walk.stepper.ends_before(walk.stacks, token, guards) {
             longest = Some((Prefix { whole, end, next }, count, meets_eof, token.span));
         }
@@ -86,7 +84,7 @@ fn reads_alike(network: Network<'_>, lexer: &Lexer<'_>, prefix: Prefix<'_>, coun
 
 impl Stepper<'_> {
     /// If a sentence can end before `token`, whether another reading has an `EOF` there that does not match.
-    fn ends_before(&mut self, stacks: Stacks, token: Token, guards: Guards<'_>) -> Option<bool> {
+    fn ends_before(&mut self, stacks: Stacks, token: Token, guards: Outcomes<'_>) -> Option<bool> {
         let mut meets_eof = false;
         self.advance(stacks, END, &mut |guard| {
             if guard != AT_END {

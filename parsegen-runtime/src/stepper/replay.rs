@@ -3,7 +3,7 @@
 //! The parser cannot explain its own failure. It may have looked ahead and stopped before the faulty token, or
 //! have left an option behind that the token could also have continued.
 
-use super::{Guards, Stacks, Stepper};
+use super::{Outcomes, Stacks, Stepper};
 use crate::Span;
 use crate::error::{self, Error, Locator};
 use crate::lexer::{Flaw, Lexer};
@@ -15,10 +15,10 @@ use crate::token::{END, Kind, Token};
 const BASE_WORK: u64 = 1 << 21;
 const WORK_PER_TOKEN: u64 = 128;
 
-/// What a guard said during a parse.
+/// What a guard that reads `state` said during a parse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GuardOutcome {
-    /// Where the next token started.
+    /// The input's position: where the next token started, or its index among the user's own tokens.
     pub at: usize,
     /// The number of the guard's alternative.
     pub guard: u32,
@@ -45,7 +45,7 @@ pub fn replay_text(network: Network<'_>, entry: usize, lexer: &mut Lexer<'_>, lo
     let tokens = &mut core::iter::repeat_with(|| {
         let token = unskipped(lexer, at);
         at = token.span.end;
-        token
+        (token.span.start, token)
     });
     let (token, outcomes) = walk.until_stuck(tokens, log);
     walk.error(token, outcomes, Some(lexer))
@@ -61,7 +61,7 @@ pub fn replay(
     log: &[GuardOutcome],
 ) -> Error {
     let mut walk = Walk::new(network, entry, text);
-    let (token, outcomes) = walk.until_stuck(tokens, log);
+    let (token, outcomes) = walk.until_stuck(&mut tokens.enumerate(), log);
     walk.error(token, outcomes, None)
 }
 
@@ -88,7 +88,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Moves over a token, if it fits.
-    pub fn consume(&mut self, kind: Kind, guards: Guards<'_>) -> bool {
+    pub fn consume(&mut self, kind: Kind, guards: Outcomes<'_>) -> bool {
         let after = self.stepper.advance(self.stacks, kind, guards);
         let Some(after) = after.filter(|_| !self.stepper.is_exhausted()) else { return false };
         self.stacks = after;
@@ -100,21 +100,25 @@ impl<'a> Walk<'a> {
     /// Consumes tokens, and gives the one that it cannot consume, with the outcomes of the guards before it.
     fn until_stuck<'log>(
         &mut self,
-        tokens: &mut dyn Iterator<Item = Token>,
+        tokens: &mut dyn Iterator<Item = (usize, Token)>,
         mut log: &'log [GuardOutcome],
     ) -> (Token, &'log [GuardOutcome]) {
         let end = Token { kind: END, span: Span { start: self.text.len(), end: self.text.len() } };
         let mut blamed = (Stacks::NONE, (end, &log[..0]));
         loop {
-            let token = tokens.next().unwrap_or(end);
+            let (position, token) = tokens.next().unwrap_or((usize::MAX, end));
             let outcomes;
-            (outcomes, log) =
-                log.split_at(log.iter().take_while(|outcome| outcome.at <= token.span.start).count());
+            (outcomes, log) = log.split_at(log.iter().take_while(|outcome| outcome.at <= position).count());
             // Only a guard that prediction could not run makes the parser fail on a sentence. Blame that guard.
             if log.is_empty() && outcomes.last().is_some_and(|last| !last.held) {
                 blamed = (self.stacks, (token, outcomes));
             }
-            if !self.consume(token.kind, &mut |guard| GuardOutcome::find(outcomes, guard)) {
+            let (network, text) = (self.stepper.network, self.text);
+            let guards = &mut |guard| {
+                let next = text.get(token.span.range()).unwrap_or_default();
+                network.guard(guard, Some(next)).or_else(|| GuardOutcome::find(outcomes, guard))
+            };
+            if !self.consume(token.kind, guards) {
                 return (token, outcomes);
             }
             if token.kind == END {

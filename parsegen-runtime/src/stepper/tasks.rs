@@ -6,7 +6,9 @@
 
 use alloc::vec::Vec;
 
+use super::next::NO_FACT;
 use super::{Stacks, Stepper};
+use crate::network::Flags;
 
 /// How deeply tasks nest on the real stack.
 const MAX_DEPTH: u32 = 32;
@@ -22,8 +24,9 @@ pub(super) enum Task {
     Advance,
     LeaveState,
     TakeEdge,
-    /// Not a computation: the key under which a guard's outcome is interned.
+    /// Not computations: the keys under which a guard's outcome and some flags are interned.
     Assume,
+    Flag,
 }
 
 /// Why a task was given up.
@@ -68,7 +71,8 @@ impl Stepper<'_> {
             Task::Difference => return Ok(self.compute_difference(Stacks(first), Stacks(second))?.0),
             Task::Graft => return Ok(self.compute_graft(Stacks(first), Stacks(second))?.0),
             Task::Cut => return Ok(self.compute_cut(Stacks(first), Stacks(second))?.0),
-            Task::Assume => return Ok(self.intern_assumption(first, second)),
+            Task::Assume => return Ok(self.intern_assumption(first, Flags::NONE, second)),
+            Task::Flag => return Ok(self.intern_assumption(NO_FACT, Flags(first), second)),
             Task::Advance => self.compute_advance(Stacks(first), second)?,
             Task::LeaveState => self.follow(self.network.edge_ids(first), second)?,
             Task::TakeEdge => self.follow(first..first + 1, second)?,

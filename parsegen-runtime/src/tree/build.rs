@@ -11,7 +11,7 @@ use crate::error::Locator;
 use crate::leaves::{Leaves, Tag};
 use crate::network::Network;
 use crate::recover::{Recovery, recover};
-use crate::token::{END, Guard};
+use crate::token::END;
 use crate::{Error, ErrorKind, Span};
 
 /// How a run of the parser ended.
@@ -33,7 +33,6 @@ pub fn build<'input>(
     leaves: Leaves<'input>,
     network: Network<'_>,
     entry: usize,
-    guard: Guard<'_>,
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
     let schema = Schema::new(schema);
@@ -48,7 +47,7 @@ pub fn build<'input>(
         Outcome::Limit(error) => unparsed(schema, &builder.leaves, vec![error]),
         Outcome::Syntax => {
             let Builder { leaves, .. } = builder;
-            let recovery = recover(network, entry, &leaves, guard);
+            let recovery = recover(network, entry, &leaves);
             parse_again(schema, &leaves, recovery, parse)
         }
     }
@@ -76,7 +75,7 @@ fn parse_again<'input>(
             return parsed(schema, builder, errors);
         }
         Outcome::Limit(error) => error,
-        // Only a guard makes the parser refuse what the stepper accepts.
+        // The parser and the stepper agree, unless a guard gives two answers for one token.
         Outcome::Syntax if errors.is_empty() => {
             let message = "the guards allow no reading of this token".into();
             Locator::new(leaves.text).error(ErrorKind::Syntax, builder.next_span(), message)

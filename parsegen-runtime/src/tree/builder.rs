@@ -68,16 +68,17 @@ impl<'input> Builder<'input> {
         self.leaves.token(self.position).span
     }
 
-    /// Runs a guard on the text of the next token. A token that recovery made up has none, and passes.
-    pub fn guard(&self, holds: impl FnOnce(&'input str) -> bool) -> bool {
-        let piece = self.leaves.pieces[self.leaves.read[self.position].piece as usize];
-        piece.tag.has(Tag::MISSING) || holds(self.leaves.token_text(self.position))
+    /// How many tokens have been consumed.
+    #[inline]
+    pub(crate) fn position(&self) -> usize {
+        self.position
     }
 
-    /// The kinds of the next token and of those after it, and then [`END`] for ever.
-    #[inline]
-    pub fn ahead(&self) -> impl Iterator<Item = Kind> {
-        (self.position..).map(|index| self.kind_at(index))
+    /// Where the token with this index stands, unless recovery made it up.
+    pub(crate) fn span_at(&self, index: usize) -> Option<Span> {
+        let is_missing =
+            |leaf: &crate::leaves::Leaf| self.leaves.pieces[leaf.piece as usize].tag.has(Tag::MISSING);
+        (!self.leaves.read.get(index).is_some_and(is_missing)).then(|| self.leaves.token(index).span)
     }
 
     /// Consumes the next token, which is not [`END`].
@@ -116,7 +117,7 @@ impl<'input> Builder<'input> {
     }
 
     #[inline]
-    fn kind_at(&self, index: usize) -> Kind {
+    pub(crate) fn kind_at(&self, index: usize) -> Kind {
         self.leaves.read.get(index).map_or(END, |leaf| leaf.kind)
     }
 }

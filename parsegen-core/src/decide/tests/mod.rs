@@ -107,14 +107,18 @@ fn linear_refuses_with_an_input_that_starts_both() {
 }
 
 #[test]
-fn guards_run_at_the_first_token_or_are_refused() {
-    check("", r#"s ::= d | "n" ";"; d ::= t ";"; t ::= if { true } "n" | "int";"#, "guarded");
-    check("", r#"s ::= if { true } "n" "x" | "n" "y";"#, "LL(2) guarded");
-    check(
-        FIRST,
-        r#"s ::= a | b; a ::= p (if { true } "n"); b ::= q "n"; p ::= "k"; q ::= "k";"#,
-        "LL(2) late-guard",
-    );
+fn guards_run_at_the_first_token_or_in_lookahead() {
+    check("", r#"s ::= d | "n" ";"; d ::= t "!"; t ::= if { true } "n" | "int";"#, "LL(2) guarded");
+    check("", r#"s ::= #[greedy] if { true } "n" s | "n" s "!" | "x";"#, "guarded");
+    check("", r#"s ::= "if" s (if { next == "else" } "n" s)? | "go";"#, "");
+    check("linear", r#"s ::= p (if { true } "n") | q "n"; p ::= "k"; q ::= "k";"#, "LL(2) unproven");
+}
+
+#[test]
+fn an_operand_that_may_end_its_operator_looks_ahead_only_before_looser_ones() {
+    check("", r#"e ::= "n" > e "+" e > "if" e #[prefer] ("else" e)?;"#, "");
+    check("", r#"e ::= "n" > e "<" e > #[nonassoc] e "=" e > "if" e #[prefer] ("else" e)?;"#, "");
+    check("", r#"e ::= "n" | "if" e #[prefer] ("else" e)? > e "+" e;"#, "adaptive");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! On random ambiguous grammars, decisions take the path that backtracking over the machine finds first.
 
 use fastrand::Rng;
-use parsegen_runtime::__private::predict::{Budget, Pool, Predictor, run_automaton};
+use parsegen_runtime::__private::predict::{Ahead, Budget, Flags, Pool, Predictor, run_automaton};
 
 use super::*;
 use crate::machine::{Edge, Step};
@@ -67,28 +67,41 @@ fn backtrack(machine: &Machine, input: &[TokenId]) -> Option<Option<Vec<usize>>>
     None
 }
 
+struct Tokens<'a>(std::slice::Iter<'a, TokenId>);
+
+impl Ahead for Tokens<'_> {
+    fn read(&mut self) -> u16 {
+        self.0.next().unwrap_or(&TokenId::END).kind()
+    }
+
+    fn guard(&mut self, _: u32) -> Option<bool> {
+        None
+    }
+}
+
 fn predict(Fixture { machine, decided, .. }: &Fixture, pool: &Pool, input: &[TokenId]) -> Option<Vec<usize>> {
     let mut predictor = Predictor::new(Network::new(&decided.table), pool);
     let number =
         |frame: &Frame| Some(decided.numbering.address(frame.function, frame.state)?.at(frame.floor));
     let mut parse = Parse::new(machine, input);
     while let Some((frame, callers)) = parse.frames.split_last() {
-        let kinds = parse.input.iter().map(|token| token.kind());
+        let kinds = &mut Tokens(parse.input.iter());
         let index = match decided.decisions.by_state.get(&(frame.function, frame.state)) {
             None => 0,
-            Some(floors) => match floors[frame.floor]
-                .0
-                .iter()
-                .find(|(tokens, _)| tokens.contains(parse.next()))?
-                .1
-            {
-                Choice::Edge(edge) => edge,
-                Choice::Automaton(id) => run_automaton(&decided.decisions.automata[id].table, kinds).ok()?,
-                _ => {
-                    let stack = Vec::from_iter(callers.iter().filter_map(number));
-                    predictor.predict(number(frame)?, &stack, kinds, &[], &mut Budget::for_input(0)).ok()?
+            Some(floors) => {
+                match floors[frame.floor].0.iter().find(|(tokens, _)| tokens.contains(parse.next()))?.1 {
+                    Choice::Edge(edge) => edge,
+                    Choice::Automaton(id) => {
+                        run_automaton(&decided.decisions.automata[id].table, kinds).ok()?
+                    }
+                    _ => {
+                        let stack = Vec::from_iter(callers.iter().filter_map(number));
+                        predictor
+                            .predict(number(frame)?, &stack, Flags::NONE, kinds, &mut Budget::for_input(0))
+                            .ok()?
+                    }
                 }
-            },
+            }
         };
         let edge = &machine.functions[frame.function].states[frame.state].edges[index];
         parse = parse.take(index, edge)?;

@@ -6,9 +6,9 @@ use super::merge::Ranking;
 use super::moves::{Expander, Move};
 use super::thread::{Subset, Thread};
 use super::{Calls, Origins, OverBudget};
-use crate::grammar::{Options, TokenSet};
+use crate::grammar::{Ambiguity, Grammar, TokenSet};
 use crate::id::Id;
-use crate::machine::{Edge, State, StateId, Step};
+use crate::machine::{Claim, Edge, State, StateId, Step};
 use crate::ordered::Sort;
 
 /// Readings that put one value into different lists can build neither, and in a loop their terms would only grow.
@@ -25,7 +25,7 @@ struct Unbuilt {
 }
 
 pub struct Construction<'a, 'b> {
-    options: &'a Options,
+    grammar: &'a Grammar,
     expander: &'a mut Expander<'b>,
     origins: &'a mut Origins,
     max_states: usize,
@@ -37,21 +37,24 @@ pub struct Construction<'a, 'b> {
     unbuilt_copies: Vec<Unbuilt>,
     /// Whether readings have shared a call that lookahead might never see the end of.
     shares_long_call: bool,
-    /// Whether readings have shared what comes before a guard, which lookahead could not run.
-    reaches_guard: bool,
+    /// Whether readings have shared what comes before a guard or a claim, which count only where readings part.
+    reaches_mark: bool,
     /// Whether some new decision has edges that still start alike.
     has_overlap: bool,
+    /// Whether readings may share a step that only some of them claim, and whether they have.
+    mixes_claims: bool,
+    has_mixed_claims: bool,
 }
 
 impl<'a, 'b> Construction<'a, 'b> {
     pub fn new(
-        options: &'a Options,
+        grammar: &'a Grammar,
         expander: &'a mut Expander<'b>,
         origins: &'a mut Origins,
         max_states: usize,
     ) -> Self {
         Self {
-            options,
+            grammar,
             expander,
             origins,
             max_states,
@@ -59,14 +62,17 @@ impl<'a, 'b> Construction<'a, 'b> {
             unbuilt: Vec::new(),
             unbuilt_copies: Vec::new(),
             shares_long_call: false,
-            reaches_guard: false,
+            reaches_mark: false,
             has_overlap: false,
+            mixes_claims: grammar.options.ambiguity == Ambiguity::Deny,
+            has_mixed_claims: false,
         }
     }
 
     /// What is to replace `root`, and the states to add to its function, if that is any gain.
     pub fn run(mut self, root: StateId) -> Result<Option<(State, Vec<Added>)>, OverBudget> {
-        let Expander { machine, function, .. } = *self.expander;
+        let (Expander { machine, function, .. }, focus) = (&*self.expander, self.expander.focus.clone());
+        let (machine, function) = (*machine, *function);
         let registers = machine.functions[function].states[root].registers;
         let subset = Subset { threads: vec![Thread::at(function, root, registers)], beats: Vec::new() };
         let edges = self.expander.edges_of(&subset.threads[0])?;
@@ -74,7 +80,7 @@ impl<'a, 'b> Construction<'a, 'b> {
         if groups.iter().all(|group| group.len() == 1) {
             return Ok(None);
         }
-        (self.expander.focus, self.reaches_guard) = (None, false);
+        (self.expander.focus, self.reaches_mark) = (None, false);
         let decision = self.state(&subset, registers, groups)?;
         let mut added = Vec::new();
         while let Some(Unbuilt { index, subset, registers }) = self.unbuilt.pop() {
@@ -83,9 +89,18 @@ impl<'a, 'b> Construction<'a, 'b> {
             let groups = self.groups(&subset, stays)?;
             added.push((index, (self.state(&subset, registers, groups)?, first)));
         }
+        // Lookahead cannot weigh a mixed claim, so it is worth having only where lookahead would be worse.
+        if self.has_mixed_claims && !self.shares_long_call && !self.grammar.options.linear {
+            self.expander.focus = focus;
+            return Self {
+                mixes_claims: false,
+                ..Self::new(self.grammar, self.expander, self.origins, self.max_states)
+            }
+            .run(root);
+        }
         // Inlining costs code, and a fixed number of tokens is as cheap to look at as to share.
         let is_gain =
-            self.shares_long_call || self.reaches_guard || (self.options.linear && !self.has_overlap);
+            self.shares_long_call || self.reaches_mark || (self.grammar.options.linear && !self.has_overlap);
         if self.expander.calls == Calls::Inlined && !is_gain {
             return Ok(None);
         }
@@ -102,7 +117,7 @@ impl<'a, 'b> Construction<'a, 'b> {
             return Ok(seeds.into_iter().map(|seed| vec![seed]).collect());
         }
         let opened = self.expander.open(seeds.clone())?;
-        self.reaches_guard |= opened.iter().any(|it| self.expander.facts.starts_with_guard(&it.edge.step));
+        self.reaches_mark |= opened.iter().any(|it| self.expander.facts.starts_with_mark(&it.edge));
         let groups = self.ranking(subset).groups(self.expander, opened, seeds);
         let firsts = Vec::from_iter(groups.iter().map(|group| first_of(group)));
         self.has_overlap |= !self.expander.repeated(&firsts).is_empty();
@@ -111,9 +126,15 @@ impl<'a, 'b> Construction<'a, 'b> {
 
     fn ranking<'s>(&self, subset: &'s Subset) -> Ranking<'s>
     where
+        'a: 's,
         'b: 's,
     {
-        Ranking { machine: self.expander.machine, subset, ambiguity: self.options.ambiguity }
+        Ranking {
+            machine: self.expander.machine,
+            subset,
+            grammar: self.grammar,
+            mixes_claims: self.mixes_claims,
+        }
     }
 
     fn state(
@@ -131,8 +152,15 @@ impl<'a, 'b> Construction<'a, 'b> {
             if let (Step::Call(callee, _), 2..) = (&group[0].edge.step, group.len()) {
                 self.shares_long_call |= self.expander.facts.length[*callee].is_none();
             }
-            let outranks = ranking.beaten(&leaders, index);
-            edges.push(Edge { outranks, ..self.edge(&group[0], ranking.successor(group))? });
+            let outranks = ranking.beaten_groups(&groups, &leaders, index);
+            let is_mixed = group.iter().any(|member| member.edge.claim != group[0].edge.claim);
+            self.has_mixed_claims |= is_mixed;
+            let claim = if is_mixed { Claim::Partly } else { group[0].edge.claim };
+            let mut edge = Edge { outranks, claim, ..self.edge(&group[0], ranking.successor(group))? };
+            if group.iter().any(|member| member.edge.location != edge.location) {
+                edge.location = self.grammar.alternatives[edge.alternative].location;
+            }
+            edges.push(edge);
         }
         Ok(State { registers, edges, origin })
     }

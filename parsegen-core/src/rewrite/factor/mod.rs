@@ -21,7 +21,7 @@ use std::collections::HashMap;
 
 use super::facts::Facts;
 use super::tidy;
-use crate::grammar::{Ambiguity, FirstSets, Grammar, Options, TokenSet};
+use crate::grammar::{Ambiguity, FirstSets, Grammar, TokenSet};
 use crate::machine::{FunctionId, Machine, StateId};
 use construction::Construction;
 use moves::{Expander, Sources};
@@ -40,7 +40,7 @@ pub fn factor(grammar: &Grammar, first: &FirstSets, machine: &mut Machine) {
     let states = || machine.functions.values().flat_map(|function| function.states.values());
     let scale = if options.linear { LINEAR_FACTOR } else { 1 };
     let mut factoring = Factoring {
-        options,
+        grammar,
         facts: Facts::new(machine, first),
         origins: Origins { first_new: machine.unused_origin(), known: HashMap::new() },
         scale,
@@ -78,7 +78,7 @@ impl Origins {
 }
 
 struct Factoring<'a> {
-    options: &'a Options,
+    grammar: &'a Grammar,
     machine: &'a mut Machine,
     facts: Facts,
     origins: Origins,
@@ -144,7 +144,7 @@ impl Factoring<'_> {
             focus: Some(contest),
             budget,
         };
-        let outcome = Construction::new(self.options, &mut expander, &mut self.origins, max_states).run(root);
+        let outcome = Construction::new(self.grammar, &mut expander, &mut self.origins, max_states).run(root);
         self.moves_left -= budget - expander.budget;
         let Ok(Some((decision, added))) = outcome else { return false };
         let states = &mut self.machine.functions[function].states;

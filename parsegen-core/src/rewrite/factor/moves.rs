@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::thread::{Frame, HOLE, Subset, Thread};
 use super::{Calls, OverBudget};
 use crate::grammar::{TokenId, TokenSet};
-use crate::machine::{Edge, FunctionId, Machine, StateId, Step, Term};
+use crate::machine::{Claim, Edge, FunctionId, Machine, StateId, Step, Term};
 use crate::ordered::Map;
 use crate::rewrite::facts::{EMPTY, Facts};
 
@@ -92,9 +92,7 @@ impl Expander<'_> {
     fn stay(&self, thread: &Thread, index: usize) -> Move {
         let Edge { alternative, location, .. } = thread.state(self.machine).edges[0];
         let max_floor = self.machine.functions[self.function].floors - 1;
-        let (unless, outranks) = (TokenSet::default(), Vec::new());
-        let edge =
-            Edge { max_floor, unless, outranks, step: Step::Pass, target: None, alternative, location };
+        let edge = Edge { max_floor, ..Edge::new(Step::Pass, None, (alternative, location)) };
         Move {
             edge,
             after: Some(thread.clone()),
@@ -143,7 +141,17 @@ impl Expander<'_> {
         }
         let can_inline = |callee: FunctionId, callers: &[usize]| {
             let mut frames = moves[callers[0]].after.iter().flat_map(Thread::frames);
-            callers.len() == 1 && frames.all(|frame| frame.function != callee)
+            // Operands of different levels are where their readings part.
+            let is_other_level = |it: &Move| match it.edge.step {
+                Step::Call(other, floor) if (other, floor) != (callee, 0) => {
+                    let [ours, theirs] = [callee, other].map(|function| &self.machine.functions[function]);
+                    ours.rule == theirs.rule && ours.has_operators
+                }
+                _ => false,
+            };
+            callers.len() == 1
+                && !moves.iter().any(is_other_level)
+                && frames.all(|frame| frame.function != callee)
         };
         let candidates = callers.into_iter().filter(|(callee, callers)| can_inline(*callee, callers));
         candidates.max_by_key(|(callee, _)| self.facts.height[*callee]).map(|(_, callers)| callers[0])
@@ -154,7 +162,7 @@ impl Expander<'_> {
         let Some(thread) = &pass.after else { return Ok(Vec::new()) };
         let edges = &thread.state(self.machine).edges;
         self.budget = self.budget.checked_sub(edges.len()).ok_or(OverBudget)?;
-        let Frame { function, state, registers } = &thread.top;
+        let Frame { function, state, registers, .. } = &thread.top;
         let mut moves = Vec::new();
         for (index, original) in edges.iter().enumerate() {
             let (step, target) = (original.step.clone(), original.target.clone());
@@ -168,8 +176,16 @@ impl Expander<'_> {
                 (edge.alternative, edge.location) = (original.alternative, original.location);
             }
             let mut callers = thread.callers.clone();
+            edge.claim = original.claim;
+            for caller in callers.iter_mut().filter(|it| it.claim != Claim::No && edge.step.may_consume()) {
+                // After a call that may be empty, nobody knows whether the claimed token is still to come.
+                if self.facts.can_vanish(&edge.step) {
+                    return Err(OverBudget);
+                }
+                edge.claim = edge.claim.max(std::mem::replace(&mut caller.claim, Claim::No));
+            }
             let top = match edge.target.take() {
-                Some((state, registers)) => Some(Frame { function: *function, state, registers }),
+                Some((state, registers)) => Some(Frame::new(*function, state, registers)),
                 None => callers.pop().map(|caller| resume(caller, &mut edge.step)),
             };
             let turns =
@@ -201,9 +217,10 @@ impl Expander<'_> {
 /// Turns a call into a `Pass` to the start of its callee.
 fn inline(call: &mut Move) {
     let (Step::Call(function, _), Some(thread)) = (&call.edge.step, &mut call.after) else { return };
-    let callee = Frame { function: *function, state: StateId::START, registers: Vec::new() };
+    let callee = Frame::new(*function, StateId::START, Vec::new());
     let mut caller = std::mem::replace(&mut thread.top, callee);
     caller.registers.iter_mut().for_each(|term| term.fill(&Term::Result, &HOLE));
+    caller.claim = std::mem::replace(&mut call.edge.claim, Claim::No);
     thread.callers.push(caller);
     call.edge.step = Step::Pass;
 }
@@ -213,7 +230,7 @@ fn resume(mut caller: Frame, step: &mut Step) -> Frame {
     if let Step::Return(value) = std::mem::replace(step, Step::Pass) {
         caller.registers.iter_mut().for_each(|term| term.fill(&HOLE, &value));
     }
-    caller
+    Frame { claim: Claim::No, ..caller }
 }
 
 /// Splits the moves that consume a token, so that the sets of any two are equal or disjoint.

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use crate::machine::{Constructor, FunctionId, Machine, State, StateId, Term};
+use crate::machine::{Claim, Constructor, FunctionId, Machine, State, StateId, Strength, Term};
 
 /// In the registers of a caller, where the value of the inlined call will go.
 pub const HOLE: Term = Term::Register(usize::MAX);
@@ -17,6 +17,14 @@ pub struct Frame {
     pub function: FunctionId,
     pub state: StateId,
     pub registers: Vec<Term>,
+    /// In a caller, the claim of its inlined call, until that has consumed a token.
+    pub claim: Claim,
+}
+
+impl Frame {
+    pub fn new(function: FunctionId, state: StateId, registers: Vec<Term>) -> Self {
+        Self { function, state, registers, claim: Claim::No }
+    }
 }
 
 /// One reading of the input so far.
@@ -31,13 +39,13 @@ pub struct Thread {
 pub struct Subset {
     pub threads: Vec<Thread>,
     /// The pairs of threads of which the first outranks the second, in order.
-    pub beats: Vec<(usize, usize)>,
+    pub beats: Vec<((usize, usize), Strength)>,
 }
 
 impl Thread {
     /// The only thread of an existing state.
     pub fn at(function: FunctionId, state: StateId, registers: usize) -> Self {
-        Self { callers: Vec::new(), top: Frame { function, state, registers: Term::registers(registers) } }
+        Self { callers: Vec::new(), top: Frame::new(function, state, Term::registers(registers)) }
     }
 
     pub fn state<'a>(&self, machine: &'a Machine) -> &'a State {

@@ -59,7 +59,7 @@ impl Lowering<'_, '_> {
                 return None;
             };
             match &item.symbol {
-                _ if item.label.is_some() && want != Want::Nothing => return None,
+                _ if written.is_marked() || (item.label.is_some() && want != Want::Nothing) => return None,
                 Symbol::Tokens { set, named } if self.acting_token(set, *named).is_none() => tokens.add(set),
                 Symbol::Group(inner) => tokens.add(&self.single_tokens(inner, want)?),
                 _ => return None,

@@ -6,22 +6,25 @@
 mod group;
 mod repeat;
 
-use super::draft::{Draft, Drafts, Link, Priority, Role};
+use super::draft::{Draft, Drafts, Link, Priority, Role, Site};
+use super::levels;
 use crate::grammar::{
-    AlternativeId, FirstSets, Grammar, Item, Preference, RuleId, Symbol, TokenId, TokenSet,
+    AlternativeId, Ambiguity, FirstSets, Grammar, Item, Preference, RuleId, Symbol, TokenId, TokenSet,
 };
 use crate::id::{Id, IdVec};
-use crate::machine::{Constructor, Marker, StateId, Step, Term, TypeKey};
-use crate::ordered::Map;
+use crate::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, TypeKey};
+use crate::ordered::{Map, Sort};
 use crate::source::Location;
 
 pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Drafts<'a> {
     let (mut drafts, mut types) = (Drafts::new(grammar, first), Map::new());
     for (id, rule) in grammar.rules.iter() {
         let (name, is_nullable) = (rule.name.clone(), first.nullable[id]);
-        let mut draft = Draft { name, rule: id, floors: 1, is_nullable, places: IdVec::default() };
+        let mut draft =
+            Draft { name, rule: id, floors: 1, has_operators: false, is_nullable, places: IdVec::default() };
         let site = (rule.alternatives[0], rule.location);
-        Lowering { grammar, drafts: &mut drafts, types: &mut types, draft: &mut draft, site, level: 0 }
+        let (types, whole) = (&mut types, Whole::default());
+        Lowering { grammar, drafts: &mut drafts, types, draft: &mut draft, site, whole, is_marked: false }
             .rule();
         drafts.all.push(draft);
     }
@@ -77,8 +80,17 @@ struct Lowering<'a, 'b> {
     draft: &'b mut Draft,
     /// What new links belong to.
     site: (AlternativeId, Location),
-    /// That of the rule's alternative which is being lowered.
+    whole: Whole,
+    /// Whether new links stand in a marked alternative, option or repetition.
+    is_marked: bool,
+}
+
+/// What the levels need to know of the rule's alternative that is being lowered.
+#[derive(Default)]
+struct Whole {
     level: usize,
+    tail_level: Option<(RuleId, usize)>,
+    dangling: Vec<Location>,
 }
 
 impl Lowering<'_, '_> {
@@ -89,48 +101,100 @@ impl Lowering<'_, '_> {
         let mut end = self.new_cursor(1 + usize::from(has_value));
         let value = if has_value { end.stack.remove(1) } else { unit() };
         self.link(end.state, Step::Return(value), None);
-        for &alternative in &rule.alternatives {
-            self.level = self.grammar.alternatives[alternative].level;
-            let mut at = self.enter(&start, alternative);
-            match self.grammar.alternatives[alternative].action {
-                Some(_) => _ = self.items(&mut at, alternative, Want::Labels),
-                None => {
-                    _ = self.items(&mut at, alternative, if has_value { Want::Value } else { Want::Nothing })
-                }
+        let has_marks = rule.alternatives.iter().any(|&it| self.grammar.alternatives[it].is_marked());
+        for alternative in self.guarded_first(&rule.alternatives) {
+            let written = &self.grammar.alternatives[alternative];
+            let dangling = has_marks.then(|| levels::dangling_operands(self.grammar, alternative));
+            self.whole.dangling =
+                dangling.iter().flatten().map(|&index| written.items[index].location).collect();
+            self.whole.level = written.level;
+            let tail = levels::ranked_tail(self.grammar, written);
+            for level in 0..tail.map_or(1, |tail| self.grammar.rules[tail].levels.len()) {
+                self.whole.tail_level = tail.map(|tail| (tail, level));
+                self.alternative(&start, alternative, end.state);
             }
-            let operands = at.stack.clone();
-            at.stack.truncate(1);
-            at.stack.extend(has_value.then_some(Term::Result));
-            self.link(at.state, Step::Mark(Marker::Node(alternative), operands), Some((end.state, at.stack)));
         }
+    }
+
+    /// Where nothing ranks two readings the earlier wins, which must be the one that passes a guard further on.
+    fn guarded_first(&self, alternatives: &[AlternativeId]) -> Vec<AlternativeId> {
+        let (grammar, leads_to_guard) = (self.grammar, &self.drafts.first.leads_to_guard);
+        let mut ordered = alternatives.to_vec();
+        if grammar.options.ambiguity == Ambiguity::Deny && leads_to_guard[self.draft.rule] {
+            ordered.order_by(|&alternative| {
+                let mut may_pass_one = grammar.alternatives[alternative].is_marked();
+                grammar.walk(&[alternative], &mut |item| {
+                    may_pass_one |= match &item.symbol {
+                        Symbol::Group(inner) => {
+                            inner.iter().any(|&it| grammar.alternatives[it].guard.is_some())
+                        }
+                        _ => item.rule().is_some_and(|rule| leads_to_guard[rule]),
+                    };
+                });
+                !may_pass_one
+            });
+        }
+        ordered
+    }
+
+    fn alternative(&mut self, start: &Cursor, alternative: AlternativeId, end: StateId) {
+        let has_value = self.grammar.rules[self.draft.rule].value_type.is_some();
+        let want = match self.grammar.alternatives[alternative].action {
+            Some(_) => Want::Labels,
+            None if has_value => Want::Value,
+            None => Want::Nothing,
+        };
+        let mut at = self.enter(start, alternative);
+        self.items(&mut at, alternative, want);
+        let operands = at.stack.clone();
+        at.stack.truncate(1);
+        at.stack.extend(has_value.then_some(Term::Result));
+        self.link(at.state, Step::Mark(Marker::Node(alternative), operands), Some((end, at.stack)));
     }
 
     /// Branches from `fork` into `alternative`, and passes its guard.
     fn enter(&mut self, fork: &Cursor, alternative: AlternativeId) -> Cursor {
         let written = &self.grammar.alternatives[alternative];
         self.site = (alternative, written.location);
-        let priority = self.priority(written.preference, &written.items);
-        let mut at = self.branch(fork, priority);
-        if written.guard.is_some() {
-            self.step(&mut at, Step::Guard(alternative));
+        let guard = written.guard.as_ref().map(|_| alternative);
+        let mut at = self.branch(fork, self.priority(written.preference, guard, &written.items));
+        if guard.is_some() {
+            self.step(&mut at, Step::Check(Check::Guard(alternative)));
         }
         at
     }
 
-    fn priority<'i>(&self, preference: Preference, items: impl IntoIterator<Item = &'i Item>) -> Priority {
+    fn priority<'i>(
+        &self,
+        preference: Preference,
+        guard: Option<AlternativeId>,
+        items: impl IntoIterator<Item = &'i Item>,
+    ) -> Priority {
         match preference {
-            Preference::None | Preference::Lazy => Priority::Plain,
+            Preference::Greedy => Priority::Greedy(self.drafts.first.of_items(items), guard),
+            _ if guard.is_some() => Priority::Guarded,
             Preference::Prefer => Priority::Prefer,
-            Preference::Greedy => Priority::Greedy(self.drafts.first.of_items(items)),
+            Preference::None | Preference::Lazy => Priority::Plain,
         }
+    }
+
+    /// Runs `lower` inside an alternative, option or repetition that has this preference.
+    fn marked<T>(&mut self, preference: Preference, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.is_marked;
+        self.is_marked |= preference.is_mark();
+        let result = lower(self);
+        self.is_marked = outer;
+        result
     }
 
     /// The items of `alternative`, without its action. Gives the types of what they leave.
     fn items(&mut self, at: &mut Cursor, alternative: AlternativeId, want: Want) -> Vec<TypeKey> {
         let mut types = Vec::new();
-        for item in &self.grammar.alternatives[alternative].items {
+        let written = &self.grammar.alternatives[alternative];
+        for item in &written.items {
             let is_dropped = want == Want::Value && !self.grammar.gives_value(item);
-            types.extend(self.item(at, item, if is_dropped { Want::Nothing } else { want }));
+            let want = if is_dropped { Want::Nothing } else { want };
+            types.extend(self.marked(written.preference, |this| this.item(at, item, want)));
         }
         if want == Want::Value && types.len() != 1 {
             at.build(Constructor::Tuple, types.len());
@@ -173,13 +237,16 @@ impl Lowering<'_, '_> {
             &Symbol::Rule { rule, operand } => {
                 let has_value = want == Want::Value && self.grammar.rules[rule].value_type.is_some();
                 at.stack.extend(has_value.then_some(Term::Result));
-                self.step(at, Step::Call(Drafts::function_of(rule), 0)).role =
-                    Role::Mention { operand, level: self.level };
+                let Whole { level, tail_level, ref dangling } = self.whole;
+                let site = Site { operand, level, tail_level, dangles: dangling.contains(&item.location) };
+                self.step(at, Step::Call(Drafts::function_of(rule), 0)).role = Role::Mention(site);
                 if has_value { vec![self.key(Type::Rule(rule))] } else { self.no_value(at, want) }
             }
             Symbol::Group(alternatives) => self.group(at, item, alternatives, want),
-            Symbol::Optional(inner, preference) => self.optional(at, inner, *preference, want),
-            Symbol::Repeat(repeat) => self.repeat(at, repeat, want),
+            Symbol::Optional(inner, preference) => {
+                self.marked(*preference, |this| this.optional(at, inner, *preference, want))
+            }
+            Symbol::Repeat(repeat) => self.marked(repeat.preference, |this| this.repeat(at, repeat, want)),
         }
     }
 
@@ -232,7 +299,11 @@ impl Lowering<'_, '_> {
 
     fn link(&mut self, from: StateId, step: Step, target: Option<(StateId, Vec<Term>)>) -> &mut Link {
         let links = &mut self.draft.places[from].links;
-        links.push(Link::new(step, target, self.site));
+        let mut link = Link::new(step, target, self.site);
+        if self.is_marked && link.edge.step.may_consume() {
+            link.edge.claim = Claim::Yes;
+        }
+        links.push(link);
         links.last_mut().expect("one was just pushed")
     }
 

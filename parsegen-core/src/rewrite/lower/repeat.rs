@@ -84,7 +84,7 @@ impl Lowering<'_, '_> {
     /// The branch from `fork` that is to parse `items`.
     fn go_on<const N: usize>(&mut self, fork: &Cursor, preference: Preference, items: [&Item; N]) -> Cursor {
         let whole = std::mem::replace(&mut self.site.1, items[0].location);
-        let at = self.branch(fork, self.priority(preference, items));
+        let at = self.branch(fork, self.priority(preference, None, items));
         self.site.1 = whole;
         at
     }

@@ -1,0 +1,49 @@
+//! The steps of a parser that consume nothing and may fail: guards, and the bans of `#[nonassoc]`.
+
+use super::{Input, Parser};
+use crate::network::Flags;
+use crate::stepper::GuardOutcome;
+
+/// The text that a guard sees of a token that was peeked at. One that recovery made up has none, and passes.
+pub(super) fn text_at<'input>(input: &mut impl Input<'input>, distance: usize) -> Option<&'input str> {
+    let (span, text) = (input.peek_span(distance)?, input.text());
+    Some(if span.start < text.len() { text.get(span.range()).unwrap_or_default() } else { input.beyond() })
+}
+
+impl<'input, I: Input<'input>, A> Parser<I, A> {
+    /// Runs a guard on the text of the next token.
+    #[inline]
+    pub fn guard(&mut self, holds: impl FnOnce(&'input str) -> bool) -> bool {
+        text_at(&mut self.input, 0).is_none_or(holds)
+    }
+
+    /// The same for a guard that reads `state`. Lookahead and the replay cannot run it, so its outcome is logged.
+    #[inline]
+    pub fn logged_guard(
+        &mut self,
+        guard: u32,
+        reads_next: bool,
+        holds: impl FnOnce(&'input str) -> bool,
+    ) -> bool {
+        let held = self.guard(holds);
+        self.guards.push(GuardOutcome { at: self.input.position(), guard, held, reads_next });
+        held
+    }
+
+    /// Keeps some operators out up to the next token.
+    #[inline]
+    pub fn ban(&mut self, bans: u32) {
+        self.bans = (self.input.position(), self.flags() | Flags(bans));
+    }
+
+    /// Whether one of `bans` is in force.
+    #[inline]
+    pub fn is_banned(&self, bans: u32) -> bool {
+        self.flags().has_any(Flags(bans))
+    }
+
+    #[inline]
+    pub(super) fn flags(&self) -> Flags {
+        if self.bans.0 == self.input.position() { self.bans.1 } else { Flags::NONE }
+    }
+}
