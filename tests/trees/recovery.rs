@@ -92,7 +92,7 @@ fn is_one_edit(tree: &Tree<'_>) -> bool {
         && tree.tokens().filter(|token| token.is_missing()).count() <= 1
 }
 
-/// `cargo test --test trees mostly -- --nocapture` prints the figures of `docs/trees.md`.
+/// `cargo test --test trees mostly -- --nocapture` prints the figures of `docs/performance.md`.
 #[test]
 fn one_mistake_mostly_gives_one_error() {
     let random = &mut Rng::with_seed(3);
