@@ -51,7 +51,7 @@ pub fn analyze_with(
     ambiguity::check_guards(grammar, &machine, &decided, diagnostics);
     sound(diagnostics)?;
     let verdict = (grammar.options.ambiguity == Ambiguity::Deny)
-        .then(|| ambiguity::check(grammar, &machine, &decided, diagnostics));
+        .then(|| ambiguity::check(grammar, &machine, &decided, &rebuild, diagnostics));
     sound(diagnostics)?;
     if rewrite::collapse_chains(grammar, &mut machine) {
         decided = decide::decide(grammar, &machine);
@@ -67,6 +67,13 @@ pub fn analyze_with(
     let (values, tree) =
         plans.map_err(|TooDeep(rule)| diagnostics.push(words::too_deep(&grammar.rules[rule]))).ok()?;
     Some(Analysis { lexicon, machine, decided, verdict, rewritten, values, tree, thresholds })
+}
+
+/// For trying a mark on a copy of a grammar that has passed the checks.
+pub fn rebuild(grammar: &Grammar) -> Option<(Machine, Decided)> {
+    let machine = rewrite::rewrite(grammar, &mut Vec::new())?;
+    let decided = decide::decide(grammar, &machine);
+    Some((machine, decided))
 }
 
 fn sound(diagnostics: &[Diagnostic]) -> Option<()> {

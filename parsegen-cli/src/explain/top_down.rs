@@ -23,12 +23,12 @@ impl TopDown {
     pub fn new(grammar: &Grammar) -> Result<Self, String> {
         let (machine, decided) = decided(grammar)?;
         let verdict = if grammar.options.ambiguity == Ambiguity::Deny {
-            ambiguity::check(grammar, &machine, &decided, &mut Vec::new())
+            ambiguity::check(grammar, &machine, &decided, &|_| None, &mut Vec::new())
         } else {
             let mut strict = grammar.clone();
             strict.options.ambiguity = Ambiguity::Deny;
             let (machine, decided) = self::decided(&strict)?;
-            ambiguity::check(&strict, &machine, &decided, &mut Vec::new())
+            ambiguity::check(&strict, &machine, &decided, &|_| None, &mut Vec::new())
         };
         Ok(Self { cycles: rewrite::left_recursive_cycles(grammar), machine, decided, verdict })
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::network::Network;
 use super::steps::Path;
 use crate::grammar::AlternativeId;
-use crate::machine::{Constructor, Marker, Step, Term};
+use crate::machine::{Constructor, Marker, Step, Term, TypeKey};
 
 #[derive(Default)]
 pub struct Derivation {
@@ -22,6 +22,12 @@ pub struct Node {
     pub descendants: usize,
     /// Its labels, or else its one value.
     pub operands: Vec<Value>,
+}
+
+impl Node {
+    pub fn is_like(&self, other: &Node) -> bool {
+        self.alternative == other.alternative && self.tokens == other.tokens
+    }
 }
 
 /// The outline of a value, flat so that a long list is not deep.
@@ -151,8 +157,13 @@ impl Scope {
                 }
             }
             Term::Build(constructor, parts) => {
-                [vec![Atom::Open(*constructor)], self.evaluate_all(parts).concat(), vec![Atom::Close]]
-                    .concat()
+                // Types are numbered anew in each machine.
+                let constructor = match constructor {
+                    Constructor::None(_) => Constructor::None(TypeKey(0)),
+                    Constructor::EmptyList(_) => Constructor::EmptyList(TypeKey(0)),
+                    other => *other,
+                };
+                [vec![Atom::Open(constructor)], self.evaluate_all(parts).concat(), vec![Atom::Close]].concat()
             }
         }
     }

@@ -7,10 +7,10 @@
 //!
 //! The same means find the guards that read `state` too late to be run by a decision that hangs on them.
 
+mod advice;
 mod apart;
 mod derivation;
 mod draw;
-mod explain;
 mod guards;
 mod network;
 mod pairs;
@@ -22,6 +22,7 @@ mod steps;
 mod tests;
 mod written;
 
+pub use advice::Rebuild;
 pub use draw::sentence;
 use guards::Question;
 use network::Network;
@@ -36,6 +37,8 @@ use crate::lr;
 use crate::machine::Machine;
 use crate::ordered::{Map, Sort};
 
+/// Finding advice for a witness takes about as long as a build.
+const MOST_REPORTED: usize = 8;
 const SEARCH_STEPS_IN_ALL: usize = 400_000;
 const SEARCH_STEPS_PER_RULE: usize = 50_000;
 
@@ -62,6 +65,7 @@ pub fn check(
     grammar: &Grammar,
     machine: &Machine,
     decided: &Decided,
+    rebuild: Rebuild,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Verdict {
     if decided.proves_unambiguous() {
@@ -83,7 +87,7 @@ pub fn check(
     }
     let has_uncertain_extent = &findings.has_uncertain_extent;
     let terrain = Terrain { network, shortest, ranks, has_uncertain_extent, question: Question::Ambiguity };
-    let (verdict, found) = refute(grammar, terrain, forks.values());
+    let (verdict, found) = refute(grammar, terrain, forks.values(), rebuild);
     if grammar.options.ambiguity == Ambiguity::Deny {
         diagnostics.extend(found);
     }
@@ -138,6 +142,7 @@ fn refute<'f>(
     grammar: &Grammar,
     terrain: Terrain,
     groups: impl Iterator<Item = &'f Vec<&'f Fork>>,
+    rebuild: Rebuild,
 ) -> (Verdict, Vec<Diagnostic>) {
     let mut budget = Budget(SEARCH_STEPS_IN_ALL);
     let (mut witnesses, mut doubts) = (Vec::new(), Vec::new());
@@ -159,8 +164,14 @@ fn refute<'f>(
     }
     witnesses.order_by(|witness| witness.sentence.len());
     let mut by_place = Map::new();
-    for witness in witnesses {
-        let error = explain::explain(grammar, &witness);
+    for witness in witnesses.into_iter().take(MOST_REPORTED) {
+        let trees = derivation::difference(witness.derivations.each_ref().map(|it| &it.nodes[..]));
+        let advice = advice::advise(grammar, &witness, trees, rebuild);
+        let first = advice.map_or(0, |(_, reading)| reading);
+        let drawings = [first, 1 - first]
+            .map(|own| draw::reading(grammar, &witness.sentence, trees[own], trees[1 - own]));
+        let (advice, sentence) = (advice.map(|(advice, _)| advice), sentence(grammar, &witness.sentence));
+        let error = words::ambiguous(grammar, advice, witness.parting, &sentence, drawings);
         by_place.entry(error.location).or_insert((witness.sentence, error));
     }
     let (sentences, errors) = by_place.into_values().unzip();

@@ -6,7 +6,6 @@ use super::guards::Question;
 use super::network::{Network, UnitId};
 use super::steps::{Path, PointId, Steps};
 use crate::grammar::{AlternativeId, TokenId};
-use crate::machine::Step;
 use crate::source::Location;
 
 /// How many readings of a sentence are compared.
@@ -18,8 +17,9 @@ pub struct Witness {
     pub derivations: [Derivation; 2],
     /// What each reading takes where the two part.
     pub parting: [(AlternativeId, Location); 2],
-    /// Whether each then takes a token or calls a rule, before any node ends.
-    pub goes_on: [bool; 2],
+    /// Which public rule it is a sentence of, and whether the readings need the guards to hold or to fail.
+    root: usize,
+    guards_hold: bool,
     /// The guard that would choose, if it ran in time.
     pub late_guard: Option<AlternativeId>,
 }
@@ -33,27 +33,40 @@ pub fn witness(
     budget: &mut Budget,
 ) -> Option<Witness> {
     let all = Steps::new(network, (root, sentence), true, budget)?;
-    let (paths, late_guard) = match question {
-        Question::LateGuard => misled(network, &all).map(|(paths, guard)| (paths, Some(guard)))?,
-        _ => {
-            let if_guards_fail =
-                network.has_guards.then(|| Steps::new(network, (root, sentence), false, budget));
-            let mut outcomes = [all].into_iter().chain(if_guards_fail.flatten());
-            (outcomes.find_map(|steps| rivals(network, steps, budget))?, None)
-        }
+    let (paths, guards_hold, late_guard) = match question {
+        Question::LateGuard => misled(network, &all).map(|(paths, guard)| (paths, true, Some(guard)))?,
+        _ => match rivals(network, all, budget) {
+            Some(paths) => (paths, true, None),
+            None if network.has_guards => {
+                (rivals(network, Steps::new(network, (root, sentence), false, budget)?, budget)?, false, None)
+            }
+            None => return None,
+        },
     };
-    let shared = paths[0].iter().zip(&paths[1]).take_while(|(one, other)| one == other).count();
-    let goes_on = |path: &Path| {
-        let mut steps = path[shared..].iter().filter_map(|&(_, arc)| network.step(arc));
-        steps.find(|step| !matches!(step, Step::Pass | Step::Check(_))).is_some_and(Step::may_consume)
-    };
+    let (&(_, one), &(_, other)) = paths[0].iter().zip(&paths[1]).find(|(one, other)| one != other)?;
     Some(Witness {
         sentence: sentence.split_last()?.1.to_vec(),
         derivations: paths.each_ref().map(|path| Derivation::along(network, path)),
-        parting: network.pieces([paths[0].get(shared)?.1, paths[1].get(shared)?.1])?,
-        goes_on: paths.each_ref().map(goes_on),
+        parting: network.pieces([one, other])?,
+        root: network.roots.iter().position(|&unit| unit == root)?,
+        guards_hold,
         late_guard,
     })
+}
+
+/// The readings that the sentence of `witness` has in another network of its grammar.
+pub fn winners(network: &Network, witness: &Witness, budget: &mut Budget) -> Option<Vec<Derivation>> {
+    let sentence = [&witness.sentence[..], &[TokenId::END]].concat();
+    let mut steps =
+        Steps::new(network, (network.roots[witness.root], &sentence), witness.guards_hold, budget)?;
+    steps.keep_winners();
+    Some(
+        steps
+            .paths(PointId::START)
+            .take(MOST_READINGS)
+            .map(|path| Derivation::along(network, &path))
+            .collect(),
+    )
 }
 
 /// Two winning readings that differ, with no guard to favour the first.

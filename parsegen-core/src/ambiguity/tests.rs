@@ -7,7 +7,16 @@ use crate::{decide, read, rewrite};
 fn judge(text: &str) -> (Verdict, Vec<Diagnostic>) {
     let (grammar, mut diagnostics) = (read::bnf(text), Vec::new());
     let machine = rewrite::rewrite(&grammar, &mut diagnostics).unwrap();
-    (check(&grammar, &machine, &decide::decide(&grammar, &machine), &mut diagnostics), diagnostics)
+    (
+        check(
+            &grammar,
+            &machine,
+            &decide::decide(&grammar, &machine),
+            &crate::pipeline::rebuild,
+            &mut diagnostics,
+        ),
+        diagnostics,
+    )
 }
 
 #[track_caller]

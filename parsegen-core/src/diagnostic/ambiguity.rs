@@ -4,56 +4,58 @@ use super::Diagnostic;
 use crate::grammar::{AlternativeId, Grammar, RuleId};
 use crate::source::Location;
 
-/// Why a sentence has two readings.
-pub enum Cause {
-    /// An operator groups both ways with itself.
+/// A mark that gives a sentence the first of its two readings.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Advice {
+    /// `#[left]`, for an operator that groups both ways with itself.
     Associativity(AlternativeId),
-    /// Either of two operators can be applied first.
+    /// `>` between two operators, of which either can be applied first.
     Precedence([AlternativeId; 2]),
-    /// The first reading takes `place`, and the other may take `rival`.
-    Choice { place: Place, rival: Option<Place> },
-    /// The readings part between these pieces, and another mark would not tell them apart.
-    Marked([(AlternativeId, Location); 2]),
-}
-
-/// Where `#[prefer]` can stand.
-#[derive(Clone, Copy)]
-pub enum Place {
-    Alternative(AlternativeId),
+    /// `#[prefer]` on an alternative. The other reading may take a sibling.
+    Alternative {
+        own: AlternativeId,
+        rival: Option<AlternativeId>,
+    },
     Extent(Extent),
 }
 
 /// An option or a repetition.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Extent {
     pub rule: RuleId,
     pub at: Location,
     pub repeats: bool,
-    pub is_marked: bool,
     /// Whether a bare mark before it would be that of its alternative.
     pub is_first: bool,
 }
 
-pub fn ambiguous(grammar: &Grammar, cause: &Cause, sentence: &str, drawings: [String; 2]) -> Diagnostic {
+/// `parting` is what each reading takes where the two part.
+pub fn ambiguous(
+    grammar: &Grammar,
+    advice: Option<Advice>,
+    parting: [(AlternativeId, Location); 2],
+    sentence: &str,
+    drawings: [String; 2],
+) -> Diagnostic {
     let location = |alternative: AlternativeId| grammar.alternatives[alternative].location;
     let error = |alternative: AlternativeId, at: Location, help: &str| {
         let rule = &grammar.rules[grammar.alternatives[alternative].rule].name;
         let input = if sentence.is_empty() { "the empty input".to_owned() } else { format!("`{sentence}`") };
         Diagnostic::error("ambiguous", at, format!("`{rule}` is ambiguous: {input} has two readings"), help)
     };
-    let error = match *cause {
-        Cause::Associativity(operator) => {
+    let error = match advice {
+        Some(Advice::Associativity(operator)) => {
             let help = "put `#[left]` before the rule's first alternative for the first reading, `#[right]` for the \
                         other, or `#[nonassoc]` to forbid chaining";
             error(operator, location(operator), help)
         }
-        Cause::Precedence([earlier, later]) => {
+        Some(Advice::Precedence([earlier, later])) => {
             let help = "list this operator before the other, with `>` in place of `|` between them, for the first \
                         reading; the reverse order gives the other";
             error(earlier, location(earlier), help)
                 .label(location(later), "this operator competes for the same operand")
         }
-        Cause::Choice { place: Place::Extent(Extent { rule, at, repeats, is_first, .. }), .. } => {
+        Some(Advice::Extent(Extent { rule, at, repeats, is_first })) => {
             let (noun, verb) = if repeats { ("repetition", "go on") } else { ("option", "take it") };
             let brackets = if is_first { ", with parentheses around both," } else { "" };
             let help = format!(
@@ -61,19 +63,18 @@ pub fn ambiguous(grammar: &Grammar, cause: &Cause, sentence: &str, drawings: [St
             );
             error(grammar.rules[rule].alternatives[0], at, &help)
         }
-        Cause::Choice { place: Place::Alternative(own), rival } => {
+        Some(Advice::Alternative { own, rival }) => {
             let error =
                 error(own, location(own), "put `#[prefer]` before this alternative to get the first reading");
             match rival {
-                Some(Place::Alternative(other)) if other != own => {
-                    error.label(location(other), "the other reading takes this alternative")
-                }
+                Some(other) => error.label(location(other), "the other reading takes this alternative"),
                 _ => error,
             }
         }
-        Cause::Marked([(alternative, at), (_, other)]) => {
-            let help =
-                "marks favour both readings or neither: remove one, or write what both start with only once";
+        None => {
+            let [(alternative, at), (_, other)] = parting;
+            let help = "no one mark settles this: write what both readings start with only once, or remove a mark \
+                        that favours one of them";
             let error = error(alternative, at, help);
             if at == other { error } else { error.label(other, "the other reading goes on here") }
         }

@@ -43,7 +43,7 @@ impl Advice {
             let groupings = ["#[left] ", "#[right] ", "#[nonassoc] "];
             let grouping = groupings.into_iter().find(|it| text[self.at.start as usize..].starts_with(it));
             let distance = |marked: &Model| {
-                let marked = marked.notation(SYMBOLIC);
+                let [text, marked] = [&text, &marked.notation(SYMBOLIC)].map(|it| it.replace("#[p", "~[p"));
                 let shared = text.bytes().zip(marked.bytes()).take_while(|(old, new)| old == new).count();
                 shared.abs_diff(self.at.start as usize + grouping.map_or(0, str::len))
             };

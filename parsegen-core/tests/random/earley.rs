@@ -48,6 +48,8 @@ struct Item {
 /// The items before each token, up to the first that no reading continues with. No rule may derive just itself.
 pub struct Chart<'a> {
     productions: &'a [Production],
+    /// The productions of each rule.
+    options: &'a [Vec<usize>],
     start: usize,
     input: &'a [u8],
     /// What all guards say, if not what their text does.
@@ -60,9 +62,14 @@ pub struct Chart<'a> {
 }
 
 impl<'a> Chart<'a> {
-    pub fn new(productions: &'a [Production], start: usize, input: &'a [u8], verdict: Option<bool>) -> Self {
+    pub fn new(
+        (productions, options): (&'a [Production], &'a [Vec<usize>]),
+        start: usize,
+        input: &'a [u8],
+        verdict: Option<bool>,
+    ) -> Self {
         let (sets, complete, kernel) = Default::default();
-        let mut chart = Self { productions, start, input, verdict, sets, complete, kernel };
+        let mut chart = Self { productions, options, start, input, verdict, sets, complete, kernel };
         let mut items = chart.predict(start, 0);
         while !items.is_empty() {
             let next = input.get(chart.sets.len()).copied();
@@ -153,8 +160,7 @@ impl<'a> Chart<'a> {
     }
 
     fn productions_of(&self, rule: usize) -> impl Iterator<Item = usize> + use<'a> {
-        let productions = self.productions;
-        (0..productions.len()).filter(move |&production| productions[production].rule == rule)
+        self.options[rule].iter().copied()
     }
 
     fn predict(&self, rule: usize, origin: usize) -> Vec<Item> {

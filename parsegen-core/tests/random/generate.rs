@@ -26,7 +26,7 @@ pub fn model(seed: u64, preferences: f32) -> Model {
 pub fn is_well_formed(model: &Model) -> bool {
     let oracle = Oracle::without_levels(model);
     let nullable = oracle.deriving(false);
-    oracle.deriving(true).len() == oracle.rule_count
+    oracle.deriving(true).len() == oracle.options.len()
         && !oracle.repeated.iter().any(|rule| nullable.contains(rule))
         && !oracle.has_cycle()
         && !(model.has_levels() && (nullable.contains(&oracle.starts[0]) || model.hides_left_recursion()))
@@ -156,9 +156,8 @@ fn sentence(oracle: &Oracle, start: usize, random: &mut Rng) -> Option<String> {
             earley::Symbol::Token(letters::NAME) => text.push(if random.bool() { 'x' } else { 'y' }),
             earley::Symbol::Token(letter) => text.push(char::from(letter)),
             earley::Symbol::Rule(rule) => {
-                let options =
-                    Vec::from_iter(oracle.productions.iter().filter(|production| production.rule == rule));
-                pending.extend(random.choice(options)?.symbols.iter().rev().cloned());
+                let production = &oracle.productions[*random.choice(&oracle.options[rule])?];
+                pending.extend(production.symbols.iter().rev().cloned());
             }
             _ => {}
         }

@@ -95,6 +95,7 @@ impl Model {
     pub fn tidy(&mut self) {
         let mut tidier = Tidier { is_typed: self.rules.iter().map(|rule| rule.is_typed).collect(), count: 0 };
         for rule in &mut self.rules {
+            move_sole_mark(&mut rule.alternatives);
             for alternative in &mut rule.alternatives {
                 let needs_action = rule.is_typed && !tidier.passes_one_value(alternative);
                 tidier.alternative(alternative, alternative.action.is_some() || needs_action, false);
@@ -206,12 +207,19 @@ impl Tidier {
             Symbol::Token(letter) => *letter != letters::HALF,
             Symbol::Rule { rule, .. } => self.is_typed[*rule],
             Symbol::Group(inner) => {
+                move_sole_mark(inner);
                 let has_actions = inner[0].action.is_some();
                 inner.iter_mut().for_each(|alternative| self.alternative(alternative, has_actions, is_seen));
                 has_actions
             }
-            Symbol::Repeat { item, .. } => {
+            Symbol::Repeat { item, mark, .. } => {
                 self.item(item, is_seen);
+                if let Symbol::Group(inner) = &mut item.symbol
+                    && let [only] = &mut inner[..]
+                    && std::mem::take(&mut only.is_preferred)
+                {
+                    *mark = Mark::Prefer;
+                }
                 false
             }
         };
@@ -222,6 +230,16 @@ impl Tidier {
     fn number(&mut self) -> usize {
         self.count += 1;
         self.count
+    }
+}
+
+/// The mark of an alternative with no siblings is that of the option or repetition which it starts with.
+fn move_sole_mark(alternatives: &mut [Alternative]) {
+    if let [only] = alternatives
+        && let Some(Item { symbol: Symbol::Repeat { mark, .. }, .. }) = only.items.first_mut()
+        && std::mem::take(&mut only.is_preferred)
+    {
+        *mark = Mark::Prefer;
     }
 }
 

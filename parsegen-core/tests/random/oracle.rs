@@ -69,7 +69,8 @@ pub struct Oracle<'a> {
     pub notes: Vec<Notes>,
     /// The nonterminal of each rule, where a parse starts with it.
     pub starts: Vec<usize>,
-    pub rule_count: usize,
+    /// The productions of each nonterminal.
+    pub options: Vec<Vec<usize>>,
     /// The nonterminals that stand for the item of a repetition.
     pub repeated: Vec<usize>,
     copies: HashMap<(usize, Place), usize>,
@@ -117,7 +118,7 @@ impl<'a> Oracle<'a> {
             roles,
             notes,
             starts,
-            rule_count: 0,
+            options: Vec::new(),
             repeated,
             copies,
             operators,
@@ -128,7 +129,7 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn chart<'b>(&'b self, start: usize, input: &'b str, guards: Option<bool>) -> Chart<'b> {
-        Chart::new(&self.productions, self.starts[start], input.as_bytes(), guards)
+        Chart::new((&self.productions, &self.options), self.starts[start], input.as_bytes(), guards)
     }
 
     /// The nonterminals that derive a sentence or, without `allows_tokens`, the empty one.
@@ -176,14 +177,15 @@ impl<'a> Oracle<'a> {
     }
 
     fn add(&mut self, rule: usize, (symbols, role, notes): Right) {
+        self.options[rule].push(self.productions.len());
         self.productions.push(Production { rule, symbols });
         self.roles.push(role);
         self.notes.push(notes);
     }
 
     fn new_rule(&mut self) -> usize {
-        self.rule_count += 1;
-        self.rule_count - 1
+        self.options.push(Vec::new());
+        self.options.len() - 1
     }
 
     fn any_of(&mut self, options: impl IntoIterator<Item = Right>) -> earley::Symbol {

@@ -156,11 +156,7 @@ impl<'a, 'b> Construction<'a, 'b> {
             let is_mixed = group.iter().any(|member| member.edge.claim != group[0].edge.claim);
             self.has_mixed_claims |= is_mixed;
             let claim = if is_mixed { Claim::Partly } else { group[0].edge.claim };
-            let mut edge = Edge { outranks, claim, ..self.edge(&group[0], ranking.successor(group))? };
-            if group.iter().any(|member| member.edge.location != edge.location) {
-                edge.location = self.grammar.alternatives[edge.alternative].location;
-            }
-            edges.push(edge);
+            edges.push(Edge { outranks, claim, ..self.edge(&group[0], ranking.successor(group))? });
         }
         Ok(State { registers, edges, origin })
     }
