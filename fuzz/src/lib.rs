@@ -1,8 +1,9 @@
 //! What the fuzz targets share.
 
 use parsegen::Error;
-use parsegen_core::diagnostic::{self, Diagnostic};
-use parsegen_core::read::{self, Reading, yacc};
+use parsegen_core::diagnostic::Diagnostic;
+use parsegen_core::dialect::Reading;
+use parsegen_core::{expand, readers, yacc};
 use parsegen_core::source::Sources;
 
 /// Reads `text` as the only file there is.
@@ -12,9 +13,9 @@ pub fn read(options: &str, path: &str, text: &[u8]) -> Reading {
         if wanted == path { Ok(text.to_vec()) } else { Err(std::io::ErrorKind::NotFound.into()) }
     };
     if yacc::is_yacc(path) {
-        yacc::from_file(options, path, files).0
+        readers::from_yacc_file(options, path, files).0
     } else {
-        read::from_file(options, path, files)
+        readers::from_file(options, path, files)
     }
 }
 
@@ -27,7 +28,7 @@ pub fn forget_spans() {
 pub fn check_diagnostics(diagnostics: &[Diagnostic], sources: &Sources) {
     for diagnostic in diagnostics {
         assert!(!diagnostic.help.is_empty());
-        diagnostic::render(diagnostic, sources, &|_| None);
+        expand::render(diagnostic, sources, &|_| None);
     }
 }
 

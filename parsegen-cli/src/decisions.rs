@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use parsegen_core::decide::{Choice, Decision, Decisions};
+use parsegen_core::decision::{Choice, Decision, Decisions};
 
 /// From the cheapest to the dearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use parsegen_core::emit::{self, Form};
 use parsegen_core::grammar::Grammar;
-use parsegen_core::read::module::{self, Module};
+use parsegen_core::read::module::Module;
 use parsegen_core::read::rust::leaves;
+use parsegen_core::read::rust_file;
 use parsegen_core::rust::Path;
 use parsegen_core::source::{Source, SourceId};
 use parsegen_runtime::__private::predict::FORMAT;
@@ -90,7 +91,7 @@ fn require_rust(Subject { grammar, places, .. }: &Subject) -> Outcome {
 /// The module that the reader took its grammar from, as a file. There is none for a derive.
 fn module(subject: &Subject) -> Outcome<Option<syn::File>> {
     let Source::File { path, text, .. } = &subject.places.sources.0[SourceId(1)] else { return Ok(None) };
-    let found = text.parse().ok().and_then(module::find).and_then(Result::ok);
+    let found = text.parse().ok().and_then(rust_file::find).and_then(Result::ok);
     let Some(Module { outer_attributes, inner_attributes, items, .. }) = found.and_then(|found| found.module)
     else {
         return Ok(None);

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use parsegen_core::grammar::{Grammar, TokenId};
-use parsegen_core::lexer::{self, Lexicon};
+use parsegen_core::lexer;
+use parsegen_core::lexicon::Lexicon;
 use parsegen_runtime::__private::error::Locator;
 use parsegen_runtime::__private::lexer::{Flaw, Lexer, Table};
 use parsegen_runtime::__private::{self as runtime};

@@ -5,10 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use parsegen_core::analysis::Analysis;
 use parsegen_core::diagnostic::{self, Diagnostic, has_errors};
+use parsegen_core::dialect::{MAX_FILE_SIZE, Reading};
 use parsegen_core::grammar::{Action, Grammar, RuleId};
-use parsegen_core::pipeline::{self, Analysis};
-use parsegen_core::read::{self, MAX_FILE_SIZE, Reading, yacc};
+use parsegen_core::{names, pipeline, readers, yacc};
 
 use crate::failure::{Failure, Outcome};
 use crate::progress;
@@ -61,9 +62,9 @@ impl Arguments {
         let (mut main, folder) = (Some(main), self.folder_of_imports());
         let files = &mut |path: &str| main.take().map_or_else(|| read_limited(&folder.join(path)), Ok);
         let (Reading { grammar, sources, diagnostics }, yacc) = if yacc::is_yacc(&path) {
-            yacc::from_file(&self.macro_options(), &path, files)
+            readers::from_yacc_file(&self.macro_options(), &path, files)
         } else {
-            (read::from_file(&self.macro_options(), &path, files), None)
+            (readers::from_file(&self.macro_options(), &path, files), None)
         };
 
         let places = Places::new(sources);
@@ -75,7 +76,7 @@ impl Arguments {
             return Err(Failure::Call(format!("{message}\nhelp: {help}")));
         }
         let starts = match &self.start {
-            Some(name) => Vec::from_iter(read::rule_named(&grammar, name)),
+            Some(name) => Vec::from_iter(names::rule_named(&grammar, name)),
             None => grammar.public_rules().collect(),
         };
         Ok(Subject { grammar, yacc, places, diagnostics, starts })

@@ -1,72 +1,61 @@
-//! The passes between reading a grammar and printing its parser, in order.
+//! The stages between reading a grammar and printing its parser, in order.
 
-use crate::ambiguity::{self, Verdict};
-use crate::check;
-use crate::decide::{self, Decided};
-use crate::diagnostic::{Diagnostic, has_errors, plan as words};
-use crate::grammar::{Ambiguity, Grammar};
-use crate::lexer::{self, Lexicon};
-use crate::machine::Machine;
-use crate::plan::{self, Plan, Reading, TooDeep};
-use crate::rewrite;
-use crate::thresholds::Thresholds;
+use ambiguity::Verdict;
+use model::analysis::Analysis;
+use model::decision::Decided;
+use model::diagnostic::{Diagnostic, has_errors};
+use model::grammar::{Ambiguity, Grammar};
+use model::lexicon::Lexicon;
+use model::machine::Machine;
+use model::plan::Reading;
+use model::thresholds::Thresholds;
 
-/// All that is known of a grammar with no errors.
-pub struct Analysis {
-    /// There is none when the user brings the tokens.
-    pub lexicon: Option<Lexicon>,
-    pub machine: Machine,
-    pub decided: Decided,
-    /// There is none when the first alternative wins.
-    pub verdict: Option<Verdict>,
-    /// The grammar after rewriting, in the notation.
-    pub rewritten: String,
-    /// There is none when the tree's plan does its job too.
-    pub values: Option<Plan>,
-    pub tree: Option<Plan>,
-    pub thresholds: Thresholds,
-}
-
-/// Runs every pass whose input is sound. `diagnostics` holds those of reading already.
+/// Runs every stage whose input is sound. `diagnostics` holds those of reading already.
 pub fn analyze(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Analysis> {
     analyze_with(grammar, Thresholds::default(), diagnostics)
 }
 
-/// The same with other thresholds, for tests.
 pub fn analyze_with(
     grammar: &Grammar,
     thresholds: Thresholds,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Analysis> {
+    let findings = examine(grammar, diagnostics);
+    findings.judge(grammar, diagnostics);
+    findings.prepare(grammar, thresholds, diagnostics)
+}
+
+/// The results of the first stages. Each stays when a later stage finds a mistake.
+pub struct Findings {
+    pub machine: Option<Machine>,
+    pub lexicon: Option<Lexicon>,
+    pub decided: Option<Decided>,
+}
+
+pub fn examine(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Findings {
+    let machine = machine(grammar, diagnostics);
+    let lexicon = lexicon(grammar, diagnostics);
+    let decided = machine.as_ref().map(|machine| decisions(grammar, machine, diagnostics));
+    Findings { machine, lexicon, decided }
+}
+
+/// Afterwards no rule is cyclic or left-recursive.
+fn machine(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
     check::check(grammar, diagnostics);
-    let rules_are_sound = sound(diagnostics);
-    let has_lexer = !grammar.modes.is_empty();
-    let lexicon = has_lexer.then(|| lexer::build(grammar, diagnostics)).flatten();
-    rules_are_sound?;
+    if has_errors(diagnostics) { None } else { rewrite::rewrite(grammar, diagnostics) }
+}
 
-    let mut machine = rewrite::rewrite(grammar, diagnostics)?;
-    let rewritten = rewrite::notation(grammar, &machine);
-    let mut decided = decide::decide(grammar, &machine);
-    decide::report(grammar, &machine, &decided, diagnostics);
-    ambiguity::check_guards(grammar, &machine, &decided, diagnostics);
-    sound(diagnostics)?;
-    let verdict = (grammar.options.ambiguity == Ambiguity::Deny)
-        .then(|| ambiguity::check(grammar, &machine, &decided, &rebuild, diagnostics));
-    sound(diagnostics)?;
-    if rewrite::collapse_chains(grammar, &mut machine) {
-        decided = decide::decide(grammar, &machine);
-    }
+/// There is none when the user brings the tokens. Mistakes in the rules do not hide those in the tokens.
+fn lexicon(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lexicon> {
+    if grammar.modes.is_empty() { None } else { lexer::build(grammar, diagnostics) }
+}
 
-    let plan_if = |is_wanted: bool, reading| {
-        is_wanted.then(|| plan::plan(grammar, &machine, &decided.decisions, reading, &thresholds)).transpose()
-    };
-    let tree_suffices =
-        grammar.options.tree && machine.functions.len() > thresholds.twice_printed && is_bare(grammar);
-    let plans = plan_if(!tree_suffices, Reading::Values)
-        .and_then(|values| Ok((values, plan_if(grammar.options.tree, Reading::Tree)?)));
-    let (values, tree) =
-        plans.map_err(|TooDeep(rule)| diagnostics.push(words::too_deep(&grammar.rules[rule]))).ok()?;
-    Some(Analysis { lexicon, machine, decided, verdict, rewritten, values, tree, thresholds })
+/// Afterwards every choice has a method, and can run the guards that it hangs on.
+fn decisions(grammar: &Grammar, machine: &Machine, diagnostics: &mut Vec<Diagnostic>) -> Decided {
+    let decided = decide::decide(grammar, machine);
+    decide::report(grammar, machine, &decided, diagnostics);
+    ambiguity::check_guards(grammar, machine, &decided, diagnostics);
+    decided
 }
 
 /// For trying a mark on a copy of a grammar that has passed the checks.
@@ -76,8 +65,35 @@ pub fn rebuild(grammar: &Grammar) -> Option<(Machine, Decided)> {
     Some((machine, decided))
 }
 
-fn sound(diagnostics: &[Diagnostic]) -> Option<()> {
-    (!has_errors(diagnostics)).then_some(())
+impl Findings {
+    /// Looks for a sentence with two readings, unless there are errors or the first alternative wins.
+    pub fn judge(&self, grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Verdict> {
+        let (machine, decided) = (self.machine.as_ref()?, self.decided.as_ref()?);
+        (grammar.options.ambiguity == Ambiguity::Deny && !has_errors(diagnostics))
+            .then(|| ambiguity::check(grammar, machine, decided, &rebuild, diagnostics))
+    }
+
+    /// The last stage, for a grammar with no errors: shortens its chains of calls, and plans its code.
+    pub fn prepare(
+        self,
+        grammar: &Grammar,
+        thresholds: Thresholds,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Analysis> {
+        let (mut machine, mut decided) =
+            self.machine.zip(self.decided).filter(|_| !has_errors(diagnostics))?;
+        let rewritten = rewrite::notation(grammar, &machine);
+        if rewrite::collapse_chains(grammar, &mut machine) {
+            decided = decide::decide(grammar, &machine);
+        }
+        let mut plan =
+            |reading| plan::plan(grammar, &machine, &decided.decisions, reading, &thresholds, diagnostics);
+        let tree_suffices =
+            grammar.options.tree && machine.functions.len() > thresholds.twice_printed && is_bare(grammar);
+        let values = if tree_suffices { None } else { Some(plan(Reading::Values)?) };
+        let tree = if grammar.options.tree { Some(plan(Reading::Tree)?) } else { None };
+        Some(Analysis { lexicon: self.lexicon, machine, decided, rewritten, values, tree, thresholds })
+    }
 }
 
 /// Whether parsing for values would only recognise the input.

@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+use parsegen_core::dialect::MAX_FILE_SIZE;
 use parsegen_core::expand::{self, File, Host};
-use parsegen_core::read::MAX_FILE_SIZE;
 use proc_macro::TokenStream;
 
 /// Generates a parser inside a module, from the `bnf! { ... }` in it or from a file.

@@ -7,7 +7,7 @@ use parsegen_core::emit::{self, Form};
 use parsegen_core::grammar::{Grammar, RuleId};
 use parsegen_core::interpret::Interpreter;
 use parsegen_core::pipeline;
-use parsegen_core::read::Reading;
+use parsegen_core::dialect::Reading;
 
 const OPTIONS: [&str; 4] = ["tree", r#"tree, ambiguity = "first""#, "tree, linear", "tree, nocase"];
 

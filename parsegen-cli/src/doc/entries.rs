@@ -101,7 +101,7 @@ fn token_anchors(grammar: &Grammar, is_defined: impl Fn(TokenId) -> bool) -> Tok
     let anchor = |(id, token): (TokenId, &Token)| {
         let is_named = !token.name.starts_with(['"', '\'']);
         let has_entry = !token.docs.is_empty() || (is_defined(id) && (is_named || token.is_skipped));
-        let is_plain = parsegen_core::read::is_identifier(&token.name) && taken.insert(token.name.clone());
+        let is_plain = parsegen_core::names::is_identifier(&token.name) && taken.insert(token.name.clone());
         has_entry
             .then(|| format!("token-{}", if is_plain { token.name.clone() } else { id.index().to_string() }))
     };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use parsegen_core::decide::{Choice, Decision, Decisions};
+use parsegen_core::decision::{Choice, Decision, Decisions};
 use parsegen_core::grammar::{TokenId, TokenSet};
 use parsegen_core::rewrite::printed_rules;
 

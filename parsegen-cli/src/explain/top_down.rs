@@ -1,12 +1,12 @@
-//! The generator's passes, run past an ambiguity, where its own pipeline stops.
+//! What the generator finds in a grammar, even in one that it refuses.
 
 use parsegen_core::ambiguity::{self, Verdict};
-use parsegen_core::check;
-use parsegen_core::decide::{self, Decided};
-use parsegen_core::diagnostic::{Diagnostic, Severity};
+use parsegen_core::decision::Decided;
+use parsegen_core::diagnostic::Severity;
 use parsegen_core::grammar::{Ambiguity, Grammar, Item, Preference, RuleId, Symbol};
 use parsegen_core::machine::Machine;
-use parsegen_core::rewrite;
+use parsegen_core::pipeline::{self, Findings};
+use parsegen_core::{decide, rewrite};
 
 use crate::decisions::Lookahead;
 
@@ -21,30 +21,23 @@ pub struct TopDown {
 impl TopDown {
     /// Fails with the message of the first error that prevents rewriting.
     pub fn new(grammar: &Grammar) -> Result<Self, String> {
-        let (machine, decided) = decided(grammar)?;
+        let mut diagnostics = Vec::new();
+        let Findings { machine: Some(machine), decided: Some(decided), .. } =
+            pipeline::examine(grammar, &mut diagnostics)
+        else {
+            let error = diagnostics.into_iter().find(|found| found.severity == Severity::Error);
+            return Err(error.map(|error| error.message).unwrap_or_default());
+        };
         let verdict = if grammar.options.ambiguity == Ambiguity::Deny {
-            ambiguity::check(grammar, &machine, &decided, &|_| None, &mut Vec::new())
+            // No advice is shown here, so no mark is tried.
+            ambiguity::check(grammar, &machine, &decided, &|_| None, &mut diagnostics)
         } else {
             let mut strict = grammar.clone();
             strict.options.ambiguity = Ambiguity::Deny;
-            let (machine, decided) = self::decided(&strict)?;
-            ambiguity::check(&strict, &machine, &decided, &|_| None, &mut Vec::new())
+            Self::new(&strict)?.verdict
         };
         Ok(Self { cycles: rewrite::left_recursive_cycles(grammar), machine, decided, verdict })
     }
-}
-
-fn decided(grammar: &Grammar) -> Result<(Machine, Decided), String> {
-    let first_error = |diagnostics: &[Diagnostic]| {
-        diagnostics.iter().find(|found| found.severity == Severity::Error).map(|error| error.message.clone())
-    };
-    let mut diagnostics = Vec::new();
-    check::check(grammar, &mut diagnostics);
-    first_error(&diagnostics).map_or(Ok(()), Err)?;
-    let machine = rewrite::rewrite(grammar, &mut diagnostics)
-        .ok_or_else(|| first_error(&diagnostics).unwrap_or_default())?;
-    let decided = decide::decide(grammar, &machine);
-    Ok((machine, decided))
 }
 
 /// What the dearest decision takes.

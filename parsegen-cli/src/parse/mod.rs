@@ -7,8 +7,8 @@ mod yacc;
 use std::io::Write;
 use std::path::PathBuf;
 
+use parsegen_core::analysis::Analysis;
 use parsegen_core::interpret::Interpreter;
-use parsegen_core::pipeline::Analysis;
 
 use crate::failure::Outcome;
 use crate::input::{self, Input};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
+use parsegen_core::analysis::Analysis;
 use parsegen_core::interpret::{Event, Interpreter};
-use parsegen_core::pipeline::Analysis;
 use parsegen_core::rewrite::printed_rules;
 use parsegen_runtime::Error;
 

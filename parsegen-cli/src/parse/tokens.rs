@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use parsegen_core::grammar::{Grammar, TokenId};
-use parsegen_core::lexer::Lexicon;
+use parsegen_core::lexicon::Lexicon;
 use parsegen_runtime::__private::error::Locator;
 use parsegen_runtime::ErrorKind;
 

@@ -1,7 +1,7 @@
 //! Parses by the LR table of a `.y` file, which is what such a file means.
 
 use parsegen_core::grammar::TokenId;
-use parsegen_core::lexer::Lexicon;
+use parsegen_core::lexicon::Lexicon;
 use parsegen_runtime::{NodeKind, Span};
 
 use crate::failure::Outcome;

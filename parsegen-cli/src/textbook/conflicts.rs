@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parsegen_core::diagnostic::Diagnostic;
 use parsegen_core::lr::{Automaton, ProductionId, Sets, Table, Terminal};
-use parsegen_core::read::yacc::{Declarations, words};
+use parsegen_core::yacc::{Declarations, words};
 
 use super::{Lists, Plain, default_method};
 use crate::failure::Outcome;

@@ -2,7 +2,7 @@
 
 use parsegen_core::grammar::TokenId;
 use parsegen_core::lr::{Action, Nonterminal, ProductionId, StateId, Symbol, Table, Terminal};
-use parsegen_core::read::yacc;
+use parsegen_core::yacc;
 use parsegen_runtime::__private::error::Locator;
 use parsegen_runtime::Error;
 

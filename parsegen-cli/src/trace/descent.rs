@@ -1,10 +1,10 @@
 //! Follows the generated parser. Its stack is that of its calls.
 
+use parsegen_core::analysis::Analysis;
 use parsegen_core::grammar::TokenId;
 use parsegen_core::grammar::written::alternative as written_alternative;
 use parsegen_core::interpret::Event;
 use parsegen_core::machine::Marker;
-use parsegen_core::pipeline::Analysis;
 use parsegen_core::rewrite::printed_rules;
 use parsegen_runtime::Error;
 

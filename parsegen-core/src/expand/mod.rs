@@ -1,17 +1,19 @@
 //! All that the two macros do, but for talking to the compiler: their input goes in, their output comes out.
 
+mod render;
 mod reports;
 #[cfg(test)]
 mod tests;
 
+use emit::Form;
+use model::diagnostic;
+use model::dialect::Reading;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
+use read::module::{Module, Struct};
 
-use crate::diagnostic::{self, Quote};
-use crate::emit::{self, Form};
-use crate::read::module::{Module, Struct};
-use crate::read::{self, Reading};
-use crate::{check, pipeline};
+pub use self::render::{Quote, render};
+use crate::{pipeline, readers};
 
 /// What only the macro can do.
 pub struct Host<'a> {
@@ -71,7 +73,7 @@ fn generate(
     host: &Host,
 ) -> (TokenStream, Option<String>) {
     let mut paths = Vec::new();
-    let Reading { grammar, sources, mut diagnostics } = read::from_tokens(options, body, &mut |path| {
+    let Reading { grammar, sources, mut diagnostics } = readers::from_tokens(options, body, &mut |path| {
         let File { bytes, full_path } = (host.read)(path)?;
         paths.push(full_path);
         Ok(bytes)

@@ -1,11 +1,12 @@
 //! Turns diagnostics into the items that make rustc show them.
 
+use model::diagnostic::{Diagnostic, Severity};
+use model::ordered::Sort;
+use model::source::Sources;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use crate::diagnostic::{Diagnostic, Quote, Severity, render};
-use crate::ordered::Sort;
-use crate::source::Sources;
+use super::render::{Quote, render};
 
 /// Nobody reads further, and each snippet takes a pass over its file.
 const MAX_SHOWN: usize = 100;

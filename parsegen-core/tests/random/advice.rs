@@ -2,7 +2,6 @@
 
 use parsegen_core::diagnostic::Diagnostic;
 use parsegen_core::grammar::Symbol as Written;
-use parsegen_core::read;
 use parsegen_core::source::Location;
 
 use crate::letters;
@@ -49,7 +48,7 @@ impl Advice {
             };
             (0..).map_while(with_mark).min_by_key(distance).filter(|marked| distance(marked) == 0)
         } else {
-            let (grammar, mut extents) = (read::bnf_with(&model.options(), &text), Vec::new());
+            let (grammar, mut extents) = (testing::bnf_with(&model.options(), &text), Vec::new());
             for rule in grammar.rules.values() {
                 grammar.walk(&rule.alternatives, &mut |item| {
                     let is_extent = matches!(item.symbol, Written::Optional(..) | Written::Repeat(_));

@@ -6,8 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use parsegen_core::emit::{self, Form};
-use parsegen_core::thresholds::Thresholds;
-use parsegen_core::{pipeline, read};
+use parsegen_core::pipeline;
 
 use crate::agree::{Class, FIRST_WINS};
 use crate::model::{ActionText, SYMBOLIC};
@@ -64,12 +63,15 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
 
 /// The macro has no option for its thresholds, so a parser with low ones is printed here.
 fn module(seed: u64, options: &str, text: &str) -> String {
-    let (lowered, mut reading) = (crate::thresholds(seed), read::from_text(options, text));
+    let (lowered, mut reading) = (crate::thresholds(seed), testing::from_text(options, text));
     if lowered == 0 {
         return format!("#[parsegen::grammar({options})]\nmod g{seed} {{ bnf! {{\n{text}}} }}");
     }
-    let analysis =
-        pipeline::analyze_with(&reading.grammar, Thresholds::lowered(lowered), &mut reading.diagnostics);
+    let analysis = pipeline::analyze_with(
+        &reading.grammar,
+        testing::lowered_thresholds(lowered),
+        &mut reading.diagnostics,
+    );
     let items =
         emit::parser(&reading.grammar, &reading.sources, &analysis.expect("it was accepted"), &Form::Module);
     format!("mod g{seed} {{ {items} }}")

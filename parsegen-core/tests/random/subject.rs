@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use parsegen_core::ambiguity::Verdict;
+use parsegen_core::analysis::Analysis;
 use parsegen_core::diagnostic::{Diagnostic, Severity};
 use parsegen_core::grammar::{AlternativeId, Grammar, RuleId};
 use parsegen_core::interpret::Interpreter;
 use parsegen_core::machine::Marker;
-use parsegen_core::pipeline::{self, Analysis};
-use parsegen_core::read;
-use parsegen_core::thresholds::Thresholds;
+use parsegen_core::pipeline;
 use parsegen_runtime::{Error, NodeKind};
 
 use crate::letters;
@@ -43,10 +42,12 @@ pub struct Subject {
 
 impl Subject {
     pub fn judge(options: &str, text: &str, thresholds: u64) -> Judgement {
-        let (grammar, mut errors) = (read::bnf_with(options, text), Vec::new());
-        if let Some(analysis) = pipeline::analyze_with(&grammar, Thresholds::lowered(thresholds), &mut errors)
+        let (grammar, mut errors) = (testing::bnf_with(options, text), Vec::new());
+        let findings = pipeline::examine(&grammar, &mut errors);
+        let is_in_doubt = findings.judge(&grammar, &mut errors) == Some(Verdict::NotProven);
+        if let Some(analysis) =
+            findings.prepare(&grammar, testing::lowered_thresholds(thresholds), &mut errors)
         {
-            let is_in_doubt = analysis.verdict == Some(Verdict::NotProven);
             let subject = Self { grammar, analysis };
             return if is_in_doubt { Judgement::NotProven(subject) } else { Judgement::Unambiguous(subject) };
         }

@@ -1,0 +1,204 @@
+//! Proves that two readings which part at a fork cannot both reach the end of one sentence.
+//!
+//! The two are followed over the same tokens without their stacks, which makes the walk finite: a unit returns
+//! to any call of it that its reading has made, or to any call at all if it was open at the fork. If even so
+//! they never meet again, no sentence has both. The idea is that of Schmitz's noncanonical unambiguity test.
+//!
+//! Where both call one unit, the walk steps over the call if that unit has a *certain extent*: any two readings
+//! that enter it at one token leave it at one token. All units are taken to have one, until a fork inside shows
+//! otherwise. That is sound, because the last fork at which an extent goes wrong needs no wrong assumption.
+
+use std::collections::{HashMap, VecDeque};
+
+use model::grammar::{AlternativeId, TokenSet};
+use model::graph;
+use model::id::IdVec;
+
+use super::Budget;
+use super::guards::{Passed, Question};
+use super::network::{ArcId, Move, Network, NodeId, UnitId};
+use super::pairs::{self, Contest, Fork, Turn};
+
+const STEPS_IN_ALL: usize = 300_000;
+const STEPS_PER_WALK: usize = 50_000;
+
+pub struct Findings<'c> {
+    /// The contests for whose open forks the answer may be yes, each with the late guard that was met, if any.
+    pub suspects: Vec<(&'c Contest, Option<AlternativeId>)>,
+    pub has_uncertain_extent: IdVec<UnitId, bool>,
+}
+
+pub fn examine<'c>(
+    network: &Network,
+    ranks: &IdVec<UnitId, usize>,
+    contests: &'c [Contest],
+    question: Question,
+) -> Findings<'c> {
+    let (callers, mut budget) = (network.callers(), Budget(STEPS_IN_ALL));
+    let mut uncertain = network.units.map(|_| false);
+    let mut outcomes = vec![(Outcome::Apart, None); contests.len()];
+    loop {
+        let mut newly_uncertain = Vec::new();
+        for (contest, outcome) in contests.iter().zip(&mut outcomes) {
+            let mut walk = |forks: &[Fork], question| {
+                let (calls, work) = Default::default();
+                let mut walk =
+                    Walk { network, ranks, uncertain: &uncertain, question, calls, work, late: None };
+                (budget.lend(STEPS_PER_WALK, |budget| walk.run(forks, budget)), walk.late)
+            };
+            if outcome.0 != Outcome::Escape {
+                *outcome = walk(&contest.open, question);
+            }
+            // A guard inside a call that both readings make is no more the one's than the other's.
+            let unit = network.nodes[contest.node].unit;
+            if question == Question::LateGuard || uncertain[unit] {
+                continue;
+            }
+            let mut escapes = |forks| walk(forks, Question::Overlap).0 == Outcome::Escape;
+            if outcome.0 == Outcome::Escape
+                || escapes(&contest.settled)
+                || (network.has_guards && escapes(&contest.open))
+            {
+                newly_uncertain.push(unit);
+            }
+        }
+        if newly_uncertain.is_empty() {
+            let suspects = contests.iter().zip(outcomes).filter(|(_, outcome)| outcome.0 != Outcome::Apart);
+            let suspects = suspects.map(|(contest, (_, late))| (contest, late)).collect();
+            return Findings { suspects, has_uncertain_extent: uncertain };
+        }
+        newly_uncertain.extend(uncertain.ids().filter(|&unit| uncertain[unit]));
+        uncertain = graph::reachable(&callers, newly_uncertain);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    /// The two readings never meet again.
+    Apart,
+    /// They may meet, but only before the fork's unit returns.
+    Rejoin,
+    /// They may meet after it has returned, or the steps ran out.
+    Escape,
+}
+
+/// Where a reading is, seen from the call that holds the fork.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Depth {
+    Inside,
+    Level,
+    Outside,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Pair {
+    arcs: [ArcId; 2],
+    depths: [Depth; 2],
+    passed: Passed,
+}
+
+/// What one reading has done with one unit.
+#[derive(Default)]
+struct Calls {
+    return_points: Vec<(NodeId, Depth)>,
+    /// The pairs at which it has returned, which a return point found later must continue too.
+    returns: Vec<(Pair, TokenSet)>,
+}
+
+struct Walk<'a> {
+    network: &'a Network<'a>,
+    ranks: &'a IdVec<UnitId, usize>,
+    uncertain: &'a IdVec<UnitId, bool>,
+    calls: HashMap<(usize, UnitId), Calls>,
+    work: VecDeque<(Pair, TokenSet)>,
+    question: Question,
+    late: Option<AlternativeId>,
+}
+
+impl Walk<'_> {
+    fn run(&mut self, forks: &[Fork], budget: &mut Budget) -> Outcome {
+        let (network, question) = (self.network, self.question);
+        let start = |fork: &Fork| {
+            let passed = Passed::new(network, question, network.arcs[fork.arcs[0]].from);
+            (Pair { arcs: fork.arcs, depths: [Depth::Level; 2], passed }, fork.next.clone())
+        };
+        self.work.extend(forks.iter().map(start));
+        let (mut outcome, mut seen) = (Outcome::Apart, HashMap::<Pair, TokenSet>::new());
+        let mut paid_for = 0;
+        while budget.spend(self.work.len() - paid_for) {
+            let Some((pair, next)) = self.work.pop_front() else { return outcome };
+            paid_for = self.work.len();
+            let seen = seen.entry(pair).or_default();
+            let next = next.without(seen);
+            if !seen.add(&next) {
+                continue;
+            }
+            let moves = [self.network.arcs[pair.arcs[0]].action, self.network.arcs[pair.arcs[1]].action];
+            let is_same = pair.arcs[0] == pair.arcs[1];
+            self.late = self.late.or(pair.passed.at_token(network, question).and_then(|passed| passed.late));
+            if pair.depths == [Depth::Level; 2] && (is_same || moves == [Move::Return; 2]) {
+                if pair.passed.counts(network, question) {
+                    outcome = Outcome::Rejoin;
+                }
+            } else if is_same
+                && !pair.depths.contains(&Depth::Inside)
+                && pair.passed.counts(network, question)
+            {
+                break;
+            } else {
+                self.step(pair, moves, next);
+            }
+        }
+        Outcome::Escape
+    }
+
+    fn step(&mut self, mut pair: Pair, moves: [Move; 2], next: TokenSet) {
+        let is_outermost = [pair.depths[0] != Depth::Inside, pair.depths[1] != Depth::Inside];
+        match pairs::turn(moves, is_outermost, self.ranks) {
+            Turn::Pass(side, target) => {
+                pair.passed = pair.passed.along(self.network, self.question, side, pair.arcs[side]);
+                self.advance(pair, side, (target, pair.depths[side]), &next);
+            }
+            Turn::Return(side) => self.leave(pair, side, next),
+            Turn::Call(side, callee, after) => self.enter(pair, side, callee, after, &next),
+            Turn::SameCall(callee, after) if self.uncertain[callee] => {
+                self.enter(pair, 0, callee, after[0], &next)
+            }
+            Turn::SameCall(_, targets) | Turn::Token(targets) => {
+                let Some(passed) = pair.passed.at_token(self.network, self.question) else { return };
+                pair.passed = passed;
+                let forks = pairs::open_pairs(self.network, targets, &self.network.all_tokens);
+                self.work.extend(forks.into_iter().map(|fork| (Pair { arcs: fork.arcs, ..pair }, fork.next)));
+            }
+        }
+    }
+
+    fn enter(&mut self, pair: Pair, side: usize, callee: UnitId, after: NodeId, next: &TokenSet) {
+        let (calls, point) = (self.calls.entry((side, callee)).or_default(), (after, pair.depths[side]));
+        if !calls.return_points.contains(&point) {
+            calls.return_points.push(point);
+            calls.returns.clone().into_iter().for_each(|(pair, next)| self.advance(pair, side, point, &next));
+        }
+        self.advance(pair, side, (self.network.units[callee].start, Depth::Inside), next);
+    }
+
+    fn leave(&mut self, pair: Pair, side: usize, next: TokenSet) {
+        let unit = self.network.unit_of(pair.arcs[side]);
+        let points = if pair.depths[side] == Depth::Inside {
+            let calls = self.calls.entry((side, unit)).or_default();
+            calls.returns.push((pair, next.clone()));
+            calls.return_points.clone()
+        } else {
+            self.network.units[unit].callers.iter().map(|&(_, after)| (after, Depth::Outside)).collect()
+        };
+        points.into_iter().for_each(|point| self.advance(pair, side, point, &next));
+    }
+
+    fn advance(&mut self, mut pair: Pair, side: usize, (node, depth): (NodeId, Depth), next: &TokenSet) {
+        pair.depths[side] = depth;
+        for (arc, next) in pairs::open_arcs(self.network, node, next) {
+            pair.arcs[side] = arc;
+            self.work.push_back((pair, next));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Follows the guards that two readings pass on their way side by side.
+
+use model::grammar::AlternativeId;
+
+use super::network::{ArcId, Network, NodeId};
+
+/// Why two readings are followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    /// Can they parse the same input at all?
+    Overlap,
+    /// Can they do so with no guard to favour the one that the parser takes?
+    Ambiguity,
+    /// Can they do so while the first needs a guard that reads `state`, too late for their decision to run it?
+    LateGuard,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Passed {
+    /// Where the readings parted, until they consume a token.
+    fork: Option<NodeId>,
+    /// A guard that each has passed since the last token.
+    guards: [Option<AlternativeId>; 2],
+    /// The guard that makes [`Question::LateGuard`] true.
+    pub late: Option<AlternativeId>,
+}
+
+impl Passed {
+    pub fn new(network: &Network, question: Question, fork: NodeId) -> Self {
+        Self {
+            fork: (network.has_guards && question != Question::Overlap).then_some(fork),
+            ..Self::default()
+        }
+    }
+
+    /// After one reading has taken `arc`.
+    pub fn along(mut self, network: &Network, question: Question, side: usize, arc: ArcId) -> Self {
+        if let Some(guard) = network.guard(arc).filter(|_| question != Question::Overlap)
+            && self.guards[side].is_none_or(|earlier| !network.grammar.guard_reads_state(earlier))
+        {
+            self.guards[side] = Some(guard);
+        }
+        self
+    }
+
+    /// After both have come to the next token, unless a guard has settled the question by now.
+    pub fn at_token(self, network: &Network, question: Question) -> Option<Self> {
+        let own = self.guards[0].filter(|_| self.guards[0] != self.guards[1]);
+        let late = match question {
+            Question::Ambiguity if own.is_some() || (self.fork.is_some() && self.guards != [None; 2]) => {
+                return None;
+            }
+            Question::LateGuard if self.guards[0].zip(self.fork).is_some_and(|it| network.runs(it)) => {
+                return None;
+            }
+            Question::LateGuard => {
+                self.late.or(own.filter(|&guard| network.grammar.guard_reads_state(guard)))
+            }
+            _ => None,
+        };
+        Some(Self { late, ..Self::default() })
+    }
+
+    /// Whether readings that meet now answer the question with yes.
+    pub fn counts(self, network: &Network, question: Question) -> bool {
+        self.at_token(network, question)
+            .is_some_and(|it| question != Question::LateGuard || it.late.is_some())
+    }
+}

@@ -1,0 +1,123 @@
+//! Parses one sentence in every way the marks leave, to see whether it really has two readings.
+
+use model::grammar::{AlternativeId, TokenId};
+use model::source::Location;
+
+use super::Budget;
+use super::derivation::Derivation;
+use super::guards::Question;
+use super::network::{Network, UnitId};
+use super::steps::{Path, PointId, Steps};
+
+/// How many readings of a sentence are compared.
+const MOST_READINGS: usize = 16;
+
+/// A sentence with two readings that a user could tell apart, and between which the parser cannot rightly choose.
+pub struct Witness {
+    pub sentence: Vec<TokenId>,
+    pub derivations: [Derivation; 2],
+    /// What each reading takes where the two part.
+    pub parting: [(AlternativeId, Location); 2],
+    /// Which public rule it is a sentence of, and whether the readings need the guards to hold or to fail.
+    root: usize,
+    guards_hold: bool,
+    /// The guard that would choose, if it ran in time.
+    pub late_guard: Option<AlternativeId>,
+}
+
+/// `sentence` ends with [`TokenId::END`].
+pub fn witness(
+    network: &Network,
+    question: Question,
+    root: UnitId,
+    sentence: &[TokenId],
+    budget: &mut Budget,
+) -> Option<Witness> {
+    let all = Steps::new(network, (root, sentence), true, budget)?;
+    let (paths, guards_hold, late_guard) = match question {
+        Question::LateGuard => misled(network, &all).map(|(paths, guard)| (paths, true, Some(guard)))?,
+        _ => match rivals(network, all, budget) {
+            Some(paths) => (paths, true, None),
+            None if network.has_guards => {
+                (rivals(network, Steps::new(network, (root, sentence), false, budget)?, budget)?, false, None)
+            }
+            None => return None,
+        },
+    };
+    let (&(_, one), &(_, other)) = paths[0].iter().zip(&paths[1]).find(|(one, other)| one != other)?;
+    Some(Witness {
+        sentence: sentence.split_last()?.1.to_vec(),
+        derivations: paths.each_ref().map(|path| Derivation::along(network, path)),
+        parting: network.pieces([one, other])?,
+        root: network.roots.iter().position(|&unit| unit == root)?,
+        guards_hold,
+        late_guard,
+    })
+}
+
+/// The readings that the sentence of `witness` has in another network of its grammar.
+pub fn winners(network: &Network, witness: &Witness, budget: &mut Budget) -> Option<Vec<Derivation>> {
+    let sentence = [&witness.sentence[..], &[TokenId::END]].concat();
+    let mut steps =
+        Steps::new(network, (network.roots[witness.root], &sentence), witness.guards_hold, budget)?;
+    steps.keep_winners();
+    Some(
+        steps
+            .paths(PointId::START)
+            .take(MOST_READINGS)
+            .map(|path| Derivation::along(network, &path))
+            .collect(),
+    )
+}
+
+/// Two winning readings that differ, with no guard to favour the first.
+fn rivals(network: &Network, mut steps: Steps, budget: &mut Budget) -> Option<[Path; 2]> {
+    steps.keep_winners();
+    let guards = |path: &[_]| {
+        let guard = |&(point, arc): &_| Some((network.guard(arc)?, steps.points[point].position));
+        Vec::from_iter(path.iter().filter_map(guard))
+    };
+    let is_favoured = |first: &Path, later: &Path| {
+        let shared = first.iter().zip(later).take_while(|(one, other)| one == other).count();
+        let (ours, theirs) = (guards(&first[shared..]), guards(&later[shared..]));
+        let parting = steps.points[first[shared].0].position;
+        ours.iter().any(|guard| guard.1 == parting || !theirs.contains(guard))
+    };
+    let mut earlier: Vec<(Path, Derivation)> = Vec::new();
+    for path in steps.paths(PointId::START).take(MOST_READINGS) {
+        budget.spend(path.len()).then_some(())?;
+        if earlier.iter().any(|(first, _)| is_favoured(first, &path)) {
+            continue;
+        }
+        let derivation = Derivation::along(network, &path);
+        if let Some(index) = earlier.iter().position(|(_, other)| other.nodes != derivation.nodes) {
+            return Some([earlier.swap_remove(index).0, path]);
+        }
+        earlier.push((path, derivation));
+    }
+    None
+}
+
+/// The reading that the parser takes, and one that it has left behind by the time a guard on the first may fail.
+fn misled(network: &Network, all: &Steps) -> Option<([Path; 2], AlternativeId)> {
+    let mut winners = all.clone();
+    winners.keep_winners();
+    let taken = winners.paths(PointId::START).next()?;
+    taken.iter().enumerate().find_map(|(index, &(point, arc))| {
+        let guard = network.guard(arc).filter(|&guard| network.grammar.guard_reads_state(guard))?;
+        let (mut rest, position) = (all.clone(), all.points[point].position);
+        for point in all.points.ids().filter(|&point| all.points[point].position == position) {
+            rest.onward[point].retain(|&(arc, _)| network.guard(arc) != Some(guard));
+        }
+        rest.drop_dead_ends();
+        let last_chance = taken[..=index].iter().rposition(|&(point, _)| !rest.onward[point].is_empty())?;
+        let (fork, at) = (all.points[taken[last_chance].0].node, all.points[taken[last_chance].0].position);
+        // The decision has run this guard, or has made up its mind by another.
+        let mut first_steps =
+            taken[last_chance..].iter().take_while(|&&(point, _)| all.points[point].position == at);
+        let has_run =
+            first_steps.any(|&(_, arc)| network.guard(arc).is_some_and(|guard| network.runs((guard, fork))));
+        let other = [&taken[..last_chance], &rest.paths(taken[last_chance].0).next()?].concat();
+        (!has_run).then(|| ([taken.clone(), other], guard))
+    })
+}

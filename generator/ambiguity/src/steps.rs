@@ -1,0 +1,198 @@
+//! All the readings of one sentence, as a graph of the steps that they take.
+//!
+//! This trusts neither the search nor the lookahead analysis: it reads only the machine's own edges.
+
+use std::collections::HashMap;
+
+use model::grammar::TokenId;
+use model::graph::{self, Graph};
+use model::id::{Id, IdVec, ids};
+use model::machine::{Bans, Check, Claim, Step, Strength};
+
+use super::Budget;
+use super::network::{ArcId, Move, Network, NodeId, UnitId};
+
+ids! {
+    struct StackId;
+    pub struct PointId;
+}
+
+impl PointId {
+    const DONE: PointId = PointId(0);
+    pub const START: PointId = PointId(1);
+}
+
+/// How far a reading has come.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub node: NodeId,
+    pub position: usize,
+    stack: Option<StackId>,
+    depth: usize,
+    bans: Bans,
+}
+
+/// An arc, and the point that takes it.
+pub type Path = Vec<(PointId, ArcId)>;
+
+#[derive(Clone)]
+pub struct Steps<'a> {
+    network: &'a Network<'a>,
+    /// It ends with [`TokenId::END`].
+    sentence: &'a [TokenId],
+    pub points: IdVec<PointId, Point>,
+    /// The arcs that each point can take, and where they lead.
+    pub onward: IdVec<PointId, Vec<(ArcId, PointId)>>,
+}
+
+/// How the readings from some point on take the next token.
+#[derive(Clone, Copy, Default)]
+struct Taking {
+    is_claimed: bool,
+    /// The deepest call that one of them stays inside until it takes the token.
+    depth: usize,
+}
+
+impl<'a> Steps<'a> {
+    /// Those of a parser for which all guards hold, or all fail.
+    pub fn new(
+        network: &'a Network<'a>,
+        (root, sentence): (UnitId, &'a [TokenId]),
+        guards_hold: bool,
+        budget: &mut Budget,
+    ) -> Option<Self> {
+        let start =
+            Point { node: network.units[root].start, position: 0, stack: None, depth: 0, bans: Bans::NONE };
+        let mut steps = Self {
+            network,
+            sentence,
+            points: IdVec::from_iter([start, start]),
+            onward: IdVec::from_iter([Vec::new()]),
+        };
+        let (mut frames, mut stack_ids) =
+            (IdVec::<StackId, (NodeId, Option<StackId>)>::default(), HashMap::new());
+        let mut point_ids = HashMap::new();
+        while steps.onward.len() < steps.points.len() {
+            budget.spend(1).then_some(())?;
+            let point = steps.points[PointId::new(steps.onward.len())];
+            let (next, mut onward) = (steps.next(point), Vec::new());
+            for &arc in
+                network.nodes[point.node].arcs.iter().filter(|&&arc| network.arcs[arc].allowed.contains(next))
+            {
+                let bans = match network.step(arc) {
+                    Some(Step::Check(Check::Guard(_))) if !guards_hold => continue,
+                    Some(Step::Check(Check::Unless(_))) if guards_hold => continue,
+                    Some(&Step::Check(Check::Unbanned(bans))) if point.bans.has_any(bans) => continue,
+                    Some(&Step::Check(Check::Ban(bans))) => point.bans | bans,
+                    _ => point.bans,
+                };
+                let reached = match (network.arcs[arc].action, point.stack) {
+                    (Move::Pass(node), _) => Point { node, bans, ..point },
+                    (Move::Token(node), _) => {
+                        Point { node, position: point.position + 1, bans: Bans::NONE, ..point }
+                    }
+                    (Move::Call(callee, after), below) => {
+                        let stack =
+                            *stack_ids.entry((after, below)).or_insert_with(|| frames.push((after, below)));
+                        Point {
+                            node: network.units[callee].start,
+                            stack: Some(stack),
+                            depth: point.depth + 1,
+                            ..point
+                        }
+                    }
+                    (Move::Return, Some(top)) => {
+                        Point { node: frames[top].0, stack: frames[top].1, depth: point.depth - 1, ..point }
+                    }
+                    (Move::Return, None) => {
+                        onward.push((arc, PointId::DONE));
+                        continue;
+                    }
+                };
+                onward.push((arc, *point_ids.entry(reached).or_insert_with(|| steps.points.push(reached))));
+            }
+            steps.onward.push(onward);
+        }
+        steps.drop_dead_ends();
+        Some(steps)
+    }
+
+    fn next(&self, point: Point) -> TokenId {
+        self.sentence.get(point.position).copied().unwrap_or(TokenId::END)
+    }
+
+    fn successors(&self) -> Graph<PointId> {
+        self.onward.map(|onward| onward.iter().map(|&(_, point)| point).collect())
+    }
+
+    pub fn drop_dead_ends(&mut self) {
+        let succeeds = graph::reachable(&graph::reversed(&self.successors()), [PointId::DONE]);
+        self.onward.values_mut().for_each(|onward| onward.retain(|&(_, point)| succeeds[point]));
+    }
+
+    /// Drops each step that loses to another by a mark, a claim or a level.
+    pub fn keep_winners(&mut self) {
+        let (network, mut takings) = (self.network, self.points.map(|_| Taking::default()));
+        for id in graph::components(&self.successors()).into_iter().flatten() {
+            let point = self.points[id];
+            let with_taking = |&(arc, to): &(ArcId, PointId)| (arc, self.taking(point, arc, takings[to]));
+            let viable = Vec::from_iter(self.onward[id].iter().map(with_taking));
+            takings[id].is_claimed = viable.iter().any(|(_, taking)| taking.is_claimed);
+            takings[id].depth = viable.iter().map(|(_, taking)| taking.depth).max().unwrap_or(0);
+
+            let conflicts = &network.nodes[point.node].conflicts;
+            let is_murky = conflicts.iter().any(|it| it.is_murky && it.tokens.contains(self.next(point)));
+            let beats = |&(rival, theirs): &(ArcId, Taking), &(arc, ours): &(ArcId, Taking)| match (
+                network.strength(rival, arc),
+                network.strength(arc, rival),
+            ) {
+                (Some(Strength::Strong), _) => true,
+                _ if is_murky => false,
+                (_, Some(Strength::Strong)) => false,
+                _ if theirs.is_claimed != ours.is_claimed => theirs.is_claimed,
+                (strength, _) => strength.is_some(),
+            };
+            let mut wins =
+                Vec::from_iter(viable.iter().map(|own| !viable.iter().any(|rival| beats(rival, own))));
+            if !wins.contains(&true) {
+                // Marks that beat each other in a circle.
+                wins.iter_mut().take(1).for_each(|first| *first = true);
+            }
+            let mut wins = wins.into_iter();
+            self.onward[id].retain(|_| wins.next() == Some(true));
+        }
+    }
+
+    /// That of the readings which take `arc` from `point`, and then go on as `after` says.
+    fn taking(&self, point: Point, arc: ArcId, after: Taking) -> Taking {
+        let claims = self.network.arcs[arc].edge.is_some_and(|(edge, _)| edge.claim != Claim::No);
+        match self.network.arcs[arc].action {
+            Move::Token(_) => Taking { is_claimed: claims, depth: point.depth },
+            _ => Taking {
+                is_claimed: after.is_claimed
+                    || (claims && after.depth > point.depth)
+                    || self.network.guard(arc).is_some(),
+                depth: after.depth.min(point.depth),
+            },
+        }
+    }
+
+    /// Every way from `from` to the end, that of the earliest arcs first.
+    pub fn paths(&self, from: PointId) -> impl Iterator<Item = Path> {
+        let leaving = |point: PointId, depth: usize| {
+            self.onward[point].iter().rev().map(move |&step| (depth, point, step))
+        };
+        let (mut path, mut untried) = (Vec::new(), Vec::from_iter(leaving(from, 0)));
+        std::iter::from_fn(move || {
+            loop {
+                let (depth, from, (arc, to)) = untried.pop()?;
+                path.truncate(depth);
+                path.push((from, arc));
+                if to == PointId::DONE {
+                    return Some(path.clone());
+                }
+                untried.extend(leaving(to, depth + 1));
+            }
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Reads an ANTLR 4 grammar, so that the parser gives the trees that ANTLR's would.
+//!
+//! `load` gathers the files, and `parse` gives the `syntax` of each. From those, `modes` builds the lexer
+//! and `rules` the parser, and the two agree on tokens through the `vocabulary`.
+
+mod characters;
+mod cursor;
+mod load;
+mod modes;
+mod parse;
+mod patterns;
+mod precedence;
+mod properties;
+mod rules;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+mod words;
+
+use std::collections::HashMap;
+
+use model::diagnostic::{Diagnostic, words::too_large};
+use model::dialect::Context;
+use model::grammar::{Ambiguity, Grammar, Options, Policies, TokenId};
+use model::ordered::Sort;
+use model::source::SourceId;
+
+use self::load::Halves;
+use self::patterns::Patterns;
+use self::vocabulary::Vocabulary;
+
+/// The default of `max_depth`. ANTLR's grammars often write a list as a rule that nests.
+const MAX_DEPTH: u32 = 10_000;
+
+/// Reads the file `main` and those it leads to. No rule of the result is public yet.
+///
+/// `None` comes after an error that leaves the rules unknown. A lexer with no parser is an error too, but is read.
+pub fn read(main: SourceId, mut context: Context) -> Option<Grammar> {
+    context.require_own_lexer("an ANTLR grammar");
+    let Context { options, nocase, libraries, files, sources, diagnostics } = context;
+    options.max_depth.get_or_insert(MAX_DEPTH);
+    let halves = load::load(main, libraries, files, sources, diagnostics)
+        .map_err(|error| diagnostics.push(*error))
+        .ok()?;
+    let mut found = Vec::new();
+    if halves.parser_rules().next().is_none() {
+        found.push(words::no_parser_rules(&halves.parser.name));
+    }
+    report_code(&halves, &mut found);
+    report_duplicates(&halves, &mut found);
+    let grammar = build(&halves, nocase, &mut found);
+    if grammar.tokens.len() > TokenId::LIMIT {
+        found.push(too_large(halves.parser.name.location, "tokens", TokenId::LIMIT));
+    }
+    // A token that is also a fragment is built twice, and so are its errors.
+    found.order_by(|diagnostic| diagnostic.location);
+    found.dedup();
+    diagnostics.append(&mut found);
+    Some(grammar)
+}
+
+fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
+    let mut vocabulary = Vocabulary::new(halves);
+    let ignores_case = halves.lexer_file().options.flag("caseInsensitive").unwrap_or(nocase);
+    let mut patterns = Patterns::new(halves, ignores_case);
+    let modes = modes::build(halves, &mut vocabulary, &mut patterns, diagnostics);
+    diagnostics.append(&mut patterns.diagnostics);
+    let mut grammar = Grammar {
+        options: Options { ambiguity: Ambiguity::First, ..Options::default() },
+        policies: Policies {
+            tolerates_mistakes: true,
+            backtracks_from_nesting: true,
+            searches_large_lexers: true,
+            reads_byte_order_mark: true,
+            has_token_wildcards: true,
+        },
+        fragments: patterns.fragments,
+        modes,
+        ..Grammar::default()
+    };
+    rules::add(halves, &mut vocabulary, &mut grammar, diagnostics);
+    Grammar { tokens: vocabulary.finish(), ..grammar }
+}
+
+/// Reports all that ANTLR would hand to the compiler of its target language.
+fn report_code(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
+    let in_rules = halves.lexer_rules().chain(halves.parser_rules()).flat_map(|rule| &rule.code);
+    let code = Vec::from_iter(halves.files().flat_map(|file| &file.code).chain(in_rules));
+    diagnostics.extend(words::foreign_code(&code));
+    diagnostics
+        .extend(halves.files().filter_map(|file| file.options.get("superClass")).map(words::super_class));
+}
+
+fn report_duplicates(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
+    let mut defined = HashMap::new();
+    for name in halves.lexer_rules().chain(halves.parser_rules()).map(|rule| &rule.name) {
+        if name.text == "EOF" {
+            diagnostics.push(words::reserved(name));
+        } else if let Some(earlier) = defined.insert(&name.text, name.location) {
+            diagnostics.push(words::duplicate(name, earlier));
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Turns the bodies of lexer rules into [`Pattern`]s. A rule that another mentions becomes a fragment.
+
+use std::collections::{HashMap, HashSet};
+
+use model::diagnostic::Diagnostic;
+use model::grammar::{Fragment, FragmentId, Pattern};
+use model::graph;
+use model::id::IdVec;
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+
+use super::load::Halves;
+use super::syntax::{Alternative, Atom, CharacterSet, Element, Literal, Name, Repetition, Rule, walk};
+use super::words;
+
+pub struct Patterns<'a> {
+    pub fragments: IdVec<FragmentId, Fragment>,
+    pub diagnostics: Vec<Diagnostic>,
+    ids: HashMap<&'a str, FragmentId>,
+    /// The characters of each fragment that is a choice of single characters, for `~` to take.
+    classes: IdVec<FragmentId, Option<ClassUnicode>>,
+    /// The setting of the rules that have none of their own.
+    ignores_case: bool,
+    halves: &'a Halves,
+}
+
+impl<'a> Patterns<'a> {
+    pub fn new(halves: &'a Halves, ignores_case: bool) -> Self {
+        let mentioned: HashSet<_> = halves.lexer_rules().flat_map(mentions).collect();
+        let rules: IdVec<FragmentId, _> =
+            halves.lexer_rules().filter(|rule| mentioned.contains(rule.name.text.as_str())).collect();
+        let ids: HashMap<_, _> = rules.iter().map(|(id, rule)| (rule.name.text.as_str(), id)).collect();
+        let uses =
+            rules.map(|rule| mentions(rule).iter().filter_map(|name| ids.get(name).copied()).collect());
+        let fragments = rules.map(|rule| Fragment {
+            name: rule.name.text.clone(),
+            location: rule.name.location,
+            pattern: nothing(),
+        });
+        let (classes, diagnostics) = (rules.map(|_| None), Vec::new());
+        let mut patterns = Self { fragments, diagnostics, ids, classes, ignores_case, halves };
+        for id in graph::components(&uses).into_iter().flatten() {
+            let pattern = patterns.of_rule(rules[id], &rules[id].alternatives);
+            patterns.classes[id] = patterns.class(&pattern);
+            patterns.fragments[id].pattern = pattern;
+        }
+        patterns
+    }
+
+    /// Of some of the alternatives of `rule`.
+    pub fn of_rule(&mut self, rule: &Rule, alternatives: &[Alternative]) -> Pattern {
+        self.choice(alternatives, rule.options.flag("caseInsensitive").unwrap_or(self.ignores_case))
+    }
+
+    /// Of a literal in a parser rule.
+    pub fn of_literal(&self, written: &Literal) -> Pattern {
+        literal(written, self.ignores_case)
+    }
+
+    fn choice(&mut self, alternatives: &[Alternative], ignores_case: bool) -> Pattern {
+        let sequences = alternatives.iter().map(|alternative| {
+            let parts = alternative.elements.iter().map(|element| self.element(element, ignores_case));
+            joined(parts, Pattern::Sequence)
+        });
+        joined(sequences, Pattern::Choice)
+    }
+
+    fn element(&mut self, element: &Element, ignores_case: bool) -> Pattern {
+        let pattern = match &element.atom {
+            Atom::Reference(name) => self.reference(name),
+            Atom::Literal(written) => literal(written, ignores_case),
+            Atom::Set(set) => from_class(&set.class(ignores_case)),
+            Atom::Any => Pattern::Class(vec![(char::MIN, char::MAX)]),
+            Atom::Not(excluded) => self.complement(excluded, ignores_case),
+            Atom::Block(alternatives) => self.choice(alternatives, ignores_case),
+        };
+        let Some(suffix) = element.suffix else { return pattern };
+        Pattern::Repeat {
+            pattern: Box::new(pattern),
+            min: (suffix.repetition == Repetition::Plus).into(),
+            max: (suffix.repetition == Repetition::Optional).then_some(1),
+            is_lazy: suffix.is_lazy,
+        }
+    }
+
+    fn reference(&mut self, name: &Name) -> Pattern {
+        if name.text == "EOF" {
+            return Pattern::End;
+        } else if let Some(&id) = self.ids.get(name.text.as_str()) {
+            return Pattern::Fragment(id);
+        }
+        let known = self.halves.lexer_rules().map(|rule| rule.name.text.as_str());
+        self.diagnostics.push(words::undefined(name, "lexer rule", known));
+        nothing()
+    }
+
+    fn complement(&mut self, excluded: &Element, ignores_case: bool) -> Pattern {
+        let pattern = self.element(excluded, ignores_case);
+        let Some(mut class) = self.class(&pattern) else {
+            self.diagnostics.push(words::not_a_set(excluded.location, "characters"));
+            return nothing();
+        };
+        class.negate();
+        from_class(&class)
+    }
+
+    /// `None` unless every match of `pattern` is one character.
+    fn class(&self, pattern: &Pattern) -> Option<ClassUnicode> {
+        let mut ranges = Vec::new();
+        let mut choices = vec![pattern];
+        while let Some(choice) = choices.pop() {
+            match choice {
+                Pattern::Class(class) => ranges.extend(class),
+                Pattern::Literal { text, nocase } => {
+                    let only: char = text.parse().ok()?;
+                    let cases = [only.to_ascii_lowercase(), only.to_ascii_uppercase()];
+                    ranges.extend(if *nocase { cases } else { [only; 2] }.map(|case| (case, case)));
+                }
+                Pattern::Fragment(id) => {
+                    ranges
+                        .extend(self.classes[*id].as_ref()?.iter().map(|range| (range.start(), range.end())));
+                }
+                Pattern::Choice(inner) => choices.extend(inner),
+                Pattern::End => {}
+                Pattern::Sequence(_) | Pattern::Repeat { .. } => return None,
+            }
+        }
+        Some(ClassUnicode::new(ranges.into_iter().map(|(low, high)| ClassUnicodeRange::new(low, high))))
+    }
+}
+
+fn mentions(rule: &Rule) -> Vec<&str> {
+    let mut names = Vec::new();
+    walk(&rule.alternatives, &mut |element| {
+        if let Atom::Reference(name) = &element.atom {
+            names.push(name.text.as_str());
+        }
+    });
+    names
+}
+
+fn literal(written: &Literal, ignores_case: bool) -> Pattern {
+    let Some(text) = &written.text else { return nothing() };
+    if !ignores_case || text.is_ascii() {
+        let nocase = ignores_case && text.contains(char::is_alphabetic);
+        return Pattern::Literal { text: text.clone(), nocase };
+    }
+    let letters = text.chars().map(u32::from).map(|code| {
+        from_class(&CharacterSet { ranges: vec![(code, code)], properties: Vec::new() }.class(true))
+    });
+    joined(letters, Pattern::Sequence)
+}
+
+fn joined(parts: impl Iterator<Item = Pattern>, join: fn(Vec<Pattern>) -> Pattern) -> Pattern {
+    <[Pattern; 1]>::try_from(Vec::from_iter(parts)).map_or_else(join, |[only]| only)
+}
+
+fn from_class(class: &ClassUnicode) -> Pattern {
+    Pattern::Class(class.iter().map(|range| (range.start(), range.end())).collect())
+}
+
+fn nothing() -> Pattern {
+    Pattern::Class(Vec::new())
+}

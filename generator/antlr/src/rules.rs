@@ -1,0 +1,184 @@
+//! Turns parser rules into the rules and alternatives of a [`Grammar`].
+
+use std::collections::HashMap;
+
+use model::diagnostic::Diagnostic;
+use model::grammar::*;
+use model::id::Id;
+use model::source::Location;
+
+use super::cursor::Result;
+use super::load::Halves;
+use super::precedence;
+use super::syntax::{self, Atom, Element, Literal, Name, Repetition, Suffix};
+use super::vocabulary::Vocabulary;
+use super::words;
+
+/// From this many on, neighbouring alternatives that are one token each become one set of tokens. A list
+/// of keywords then costs one edge, and only a short choice has an accessor for each of its tokens.
+const LONG_CHOICE: usize = 16;
+
+/// The lexer comes first, so that `vocabulary` holds every token that it can produce.
+pub fn add<'a>(
+    halves: &'a Halves,
+    vocabulary: &mut Vocabulary<'a>,
+    grammar: &mut Grammar,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let any_token = vocabulary.visible();
+    let ids =
+        halves.parser_rules().zip(0..).map(|(rule, id)| (rule.name.text.as_str(), RuleId(id))).collect();
+    let mut builder = Builder { halves, vocabulary, grammar, diagnostics, ids, any_token };
+    halves.parser_rules().for_each(|rule| builder.rule(rule));
+}
+
+struct Builder<'a, 'b> {
+    halves: &'a Halves,
+    vocabulary: &'b mut Vocabulary<'a>,
+    grammar: &'b mut Grammar,
+    diagnostics: &'b mut Vec<Diagnostic>,
+    ids: HashMap<&'a str, RuleId>,
+    /// What `.` matches.
+    any_token: TokenSet,
+}
+
+impl<'a> Builder<'a, '_> {
+    fn rule(&mut self, written: &'a syntax::Rule) {
+        let built = self.alternatives(&written.alternatives);
+        let rule = self.grammar.rules.push(Rule {
+            alternatives: built.iter().map(|&(id, _)| id).collect(),
+            ..Rule::new(written.name.text.clone(), written.name.location)
+        });
+        let associativities = built.iter().map(|(_, alternative)| precedence::associativity(alternative));
+        precedence::rank(self.grammar, rule, associativities.collect());
+    }
+
+    /// Each with the one that it was written as.
+    fn alternatives(
+        &mut self,
+        written: &'a [syntax::Alternative],
+    ) -> Vec<(AlternativeId, &'a syntax::Alternative)> {
+        let mut built = Vec::new();
+        for run in written.chunk_by(|one, next| is_one_token(one) && is_one_token(next)) {
+            if run.len() >= LONG_CHOICE {
+                let location = run[0].location.to(run[run.len() - 1].location);
+                let symbol = self.tokens_of_choice(run).map(|set| Symbol::Tokens { set, named: None });
+                let items = vec![self.item(symbol, None, location)];
+                built.push((self.push(items, None, location), &run[0]));
+                continue;
+            }
+            for alternative in run {
+                let items = alternative.elements.iter().map(|element| self.element(element)).collect();
+                built.push((self.push(items, alternative.name.as_ref(), alternative.location), alternative));
+            }
+        }
+        built
+    }
+
+    fn push(&mut self, items: Vec<Item>, name: Option<&Name>, location: Location) -> AlternativeId {
+        let alternative = Alternative::new(RuleId::new(self.grammar.rules.len()), items, location);
+        self.grammar
+            .alternatives
+            .push(Alternative { name: name.map(|name| name.text.clone()), ..alternative })
+    }
+
+    /// ANTLR's label names each single match, so it goes inside the repetition.
+    fn element(&mut self, element: &'a Element) -> Item {
+        let symbol = self.symbol(element);
+        let item = self.item(symbol, element.label.as_ref(), element.location);
+        let Some(Suffix { repetition, is_lazy }) = element.suffix else { return item };
+        let preference = if is_lazy { Preference::Lazy } else { Preference::None };
+        let symbol = match repetition {
+            Repetition::Optional => Symbol::Optional(Box::new(item), preference),
+            Repetition::Star | Repetition::Plus => Symbol::Repeat(Box::new(Repeat {
+                item,
+                at_least_one: repetition == Repetition::Plus,
+                separator: None,
+                allows_trailing: false,
+                preference,
+            })),
+        };
+        Item { symbol, label: None, location: element.location }
+    }
+
+    fn item(&mut self, symbol: Result<Symbol>, label: Option<&Name>, location: Location) -> Item {
+        let symbol = symbol.unwrap_or_else(|error| {
+            self.diagnostics.push(*error);
+            Symbol::Tokens { set: TokenSet::of(TokenId::INVALID), named: None }
+        });
+        let label = label.map(|name| Label {
+            name: name.text.clone(),
+            location: name.location,
+            is_mutable: false,
+            with_span: false,
+        });
+        Item { symbol, label, location }
+    }
+
+    fn symbol(&mut self, element: &'a Element) -> Result<Symbol> {
+        Ok(match &element.atom {
+            Atom::Reference(name) if name.text == "EOF" => Symbol::End,
+            Atom::Reference(name) if name.is_token() => self.named_token(name),
+            Atom::Reference(name) => Symbol::Rule { rule: self.rule_id(name)?, operand: Operand::Loosest },
+            Atom::Literal(literal) if self.vocabulary.alias(literal).is_some() => {
+                let token = self.literal(literal, element.location)?;
+                Symbol::Tokens { set: TokenSet::of(token), named: Some(token) }
+            }
+            Atom::Block(choice) if element.label.is_none() || !choice.iter().all(is_one_token) => {
+                Symbol::Group(self.alternatives(choice).into_iter().map(|(id, _)| id).collect())
+            }
+            _ => Symbol::Tokens { set: self.tokens(element)?, named: None },
+        })
+    }
+
+    fn named_token(&mut self, name: &'a Name) -> Symbol {
+        let token = self.vocabulary.named(name, false);
+        Symbol::Tokens { set: TokenSet::of(token), named: Some(token) }
+    }
+
+    fn rule_id(&self, name: &Name) -> Result<RuleId> {
+        let known = self.halves.parser_rules().map(|rule| rule.name.text.as_str());
+        self.ids.get(name.text.as_str()).copied().ok_or_else(|| words::undefined(name, "rule", known).into())
+    }
+
+    fn literal(&mut self, literal: &Literal, location: Location) -> Result<TokenId> {
+        let aliased = self.vocabulary.alias(literal).map(|name| self.vocabulary.named(name, false));
+        let token = aliased.or_else(|| self.vocabulary.implicit(literal));
+        token.ok_or_else(|| words::literal_without_token(location, &literal.spelling).into())
+    }
+
+    /// The tokens of an element that must match exactly one.
+    fn tokens(&mut self, element: &'a Element) -> Result<TokenSet> {
+        Ok(match &element.atom {
+            Atom::Reference(name) if name.text == "EOF" => TokenSet::of(TokenId::END),
+            Atom::Reference(name) if name.is_token() => TokenSet::of(self.vocabulary.named(name, false)),
+            Atom::Reference(_) => return Err(words::not_a_set(element.location, "tokens").into()),
+            Atom::Literal(literal) => TokenSet::of(self.literal(literal, element.location)?),
+            Atom::Set(_) => return Err(words::set_in_parser_rule(element.location).into()),
+            Atom::Any => self.any_token.clone(),
+            Atom::Not(excluded) => {
+                let excluded = self.tokens(excluded)?;
+                self.any_token.without(&excluded)
+            }
+            Atom::Block(choice) => self.tokens_of_choice(choice)?,
+        })
+    }
+
+    fn tokens_of_choice(&mut self, choice: &'a [syntax::Alternative]) -> Result<TokenSet> {
+        let mut set = TokenSet::default();
+        for alternative in choice {
+            let element = alternative.lone_element();
+            set.add(&self.tokens(element.ok_or_else(|| words::not_a_set(alternative.location, "tokens"))?)?);
+        }
+        Ok(set)
+    }
+}
+
+fn is_one_token(alternative: &syntax::Alternative) -> bool {
+    alternative.name.is_none()
+        && alternative.lone_element().is_some_and(|element| match &element.atom {
+            Atom::Reference(name) => name.is_token() && name.text != "EOF",
+            Atom::Literal(_) => true,
+            _ => false,
+        })
+}

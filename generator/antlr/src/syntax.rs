@@ -1,0 +1,194 @@
+//! One `.g4` file as it is written, before any name is resolved.
+
+use model::source::Location;
+
+use super::characters::CodePoints;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub location: Location,
+}
+
+impl Name {
+    /// ANTLR tells a token from a parser rule by its first letter.
+    pub fn is_token(&self) -> bool {
+        self.text.starts_with(char::is_uppercase)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Lexer,
+    Parser,
+    Combined,
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub kind: Kind,
+    pub name: Name,
+    pub options: Settings,
+    pub imports: Vec<Name>,
+    pub tokens: Vec<Name>,
+    pub channels: Vec<Name>,
+    pub modes: Vec<Name>,
+    pub rules: Vec<Rule>,
+    /// The code that stands outside the rules.
+    pub code: Vec<ForeignCode>,
+}
+
+impl File {
+    pub fn new(kind: Kind, name: Name) -> Self {
+        let (options, imports, tokens, channels, modes, rules, code) = Default::default();
+        Self { kind, name, options, imports, tokens, channels, modes, rules, code }
+    }
+
+    pub fn lexer_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| rule.name.is_token())
+    }
+
+    pub fn parser_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| !rule.name.is_token())
+    }
+}
+
+/// The keys and values of `options { }` or of `< >`.
+#[derive(Debug, Default)]
+pub struct Settings(pub Vec<(Name, Name)>);
+
+impl Settings {
+    pub fn get(&self, key: &str) -> Option<&Name> {
+        self.0.iter().rev().find(|(name, _)| name.text == key).map(|(_, value)| value)
+    }
+
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        self.get(key)?.text.parse().ok()
+    }
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: Name,
+    pub is_fragment: bool,
+    /// `None` in the default mode.
+    pub mode: Option<String>,
+    pub options: Settings,
+    pub alternatives: Vec<Alternative>,
+    /// Kept apart from the alternatives, since a rule that is overridden may hold any code.
+    pub code: Vec<ForeignCode>,
+}
+
+#[derive(Debug)]
+pub struct Alternative {
+    pub options: Settings,
+    pub elements: Vec<Element>,
+    pub commands: Vec<Command>,
+    /// From `# Name`.
+    pub name: Option<Name>,
+    pub location: Location,
+}
+
+#[derive(Debug)]
+pub struct Element {
+    pub label: Option<Name>,
+    pub atom: Atom,
+    pub suffix: Option<Suffix>,
+    pub location: Location,
+}
+
+#[derive(Debug)]
+pub enum Atom {
+    Reference(Name),
+    Literal(Literal),
+    /// `[a-z]` or `'a'..'z'`.
+    Set(CharacterSet),
+    /// `.`
+    Any,
+    /// `~`
+    Not(Box<Element>),
+    Block(Vec<Alternative>),
+}
+
+#[derive(Debug)]
+pub struct Literal {
+    /// With its quotes and escapes. ANTLR takes two literals for one token only if they are spelled alike.
+    pub spelling: String,
+    /// `None` if it holds half a surrogate pair, which no text does.
+    pub text: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct CharacterSet {
+    pub ranges: Vec<CodePoints>,
+    /// The ranges of each `\p{..}`, which `caseInsensitive` leaves alone.
+    pub properties: Vec<CodePoints>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Suffix {
+    pub repetition: Repetition,
+    pub is_lazy: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repetition {
+    Optional,
+    Star,
+    Plus,
+}
+
+/// What follows `->`.
+#[derive(Debug)]
+pub struct Command {
+    pub name: Name,
+    pub argument: Option<Name>,
+}
+
+/// Code in the language of one of ANTLR's targets.
+#[derive(Clone, Debug)]
+pub struct ForeignCode {
+    pub role: Role,
+    pub text: String,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Action,
+    Predicate,
+    Arguments,
+}
+
+impl Alternative {
+    /// Its element, if it has just one, with neither label nor suffix.
+    pub fn lone_element(&self) -> Option<&Element> {
+        match &self.elements[..] {
+            [element @ Element { label: None, suffix: None, .. }] => Some(element),
+            _ => None,
+        }
+    }
+}
+
+/// Visits the elements of `alternatives` and all those inside them, in the order they are written.
+pub fn walk<'a>(alternatives: &'a [Alternative], visit: &mut impl FnMut(&'a Element)) {
+    for mut element in alternatives.iter().flat_map(|alternative| &alternative.elements) {
+        while let Atom::Not(inner) = &element.atom {
+            element = inner;
+        }
+        visit(element);
+        if let Atom::Block(inner) = &element.atom {
+            walk(inner, visit);
+        }
+    }
+}
+
+/// The literal that `rule` is another name for. ANTLR knows only a few such shapes, and gives the literal
+/// of any other rule a token of its own, which then wins.
+pub fn alias(rule: &Rule) -> Option<&Literal> {
+    let [alternative] = &rule.alternatives[..] else { return None };
+    let Atom::Literal(literal) = &alternative.lone_element()?.atom else { return None };
+    let calls = alternative.commands.iter().filter(|command| command.argument.is_some()).count();
+    let is_plain = !rule.is_fragment && rule.options.0.is_empty();
+    (is_plain && alternative.commands.len() <= 2 && calls <= 1).then_some(literal)
+}

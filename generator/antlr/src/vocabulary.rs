@@ -1,0 +1,80 @@
+//! Gives a [`TokenId`] to each token name and each literal.
+//!
+//! A name can have two ids, because ANTLR's channel belongs to the match and not to the token's type: one
+//! for the parser, and a skipped one for the matches that the parser never sees.
+
+use std::collections::HashMap;
+
+use model::grammar::{Token, TokenId, TokenSet};
+use model::id::IdVec;
+use model::source::Location;
+
+use super::load::Halves;
+use super::syntax::{Literal, Name, alias};
+
+pub struct Vocabulary<'a> {
+    tokens: IdVec<TokenId, Token>,
+    /// By name, or a literal's spelling, and by whether the token is skipped.
+    ids: HashMap<(&'a str, bool), TokenId>,
+    /// The rule that is just one literal, by that literal's spelling.
+    aliases: HashMap<&'a str, &'a Name>,
+    /// The same literals, by the rule's name.
+    texts: HashMap<&'a str, &'a str>,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn new(halves: &'a Halves) -> Self {
+        let (mut aliases, mut texts) = (HashMap::new(), HashMap::new());
+        for (name, literal) in halves.lexer_rules().filter_map(|rule| Some((&rule.name, alias(rule)?))) {
+            aliases.entry(literal.spelling.as_str()).or_insert(name);
+            texts.extend(literal.text.as_deref().map(|text| (name.text.as_str(), text)));
+        }
+        let reserved = ["EOF", "INVALID"].map(|name| Token::new(name, halves.parser.name.location));
+        Self { tokens: reserved.into_iter().collect(), ids: HashMap::new(), aliases, texts }
+    }
+
+    /// A name that no lexer rule produces is a token all the same, and never matches.
+    pub fn named(&mut self, name: &'a Name, is_skipped: bool) -> TokenId {
+        *self.ids.entry((&name.text, is_skipped)).or_insert_with(|| {
+            let literal = self.texts.get(name.text.as_str()).copied();
+            self.tokens.push(Token { is_skipped, ..token(name.text.clone(), literal, name.location) })
+        })
+    }
+
+    /// The lexer rule that stands for `literal` in a parser rule.
+    pub fn alias(&self, literal: &Literal) -> Option<&'a Name> {
+        self.aliases.get(literal.spelling.as_str()).copied()
+    }
+
+    /// The token that a literal with no alias was given.
+    pub fn implicit(&self, literal: &Literal) -> Option<TokenId> {
+        self.ids.get(&(literal.spelling.as_str(), false)).copied()
+    }
+
+    pub fn add_implicit(&mut self, literal: &'a Literal, location: Location) -> TokenId {
+        let name = format!("{:?}", literal.text.as_ref().unwrap_or(&literal.spelling));
+        let id = self.tokens.push(token(name, literal.text.as_deref(), location));
+        self.ids.insert((&literal.spelling, false), id);
+        id
+    }
+
+    /// The tokens so far that can reach the parser.
+    pub fn visible(&self) -> TokenSet {
+        self.ids.iter().filter(|((_, is_skipped), _)| !is_skipped).map(|(_, &id)| id).collect()
+    }
+
+    /// The tokens, with a suffix on the name of each skipped one that has a twin.
+    pub fn finish(mut self) -> IdVec<TokenId, Token> {
+        for token in self.tokens.values_mut() {
+            if token.is_skipped && self.ids.contains_key(&(token.name.as_str(), false)) {
+                token.name.push_str("_SKIPPED");
+            }
+        }
+        self.tokens
+    }
+}
+
+fn token(name: String, literal: Option<&str>, location: Location) -> Token {
+    let description = literal.map(|text| format!("{text:?}"));
+    Token { description, literal: literal.map(str::to_owned), ..Token::new(name, location) }
+}

@@ -1,0 +1,163 @@
+//! The words for mistakes in an ANTLR grammar, and for the parts of one that cannot be carried over.
+
+use model::diagnostic::Diagnostic;
+use model::source::Location;
+
+use super::syntax::{ForeignCode, Name, Role};
+
+/// A grammar that has code tends to have hundreds of pieces.
+const SHOWN_PIECES: usize = 10;
+const SHOWN_CHARACTERS: usize = 60;
+
+pub fn expected(at: Location, wanted: &str, found: &str) -> Diagnostic {
+    let help = match found {
+        ":" => "the rule before this one may lack its `;`",
+        "\"" => "ANTLR writes a literal in single quotes",
+        "-" => "commands such as `-> skip` stand at the end of a lexer rule, outside all parentheses",
+        _ => "a `.g4` file is read as ANTLR 4",
+    };
+    let found = if found.is_empty() { "the end of the file".to_owned() } else { format!("`{found}`") };
+    Diagnostic::error("syntax", at, format!("expected {wanted}, found {found}"), help)
+}
+
+pub fn unclosed(at: Location, closer: char) -> Diagnostic {
+    Diagnostic::error("syntax", at, "this is never closed", format!("add the closing `{closer}`"))
+}
+
+pub fn not_a_token_name(name: &Name) -> Diagnostic {
+    let message = format!("`{}` is a parser rule, where only a lexer rule can stand", name.text);
+    Diagnostic::error("syntax", name.location, message, "start its name with a capital letter")
+}
+
+pub fn set_in_parser_rule(at: Location) -> Diagnostic {
+    let help = "move it to a lexer rule, whose name starts with a capital letter";
+    Diagnostic::error(
+        "syntax",
+        at,
+        "a parser rule matches tokens, so it cannot hold a set of characters",
+        help,
+    )
+}
+
+pub fn not_a_set(at: Location, members: &str) -> Diagnostic {
+    let message = format!("`~` needs a choice of single {members}");
+    Diagnostic::error("syntax", at, message, "to match up to something longer, write `.*?` before it")
+}
+
+pub fn unknown_command(name: &Name) -> Diagnostic {
+    let help =
+        "the commands are `skip`, `more`, `popMode`, `mode(M)`, `pushMode(M)`, `type(T)` and `channel(C)`";
+    Diagnostic::error("syntax", name.location, format!("this `{}` is no lexer command", name.text), help)
+}
+
+pub fn too_deep(at: Location, limit: usize) -> Diagnostic {
+    let message = format!("groups nest more than {limit} deep here");
+    Diagnostic::error("too-large", at, message, "move the inner ones to a rule of their own")
+}
+
+pub fn empty_literal(quoted: &Name) -> Diagnostic {
+    let help = "for a part that may be missing, use `?` or an empty alternative";
+    Diagnostic::error("invalid-pattern", quoted.location, format!("`{}` is empty", quoted.text), help)
+}
+
+pub fn bad_range(at: Location) -> Diagnostic {
+    let message = "a range must lead from one character up to another";
+    Diagnostic::error(
+        "invalid-pattern",
+        at,
+        message,
+        r"put the lower one first; in a set, a dash itself is `\-`",
+    )
+}
+
+pub fn bad_escape(at: Location, letter: char) -> Diagnostic {
+    let help =
+        r"the escapes are `\n`, `\r`, `\t`, `\b`, `\f`, `\u00e9`, `\u{1f600}`, and `\` before punctuation";
+    Diagnostic::error("invalid-pattern", at, format!(r"this `\{letter}` is no valid escape"), help)
+}
+
+pub fn unknown_property(at: Location, name: &str) -> Diagnostic {
+    let help = "name a general category, a script, a block or a binary property, or write out the ranges";
+    Diagnostic::error("invalid-pattern", at, format!("the Unicode property `{name}` is not known"), help)
+}
+
+pub fn undefined<'a>(name: &Name, what: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    let help = match model::names::nearest(&name.text, known) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("define this {what}, or import the grammar that does"),
+    };
+    Diagnostic::error("undefined-name", name.location, format!("there is no {what} `{}`", name.text), help)
+}
+
+pub fn literal_without_token(at: Location, spelling: &str) -> Diagnostic {
+    let help = format!("add a rule such as `NAME: {spelling};` to the lexer grammar");
+    Diagnostic::error("undefined-name", at, format!("no lexer rule is just {spelling}"), help)
+}
+
+pub fn duplicate(name: &Name, earlier: Location) -> Diagnostic {
+    let message = format!("`{}` is defined twice", name.text);
+    Diagnostic::error("duplicate-name", name.location, message, "join the two with `|`, or rename one")
+        .label(earlier, "first defined here")
+}
+
+pub fn reserved(name: &Name) -> Diagnostic {
+    let message = format!("`{}` already means the end of the input", name.text);
+    Diagnostic::error("duplicate-name", name.location, message, "rename the rule")
+}
+
+pub fn no_file(name: &Name, folders: &[String]) -> Diagnostic {
+    let folders = Vec::from_iter(folders.iter().map(|folder| if folder.is_empty() { "." } else { folder }));
+    let message = format!("cannot read `{}.g4` in `{}`", name.text, folders.join("` or `"));
+    let help = "name its folder with the option `lib = \"folder\"`, or with `--lib` for the command";
+    Diagnostic::error("unreadable-file", name.location, message, help)
+}
+
+pub fn no_lexer(parser: &Name, usual_name: &str) -> Diagnostic {
+    let message = format!("`{}` has no lexer, and `{usual_name}.g4` cannot be read", parser.text);
+    let help = "name the lexer grammar in `options { tokenVocab = ...; }`";
+    Diagnostic::error("missing-half", parser.location, message, help)
+}
+
+pub fn no_pattern(vocabulary: &Name, token: &Name) -> Diagnostic {
+    let message =
+        format!("`{}.tokens` gives no text for `{}`, so it never matches", vocabulary.text, token.text);
+    let help = format!("put `{}.g4` beside this grammar, or name its folder with `lib`", vocabulary.text);
+    Diagnostic::warning("never-taken", vocabulary.location, message, help)
+}
+
+pub fn no_parser_rules(grammar: &Name) -> Diagnostic {
+    let message = format!("`{}` has no parser rule", grammar.text);
+    let help = "name the parser grammar instead, or add a rule whose name starts in lower case";
+    Diagnostic::error("missing-half", grammar.location, message, help)
+}
+
+pub fn foreign_code(pieces: &[&ForeignCode]) -> Vec<Diagnostic> {
+    let mut errors = Vec::from_iter(pieces.iter().take(SHOWN_PIECES).map(|piece| piece_of_code(piece)));
+    if let Some(last) = errors.last_mut().filter(|_| pieces.len() > SHOWN_PIECES) {
+        last.notes.push(format!("the grammar has {} more pieces of code", pieces.len() - SHOWN_PIECES));
+    }
+    errors
+}
+
+fn piece_of_code(piece: &ForeignCode) -> Diagnostic {
+    let (role, help) = match piece.role {
+        Role::Action => ("action", "remove it, and do its work in a visitor of the tree"),
+        Role::Predicate => {
+            ("predicate", "remove it, and check its condition on the tree or express it in rules")
+        }
+        Role::Arguments => ("argument list", "remove it, with the actions and predicates that use it"),
+    };
+    let mut text = Vec::from_iter(piece.text.split_whitespace()).join(" ");
+    if let Some((cut, _)) = text.char_indices().nth(SHOWN_CHARACTERS) {
+        text.replace_range(cut.., "...");
+    }
+    let message = format!("the {role} `{text}` is code for one of ANTLR's targets, which cannot run here");
+    Diagnostic::error("foreign-code", piece.location, message, help)
+}
+
+pub fn super_class(class: &Name) -> Diagnostic {
+    let message =
+        format!("the `superClass` `{}` is code that cannot run here, so it has no effect", class.text);
+    let help = "remove the option; if the class adds or changes tokens, inputs that need that will not parse";
+    Diagnostic::warning("ignored-antlr-feature", class.location, message, help)
+}

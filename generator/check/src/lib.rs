@@ -1,0 +1,35 @@
+//! Finds the mistakes of a grammar as written, whichever reader it came from.
+//!
+//! If there is no error, then no rule derives itself alone and no loop can go round without a token.
+//! Unless mistakes are tolerated, every rule also matches some text and every action has distinct labels.
+
+mod modes;
+mod names;
+mod progress;
+#[cfg(test)]
+mod tests;
+mod unused;
+mod values;
+mod words;
+
+use model::diagnostic::{Diagnostic, has_errors};
+use model::grammar::{FirstSets, Grammar};
+
+pub use names::derived_names;
+
+/// May follow a reader's errors, and adds none that only result from them.
+pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
+    let first = FirstSets::new(grammar);
+    progress::empty_loops(grammar, &first, diagnostics);
+    let is_cyclic = progress::cycles(grammar, &first, diagnostics);
+    names::public_names(grammar, diagnostics);
+    if !grammar.policies.tolerates_mistakes {
+        progress::endless_rules(grammar, &is_cyclic, diagnostics);
+        names::labels(grammar, diagnostics);
+        values::check(grammar, diagnostics);
+        unused::check(grammar, diagnostics);
+    }
+    if grammar.modes.len() > 1 && !has_errors(diagnostics) {
+        modes::check(grammar, diagnostics);
+    }
+}

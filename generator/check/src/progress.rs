@@ -1,0 +1,135 @@
+//! Finds where a parser could go on for ever: empty loops, cycles of rules, and rules with no way out.
+
+use model::diagnostic::Diagnostic;
+use model::grammar::{AlternativeId, FirstSets, Grammar, Item, RuleId, Symbol};
+use model::graph::{self, Graph};
+use model::id::IdVec;
+use model::ordered::Sort;
+use model::source::Location;
+
+use crate::words;
+
+pub fn empty_loops(grammar: &Grammar, first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) {
+    for rule in grammar.rules.values() {
+        grammar.walk(&rule.alternatives, &mut |item| {
+            if let Symbol::Repeat(repeat) = &item.symbol
+                && first.is_nullable(&repeat.item)
+                && repeat.separator.iter().all(|separator| first.is_nullable(separator))
+            {
+                let culprit =
+                    if let Symbol::Rule { rule, .. } = repeat.item.symbol { Some(rule) } else { None };
+                diagnostics.push(words::empty_loop(item.location, culprit.map(|rule| &grammar.rules[rule])));
+            }
+        });
+    }
+}
+
+/// Reports the rules that can derive themselves and nothing else, and tells which they are.
+pub fn cycles(
+    grammar: &Grammar,
+    first: &FirstSets,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> IdVec<RuleId, bool> {
+    let mentions = grammar.rules.map(|rule| {
+        let mut mentions = Vec::new();
+        sole_mentions(grammar, first, &rule.alternatives, &mut mentions);
+        mentions
+    });
+    let mut is_cyclic = grammar.rules.map(|_| false);
+    for mut members in graph::cycles(&mentions.map(|own| own.iter().map(|&(rule, _)| rule).collect())) {
+        members.order();
+        let steps = members.iter().filter_map(|&rule| {
+            let &(next, at) = mentions[rule].iter().find(|(next, _)| members.binary_search(next).is_ok())?;
+            Some(words::Step { rule: &grammar.rules[rule], next: &grammar.rules[next], at })
+        });
+        diagnostics.push(words::cycle(&Vec::from_iter(steps)));
+        members.iter().for_each(|&member| is_cyclic[member] = true);
+    }
+    is_cyclic
+}
+
+/// Collects the mentions of rules that can be all that one of `alternatives` matches.
+fn sole_mentions(
+    grammar: &Grammar,
+    first: &FirstSets,
+    alternatives: &[AlternativeId],
+    found: &mut Vec<(RuleId, Location)>,
+) {
+    for &alternative in alternatives {
+        let items = &grammar.alternatives[alternative].items;
+        let mut required = items.iter().filter(|item| !first.is_nullable(item));
+        let mut work = match (required.next(), required.next()) {
+            (None, _) => Vec::from_iter(items.iter().rev()),
+            (Some(only), None) => vec![only],
+            _ => continue,
+        };
+        while let Some(item) = work.pop() {
+            match &item.symbol {
+                Symbol::Tokens { .. } | Symbol::End => {}
+                Symbol::Rule { rule, .. } => found.push((*rule, item.location)),
+                Symbol::Group(inner) => sole_mentions(grammar, first, inner, found),
+                Symbol::Optional(inner, _) => work.push(inner),
+                Symbol::Repeat(repeat) => {
+                    work.extend(repeat.separator.iter().filter(|_| first.is_nullable(&repeat.item)));
+                    work.push(&repeat.item);
+                }
+            }
+        }
+    }
+}
+
+/// Reports the rules that match no finite text, but not those that only depend on such a rule.
+pub fn endless_rules(grammar: &Grammar, is_cyclic: &IdVec<RuleId, bool>, diagnostics: &mut Vec<Diagnostic>) {
+    let references = grammar.references();
+    let finishes = finishing(grammar, &references, |_, mentioned| is_cyclic[mentioned]);
+    let is_stuck = |rule: RuleId| !finishes[rule] && !is_cyclic[rule];
+    let waits_for: Graph<RuleId> =
+        references.map(|all| all.iter().copied().filter(|&rule| is_stuck(rule)).collect());
+    let mut knots = graph::cycles(&waits_for);
+    let mut knot_of = grammar.rules.map(|_| None);
+    for (index, members) in knots.iter().enumerate() {
+        members.iter().for_each(|&member| knot_of[member] = Some(index));
+    }
+    let would_finish = finishing(grammar, &references, |rule, mentioned| knot_of[rule] != knot_of[mentioned]);
+    for members in &mut knots {
+        members.retain(|&member| !would_finish[member]);
+        // A rule that needs itself is the likeliest to lack its last alternative.
+        members.order_by(|&member| {
+            (can_finish(grammar, &grammar.rules[member].alternatives, &|rule| rule != member), member)
+        });
+        if let [culprit, others @ ..] = &members[..] {
+            let others = Vec::from_iter(others.iter().map(|&other| &grammar.rules[other]));
+            diagnostics.push(words::endless_rule(&grammar.rules[*culprit], &others));
+        }
+    }
+}
+
+/// Which rules match some text. A mention is assumed to match if `is_granted(rule, mentioned)`.
+fn finishing(
+    grammar: &Grammar,
+    references: &Graph<RuleId>,
+    is_granted: impl Fn(RuleId, RuleId) -> bool,
+) -> IdVec<RuleId, bool> {
+    let mut finishes = grammar.rules.map(|_| false);
+    graph::fixpoint(references, |rule| {
+        let is_done = |mentioned| finishes[mentioned] || is_granted(rule, mentioned);
+        let is_news = !finishes[rule] && can_finish(grammar, &grammar.rules[rule].alternatives, &is_done);
+        finishes[rule] |= is_news;
+        is_news
+    });
+    finishes
+}
+
+fn can_finish(grammar: &Grammar, alternatives: &[AlternativeId], is_done: &dyn Fn(RuleId) -> bool) -> bool {
+    let finishes = |item| item_finishes(grammar, item, is_done);
+    alternatives.iter().any(|&alternative| grammar.alternatives[alternative].items.iter().all(finishes))
+}
+
+fn item_finishes(grammar: &Grammar, item: &Item, is_done: &dyn Fn(RuleId) -> bool) -> bool {
+    match &item.symbol {
+        Symbol::Tokens { .. } | Symbol::End | Symbol::Optional(..) => true,
+        Symbol::Rule { rule, .. } => is_done(*rule),
+        Symbol::Group(inner) => can_finish(grammar, inner, is_done),
+        Symbol::Repeat(repeat) => !repeat.at_least_one || item_finishes(grammar, &repeat.item, is_done),
+    }
+}

@@ -1,0 +1,38 @@
+//! Warns of rules, tokens and fragments that play no part.
+
+use model::diagnostic::Diagnostic;
+use model::grammar::{Fragment, Grammar, Symbol, TokenId, TokenSet};
+use model::graph;
+
+use crate::words;
+
+pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
+    let is_reached = graph::reachable(&grammar.references(), grammar.public_rules());
+    let unreached = grammar.rules.iter().filter(|&(id, _)| !is_reached[id]);
+    diagnostics
+        .extend(unreached.map(|(_, rule)| model::diagnostic::words::unused_rule(rule.location, &rule.name)));
+
+    let mut used = TokenSet::from_iter([TokenId::END, TokenId::INVALID]);
+    for rule in grammar.rules.values() {
+        grammar.walk(&rule.alternatives, &mut |item| {
+            if let Symbol::Tokens { set, .. } = &item.symbol {
+                used.add(set);
+            }
+        });
+    }
+    // A literal that no rule uses is a reserved word, or a part of a split one.
+    let named = grammar.tokens.iter().filter(|(_, token)| !token.is_skipped && !token.name.starts_with('"'));
+    let unused = named.filter(|&(id, _)| !used.contains(id));
+    diagnostics.extend(unused.map(|(_, token)| words::unused_token(token)));
+
+    let roots = grammar.modes.values().flat_map(|mode| &mode.rules).flat_map(|rule| rule.pattern.mentions());
+    let is_reached = graph::reachable(&grammar.fragments.map(|fragment| fragment.pattern.mentions()), roots);
+    let unreached =
+        grammar.fragments.iter().filter(|&(id, fragment)| !is_reached[id] && is_declared(grammar, fragment));
+    diagnostics.extend(unreached.map(|(_, fragment)| words::unused_fragment(fragment)));
+}
+
+/// The reader makes fragments of its own, for lists and for the tokens that patterns mention.
+fn is_declared(grammar: &Grammar, fragment: &Fragment) -> bool {
+    !fragment.name.is_empty() && grammar.tokens.values().all(|token| token.location != fragment.location)
+}

@@ -1,0 +1,216 @@
+//! Puts the edges of a fork in the order in which they win, where a mark further on has a say.
+//!
+//! In `e ::= ID > e e > "-" e > #[prefer] e "-" e`, the operand `y` of `x - y . - z` may go on with `(- z)` or end.
+//! Its levels say to go on. But once it has ended, the marked alternative takes the `-`: that reading *claims* the
+//! token, and wins. An edge with both kinds of reading enters the race twice.
+
+use model::grammar::{TokenId, TokenSet};
+use model::machine::{Claim, Strength};
+use model::ordered::Set;
+use parsegen_runtime::__private::predict::{Flags, Stacks, Step, Stepper};
+
+use super::flat::{Arc, Flat, Fork, NodeId};
+use super::sets::{Sets, callers_node};
+
+/// How the readings by one edge take one token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Never,
+    Sometimes,
+    Always,
+    /// Always, by a guard. That also wins where both claim the token.
+    Guarded,
+}
+
+/// An edge in a race, or those of its readings that claim the first token.
+#[derive(Clone, Copy, Debug)]
+pub struct Contender {
+    pub edge: usize,
+    pub flags: Flags,
+}
+
+/// The edges that some tokens open.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Race {
+    edges: Vec<(usize, Standing)>,
+    /// Whether a [`Claim::Partly`] may take the token, so that only a mark on the fork itself can be trusted.
+    is_murky: bool,
+}
+
+/// What a grammar's marks and guards take.
+pub struct Claims<'a> {
+    /// The network without the arcs that claim a token, if there are any.
+    unclaimed: Option<Remainder<'a>>,
+    unguarded: Option<Remainder<'a>>,
+    has_mixed_claims: bool,
+}
+
+struct Remainder<'a>(Flat<'a>, Sets);
+
+impl<'a> Remainder<'a> {
+    fn without(flat: &Flat<'a>, sets: &Sets, is_removed: fn(&Arc) -> bool) -> Option<Self> {
+        flat.nodes.values().flatten().find(|arc| is_removed(arc))?;
+        let mut rest = flat.clone();
+        for arc in rest.nodes.values_mut().flatten().filter(|arc| is_removed(arc)) {
+            // A call that consumes nothing claims nothing.
+            let open = match arc.step {
+                Step::Call(callee) => arc.admitted(&sets.starts[NodeId(callee)].returns),
+                _ => TokenSet::default(),
+            };
+            (arc.step, arc.lookahead) = (Step::Pass, Some(open));
+        }
+        let sets = Sets::new(&rest);
+        Some(Self(rest, sets))
+    }
+
+    fn open(&self, fork: &Fork, edge: usize) -> TokenSet {
+        let Self(flat, sets) = self;
+        sets.of_arc(flat, &flat.nodes[fork.node][edge]).before(&sets.follow[fork.instance])
+    }
+}
+
+impl<'a> Claims<'a> {
+    pub fn new(flat: &Flat<'a>, sets: &Sets) -> Self {
+        let has_mixed_claims = flat.nodes.values().flatten().any(|arc| arc.claim == Claim::Partly);
+        let unclaimed = Remainder::without(flat, sets, |arc| arc.claim == Claim::Yes || arc.is_guard())
+            .or_else(|| has_mixed_claims.then(|| Remainder(flat.clone(), Sets::new(flat))));
+        Self { unclaimed, unguarded: Remainder::without(flat, sets, Arc::is_guard), has_mixed_claims }
+    }
+
+    /// Those of `tokens` before which an edge is bound to pass a guard.
+    pub fn guarded(&self, fork: &Fork, edge: usize, tokens: &TokenSet) -> TokenSet {
+        self.unguarded.as_ref().map(|rest| tokens.without(&rest.open(fork, edge))).unwrap_or_default()
+    }
+
+    /// `tokens`, which all open `edges`, divided by the race that they start.
+    pub fn races(
+        &self,
+        (flat, sets, stepper): (&Flat, &Sets, &mut Stepper),
+        fork: &Fork,
+        edges: &[usize],
+        tokens: &TokenSet,
+    ) -> Vec<(TokenSet, Race)> {
+        let Some(unclaimed) = &self.unclaimed else {
+            let edges = edges.iter().map(|&edge| (edge, Standing::Never)).collect();
+            return vec![(tokens.clone(), Race { edges, is_murky: false })];
+        };
+        let sure = |&edge: &usize| (edge, self.guarded(fork, edge, tokens), unclaimed.open(fork, edge));
+        let sure = Vec::from_iter(edges.iter().map(sure));
+        let mut races: Vec<(TokenSet, Race)> = Vec::new();
+        for token in tokens.iter() {
+            let standing = |(edge, guarded, unclaimed): &(usize, TokenSet, TokenSet)| match () {
+                () if guarded.contains(token) => (*edge, Standing::Guarded),
+                () if !unclaimed.contains(token) => (*edge, Standing::Always),
+                () if may_claim(flat, stepper, fork, *edge, token) => (*edge, Standing::Sometimes),
+                () => (*edge, Standing::Never),
+            };
+            let edges = Vec::from_iter(sure.iter().map(standing));
+            let is_mixed = |&(edge, standing): &_| {
+                standing == Standing::Sometimes && meets_mixed_claim(flat, sets, fork, edge, token)
+            };
+            let is_murky = self.has_mixed_claims && edges.iter().any(is_mixed);
+            let race = Race { edges, is_murky };
+            match races.iter_mut().find(|(_, known)| *known == race) {
+                Some((tokens, _)) => tokens.insert(token),
+                None => races.push((TokenSet::of(token), race)),
+            }
+        }
+        races
+    }
+}
+
+fn may_claim(flat: &Flat, stepper: &mut Stepper, fork: &Fork, edge: usize, token: TokenId) -> bool {
+    stepper.set_work_limit(u64::MAX);
+    let inside = stepper.step_by(fork.node.0, edge, (token.kind(), Flags::MUST_CLAIM), &mut |_| None);
+    let callers = stepper.push(callers_node(flat, fork.instance).0, Stacks::EMPTY_STACK);
+    let outside = stepper.graft(inside.returned, callers);
+    inside.stacks != Stacks::NONE || stepper.advance(outside, token.kind(), &mut |_| None).is_some()
+}
+
+fn meets_mixed_claim(flat: &Flat, sets: &Sets, fork: &Fork, edge: usize, token: TokenId) -> bool {
+    // An arc, and the instance whose callers come after it. Inside a call that the search made there is none.
+    let (mut work, mut seen) = (vec![(&flat.nodes[fork.node][edge], Some(fork.instance))], Set::new());
+    while let Some((arc, instance)) = work.pop() {
+        let mut onward = Vec::new();
+        match arc.step {
+            _ if arc.lookahead.as_ref().is_some_and(|open| !open.contains(token)) => {}
+            _ if arc.claim == Claim::Partly && sets.of_arc(flat, arc).first.contains(token) => return true,
+            Step::Token => {}
+            Step::Return => onward.extend(instance.iter().flat_map(|&instance| &flat.callers[instance])),
+            Step::Call(callee) => {
+                onward.push((NodeId(callee), None));
+                onward.extend(
+                    sets.starts[NodeId(callee)].returns.contains(token).then_some((arc.target, instance)),
+                );
+            }
+            _ => onward.push((arc.target, instance)),
+        }
+        for (node, instance) in onward.into_iter().filter(|&point| seen.insert(point)) {
+            work.extend(flat.nodes[node].iter().map(|arc| (arc, instance)));
+        }
+    }
+    false
+}
+
+impl Race {
+    pub fn edges(&self) -> impl Iterator<Item = usize> {
+        self.edges.iter().map(|&(edge, _)| edge)
+    }
+
+    pub fn is_murky(&self) -> bool {
+        self.is_murky
+    }
+
+    /// Of those that can parse an input, the first wins.
+    pub fn contenders(&self, fork: &Fork) -> Vec<Contender> {
+        let whole = |edge| Contender { edge, flags: Flags::NONE };
+        // From the last edge back: those that are in front as a whole, and those that are in part.
+        let (mut front, mut back) = (Vec::<Contender>::new(), Vec::new());
+        for &(edge, standing) in self.edges.iter().rev() {
+            let stays_ahead =
+                front.iter().any(|later| fork.strength(edge, later.edge) == Some(Strength::Strong));
+            if stays_ahead || standing >= Standing::Always {
+                front.push(whole(edge));
+                continue;
+            }
+            front.extend(
+                (standing == Standing::Sometimes).then_some(Contender { edge, flags: Flags::MUST_CLAIM }),
+            );
+            back.push(whole(edge));
+        }
+        front.into_iter().rev().chain(back.into_iter().rev()).collect()
+    }
+
+    /// Whether the grammar says that `winner` wins where `loser`, a later contender, parses the same input.
+    pub fn settles(&self, fork: &Fork, winner: Contender, loser: Contender) -> bool {
+        let claims =
+            |it: Contender| it.flags == Flags::MUST_CLAIM || self.standing(it.edge) >= Standing::Always;
+        self.ranks(fork, [winner.edge.min(loser.edge), winner.edge.max(loser.edge)])
+            || (!self.is_murky && claims(winner) && !claims(loser))
+    }
+
+    /// The pairs of edges between whose readings the grammar may not choose.
+    pub fn unranked(&self, fork: &Fork) -> Vec<[usize; 2]> {
+        let later =
+            |one: usize| self.edges().filter(move |&other| one < other).map(move |other| [one, other]);
+        let pairs = self.edges().filter(|_| !fork.first_wins).flat_map(later);
+        pairs.filter(|&pair| !self.ranks(fork, pair)).collect()
+    }
+
+    fn ranks(&self, fork: &Fork, [one, other]: [usize; 2]) -> bool {
+        let standings = [self.standing(one), self.standing(other)];
+        match fork.strength(one, other) {
+            Some(Strength::Strong) => true,
+            _ if self.is_murky && standings.contains(&Standing::Sometimes) => fork.first_wins,
+            Some(Strength::Weak) => true,
+            None => {
+                standings.contains(&Standing::Guarded)
+                    || (standings.contains(&Standing::Always) && standings.contains(&Standing::Never))
+            }
+        }
+    }
+
+    fn standing(&self, edge: usize) -> Standing {
+        self.edges.iter().find(|it| it.0 == edge).map_or(Standing::Never, |it| it.1)
+    }
+}

@@ -1,0 +1,53 @@
+//! Gives every decision of a machine the cheapest exact method.
+//!
+//! 1. `flat` copies each function for each floor, and `sets` finds the tokens that open each edge.
+//! 2. `included` closes an edge to a token where a preferred edge can parse all that it can.
+//! 3. A token that still opens several edges is settled in `choose`: by `guards`, by an automaton that
+//!    `explore` builds within a budget, or else by adaptive prediction. `claims` says which edge wins a tie.
+//!
+//! The closed edges stay closed in the serialized network. So the stepper is deterministic wherever the parser
+//! needs one token, and prediction never follows a reading that has already lost.
+
+mod automaton;
+mod choose;
+mod claims;
+mod explore;
+mod flat;
+mod guards;
+mod included;
+mod numbering;
+mod report;
+mod sets;
+mod table;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use model::decision::Decided;
+use model::grammar::Grammar;
+use model::machine::Machine;
+use parsegen_runtime::__private::predict::Network;
+
+use self::choose::Chooser;
+use self::claims::Claims;
+use self::flat::Flat;
+use self::guards::Hoisted;
+use self::sets::Sets;
+pub use report::report;
+
+/// Decides every state that has several edges. It cannot fail: `report` says what the grammar may not do.
+pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
+    let numbering = numbering::number(machine);
+    let mut flat = Flat::new(grammar, machine, &numbering);
+    let sets = Sets::new(&flat);
+    let hoisted = Hoisted::new(grammar, &flat, &sets);
+    sets.narrow(&mut flat);
+    let claims = Claims::new(&flat, &sets);
+    let closed_by_guards = included::close_outranked(&mut flat, &sets, &hoisted, &claims);
+
+    let analysed = table::serialize(grammar, &flat, &sets, &sets.callers(&flat));
+    let (guards, network) = ((&hoisted, closed_by_guards), Network::new(&analysed));
+    let chosen = Chooser::new(grammar, &flat, &sets, guards, &claims, network).choose_all(machine);
+    let table = table::serialize(grammar, &flat, &sets, &chosen.races);
+    Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts }
+}

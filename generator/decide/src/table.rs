@@ -1,0 +1,94 @@
+//! Writes the network in the form that the runtime's `Network` reads.
+
+use model::grammar::{Grammar, Pattern, TokenId, TokenSet};
+use model::machine::Claim;
+use model::ordered::Map;
+use parsegen_runtime::__private::predict::{Edge, FORMAT, Half, Lookahead};
+
+use super::flat::{Arc, Flat, NodeId};
+use super::sets::Sets;
+
+/// The nodes of `flat`, and then `more_nodes`.
+pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[Vec<Arc>]) -> Vec<u8> {
+    let tokens = grammar.tokens.len() as u32;
+    let mut sets = SetTable { tokens, ids: Map::new(), bytes: Vec::new() };
+    let (mut states, mut edges) = (Vec::new(), Vec::new());
+    for (arcs, node) in flat.nodes.values().chain(more_nodes).zip(0..) {
+        states.push((edges.len() as u32 / 3) << 1 | u32::from(analysis.may_return(NodeId(node))));
+        for arc in arcs {
+            let lookahead = arc.lookahead.as_ref().map_or(Lookahead(tokens), |set| sets.intern(set));
+            let claims = arc.claim != Claim::No;
+            edges.extend_from_slice(
+                &Edge { lookahead, step: arc.step, claims, target: arc.target.0 }.to_cells(),
+            );
+        }
+    }
+    states.push((edges.len() as u32 / 3) << 1);
+
+    let (mut name_offsets, mut names) = (vec![0], String::new());
+    let halves = halves(grammar);
+    for token in grammar.tokens.ids() {
+        names.push_str(&name(grammar, token).replace('\0', "\\0"));
+        if let Some(Half { characters, wholes }) = halves.get(&token) {
+            names.push('\0');
+            names.extend(characters);
+            // `TokenId::LIMIT` lies below the surrogates.
+            names.extend(wholes.iter().filter_map(|&kind| char::from_u32(kind.into())));
+        }
+        name_offsets.push(names.len() as u32);
+    }
+
+    let header = [tokens, flat.entries.len() as u32, states.len() as u32 - 1, edges.len() as u32 / 3];
+    let entries = Vec::from_iter(flat.entries.iter().map(|entry| entry.0));
+    let cells = [&header[..], &entries, &states, &edges, &name_offsets].concat();
+    let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
+    let mut bytes = vec![FORMAT, width as u8];
+    cells.iter().for_each(|cell| bytes.extend_from_slice(&cell.to_le_bytes()[..width]));
+    [&bytes, names.as_bytes(), &sets.bytes].concat()
+}
+
+/// What a parser's errors call a token.
+fn name(grammar: &Grammar, token: TokenId) -> &str {
+    match &grammar.tokens[token].description {
+        Some(description) => description,
+        None if token == TokenId::END => "end of input",
+        None => &grammar.tokens[token].name,
+    }
+}
+
+/// The tokens that `#[split]` made. Only their lexer rules keep a part of what they match.
+fn halves(grammar: &Grammar) -> Map<TokenId, Half> {
+    let rules = || grammar.modes.values().flat_map(|mode| &mode.rules);
+    let whole = |character: char| {
+        let text = Some(character.to_string());
+        let rule = rules().find(|rule| rule.keeps.is_none() && grammar.tokens[rule.token].literal == text)?;
+        Some(rule.token.kind())
+    };
+    let halves = rules().filter(|rule| rule.keeps.is_some()).filter_map(|rule| {
+        let Pattern::Literal { text, .. } = &rule.pattern else { return None };
+        let characters = [text.chars().next()?, text.chars().nth(1)?];
+        Some((rule.token, Half { characters, wholes: [whole(characters[0])?, whole(characters[1])?] }))
+    });
+    halves.collect()
+}
+
+struct SetTable<'a> {
+    tokens: u32,
+    ids: Map<&'a TokenSet, Lookahead>,
+    bytes: Vec<u8>,
+}
+
+impl<'a> SetTable<'a> {
+    fn intern(&mut self, set: &'a TokenSet) -> Lookahead {
+        let width = self.tokens.div_ceil(8) as usize;
+        *self.ids.entry(set).or_insert_with(|| {
+            if let (1, Some(only)) = (set.len(), set.iter().next()) {
+                return Lookahead(only.0);
+            }
+            let start = self.bytes.len();
+            self.bytes.extend(set.to_bytes());
+            self.bytes.resize(start + width, 0);
+            Lookahead(self.tokens + 1 + (start / width) as u32)
+        })
+    }
+}

@@ -1,0 +1,283 @@
+//! Prints what stands behind the public functions: tables, the scanner, and the procedures of each plan.
+
+use model::analysis::Analysis;
+use model::grammar::{Grammar, RuleId, TokenSet};
+use model::id::Id;
+use model::ordered::{Map, Set, Sort};
+use model::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Reading, Statement};
+use model::rust::Type;
+use model::source::Sources;
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::actions::{Actions, quiet_pattern};
+use super::entries::Entry;
+use super::headings::headings;
+use super::locals::Locals;
+use super::names::{self, number};
+use super::procedures::{Frame, Printer};
+use super::scanner::{self, Start};
+use super::tokens::Tokens;
+use super::{Form, tree};
+
+pub struct Internals<'a> {
+    actions: Actions<'a>,
+    analysis: &'a Analysis,
+    form: &'a Form,
+    /// The procedures, and all else.
+    pub rules: TokenStream,
+    pub items: TokenStream,
+    /// The code of each public function.
+    pub bodies: Map<(RuleId, Entry), TokenStream>,
+}
+
+impl<'a> Internals<'a> {
+    pub fn new(grammar: &'a Grammar, sources: &'a Sources, analysis: &'a Analysis, form: &'a Form) -> Self {
+        let (actions, (rules, items, bodies)) = (Actions { grammar, sources }, Default::default());
+        let mut internals = Self { actions, analysis, form, rules, items, bodies };
+        let mut tokens = Tokens::new(grammar, analysis.thresholds.pattern_ranges);
+        let lexicon = analysis.lexicon.as_ref();
+        let starts =
+            lexicon.and_then(|lexicon| scanner::define(grammar, lexicon, &analysis.thresholds, &mut tokens));
+        for (id, automaton) in analysis.decided.decisions.automata.iter() {
+            let (name, table) =
+                (format_ident!("__AUTOMATON_{}", id.0), Literal::byte_string(&automaton.table));
+            tokens.constant(&name, &quote!(&[u8]), &table);
+        }
+        if let Some(plan) = &analysis.values {
+            let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));
+            internals.values(plan, starts, &mut tokens);
+        }
+        if let Some(plan) = &analysis.tree {
+            internals.trees(plan, &mut tokens);
+        }
+        internals.prefixes();
+        internals
+            .items
+            .extend(grammar.options.tokens.as_ref().map(|own| classifier(grammar, own, &mut tokens)));
+        let network = internals.network();
+        internals.items.extend([tokens.module(&names::library(grammar)), network, tables(analysis)]);
+        internals
+    }
+
+    /// Prints the procedures of `plan` in the order of their rules, and returns a closure that runs each entry.
+    fn procedures(&mut self, plan: &Plan, starts: Option<&[Start]>, tokens: &mut Tokens) -> Vec<TokenStream> {
+        let (actions, analysis, machine) = (self.actions, self.analysis, &self.analysis.machine);
+        let headings = headings(actions.grammar, machine, plan, &tokens.names);
+        let frame = Frame::new(ProcedureId(0), Locals::default());
+        let mut printer = Printer { actions, analysis, plan, headings, starts, tokens, frame };
+        let guards = actions.grammar.alternatives.values().flat_map(|alternative| &alternative.guard);
+        let guard_words = Set::from_iter(guards.flat_map(|guard| names::words_in(&guard.tokens)));
+        let mut order = Vec::from_iter(plan.procedures.iter().map(|(id, procedure)| (id, procedure.role)));
+        order.order_by(|&(_, role)| (machine.functions[role.function()].rule, role));
+        for (id, _) in order {
+            self.rules
+                .extend(printer.function(id, Locals::new(actions.grammar, machine, plan, id, &guard_words)));
+        }
+        let depth = Literal::u32_unsuffixed(actions.grammar.options.max_depth.unwrap_or(DEFAULT_MAX_DEPTH));
+        let calls = plan.entries.iter().map(|&(_, entry)| printer.invocation(entry, &quote!(#depth), 0));
+        calls.map(|call| quote!(|__p| #call)).collect()
+    }
+
+    /// What the parser of `plan` needs of the stack.
+    fn stack(&self, plan: &Plan) -> TokenStream {
+        let grammar = self.actions.grammar;
+        if let Some(bytes) = grammar.options.max_stack.map(Literal::u32_unsuffixed) {
+            return quote!(__rt::MaxStack(#bytes));
+        }
+        let (mut statements, mut has_actions) = (0, false);
+        plan.walk(&mut |statement| {
+            statements += 1;
+            has_actions |= matches!(statement.operation(), Some(Operation::Mark { .. }));
+        });
+        let statements = number(statements);
+        if plan.reading == Reading::Tree {
+            return quote!(const { __rt::StackUse::new(#statements, &[], false) });
+        }
+        let of_tokens = grammar.tokens.values().map(|token| &token.value_type);
+        let types = grammar.rules.values().map(|rule| &rule.value_type).chain(of_tokens).flatten();
+        let types = Map::from_iter(types.map(|written| (written.tokens.to_string(), &written.tokens)));
+        let types = types.values();
+        quote!(const { __rt::StackUse::new(#statements, &[#(__rt::size_of::<#types>()),*], #has_actions) })
+    }
+
+    /// The type and the value of what a parser keeps for adaptive prediction.
+    fn adaptive(&self) -> (TokenStream, TokenStream) {
+        if self.analysis.decided.is_adaptive() {
+            (quote!(__rt::Adaptive<'static>), quote!(__rt::Adaptive::new(__NETWORK, &__POOL)))
+        } else {
+            (quote!(()), quote!(()))
+        }
+    }
+
+    fn values(&mut self, plan: &Plan, starts: Option<&[Start]>, module: &mut Tokens) {
+        let options = &self.actions.grammar.options;
+        let (input_type, input, prefix) = if let Some(Type { tokens, .. }) = &options.tokens {
+            let input = quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of)));
+            (quote!(__rt::Supplied<'input, #tokens>), input, None)
+        } else {
+            let scanner = scanner_type(plan, module);
+            let input = if starts.is_some() { quote!(__rt::Cursor) } else { quote!(__rt::Stream) };
+            let prefix = quote!(#input::of_prefix(&__LEXER, __prefix));
+            (quote!(#input<'input, #scanner>), quote!(#input::new(&__LEXER, text)), Some(prefix))
+        };
+        let (adaptive_type, adaptive) = self.adaptive();
+        self.items.extend(quote!(type __Parser<'input> = __rt::Parser<#input_type, #adaptive_type>;));
+        let stack = self.stack(plan);
+        let state = options.state.as_ref().map(|_| quote!(let __state = state;));
+        for (index, run) in self.procedures(plan, starts, module).into_iter().enumerate() {
+            let entry = number(index);
+            let body =
+                |input| quote!(#state __Parser::new(#input, #adaptive).run(&__NETWORK, #entry, #stack, #run));
+            let rule = plan.entries[index].0;
+            self.bodies.insert((rule, Entry::Whole), body(&input));
+            self.bodies.extend(prefix.as_ref().map(|input| ((rule, Entry::Prefix), body(input))));
+        }
+    }
+
+    fn trees(&mut self, plan: &Plan, module: &mut Tokens) {
+        let grammar = self.actions.grammar;
+        let (adaptive_type, adaptive) = self.adaptive();
+        self.items.extend(quote! {
+            type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, #adaptive_type>;
+        });
+        let leaves = if grammar.options.tokens.is_some() {
+            let tokens = quote!(__rt::classify(text, tokens, __kind_of));
+            quote!(__rt::tree::Leaves::collect(text, #tokens.map(|__token| __token.map(|__token| __token.0))))
+        } else {
+            let skipped =
+                TokenSet::from_iter(grammar.tokens.ids().filter(|&id| grammar.tokens[id].is_skipped));
+            let skipped = module.test(&skipped).and(None);
+            let is_skipped = quote!(|__kind| match __kind { #skipped => true, _ => false });
+            let (lexer, token) =
+                (quote!(__rt::lexer::Lexer::new(&__LEXER, text)), module.path(&format_ident!("token")));
+            quote!(__rt::tree::Leaves::scan(#lexer, #token, #is_skipped))
+        };
+        let stack = self.stack(plan);
+        let schema = tree::schema_path(self.form);
+        for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
+            let (rule, entry) = (plan.entries[index].0, number(index));
+            let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
+            let tree = quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, #parse));
+            self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
+            self.bodies.insert((rule, Entry::Tree), tree);
+        }
+    }
+
+    /// The network, with a function for the guards that need no parser.
+    fn network(&self) -> TokenStream {
+        let (grammar, table) = (self.actions.grammar, Literal::byte_string(&self.analysis.decided.table));
+        let arms = grammar.alternatives.iter().filter_map(|(id, alternative)| {
+            let guard = alternative.guard.as_ref().filter(|_| !grammar.guard_reads_state(id))?;
+            let (id, condition) = (number(id.index()), self.actions.guard(id));
+            Some(match guard.uses.next {
+                true => quote!(#id => __next.map(|__next| #condition),),
+                false => quote!(#id => __rt::Some(#condition),),
+            })
+        });
+        let arms = TokenStream::from_iter(arms);
+        let head =
+            quote!(static __NETWORK: __rt::predict::Network<'static> = __rt::predict::Network::new(#table));
+        if arms.is_empty() {
+            return quote!(#head;);
+        }
+        quote! {
+            fn __guard<'input>(__alternative: u32, __next: __rt::Option<&'input str>) -> __rt::Option<bool> {
+                match __alternative { #arms _ => __rt::None }
+            }
+            #head.with_guards(&__guard);
+        }
+    }
+
+    /// The stepper finds how long the prefix is, so that no decision need allow for an early end.
+    fn prefixes(&mut self) {
+        for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
+            // Without values there is nothing left for a parser to find out.
+            let parse = self.bodies.remove(&(rule, Entry::Prefix)).unwrap_or(quote!(__rt::Result::Ok(())));
+            let entry = number(index);
+            let body = quote! {
+                let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
+                let __prefix =
+                    __rt::predict::prefix_of_text(__NETWORK, #entry, &mut __lexer)?;
+                let __result = { #parse };
+                __result.map(|__value| (__value, &text[__prefix.end..]))
+            };
+            self.bodies.insert((rule, Entry::Prefix), body);
+        }
+    }
+}
+
+fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
+    let mut items = TokenStream::new();
+    if let Some(lexicon) = lexicon {
+        let (table, finishers) = (Literal::byte_string(&lexicon.table), lexicon.finishers.iter());
+        let finishers = finishers.map(|path| &path.tokens);
+        items.extend(quote! {
+            static __LEXER: __rt::lexer::Table<'static> = __rt::lexer::Table::new(#table, &[#(#finishers),*]);
+        });
+    }
+    if decided.is_adaptive() {
+        items.extend(quote!(
+            static __POOL: __rt::predict::Pool = __rt::predict::Pool::new();
+        ));
+    }
+    items
+}
+
+fn scanner_type(plan: &Plan, module: &mut Tokens) -> TokenStream {
+    let mut needs_ends = false;
+    plan.walk(&mut |statement| {
+        needs_ends |=
+            matches!(statement.operation(), Some(Operation::End | Operation::Mark { start: Some(_), .. }));
+    });
+    let scanner = quote! {
+        pub(super) struct Scanner;
+
+        impl __rt::Scan for Scanner {
+            const NEEDS_ENDS: bool = #needs_ends;
+
+            #[inline(always)]
+            fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) { token(lexer, at) }
+
+            #[inline(always)]
+            fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }
+        }
+    };
+    module.define(&format_ident!("Scanner"), scanner);
+    module.path(&format_ident!("Scanner"))
+}
+
+/// The function that gives the kind of a user's token, or `None` for one that is skipped.
+fn classifier(grammar: &Grammar, Type { tokens: token_type, .. }: &Type, module: &mut Tokens) -> TokenStream {
+    let arms = grammar.tokens.iter().filter_map(|(id, token)| {
+        let pattern = quiet_pattern(token.matcher.as_ref()?.tokens.clone());
+        Some(if token.is_skipped {
+            quote!(#pattern => __rt::None,)
+        } else {
+            let kind = module.kind(id);
+            quote!(#pattern => __rt::Some(#kind),)
+        })
+    });
+    quote! {
+        fn __kind_of<'input>(__token: &#token_type) -> __rt::Option<__rt::Kind> {
+            match __token {
+                #(#arms)*
+                _ => __rt::Some(__rt::INVALID),
+            }
+        }
+    }
+}
+
+/// Adaptive prediction reads too many tokens again for that to pay.
+fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
+    let arms = |tokens: &TokenSet| starts.iter().filter(|start| start.tokens.overlaps(tokens)).count();
+    let mut total = 0;
+    plan.walk(&mut |statement| match statement {
+        Statement::Switch(switch, _) => {
+            total += switch.cases.iter().map(|case| arms(&case.tokens)).sum::<usize>()
+        }
+        Statement::Run(Operation::Expect(tokens)) => total += arms(tokens),
+        _ => {}
+    });
+    !analysis.decided.is_adaptive() && total <= analysis.thresholds.fused_arms
+}

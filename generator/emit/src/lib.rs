@@ -1,0 +1,47 @@
+//! Prints a parser as Rust. All is decided by now, so there are no errors to report.
+
+mod actions;
+mod choices;
+mod entries;
+mod fused;
+mod headings;
+mod internals;
+mod locals;
+mod names;
+mod procedures;
+mod scanner;
+mod siblings;
+mod tokens;
+mod tree;
+mod types;
+mod views;
+
+use model::analysis::Analysis;
+use model::grammar::Grammar;
+use model::source::Sources;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use self::internals::Internals;
+
+/// Where the items go.
+pub enum Form {
+    /// Inside the user's module.
+    Module,
+    /// Beside the struct with this name.
+    Derive(Ident),
+}
+
+pub fn parser(grammar: &Grammar, sources: &Sources, analysis: &Analysis, form: &Form) -> TokenStream {
+    let Internals { rules, items, bodies, .. } = Internals::new(grammar, sources, analysis, form);
+    entries::public_items(grammar, sources, form, [&rules, &items], &analysis.rewritten, |rule, entry| {
+        bodies[&(rule, entry)].clone()
+    })
+}
+
+/// The public items of a grammar with errors, so that their uses cause no more.
+pub fn stubs(grammar: &Grammar, sources: &Sources, form: &Form) -> TokenStream {
+    entries::public_items(grammar, sources, form, [&TokenStream::new(); 2], "", |_, _| {
+        quote!(::core::unreachable!())
+    })
+}

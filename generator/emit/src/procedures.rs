@@ -1,0 +1,331 @@
+//! Prints each procedure of a plan as a function.
+//!
+//! In all of them `__p` is the parser, `__depth` is what is left of `max_depth`, and `None` is failure. They
+//! do without `?`, whose temporaries would double the unoptimized stack frames and slow the build.
+
+use model::analysis::Analysis;
+use model::id::{Id, IdVec};
+use model::machine::{Constructor, Floor, Marker};
+use model::ordered::Set;
+use model::plan::{
+    Call, Label, Local, Nesting, Operation, Plan, ProcedureId, Reading, Role, Slot, SlotId, Statement,
+};
+use model::rust::Type;
+use proc_macro2::{Ident, Punct, Spacing, TokenStream};
+use quote::{format_ident, quote};
+
+use super::actions::Actions;
+use super::headings::Heading;
+use super::locals::Locals;
+use super::names::number;
+use super::scanner::Start;
+use super::tokens::Tokens;
+use super::types;
+
+pub struct Printer<'a> {
+    pub actions: Actions<'a>,
+    pub analysis: &'a Analysis,
+    pub plan: &'a Plan,
+    pub headings: IdVec<ProcedureId, Heading>,
+    /// How tokens start, if the parser branches on bytes instead of on tokens.
+    pub starts: Option<&'a [Start]>,
+    pub tokens: &'a mut Tokens,
+    pub frame: Frame,
+}
+
+/// What is known of the procedure that is being printed.
+pub struct Frame {
+    id: ProcedureId,
+    pub locals: Locals,
+    pub sets_end: bool,
+    /// The innermost loop, unless a block stands inside it. A jump there needs no label.
+    innermost_loop: Option<Label>,
+    used_labels: Set<Label>,
+}
+
+impl Frame {
+    pub fn new(id: ProcedureId, locals: Locals) -> Self {
+        Self { id, locals, sets_end: false, innermost_loop: None, used_labels: Set::new() }
+    }
+}
+
+impl Printer<'_> {
+    pub fn function(&mut self, id: ProcedureId, locals: Locals) -> TokenStream {
+        self.frame = Frame::new(id, locals);
+        let procedure = &self.plan.procedures[id];
+        let body = self.body(&procedure.body, true);
+        let rule = self.analysis.machine.functions[procedure.role.function()].rule;
+        let (parser, value_type) = match self.plan.reading {
+            Reading::Values => (quote!(__Parser<'input>), types::of_rule(self.actions.grammar, rule)),
+            Reading::Tree => (quote!(__TreeParser<'_, 'input>), quote!(())),
+        };
+        let mutable = matches!(procedure.role, Role::Looped(_)).then(|| quote!(mut));
+        let floor = procedure.has_floor.then(|| quote!(#mutable __floor: u32,));
+        let state = self.state().map(|Type { tokens, .. }| quote!(__state: &mut #tokens));
+        let mutable = self.frame.sets_end.then(|| quote!(mut));
+        let end_parameter = self.is_given_end(id).then(|| quote!(#mutable __end: usize,));
+        let end = (self.frame.sets_end && end_parameter.is_none()).then(|| quote!(let mut __end = 0;));
+        // Unoptimized, inlining only makes stack frames larger and builds slower.
+        let inline = procedure.is_inlined.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+        let slots = procedure.slots.iter().map(|(id, kind)| match (slot(id), kind) {
+            (slot, Slot::Entry) => quote!(let mut #slot = __rt::None;),
+            (slot, Slot::Pending) => quote!(let mut #slot = <__rt::Pending<_> as __rt::Default>::default();),
+        });
+        let defers = procedure.slots.values().any(|&slot| slot == Slot::Pending);
+        let open = defers.then(|| quote!(let mut __open = 0;));
+        let Heading { name, docs } = &self.headings[id];
+        quote! {
+            #(#[doc = #docs])* #inline
+            fn #name<'input>(__depth: u32, __p: &mut #parser, #floor #end_parameter #state) -> __rt::Option<#value_type> {
+                #end #open #(#slots)* #body
+            }
+        }
+    }
+
+    /// A call of `callee`, which gives an `Option`.
+    pub fn invocation(&self, callee: ProcedureId, depth: &TokenStream, floor: Floor) -> TokenStream {
+        let procedure = &self.plan.procedures[callee];
+        let name = &self.headings[callee].name;
+        let floor = procedure.has_floor.then(|| number(floor)).into_iter();
+        let state = self.state().map(|_| quote!(, __state));
+        let end = self.is_given_end(callee).then(|| quote!(, __end));
+        quote!(#name(#depth, __p #(, #floor)* #end #state))
+    }
+
+    /// Whether the caller has read the procedure's first token, and says where that ends.
+    fn is_given_end(&self, id: ProcedureId) -> bool {
+        self.starts.is_some() && matches!(self.plan.procedures[id].role, Role::Branch(..))
+    }
+
+    fn state(&self) -> Option<&Type> {
+        self.actions.grammar.options.state.as_ref().filter(|_| self.plan.reading == Reading::Values)
+    }
+
+    /// A block or a loop, with a label if a jump needs one.
+    fn labelled(&mut self, name: Label, is_loop: bool, body: &[Statement]) -> TokenStream {
+        let outer = std::mem::replace(&mut self.frame.innermost_loop, is_loop.then_some(name));
+        let body = self.body(body, false);
+        self.frame.innermost_loop = outer;
+        let name = self.frame.used_labels.contains(&name).then(|| label(name)).into_iter();
+        let keyword = is_loop.then(|| quote!(loop));
+        quote!(#(#name:)* #keyword { #body })
+    }
+
+    fn jump(&mut self, keyword: &TokenStream, target: Label) -> TokenStream {
+        let name = (self.frame.innermost_loop != Some(target)).then(|| {
+            self.frame.used_labels.insert(target);
+            label(target)
+        });
+        quote!(#keyword #name)
+    }
+
+    /// A body that `is_last` in its function gives the function's value without `return`.
+    pub(super) fn body(&mut self, mut body: &[Statement], is_last: bool) -> TokenStream {
+        let (mut printed, keyword) = (TokenStream::new(), (!is_last).then(|| quote!(return)));
+        loop {
+            let (code, count) = match body {
+                [] => return printed,
+                [Statement::Let(result, operation), Statement::Return(Some(value))] if result == value => {
+                    let code = match operation {
+                        Operation::Call(call) if self.return_address(call).is_none() => {
+                            let (check, invocation) = self.checked_call(call);
+                            quote!(#check #keyword #invocation)
+                        }
+                        _ => {
+                            let value = self.operation(operation, true);
+                            quote!(#keyword __rt::Some(#value))
+                        }
+                    };
+                    (code, 2)
+                }
+                [Statement::Declare(local), Statement::Move(pairs), ..] if matches!(pairs[..], [(to, _)] if to == *local) =>
+                {
+                    let (to, from) = (self.frame.locals.binding(*local), self.frame.locals.get(pairs[0].1));
+                    (quote!(let #to = #from;), 2)
+                }
+                [first, rest @ ..] => (self.statement(first, is_last && rest.is_empty()), 1),
+            };
+            printed.extend(code);
+            body = &body[count..];
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement, is_last: bool) -> TokenStream {
+        let (locals, keyword) = (&self.frame.locals, (!is_last).then(|| quote!(return)));
+        match statement {
+            Statement::Declare(local) => {
+                let local = locals.binding(*local);
+                quote!(let #local;)
+            }
+            Statement::Let(local, Operation::Call(call)) => self.call(call, &locals.binding(*local)),
+            Statement::Run(Operation::Call(call)) => self.call(call, &quote!(_)),
+            Statement::Let(local, operation) => {
+                let (local, value) = (locals.binding(*local), self.operation(operation, true));
+                quote!(let #local = #value;)
+            }
+            Statement::Set(local, operation) => {
+                let (local, value) = (locals.get(*local), self.operation(operation, true));
+                quote!(#local = #value;)
+            }
+            Statement::Run(operation) => {
+                let effect = self.operation(operation, false);
+                let has_value = matches!(operation, Operation::Yield(..) | Operation::Mark { .. });
+                let discard = (has_value && self.plan.reading == Reading::Values).then(|| quote!(_ =));
+                quote!(#discard #effect;)
+            }
+            Statement::Move(pairs) => {
+                let (to, from): (Vec<Local>, Vec<Local>) = pairs.iter().copied().unzip();
+                let (to, from) = (locals.tuple(&to), locals.tuple(&from));
+                quote!(#to = #from;)
+            }
+            Statement::Append { list, item } => {
+                let (list, item) = (locals.get(*list), locals.get(*item));
+                quote!(__rt::Vec::push(&mut #list, #item);)
+            }
+            Statement::SetFloor(floor) => {
+                let floor = number(*floor);
+                quote!(__floor = #floor;)
+            }
+            Statement::Switch(switch, arms) => self.switch(switch, arms, is_last),
+            Statement::Block(name, body) => self.labelled(*name, false, body),
+            Statement::Loop(name, body) => self.labelled(*name, true, body),
+            Statement::Break(target) => self.jump(&quote!(break), *target),
+            Statement::Continue(target) => self.jump(&quote!(continue), *target),
+            Statement::Defer(id, values) => {
+                let (name, values) = (slot(*id), locals.tuple(values));
+                match self.plan.procedures[self.frame.id].slots[*id] {
+                    Slot::Entry => quote!(#name = __rt::Some(#values);),
+                    Slot::Pending => quote!(#name.defer(&mut __open, #values);),
+                }
+            }
+            Statement::Resume(id, body) => {
+                let (name, body) = (slot(*id), self.body(body, false));
+                match self.plan.procedures[self.frame.id].slots[*id] {
+                    Slot::Entry => quote!(if let __rt::Some(__values) = #name.take() { #body }),
+                    Slot::Pending => {
+                        quote!(if let __rt::Some(__values) = #name.resume(&mut __open) { #body })
+                    }
+                }
+            }
+            Statement::Unpack(variables) => {
+                let variables = locals.tuple(variables);
+                quote!(#variables = __values;)
+            }
+            Statement::Return(value) => {
+                let value = locals.tuple(value.as_slice());
+                quote!(#keyword __rt::Some(#value))
+            }
+            Statement::Fail => quote!(#keyword __rt::None),
+        }
+    }
+
+    fn operation(&mut self, operation: &Operation, is_used: bool) -> TokenStream {
+        let locals = &self.frame.locals;
+        match operation {
+            Operation::Start if self.plan.reading == Reading::Tree => quote!(__p.input.mark()),
+            Operation::Start => quote!(__p.input.start()),
+            Operation::AnchoredStart => quote!(__p.anchored_start()),
+            Operation::Anchor(None) => quote!(__p.anchor()),
+            Operation::Anchor(Some(tokens)) => {
+                let is_listed = self.tokens.test(tokens).and(None);
+                quote!(match __p.peek() { #is_listed => __p.anchor(), _ => {} })
+            }
+            Operation::End => quote!(__p.input.end()),
+            Operation::Expect(tokens) => self.expect(tokens),
+            Operation::Refuse(tokens) => self.refuse(tokens),
+            Operation::RequireFloor(floor) => {
+                let floor = number(*floor);
+                quote!(if __floor > #floor { return __rt::None })
+            }
+            Operation::Check(check) => self.check(*check),
+            Operation::Consume if self.starts.is_some() => quote!(__p.input.advance(__end)),
+            Operation::Consume if is_used => quote!(__p.input.take_span()),
+            Operation::Consume => quote!(__p.input.bump()),
+            Operation::EndOfInput => quote!(__p.input.end_of_input()),
+            Operation::Call(call) => {
+                let call = self.call(call, &quote!(__value));
+                quote!({ #call __value })
+            }
+            Operation::Build(constructor, operands) => build(*constructor, &locals.all(operands)),
+            Operation::Gather => quote!(<__rt::Gather<_> as __rt::Default>::default()),
+            Operation::Add { list, item } => {
+                let (list, item) = (locals.get(*list), locals.get(*item));
+                quote!(#list.push(#item))
+            }
+            Operation::Finish(list) => {
+                let list = locals.get(*list);
+                quote!(#list.finish())
+            }
+            Operation::Yield(alternative, value) => self.actions.checked(*alternative, &locals.get(*value)),
+            Operation::Mark { marker, start, operands } => match (self.plan.reading, marker) {
+                (Reading::Tree, Marker::Node(alternative) | Marker::LateNode(alternative)) => {
+                    let close = if let Marker::Node(_) = marker { quote!(close) } else { quote!(close_late) };
+                    let (alternative, start) =
+                        (number(alternative.index()), start.map(|start| locals.get(start)));
+                    quote!(__p.input.#close(#alternative, #start))
+                }
+                _ => self.actions.run(*marker, start.map(|start| locals.get(start)), &locals.all(operands)),
+            },
+        }
+    }
+
+    /// Statements that make `call` and bind its value to `pattern`.
+    pub(super) fn call(&self, call: &Call, pattern: &TokenStream) -> TokenStream {
+        let (check, invocation) = self.checked_call(call);
+        let binding = quote!(let __rt::Some(#pattern) = #invocation else { return __rt::fail() };);
+        match self.return_address(call) {
+            Some(address) => quote!(#check __p.enter(#address); #binding __p.leave();),
+            None => quote!(#check #binding),
+        }
+    }
+
+    /// The check of the depth that `call` needs, and the call itself.
+    fn checked_call(&self, call: &Call) -> (TokenStream, TokenStream) {
+        let (check, depth) = match self.plan.nesting(self.frame.id, call) {
+            Nesting::Flat => (quote!(), quote!(__depth)),
+            Nesting::Recursive => (
+                quote!(if !__p.can_recurse() {
+                    return __rt::None;
+                }),
+                quote!(__depth),
+            ),
+            Nesting::Counted => (
+                quote!(if !__p.can_descend(__depth) {
+                    return __rt::None;
+                }),
+                quote!(__depth - 1),
+            ),
+        };
+        (check, self.invocation(call.procedure, &depth, call.floor))
+    }
+
+    /// Where `call` returns to, if prediction may ask.
+    pub(super) fn return_address(&self, call: &Call) -> Option<TokenStream> {
+        self.address(call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure))?)
+    }
+}
+
+/// The value in `option`, or else failure.
+pub(super) fn or_fail(option: &TokenStream) -> TokenStream {
+    quote!(match #option { __rt::Some(__value) => __value, __rt::None => return __rt::None })
+}
+
+fn build(constructor: Constructor, arguments: &[Ident]) -> TokenStream {
+    match constructor {
+        Constructor::Tuple | Constructor::Push => quote!((#(#arguments,)*)),
+        Constructor::None(_) => quote!(__rt::None),
+        Constructor::Some => quote!(__rt::Some(#(#arguments),*)),
+        Constructor::EmptyList(_) => quote!(__rt::Vec::new()),
+        Constructor::Span => quote!(__rt::span(#(#arguments),*)),
+        Constructor::Text => quote!(__p.slice(#(#arguments),*)),
+    }
+}
+
+fn slot(slot: SlotId) -> Ident {
+    format_ident!("__slot{}", slot.0)
+}
+
+fn label(label: Label) -> TokenStream {
+    let (tick, name) = (Punct::new('\'', Spacing::Joint), format_ident!("l{}", label.0));
+    quote!(#tick #name)
+}

@@ -1,0 +1,164 @@
+//! Prints steps as the body of a `fn(lexer, start) -> (Kind, usize)`.
+
+use model::flow::{self, Shape};
+use model::id::IdVec;
+use proc_macro2::{Literal, Punct, Spacing, TokenStream};
+use quote::{format_ident, quote};
+
+use super::bytes::{hexadecimal, word};
+use super::keywords::Lookups;
+use super::steps::{Ending, Step, StepId, Test};
+
+/// `None` if the code would nest too deeply.
+pub fn body(steps: &IdVec<StepId, Step>, lookups: &Lookups, nested_joins: usize) -> Option<TokenStream> {
+    let graph = steps.map(|step| step.edges.iter().map(|&(_, next)| next).collect());
+    let shapes = flow::structure(&graph, StepId(0), nested_joins).ok()?;
+    let mut printer = Printer { steps, lookups, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
+    let code = printer.shapes(&shapes);
+    let entry = printer.dispatches.then(|| quote!(let mut entry;));
+    Some(quote! {
+        let (input, mut at) = (lexer.input(), start + 1);
+        #entry
+        #code
+    })
+}
+
+/// What a function gives for a token that it does not read itself.
+pub fn rare() -> TokenStream {
+    quote!(lexer.rare_token(start))
+}
+
+struct Printer<'a> {
+    steps: &'a IdVec<StepId, Step>,
+    lookups: &'a Lookups,
+    /// The steps that follow each enclosing block, and the entries of each enclosing loop.
+    blocks: Vec<Vec<StepId>>,
+    loops: Vec<Vec<StepId>>,
+    /// Whether any loop has several entries.
+    dispatches: bool,
+}
+
+impl Printer<'_> {
+    fn shapes(&mut self, shapes: &[Shape<StepId>]) -> TokenStream {
+        shapes.iter().map(|shape| self.shape(shape)).collect()
+    }
+
+    fn shape(&mut self, shape: &Shape<StepId>) -> TokenStream {
+        match shape {
+            Shape::Straight(step) => self.step(*step, &[TokenStream::new()]),
+            Shape::Fork(step, arms) => {
+                let arms = Vec::from_iter(arms.iter().map(|arm| self.shapes(arm)));
+                self.step(*step, &arms)
+            }
+            Shape::Block(exits, inner) => {
+                self.blocks.push(exits.clone());
+                let (label, inner) = (label("before", exits), self.shapes(inner));
+                self.blocks.pop();
+                quote!(#label: { #inner })
+            }
+            Shape::Loop(entries) => {
+                let steps = Vec::from_iter(entries.iter().map(|&(step, _)| step));
+                let label = label("again", &steps);
+                let numbers = Vec::from_iter(steps.iter().map(|step| Literal::u32_unsuffixed(step.0)));
+                self.loops.push(steps);
+                let mut bodies = Vec::from_iter(entries.iter().map(|(_, inner)| self.shapes(inner)));
+                self.loops.pop();
+                let last = bodies.pop();
+                if bodies.is_empty() {
+                    quote!(#label: loop { #last })
+                } else {
+                    quote!(#label: loop { match entry { #(#numbers => { #bodies })* _ => { #last } } })
+                }
+            }
+            Shape::Break(step) => {
+                let (choice, label) = choose(&self.blocks, "before", *step);
+                self.dispatches |= choice.is_some();
+                quote!(#choice break #label;)
+            }
+            Shape::Continue(step) => {
+                let (choice, label) = choose(&self.loops, "again", *step);
+                quote!(#choice continue #label;)
+            }
+        }
+    }
+
+    /// A step, with the code that follows each of its edges.
+    fn step(&self, id: StepId, arms: &[TokenStream]) -> TokenStream {
+        let (step, rare) = (&self.steps[id], rare());
+        let patterns = step.edges.iter().filter_map(|(test, _)| match test {
+            Test::Byte(bytes) => Some(bytes.pattern()),
+            Test::Word(_) => None,
+        });
+        if id == StepId(0) {
+            return match arms {
+                [others @ .., last] if !others.is_empty() => {
+                    quote!(match input.byte(start) { #(#patterns => { #others })* _ => { #last } })
+                }
+                _ => quote!(#(#arms)*),
+            };
+        }
+
+        let check = step.may_fall_far.then(|| quote!(if lexer.may_fail_again(at) { return #rare; }));
+        let run = (!step.run.is_empty()).then(|| self.run(step)).into_iter();
+        let end = self.end(step.ending);
+        let is_rare =
+            (step.ending != Some(Ending::Rare) && !step.rare.is_empty()).then(|| step.rare.pattern());
+        let choice = match (&step.edges[..], is_rare) {
+            ([], None) => quote!(return #end;),
+            ([(Test::Word(bytes), _)], _) => {
+                let length = Literal::usize_unsuffixed(bytes.len());
+                let word = hexadecimal(word(bytes));
+                quote! {
+                    if input.prefix::<#length>(at) != #word { return #end; }
+                    at += #length;
+                    #(#arms)*
+                }
+            }
+            (_, is_rare) => {
+                let is_rare = is_rare.into_iter();
+                quote! {
+                    match input.byte(at) {
+                        #(#patterns => { at += 1; #arms })*
+                        #(#is_rare => return #rare,)*
+                        _ => return #end,
+                    }
+                }
+            }
+        };
+        quote!(#check #(at = #run;)* #choice)
+    }
+
+    /// A token that is one run of digits is a short integer. Counting its bytes one by one costs no more than a
+    /// vector, and tells the branch predictor how long the action's own loop over them will be.
+    fn run(&self, step: &Step) -> TokenStream {
+        let is_integer = self.steps.len() == 2 && step.run.iter().all(|byte| byte.is_ascii_digit());
+        if is_integer { step.run.bytewise_run(&quote!(at)) } else { step.run.run(&quote!(at)) }
+    }
+
+    /// The kind is spelled out wherever it is known, so that the parser's test of it is compiled away.
+    fn end(&self, ending: Option<Ending>) -> TokenStream {
+        match ending {
+            Some(Ending::Match { rule, excess }) => {
+                let (kind, length) = (self.lookups.kind(rule), Literal::usize_unsuffixed(excess));
+                if excess == 0 { quote!((#kind, at)) } else { quote!({ at -= #length; (#kind, at) }) }
+            }
+            Some(Ending::Invalid) => {
+                let rare = rare();
+                quote!((__rt::INVALID, #rare.1))
+            }
+            Some(Ending::Rare) | None => rare(),
+        }
+    }
+}
+
+/// The label of the innermost of `enclosing` that leads to `step`, and how to pick it there among several.
+fn choose(enclosing: &[Vec<StepId>], name: &str, step: StepId) -> (Option<TokenStream>, TokenStream) {
+    let steps = enclosing.iter().rfind(|steps| steps.contains(&step)).expect("a jump stays inside its shape");
+    let number = Literal::u32_unsuffixed(step.0);
+    ((steps.len() > 1).then(|| quote!(entry = #number;)), label(name, steps))
+}
+
+fn label(name: &str, steps: &[StepId]) -> TokenStream {
+    let (tick, name) = (Punct::new('\'', Spacing::Joint), format_ident!("{name}_{}", steps[0].0));
+    quote!(#tick #name)
+}

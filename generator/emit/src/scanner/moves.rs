@@ -1,0 +1,137 @@
+//! The automaton as generated code sees it: by bytes instead of classes, with the rare cases left out.
+
+use model::grammar::ModeId;
+use model::graph::{self, Graph};
+use model::id::IdVec;
+use model::lexicon::{Automata, ClassId, LexerRuleId, Rules, StateId};
+use model::ordered::Sort;
+
+use super::bytes::{ByteSet, REST};
+
+/// What a byte does in a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// No token goes on with it.
+    Stop,
+    /// The table must read the token again.
+    Rare,
+    To(StateId),
+}
+
+pub struct Moves<'a> {
+    pub rules: &'a Rules<'a>,
+    pub automata: &'a Automata,
+    pub start: StateId,
+    pub graph: Graph<StateId>,
+    /// Whether the state can read on without limit, and then fall back to an earlier match.
+    pub may_fall_far: IdVec<StateId, bool>,
+    ascii_classes: Vec<ClassId>,
+    other_classes: Vec<ClassId>,
+}
+
+impl<'a> Moves<'a> {
+    pub fn new(rules: &'a Rules, automata: &'a Automata) -> Self {
+        let Automata { alphabet, dfa, .. } = automata;
+        let graph = dfa.graph();
+        let accepting = graph.ids().filter(|&state| dfa.accepted[state].is_some());
+        let follows_match = graph::reachable(&graph, accepting);
+        let unmatched =
+            graph.map(|next| next.iter().copied().filter(|&next| dfa.accepted[next].is_none()).collect());
+        let mut may_fall_far = graph.map(|_| false);
+        graph::cycles(&unmatched)
+            .into_iter()
+            .flatten()
+            .for_each(|state| may_fall_far[state] = follows_match[state]);
+
+        let ascii_classes = ('\0'..='\x7f').map(|character| alphabet.class(character)).collect();
+        let mut other_classes = Vec::from_iter(alphabet.beyond_ascii().iter().map(|&(_, class)| class));
+        other_classes.order();
+        other_classes.dedup();
+        Self {
+            rules,
+            automata,
+            start: dfa.starts[ModeId(0)],
+            graph,
+            may_fall_far,
+            ascii_classes,
+            other_classes,
+        }
+    }
+
+    /// The classes of the characters that start with `byte`.
+    pub fn classes(&self, byte: u8) -> &[ClassId] {
+        self.ascii_classes.get(usize::from(byte)).map_or(&self.other_classes, std::slice::from_ref)
+    }
+
+    /// The bytes that leave `state` as it is. A run of them is read before any move.
+    pub fn run(&self, state: StateId) -> ByteSet {
+        (0..=REST).filter(|&byte| self.next(state, byte) == Some(state)).collect()
+    }
+
+    /// The move for a byte that is not of the state's run.
+    pub fn of(&self, state: StateId, byte: u8) -> Move {
+        let reads_end = self.automata.dfa.next(state, ClassId::END) != StateId::DEAD;
+        match self.next(state, byte) {
+            _ if byte == 0 && reads_end => Move::Rare,
+            Some(next) if next == StateId::DEAD || next == state => Move::Stop,
+            next => self.enter(next, byte),
+        }
+    }
+
+    /// The move for the first byte of a token.
+    pub fn first(&self, byte: u8) -> Move {
+        let is_recursive = self.recursive_rules(byte).next().is_some();
+        match self.next(self.start, byte) {
+            Some(StateId::DEAD) => Move::Rare,
+            next => self.enter(next.filter(|_| !is_recursive), byte),
+        }
+    }
+
+    fn enter(&self, next: Option<StateId>, byte: u8) -> Move {
+        match next {
+            // Past the end every byte is 0. The rest of a long character is left to the next state's run.
+            Some(next) if byte != 0 && (byte < REST || self.next(next, REST) == Some(next)) => Move::To(next),
+            _ => Move::Rare,
+        }
+    }
+
+    /// The state after a character that starts with `byte`, if that is the same for all of them.
+    fn next(&self, state: StateId, byte: u8) -> Option<StateId> {
+        let mut states = self.classes(byte).iter().map(|&class| self.automata.dfa.next(state, class));
+        states.next().filter(|&first| states.all(|other| other == first))
+    }
+
+    pub fn recursive_rules(&self, byte: u8) -> impl Iterator<Item = LexerRuleId> {
+        self.classes(byte).iter().flat_map(|&class| self.automata.recursive_rules(class))
+    }
+
+    /// The rules that the automaton can accept in `states` or later.
+    pub fn accepted_from(&self, states: impl IntoIterator<Item = StateId>) -> Vec<LexerRuleId> {
+        let reached = graph::reachable(&self.graph, states);
+        self.automata
+            .dfa
+            .accepted
+            .iter()
+            .filter_map(|(state, rule)| rule.filter(|_| reached[state]))
+            .collect()
+    }
+
+    /// Whether what `rule` matches is dropped, with nothing more to it.
+    pub fn only_skips(&self, rule: LexerRuleId) -> bool {
+        self.rules.token(rule).is_skipped
+            && self.rules.is_plain(rule)
+            && !self.automata.keywords.are_hidden_by(rule)
+    }
+}
+
+/// The bytes of each distinct move, in order of their first byte.
+pub fn grouped(moves: impl Iterator<Item = (u8, Move)>) -> Vec<(Move, ByteSet)> {
+    let mut groups: Vec<(Move, ByteSet)> = Vec::new();
+    for (byte, found) in moves {
+        match groups.iter_mut().find(|(known, _)| *known == found) {
+            Some((_, bytes)) => bytes.insert(byte),
+            None => groups.push((found, ByteSet::from_iter([byte]))),
+        }
+    }
+    groups
+}

@@ -1,0 +1,65 @@
+//! Sorts the first bytes of tokens into groups, each of which gets a function.
+
+use model::grammar::{TokenId, TokenSet};
+use model::lexicon::StateId;
+
+use super::bytes::{ByteSet, REST};
+use super::moves::{self, Move, Moves};
+
+pub struct Group {
+    pub bytes: ByteSet,
+    /// What a token that starts so can be, skipped or not.
+    pub tokens: TokenSet,
+    /// The token that such a byte is by itself, wherever it starts nothing that is skipped.
+    pub single: Option<TokenId>,
+    /// Whether the table reads all of its tokens.
+    pub is_rare: bool,
+}
+
+/// Bytes share a group if they lead to one state, as letters do, or to the same tokens, as `-` and a digit.
+pub fn groups(moves: &Moves) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    for (first, bytes) in moves::grouped((0..=REST).map(|byte| (byte, moves.first(byte)))) {
+        let parts = match first {
+            Move::To(state) => vec![(bytes, single(moves, state))],
+            _ => (0..=REST)
+                .filter(|&byte| bytes.contains(byte))
+                .map(|byte| (ByteSet::from_iter([byte]), None))
+                .collect(),
+        };
+        for (bytes, single) in parts {
+            let (tokens, is_rare) = (tokens(moves, bytes), first == Move::Rare);
+            match groups.iter_mut().find(|group| group.tokens == tokens && group.is_rare == is_rare) {
+                Some(group) => {
+                    group.bytes = group.bytes.union(bytes);
+                    group.single = single.filter(|_| single == group.single);
+                }
+                None if tokens.is_empty() => {}
+                None => groups.push(Group { bytes, tokens, single, is_rare }),
+            }
+        }
+    }
+    groups
+}
+
+fn tokens(moves: &Moves, bytes: ByteSet) -> TokenSet {
+    let firsts = || bytes.iter().take_while(|&byte| byte <= REST);
+    let classes = firsts().flat_map(|byte| moves.classes(byte));
+    let mut rules = moves.accepted_from(classes.map(|&class| moves.automata.dfa.next(moves.start, class)));
+    rules.extend(firsts().flat_map(|byte| moves.recursive_rules(byte)));
+    for keyword in &moves.automata.keywords.0 {
+        if keyword.letters[0].cases().any(|first| bytes.contains(first.try_into().unwrap_or(REST))) {
+            rules.push(keyword.rule);
+        }
+    }
+    let end = bytes.contains(0).then_some(TokenId::END);
+    rules.into_iter().map(|rule| moves.rules.all[rule].token).chain(end).collect()
+}
+
+fn single(moves: &Moves, state: StateId) -> Option<TokenId> {
+    let rule = moves.automata.dfa.accepted[state]?;
+    let longer = moves.accepted_from(moves.graph[state].iter().copied());
+    let is_whole = moves.rules.is_plain(rule) && longer.into_iter().all(|rule| moves.only_skips(rule));
+    let is_certain = !moves.automata.keywords.are_hidden_by(rule) && !moves.rules.token(rule).is_skipped;
+    (is_whole && is_certain).then_some(moves.rules.all[rule].token)
+}

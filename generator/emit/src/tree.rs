@@ -1,0 +1,40 @@
+//! Prints the module that holds what a grammar with `tree` adds.
+
+use model::grammar::Grammar;
+use model::schema;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Form, names, views};
+
+/// `tree`, or for a derived parser `sql_lite_tree` beside `SqlLite`.
+pub fn module_name(form: &Form) -> Ident {
+    let Form::Derive(parser) = form else { return format_ident!("tree") };
+    let name = names::snake_case(parser.to_string().trim_start_matches("r#"));
+    format_ident!("{name}_tree", span = parser.span())
+}
+
+/// The `entries` are its only values, so they cannot clash with the rest.
+pub fn module(grammar: &Grammar, form: &Form, entries: &TokenStream) -> TokenStream {
+    let (name, mut shapes) = (module_name(form), schema::plain_shapes(grammar));
+    let views = views::items(grammar, &names::library(grammar), &mut shapes);
+    let table = schema::encode(grammar, &shapes);
+    let (length, table) = (table.len(), Literal::byte_string(&table));
+    quote! {
+        /// Syntax trees of this grammar: a typed view of each rule, and a visitor.
+        pub mod #name {
+            #entries #views
+
+            #[doc(hidden)]
+            pub mod __schema {
+                pub static TABLE: [u8; #length] = *#table;
+            }
+        }
+    }
+}
+
+/// Views know their own trees by the address of this table.
+pub fn schema_path(form: &Form) -> TokenStream {
+    let module = module_name(form);
+    quote!(#module::__schema::TABLE)
+}

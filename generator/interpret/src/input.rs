@@ -1,0 +1,103 @@
+//! The two inputs that a plan runs on, under one interface that also counts lookahead.
+
+use model::machine::Marker;
+use parsegen_runtime::__private::predict::{GuardOutcome, Network};
+use parsegen_runtime::__private::tree::Builder;
+use parsegen_runtime::__private::{Buffered, Input, Kind, Source, Stream, TableScan};
+use parsegen_runtime::{Error, Span};
+
+use super::value::Value;
+
+/// The operations that differ between a plan for values and one for a tree.
+pub trait Positions<'input>: Buffered<'input> {
+    fn start_value(&self) -> Value;
+
+    fn end_value(&self) -> Value {
+        Value::Moved
+    }
+
+    fn close_node(&mut self, _: Marker, _start: Value) {}
+
+    fn mark_end_of_input(&mut self) {}
+}
+
+impl<'input> Positions<'input> for Stream<'input, TableScan> {
+    fn start_value(&self) -> Value {
+        Value::Offset(self.start())
+    }
+
+    fn end_value(&self) -> Value {
+        Value::Offset(self.end())
+    }
+}
+
+impl<'input> Positions<'input> for &mut Builder<'input> {
+    fn start_value(&self) -> Value {
+        Value::Mark(self.mark())
+    }
+
+    fn close_node(&mut self, marker: Marker, start: Value) {
+        match (marker, start) {
+            (Marker::Node(alternative), Value::Mark(start)) => self.close(alternative.0, start),
+            (Marker::LateNode(alternative), Value::Mark(start)) => self.close_late(alternative.0, start),
+            _ => {}
+        }
+    }
+
+    fn mark_end_of_input(&mut self) {
+        self.end_of_input();
+    }
+}
+
+pub struct Watched<I> {
+    pub inner: I,
+    /// How many tokens the latest lookahead has read.
+    pub lookahead: usize,
+}
+
+impl<I> Watched<I> {
+    pub fn new(inner: I) -> Self {
+        Self { inner, lookahead: 0 }
+    }
+}
+
+impl<'input, I: Input<'input>> Input<'input> for Watched<I> {
+    fn text(&self) -> &'input str {
+        self.inner.text()
+    }
+
+    fn next_span(&mut self) -> Span {
+        self.inner.next_span()
+    }
+
+    fn position(&self) -> usize {
+        self.inner.position()
+    }
+
+    fn peek(&mut self, distance: usize) -> (Kind, usize) {
+        self.lookahead = if distance == 0 { 1 } else { self.lookahead + 1 };
+        self.inner.peek(distance)
+    }
+
+    fn peek_span(&mut self, distance: usize) -> Option<Span> {
+        self.inner.peek_span(distance)
+    }
+}
+
+impl<'input, I: Source<'input>> Source<'input> for Watched<I> {
+    fn start(&self) -> usize {
+        self.inner.start()
+    }
+
+    fn end(&self) -> usize {
+        self.inner.end()
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.inner.is_at_end()
+    }
+
+    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
+        self.inner.replay(network, entry, guards)
+    }
+}

@@ -1,0 +1,152 @@
+//! Runs a plan over a text, with the runtime that a generated parser uses.
+//!
+//! The user's Rust cannot run here: every guard holds unless the caller says otherwise, and an action gives a text that shows its operands.
+
+mod input;
+mod run;
+mod value;
+
+use std::sync::Arc;
+
+use model::analysis::Analysis;
+use model::grammar::{AlternativeId, Grammar, RuleId};
+use model::id::IdVec;
+use model::machine::{FunctionId, Marker, StateId};
+use model::plan::Plan;
+use model::schema;
+use parsegen_runtime::__private::lexer::{Lexer, Table};
+use parsegen_runtime::__private::predict::{Network, Pool};
+use parsegen_runtime::__private::tree::{self, Leaves};
+use parsegen_runtime::__private::{Adaptive, MaxStack, Parser, Stream, TableScan, Token, first_error};
+use parsegen_runtime::{Error, Tree};
+
+use self::input::Watched;
+use self::run::Run;
+
+/// The interpreter keeps its calls on the heap.
+const STACK: MaxStack = MaxStack(usize::MAX);
+
+/// Whether the guard of an alternative holds before the text of a token.
+type Holds = dyn Fn(AlternativeId, &str) -> bool + Send + Sync;
+/// The same, as lookahead asks it.
+type Guards = dyn Fn(u32, Option<&str>) -> Option<bool> + Sync;
+
+pub struct Interpreter<'a> {
+    grammar: &'a Grammar,
+    analysis: &'a Analysis,
+    lexer: Table<'a>,
+    schema: Vec<u8>,
+    pool: Pool,
+    holds: Arc<Holds>,
+    guards: Box<Guards>,
+}
+
+/// What a parse for values did.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Evaluation {
+    /// `=> { add }` on the labels `1` and `2` gives `add(1, 2)`.
+    pub value: String,
+    /// In the order in which they ran.
+    pub actions: Vec<Marker>,
+}
+
+/// A step of a parse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Call(FunctionId),
+    Return,
+    Consume(Token),
+    /// A decision took `edge`, after looking at this many tokens.
+    Choose {
+        function: FunctionId,
+        state: StateId,
+        edge: usize,
+        lookahead: usize,
+    },
+    /// An action ran, or a node was closed.
+    Mark(Marker),
+}
+
+impl<'a> Interpreter<'a> {
+    /// `None` if it takes the user's Rust even to find the tokens.
+    pub fn new(grammar: &'a Grammar, analysis: &'a Analysis) -> Option<Self> {
+        let lexicon = analysis.lexicon.as_ref().filter(|lexicon| lexicon.finishers.is_empty())?;
+        let (lexer, schema) =
+            (Table::new(&lexicon.table, &[]), schema::encode(grammar, &schema::plain_shapes(grammar)));
+        let (holds, guards) = (Arc::new(|_, _: &str| true), Box::new(|_, _: Option<&str>| Some(true)));
+        Some(Self { grammar, analysis, lexer, schema, pool: Pool::new(), holds, guards })
+    }
+
+    /// The same with guards that say what `holds` does of their alternative and the next token's text.
+    pub fn with_guards(self, holds: impl Fn(AlternativeId, &str) -> bool + Send + Sync + 'static) -> Self {
+        let grammar = self.grammar;
+        let reads_state = IdVec::<AlternativeId, _>::from_iter(
+            grammar.alternatives.ids().map(|id| grammar.guard_reads_state(id)),
+        );
+        let holds = Arc::new(holds);
+        let shared = holds.clone();
+        let guards = move |guard, next: Option<&str>| {
+            next.filter(|_| !reads_state[AlternativeId(guard)]).map(|next| shared(AlternativeId(guard), next))
+        };
+        Self { holds, guards: Box::new(guards), ..self }
+    }
+
+    pub fn lexer<'input>(&'input self, text: &'input str) -> Lexer<'input> {
+        Lexer::new(&self.lexer, text)
+    }
+
+    /// Parses by a public rule.
+    pub fn values(&self, rule: RuleId, text: &str) -> Result<Evaluation, Error> {
+        let mut actions = Vec::new();
+        let Some(plan) = &self.analysis.values else {
+            return first_error(&self.tree(rule, text))
+                .map(|()| Evaluation { value: "()".to_owned(), actions });
+        };
+        let mut watch = |event| {
+            if let Event::Mark(marker) = event {
+                actions.push(marker);
+            }
+        };
+        let input = Watched::new(Stream::<TableScan>::new(&self.lexer, text));
+        let entry = entry(plan, rule);
+        let run = |parser: &mut _| Run::new(self, plan, parser, &mut watch).entry(entry);
+        let value = Parser::new(input, self.adaptive()).run(&self.network(), entry, STACK, run)?;
+        Ok(Evaluation { value: value.to_string(), actions })
+    }
+
+    /// Builds the tree of a public rule. The grammar must have the `tree` option.
+    pub fn tree<'input>(&'input self, rule: RuleId, text: &'input str) -> Tree<'input> {
+        self.watch(rule, text, &mut |_| {})
+    }
+
+    /// The same, and tells `watch` of every step up to the first error.
+    pub fn watch<'input>(
+        &'input self,
+        rule: RuleId,
+        text: &'input str,
+        watch: &mut dyn FnMut(Event),
+    ) -> Tree<'input> {
+        let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
+        let leaves = Leaves::scan(self.lexer(text), Lexer::token, |kind| self.lexer.is_skipped(kind));
+        let (entry, mut watch) = (entry(plan, rule), Some(watch));
+        tree::build(&self.schema, leaves, self.network(), entry, &mut |builder| {
+            // After an error the repaired tokens are parsed again, which is no news.
+            let mut first_time = watch.take();
+            let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
+            let parser = Parser::new(Watched::new(builder), self.adaptive());
+            parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
+        })
+    }
+
+    fn network(&self) -> Network<'_> {
+        Network::new(&self.analysis.decided.table).with_guards(&self.guards)
+    }
+
+    fn adaptive(&self) -> Adaptive<'_> {
+        Adaptive::new(self.network(), &self.pool)
+    }
+}
+
+fn entry(plan: &Plan, rule: RuleId) -> usize {
+    plan.entries.iter().position(|&(public, _)| public == rule).expect("the rule is public")
+}

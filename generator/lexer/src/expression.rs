@@ -1,0 +1,181 @@
+//! Patterns, reduced to expressions that read one character of a set at a time.
+//!
+//! Equal sets are stored once, and neighbouring alternatives of one character each become one set. So a
+//! fragment that lists hundreds of Unicode ranges costs the later passes no more than a single letter.
+
+use model::grammar::{FragmentId, Grammar, Pattern};
+use model::graph::{self, Graph};
+use model::id::{IdVec, ids};
+use model::lexicon::{LexerRuleId, Rules};
+use model::ordered::{Map, Sort};
+
+use super::limits::{Budget, TooLarge};
+
+ids! {
+    pub struct SetId;
+}
+
+/// The end of the input, as one more character after the last.
+pub const END_OF_INPUT: u32 = char::MAX as u32 + 1;
+
+/// Sorted, inclusive ranges with gaps between them.
+pub type Set = Vec<(u32, u32)>;
+pub type Sets = IdVec<SetId, Set>;
+
+#[derive(Debug)]
+pub enum Expression {
+    Read(SetId),
+    Sequence(Vec<Expression>),
+    /// Of at least two.
+    Choice(Vec<Expression>),
+    Repeat {
+        body: Box<Expression>,
+        min: u32,
+        max: Option<u32>,
+        is_lazy: bool,
+    },
+    Fragment(FragmentId),
+}
+
+pub struct Expressions {
+    pub sets: Sets,
+    pub fragments: IdVec<FragmentId, Expression>,
+    pub rules: IdVec<LexerRuleId, Expression>,
+    /// The fragments that each fragment mentions.
+    pub mentions: Graph<FragmentId>,
+}
+
+impl Expressions {
+    pub fn new(grammar: &Grammar, rules: &Rules, budget: &mut Budget) -> Result<Self, TooLarge> {
+        let mentions = grammar.fragments.map(|fragment| fragment.pattern.mentions());
+        let (ordered_rules, ordered_fragments) = ordered(grammar, rules, &mentions);
+        let fragments = grammar.fragments.ids().map(Expression::Fragment).collect();
+        let mut reducer =
+            Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, budget };
+        for id in graph::components(&mentions).into_iter().flatten() {
+            reducer.budget.culprit = grammar.fragments[id].location;
+            reducer.is_ordered = ordered_fragments[id];
+            reducer.fragments[id] = reducer.reduce(&grammar.fragments[id].pattern)?;
+        }
+        let rules = rules.all.iter().map(|(id, rule)| {
+            reducer.is_ordered = ordered_rules[id];
+            reducer.budget.culprit = rule.location;
+            reducer.reduce(&rule.pattern)
+        });
+        let rules = rules.collect::<Result<_, _>>()?;
+        Ok(Self { sets: reducer.sets, fragments: reducer.fragments, rules, mentions })
+    }
+}
+
+/// The rules in which a lazy repeat or `EOF` makes it matter how a text is matched, and their fragments.
+fn ordered(
+    grammar: &Grammar,
+    rules: &Rules,
+    mentions: &Graph<FragmentId>,
+) -> (IdVec<LexerRuleId, bool>, IdVec<FragmentId, bool>) {
+    let has_order = |pattern: &Pattern| {
+        pattern
+            .parts()
+            .iter()
+            .any(|part| matches!(part, Pattern::Repeat { is_lazy: true, .. } | Pattern::End))
+    };
+    let sources = grammar.fragments.ids().filter(|&id| has_order(&grammar.fragments[id].pattern));
+    let spreads = graph::reachable(&graph::reversed(mentions), sources);
+    let ordered = rules
+        .all
+        .map(|rule| has_order(&rule.pattern) || rule.pattern.mentions().iter().any(|&id| spreads[id]));
+    let used = rules.all.iter().filter(|&(id, _)| ordered[id]).flat_map(|(_, rule)| rule.pattern.mentions());
+    let fragments = graph::reachable(mentions, used);
+    (ordered, fragments)
+}
+
+struct Reducer<'a> {
+    sets: Sets,
+    ids: Map<Set, SetId>,
+    fragments: IdVec<FragmentId, Expression>,
+    /// Whether the pattern at hand is [`ordered`].
+    is_ordered: bool,
+    budget: &'a mut Budget,
+}
+
+impl Reducer<'_> {
+    fn reduce(&mut self, pattern: &Pattern) -> Result<Expression, TooLarge> {
+        Ok(match pattern {
+            Pattern::Literal { text, nocase } => {
+                let letters = text.chars().map(|letter| match nocase {
+                    true => [letter.to_ascii_uppercase(), letter.to_ascii_lowercase()],
+                    false => [letter; 2],
+                });
+                let reads =
+                    letters.map(|cases| self.read(cases.map(|case| (case.into(), case.into())).into()));
+                only_or(reads.collect::<Result<_, _>>()?, Expression::Sequence)
+            }
+            Pattern::Class(ranges) => {
+                self.read(ranges.iter().map(|&(first, last)| (first.into(), last.into())).collect())?
+            }
+            Pattern::End => self.read(vec![(END_OF_INPUT, END_OF_INPUT)])?,
+            Pattern::Sequence(parts) => only_or(self.reduce_all(parts)?, Expression::Sequence),
+            Pattern::Choice(parts) if parts.is_empty() => self.read(Set::new())?,
+            Pattern::Choice(parts) => {
+                let parts = self.reduce_all(parts)?;
+                only_or(self.merge_reads(parts)?, Expression::Choice)
+            }
+            &Pattern::Repeat { ref pattern, min, max, is_lazy } => {
+                let mut body = self.reduce(pattern)?;
+                // `(C | .)*` is `.*`, which needs no search even if `C` nests.
+                if let (Expression::Choice(parts), 0, None, false) = (&body, min, max, self.is_ordered)
+                    && let Some(&any) = self.ids.get(&vec![(0, char::MAX.into())])
+                    && parts.iter().any(|part| matches!(part, Expression::Read(set) if *set == any))
+                {
+                    body = Expression::Read(any);
+                }
+                Expression::Repeat { body: Box::new(body), min, max, is_lazy }
+            }
+            &Pattern::Fragment(id) => match self.fragments[id] {
+                Expression::Read(set) => Expression::Read(set),
+                _ => Expression::Fragment(id),
+            },
+        })
+    }
+
+    fn reduce_all(&mut self, patterns: &[Pattern]) -> Result<Vec<Expression>, TooLarge> {
+        patterns.iter().map(|pattern| self.reduce(pattern)).collect()
+    }
+
+    /// Only neighbours merge, since order counts next to a lazy repeat.
+    fn merge_reads(&mut self, alternatives: Vec<Expression>) -> Result<Vec<Expression>, TooLarge> {
+        let (mut merged, mut ranges) = (Vec::new(), Set::new());
+        let mut alternatives = alternatives.into_iter().peekable();
+        while let Some(alternative) = alternatives.next() {
+            let Expression::Read(set) = alternative else {
+                merged.push(alternative);
+                continue;
+            };
+            self.budget.spend(self.sets[set].len())?;
+            ranges.extend(&self.sets[set]);
+            if !matches!(alternatives.peek(), Some(Expression::Read(_))) {
+                merged.push(self.read(std::mem::take(&mut ranges))?);
+            }
+        }
+        Ok(merged)
+    }
+
+    fn read(&mut self, mut ranges: Vec<(u32, u32)>) -> Result<Expression, TooLarge> {
+        self.budget.spend(8 * ranges.len())?;
+        ranges.order();
+        ranges.dedup_by(|next, (_, last)| {
+            // Surrogates are no characters, so they leave no gap.
+            let touches = next.0 <= *last + 1 || (*last, next.0) == (0xd7ff, 0xe000);
+            if touches {
+                *last = next.1.max(*last);
+            }
+            touches
+        });
+        let id = self.ids.entry(ranges).or_insert_with_key(|ranges| self.sets.push(ranges.clone()));
+        Ok(Expression::Read(*id))
+    }
+}
+
+fn only_or(parts: Vec<Expression>, several: fn(Vec<Expression>) -> Expression) -> Expression {
+    <[_; 1]>::try_from(parts).map_or_else(several, |[only]| only)
+}

@@ -1,0 +1,127 @@
+//! Which fragments can match nothing, and which need a stack because they nest.
+
+use model::diagnostic::Diagnostic;
+use model::grammar::FragmentId;
+use model::graph;
+use model::id::IdVec;
+use model::lexicon::Rules;
+use model::ordered::Sort;
+
+use super::expression::{Expression, Expressions};
+use crate::words;
+
+pub struct Fragments<'a> {
+    pub expressions: &'a Expressions,
+    nullable: IdVec<FragmentId, bool>,
+    /// Whether it leads back to itself with something left to match. Other cycles are only loops.
+    pub nests: IdVec<FragmentId, bool>,
+    /// Whether it nests, or mentions one that does.
+    recursive: IdVec<FragmentId, bool>,
+    /// Whether it has a loop or leads back to itself, or mentions one that does.
+    unbounded: IdVec<FragmentId, bool>,
+}
+
+/// Where in an expression a fragment is mentioned.
+#[derive(Clone, Copy)]
+struct Place {
+    is_first: bool,
+    is_last: bool,
+}
+
+impl<'a> Fragments<'a> {
+    pub fn new(expressions: &'a Expressions) -> Self {
+        let Expressions { fragments: bodies, mentions, .. } = expressions;
+        let none = bodies.map(|_| false);
+        let looping = bodies.ids().filter(|&id| has_loop(&bodies[id]));
+        let looping = looping.chain(graph::cycles(mentions).into_iter().flatten());
+        let unbounded = graph::reachable(&graph::reversed(mentions), looping);
+        let mut fragments =
+            Self { expressions, nullable: none.clone(), nests: none.clone(), recursive: none, unbounded };
+        graph::fixpoint(mentions, |id| {
+            let is_nullable = fragments.is_nullable(&bodies[id]);
+            std::mem::replace(&mut fragments.nullable[id], is_nullable) != is_nullable
+        });
+        for mut cycle in graph::cycles(mentions) {
+            cycle.order();
+            let mut inner = cycle.iter().flat_map(|&id| fragments.mentions(&bodies[id]));
+            let nests = inner.any(|(id, place)| !place.is_last && cycle.binary_search(&id).is_ok());
+            cycle.iter().for_each(|&id| fragments.nests[id] = nests);
+        }
+        let nesting = bodies.ids().filter(|&id| fragments.nests[id]);
+        fragments.recursive = graph::reachable(&graph::reversed(mentions), nesting);
+        fragments
+    }
+
+    pub fn is_recursive(&self, expression: &Expression) -> bool {
+        self.mentions(expression).iter().any(|&(id, _)| self.recursive[id])
+    }
+
+    pub fn is_unbounded(&self, expression: &Expression) -> bool {
+        has_loop(expression) || self.mentions(expression).iter().any(|&(id, _)| self.unbounded[id])
+    }
+
+    /// Reports the fragments that start with themselves, and the tokens that can be empty.
+    pub fn report(&self, rules: &Rules, diagnostics: &mut Vec<Diagnostic>) {
+        let starts_with = self.expressions.fragments.map(|body| {
+            self.mentions(body).into_iter().filter(|(_, place)| place.is_first).map(|(id, _)| id).collect()
+        });
+        for mut cycle in graph::cycles(&starts_with) {
+            cycle.order();
+            let cycle: Vec<_> = cycle.iter().map(|&id| &rules.grammar.fragments[id]).collect();
+            diagnostics.push(words::left_recursive(&cycle));
+        }
+        let is_fatal = !rules.grammar.policies.tolerates_mistakes;
+        for (rule, _) in self.expressions.rules.iter().filter(|(_, body)| self.is_nullable(body)) {
+            diagnostics.push(words::empty_token(rules.all[rule].location, rules.token(rule), is_fatal));
+        }
+    }
+
+    fn is_nullable(&self, expression: &Expression) -> bool {
+        match expression {
+            Expression::Read(_) => false,
+            Expression::Sequence(parts) => parts.iter().all(|part| self.is_nullable(part)),
+            Expression::Choice(parts) => parts.iter().any(|part| self.is_nullable(part)),
+            Expression::Repeat { body, min, .. } => *min == 0 || self.is_nullable(body),
+            Expression::Fragment(id) => self.nullable[*id],
+        }
+    }
+
+    fn mentions(&self, expression: &Expression) -> Vec<(FragmentId, Place)> {
+        let mut mentions = Vec::new();
+        self.add_mentions(expression, Place { is_first: true, is_last: true }, &mut mentions);
+        mentions
+    }
+
+    fn add_mentions(&self, expression: &Expression, place: Place, mentions: &mut Vec<(FragmentId, Place)>) {
+        match expression {
+            Expression::Read(_) => {}
+            Expression::Sequence(parts) => {
+                let mut is_first = place.is_first;
+                for (index, part) in parts.iter().enumerate() {
+                    let is_last = place.is_last && index + 1 == parts.len();
+                    self.add_mentions(part, Place { is_first, is_last }, mentions);
+                    is_first = is_first && self.is_nullable(part);
+                }
+            }
+            Expression::Choice(parts) => {
+                parts.iter().for_each(|part| self.add_mentions(part, place, mentions))
+            }
+            Expression::Repeat { body, max, .. } => {
+                self.add_mentions(
+                    body,
+                    Place { is_last: place.is_last && *max == Some(1), ..place },
+                    mentions,
+                );
+            }
+            Expression::Fragment(id) => mentions.push((*id, place)),
+        }
+    }
+}
+
+fn has_loop(expression: &Expression) -> bool {
+    match expression {
+        Expression::Read(_) | Expression::Fragment(_) => false,
+        Expression::Sequence(parts) | Expression::Choice(parts) => parts.iter().any(has_loop),
+        Expression::Repeat { body, max, .. } => max.is_none() || has_loop(body),
+    }
+}

@@ -1,0 +1,91 @@
+//! Turns a grammar's lexer rules into the table that the runtime's `Lexer` reads.
+//!
+//! Patterns become `expression`s over shared sets of characters, and those an `nfa`. `keywords` that
+//! another rule also matches are set aside, to be looked up after the match. The rest is determinized over
+//! an `alphabet` of character classes, except for recursive rules, whose nodes the runtime searches.
+
+mod alphabet;
+mod determinize;
+mod expression;
+mod fragments;
+mod keywords;
+mod limits;
+mod minimize;
+mod nfa;
+mod shadows;
+mod table;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use model::diagnostic::{Diagnostic, has_errors};
+use model::grammar::Grammar;
+use model::lexicon::{Automata, Lexicon, Rules};
+
+use self::alphabet::Partition;
+use self::determinize::Determinizer;
+use self::expression::Expressions;
+use self::fragments::Fragments;
+use self::limits::{Budget, TooLarge};
+use self::nfa::Nfa;
+
+/// The lexer of `grammar`, unless its tokens have errors.
+pub fn build(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lexicon> {
+    let rules = Rules::new(grammar);
+    let mut found = Vec::new();
+    let mut built = lexicon(grammar, &rules, Searched::Recursive, &mut found);
+    if built.is_err() && grammar.policies.searches_large_lexers {
+        found.clear();
+        built = lexicon(grammar, &rules, Searched::Unbounded, &mut found);
+    }
+    let lexicon = built.unwrap_or_else(|TooLarge { limit, location }| {
+        found.push(words::too_large(location, limit.what, limit.count));
+        None
+    });
+    diagnostics.append(&mut found);
+    lexicon
+}
+
+/// The rules that stay out of the automaton, for the runtime to search.
+#[derive(Clone, Copy)]
+enum Searched {
+    Recursive,
+    /// All that can match texts of any length.
+    Unbounded,
+}
+
+fn lexicon(
+    grammar: &Grammar,
+    rules: &Rules,
+    searched: Searched,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Lexicon>, TooLarge> {
+    let budget = &mut Budget::new(rules)?;
+    let expressions = Expressions::new(grammar, rules, budget)?;
+    let fragments = Fragments::new(&expressions);
+    fragments.report(rules, diagnostics);
+    if has_errors(diagnostics) {
+        return Ok(None);
+    }
+
+    let (recursive, regular): (Vec<_>, _) = rules.all.ids().partition(|&rule| match searched {
+        Searched::Recursive => fragments.is_recursive(&expressions.rules[rule]),
+        Searched::Unbounded => fragments.is_unbounded(&expressions.rules[rule]),
+    });
+    let recursive = Nfa::new(&fragments, rules, recursive, budget)?;
+    let regular = Nfa::new(&fragments, rules, regular, budget)?;
+
+    let (mut keywords, entries) = keywords::extract(&regular, &expressions.sets, rules, budget)?;
+    let used = regular.sets_of(&entries).chain(recursive.sets_of(&recursive.entries));
+    let partition = Partition::new(&expressions.sets, used, budget)?;
+    let (dfa, beaten_by) = Determinizer::new(&regular, &entries, &partition, rules, budget)?.finish()?;
+    let dfa = minimize::minimized(dfa);
+    keywords::find_hiders(&mut keywords, &dfa, &partition.alphabet, rules);
+
+    let admitted = recursive.admitted_classes(&partition, budget)?;
+    let starts = recursive.entries.iter().map(|entry| (entry.rule, admitted[entry.node].clone()));
+    let automata = Automata { alphabet: partition.alphabet, dfa, keywords, recursive: starts.collect() };
+    shadows::report(&automata, rules, &beaten_by, diagnostics);
+    let finishers = rules.all.values().filter_map(|rule| rule.finisher.clone()).collect();
+    Ok(Some(Lexicon { table: table::write(rules, &automata, &recursive, &admitted), finishers, automata }))
+}

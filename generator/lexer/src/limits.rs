@@ -1,0 +1,48 @@
+//! How large a lexer may be. The limits are counts, so that builds are reproducible.
+
+use model::lexicon::{LexerRuleId, Rules};
+use model::source::{Location, SourceId};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub count: usize,
+    pub what: &'static str,
+}
+
+/// The table has 16 bits for a rule, a keyword and a state.
+pub const RULES: Limit = Limit { count: 60_000, what: "rules" };
+pub const STATES: Limit = Limit { count: 60_000, what: "states" };
+pub const NODES: Limit = Limit { count: 500_000, what: "characters and choices, with repeats written out" };
+pub const TRANSITIONS: Limit = Limit { count: 4_000_000, what: "transitions" };
+pub const STEPS: Limit = Limit { count: 40_000_000, what: "steps to build" };
+
+#[derive(Debug)]
+pub struct TooLarge {
+    pub limit: Limit,
+    pub location: Location,
+}
+
+/// The work done so far, and the place to blame if it gets too much.
+pub struct Budget {
+    steps: usize,
+    pub culprit: Location,
+}
+
+impl Budget {
+    pub fn new(rules: &Rules) -> Result<Self, TooLarge> {
+        let last = rules.all.ids().next_back().map(|last: LexerRuleId| rules.all[last].location);
+        let budget =
+            Self { steps: 0, culprit: last.unwrap_or(Location { source: SourceId(0), start: 0, end: 0 }) };
+        budget.check(rules.all.len(), RULES)?;
+        Ok(budget)
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<(), TooLarge> {
+        self.steps += steps;
+        self.check(self.steps, STEPS)
+    }
+
+    pub fn check(&self, count: usize, limit: Limit) -> Result<(), TooLarge> {
+        if count <= limit.count { Ok(()) } else { Err(TooLarge { limit, location: self.culprit }) }
+    }
+}

@@ -1,0 +1,136 @@
+//! Writes a lexer's table, as the runtime's `format` module lays it out.
+
+use model::grammar::{ModeChange, ModeId};
+use model::id::{Id, IdVec};
+use model::lexicon::{Automata, Keywords, Rules, StateId};
+use parsegen_runtime::__private::lexer::format::*;
+
+use super::nfa::{Fork, Nfa, Node, NodeId};
+
+/// `admitted` tells for each node of the `recursive` rules whether it can go on with each class.
+pub fn write(
+    rules: &Rules,
+    automata: &Automata,
+    recursive: &Nfa,
+    admitted: &IdVec<NodeId, Vec<bool>>,
+) -> Vec<u8> {
+    let Automata { alphabet, dfa, keywords, .. } = automata;
+    let mut table = Writer(vec![u8::from(!starts_with_byte_order_mark(rules, automata))]);
+
+    table.bytes(('\0'..='\x7f').map(|character| alphabet.class(character).0 as u8));
+    let mut ranges = alphabet.beyond_ascii().to_vec();
+    ranges.dedup_by_key(|(_, class)| *class);
+    table.records(ranges.iter().map(|&(first, class)| [first as usize, class.index()]));
+    table.records([[alphabet.class_count]]);
+
+    let mut states = Vec::new();
+    for (state, row) in dfa.rows.iter() {
+        states.extend_from_slice(&dfa.accepted[state].map_or(NO_RULE, |rule| rule.0 as u16).to_le_bytes());
+        for next in row {
+            states.push(next.0 as u8);
+            states.push((next.0 >> 8) as u8);
+        }
+    }
+    table.section(&states);
+
+    let recursive_before = |rule| recursive.entries.partition_point(|entry| entry.rule < rule);
+    table.records(rules.of_mode.iter().map(|(mode, own)| {
+        let start = dfa.starts[mode];
+        // Any other empty match would be found again and again.
+        let empty_rule = dfa.accepted[start].filter(|&rule| !rules.all[rule].mode_changes.is_empty());
+        let empty_rule = empty_rule.map_or(NO_RULE.into(), Id::index);
+        [start.index(), own.start.index(), empty_rule, recursive_before(own.start), recursive_before(own.end)]
+    }));
+    write_rules(&mut table, rules, automata);
+    table.section(&bits(&Vec::from_iter(rules.grammar.tokens.values().map(|token| token.is_skipped))));
+    write_keywords(&mut table, keywords);
+
+    table.records(recursive.entries.iter().map(|entry| [entry.rule.index(), entry.node.index()]));
+    table.records(recursive.nodes.values().map(|node| match *node {
+        Node::Read(_, next) => [READ, next.index(), 0],
+        Node::Fork(first, second, Fork::Plain) => [FORK, first.index(), second.index()],
+        Node::Fork(first, second, Fork::Nesting) => [NESTING_FORK, first.index(), second.index()],
+        Node::Fork(first, second, Fork::Lazy) => [LAZY_FORK, first.index(), second.index()],
+        Node::Jump(next) => [JUMP, next.index(), 0],
+        Node::Call { callee, next } => [CALL, callee.index(), next.index()],
+        Node::Return => [RETURN, 0, 0],
+    }));
+    table.bytes(admitted.values().flat_map(|classes| bits(classes)));
+    table.0
+}
+
+/// Whether the grammar has a token for a byte-order mark, and not just one for almost any character.
+fn starts_with_byte_order_mark(rules: &Rules, automata: &Automata) -> bool {
+    let Automata { alphabet, dfa, .. } = automata;
+    let after = |character| dfa.next(dfa.starts[ModeId(0)], alphabet.class(character));
+    // The other two are unassigned, so only a wide range or a negation takes them in.
+    let is_singled_out = ['\u{fefe}', '\u{ff00}'].map(after) != [after('\u{feff}'); 2];
+    after('\u{feff}') != StateId::DEAD && (is_singled_out || rules.grammar.policies.reads_byte_order_mark)
+}
+
+fn write_rules(table: &mut Writer, rules: &Rules, automata: &Automata) {
+    let mut hiders = automata.keywords.hiders();
+    if !automata.keywords.0.is_empty() {
+        hiders.extend(automata.recursive.iter().map(|&(rule, _)| rule));
+    }
+    let (mut finishers, mut changes) = (0, 0);
+    table.records(rules.all.iter().map(|(id, rule)| {
+        let flags = [
+            (HIDES_KEYWORDS, hiders.contains(&id)),
+            (CONTINUES, rule.continues),
+            (HIDES_TOKEN, rule.hides_next),
+            (KEEPS, rule.keeps.is_some()),
+            (FINISHES, rule.finisher.is_some()),
+            (CHANGES_MODE, !rule.mode_changes.is_empty()),
+        ];
+        let flags = flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum();
+        let (finisher, first_change) = (finishers, changes);
+        finishers += usize::from(rule.finisher.is_some());
+        changes += rule.mode_changes.len();
+        [rule.token.index(), flags, rule.keeps.unwrap_or(0), finisher, first_change, changes]
+    }));
+    table.records(rules.all.values().flat_map(|rule| &rule.mode_changes).map(|change| match change {
+        ModeChange::Push(mode) => [PUSH, mode.index()],
+        ModeChange::Pop => [POP, 0],
+        ModeChange::Set(mode) => [SET, mode.index()],
+    }));
+}
+
+fn write_keywords(table: &mut Writer, keywords: &Keywords) {
+    let mut slots = vec![NO_KEYWORD; (2 * keywords.0.len()).next_power_of_two()];
+    let (mut records, mut spellings) = (Vec::new(), Vec::new());
+    for (keyword, number) in keywords.0.iter().zip(0..) {
+        let (bytes, free_bits) = keyword.bytes();
+        let mut slot = keyword_hash(&bytes) % slots.len();
+        while slots[slot] != NO_KEYWORD {
+            slot = (slot + 1) % slots.len();
+        }
+        slots[slot] = number;
+        records.push([keyword.rule.index(), bytes.len(), spellings.len()]);
+        spellings.extend(bytes.into_iter().chain(free_bits));
+    }
+    table.bytes(slots.into_iter().flat_map(u16::to_le_bytes));
+    table.records(records);
+    table.section(&spellings);
+}
+
+fn bits(members: &[bool]) -> Vec<u8> {
+    members.chunks(8).map(|bits| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit))).collect()
+}
+
+struct Writer(Vec<u8>);
+
+impl Writer {
+    fn section(&mut self, bytes: &[u8]) {
+        self.0.extend((bytes.len() as u32).to_le_bytes());
+        self.0.extend(bytes);
+    }
+
+    fn bytes(&mut self, bytes: impl Iterator<Item = u8>) {
+        self.section(&Vec::from_iter(bytes));
+    }
+
+    fn records<const FIELDS: usize>(&mut self, records: impl IntoIterator<Item = [usize; FIELDS]>) {
+        self.bytes(records.into_iter().flatten().flat_map(|field| (field as u32).to_le_bytes()));
+    }
+}

@@ -1,0 +1,177 @@
+//! An LR automaton: item sets, the transitions between them, and the lookahead of each reduction.
+
+use model::grammar::TokenSet;
+use model::id::{IdVec, ids};
+
+use super::sets::{self, Useful};
+use super::{Bnf, Budget, Error, Nonterminal, ProductionId, Symbol, Terminal, canonical, lalr, lr0};
+
+ids! {
+    /// A state of one [`Automaton`], numbered breadth first.
+    pub struct StateId;
+}
+
+impl StateId {
+    /// Where parsing starts.
+    pub const START: StateId = StateId(0);
+}
+
+/// How the terminals are found on which a state reduces, from the coarsest way to the finest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// LR(0): on every terminal.
+    Lr0,
+    /// SLR(1): on all that can follow the nonterminal anywhere.
+    Slr,
+    /// LALR(1): on all that can follow it in this LR(0) state.
+    Lalr,
+    /// Canonical LR(1): as LALR(1), with a copy of the state for each different lookahead.
+    Lr1,
+}
+
+/// A production, and how much of it has been read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Item {
+    /// The production.
+    pub production: ProductionId,
+    /// How many of its symbols stand before the dot.
+    pub dot: usize,
+}
+
+/// A production that a state has read to its end.
+#[derive(Clone, Debug)]
+pub struct Reduction {
+    pub(super) production: ProductionId,
+    pub(super) lookahead: TokenSet,
+}
+
+impl Reduction {
+    /// The production to reduce by.
+    pub fn production(&self) -> ProductionId {
+        self.production
+    }
+
+    /// The terminals on which to reduce, in order. [`ProductionId::ACCEPT`] has none.
+    pub fn lookahead(&self) -> impl Iterator<Item = Terminal> {
+        sets::terminals(&self.lookahead)
+    }
+}
+
+/// An item set.
+#[derive(Clone, Debug)]
+pub struct State {
+    pub(super) kernel: Vec<Item>,
+    pub(super) transitions: Vec<(Symbol, StateId)>,
+    pub(super) reductions: Vec<Reduction>,
+}
+
+impl State {
+    /// The items that the state was entered with, in order. [`Automaton::closure`] gives the rest.
+    pub fn kernel(&self) -> &[Item] {
+        &self.kernel
+    }
+
+    /// Where each symbol leads, in the order of the symbols.
+    pub fn transitions(&self) -> &[(Symbol, StateId)] {
+        &self.transitions
+    }
+
+    /// Where `symbol` leads.
+    pub fn goto(&self, symbol: impl Into<Symbol>) -> Option<StateId> {
+        self.find(symbol.into()).map(|index| self.transitions[index].1)
+    }
+
+    /// The reductions, in the order of their productions.
+    pub fn reductions(&self) -> &[Reduction] {
+        &self.reductions
+    }
+
+    /// The index of the transition on `symbol`.
+    pub(super) fn find(&self, symbol: Symbol) -> Option<usize> {
+        self.transitions.binary_search_by(|(other, _)| other.cmp(&symbol)).ok()
+    }
+
+    /// The terminals that have a transition.
+    pub(super) fn shifted(&self) -> TokenSet {
+        let bit = |&(symbol, _): &(Symbol, StateId)| match symbol {
+            Symbol::Terminal(terminal) => Some(terminal.bit()),
+            Symbol::Nonterminal(_) => None,
+        };
+        self.transitions.iter().map_while(bit).collect()
+    }
+}
+
+pub(super) type States = IdVec<StateId, State>;
+
+/// The states of an LR parser, before precedence has settled any conflict.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    pub(super) states: States,
+    useful: IdVec<Nonterminal, Vec<ProductionId>>,
+}
+
+impl Automaton {
+    /// Builds the automaton of `bnf` in at most `budget` steps, where a step handles about one item.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::EmptyLanguage`] if the grammar has no sentence, and [`Error::OverBudget`] if the steps run
+    /// out. Even an LR(0) automaton can be exponentially larger than its grammar.
+    pub fn new(bnf: &Bnf, method: Method, budget: usize) -> Result<Self, Error> {
+        let grammar = Useful::new(bnf);
+        if grammar.productions[Nonterminal::ACCEPT].is_empty() {
+            return Err(Error::EmptyLanguage);
+        }
+        let budget = &mut Budget(budget);
+        let mut states = lr0::states(&grammar, budget)?;
+        match method {
+            Method::Lr0 => {
+                let all: TokenSet = bnf.terminals().map(Terminal::bit).collect();
+                let unless_accept =
+                    |left| if left == Nonterminal::ACCEPT { TokenSet::default() } else { all.clone() };
+                set_lookaheads(bnf, &mut states, &bnf.nonterminals().map(unless_accept).collect());
+            }
+            Method::Slr => set_lookaheads(bnf, &mut states, &grammar.follow()),
+            Method::Lalr => lalr::set_lookaheads(&grammar, &mut states, budget)?,
+            Method::Lr1 => states = canonical::split(&grammar, &states, budget)?,
+        }
+        Ok(Self { states, useful: grammar.productions })
+    }
+
+    /// All states, in order.
+    pub fn states(&self) -> impl Iterator<Item = (StateId, &State)> {
+        self.states.iter()
+    }
+
+    /// The state with this id.
+    pub fn state(&self, id: StateId) -> &State {
+        &self.states[id]
+    }
+
+    /// All the items of a state: its kernel, then those with the dot at their start, each part in order.
+    pub fn closure(&self, id: StateId) -> Vec<Item> {
+        let state = &self.states[id];
+        let mut items = state.kernel.clone();
+        for &(symbol, _) in &state.transitions {
+            if let Symbol::Nonterminal(next) = symbol {
+                items.extend(self.useful[next].iter().map(|&production| Item { production, dot: 0 }));
+            }
+        }
+        items[state.kernel.len()..].sort_unstable();
+        items
+    }
+
+    /// The productions that take part in some sentence, in order. No state has an item of any other.
+    pub fn useful_productions(&self) -> Vec<ProductionId> {
+        let mut useful: Vec<ProductionId> = self.useful.values().flatten().copied().collect();
+        useful.sort_unstable();
+        useful
+    }
+}
+
+fn set_lookaheads(bnf: &Bnf, states: &mut States, by_left_side: &IdVec<Nonterminal, TokenSet>) {
+    for reduction in states.values_mut().flat_map(|state| &mut state.reductions) {
+        reduction.lookahead.clone_from(&by_left_side[bnf.productions[reduction.production].left]);
+    }
+}

@@ -1,0 +1,194 @@
+//! What is known of a grammar before any state is built: useful productions, and nullable, FIRST and FOLLOW.
+
+use model::grammar::{TokenId, TokenSet};
+use model::graph::{self, Graph};
+use model::id::{Id, IdVec};
+
+use super::{Bnf, Nonterminal, ProductionId, Symbol, Terminal};
+
+impl Terminal {
+    /// Sets of terminals are the bit sets that the other passes use for tokens.
+    pub(super) fn bit(self) -> TokenId {
+        TokenId(self.0)
+    }
+}
+
+pub(super) fn terminals(set: &TokenSet) -> impl Iterator<Item = Terminal> {
+    set.iter().map(|bit| Terminal(bit.0))
+}
+
+/// The textbook's sets of a grammar, from the productions that some sentence uses.
+pub struct Sets<'a> {
+    grammar: Useful<'a>,
+    first: IdVec<Nonterminal, TokenSet>,
+    follow: IdVec<Nonterminal, TokenSet>,
+}
+
+impl<'a> Sets<'a> {
+    /// Computes them all.
+    pub fn new(bnf: &'a Bnf) -> Self {
+        let grammar = Useful::new(bnf);
+        Self { first: grammar.first(), follow: grammar.follow(), grammar }
+    }
+
+    /// Those that some sentence uses.
+    pub fn productions(&self, left: Nonterminal) -> &[ProductionId] {
+        &self.grammar.productions[left]
+    }
+
+    /// Whether it derives the empty string.
+    pub fn is_nullable(&self, nonterminal: Nonterminal) -> bool {
+        self.grammar.nullable[nonterminal]
+    }
+
+    /// The terminals that it can start with.
+    pub fn first(&self, nonterminal: Nonterminal) -> impl Iterator<Item = Terminal> {
+        terminals(&self.first[nonterminal])
+    }
+
+    /// The terminals that can come after it.
+    pub fn follow(&self, nonterminal: Nonterminal) -> impl Iterator<Item = Terminal> {
+        terminals(&self.follow[nonterminal])
+    }
+
+    /// The terminals that can come next once the first `dot` symbols of a production are read.
+    pub fn next(&self, production: ProductionId, dot: usize) -> Vec<Terminal> {
+        let mut next = TokenSet::default();
+        if self.grammar.add_first(&self.first, &self.grammar.right(production)[dot..], &mut next) {
+            next.add(&self.follow[self.grammar.bnf.productions[production].left]);
+        }
+        terminals(&next).collect()
+    }
+}
+
+/// A grammar without the productions that no sentence uses.
+pub(super) struct Useful<'a> {
+    pub bnf: &'a Bnf,
+    pub productions: IdVec<Nonterminal, Vec<ProductionId>>,
+    pub nullable: IdVec<Nonterminal, bool>,
+}
+
+impl<'a> Useful<'a> {
+    pub fn new(bnf: &'a Bnf) -> Self {
+        let mut productions = bnf.nonterminals.map(|_| Vec::new());
+        let mut mentions: Graph<Nonterminal> = bnf.nonterminals.map(|_| Vec::new());
+        let productive = deriving(bnf, true);
+        for (id, production) in bnf.productions() {
+            if nonterminals(&production.right).all(|part| productive[part]) {
+                productions[production.left].push(id);
+                mentions[production.left].extend(nonterminals(&production.right));
+            }
+        }
+        let reached = graph::reachable(&mentions, [Nonterminal::ACCEPT]);
+        bnf.nonterminals().filter(|&left| !reached[left]).for_each(|left| productions[left].clear());
+        Self { bnf, productions, nullable: deriving(bnf, false) }
+    }
+
+    pub fn right(&self, production: ProductionId) -> &'a [Symbol] {
+        &self.bnf.productions[production].right
+    }
+
+    pub fn is_nullable(&self, symbol: Symbol) -> bool {
+        matches!(symbol, Symbol::Nonterminal(nonterminal) if self.nullable[nonterminal])
+    }
+
+    pub fn first(&self) -> IdVec<Nonterminal, TokenSet> {
+        let mut first = self.productions.map(|_| TokenSet::default());
+        let mut starts_with = self.productions.map(|_| Vec::new());
+        for (left, right) in self.all() {
+            for &symbol in right {
+                match symbol {
+                    Symbol::Terminal(terminal) => first[left].insert(terminal.bit()),
+                    Symbol::Nonterminal(inner) => starts_with[left].push(inner),
+                }
+                if !self.is_nullable(symbol) {
+                    break;
+                }
+            }
+        }
+        propagate(&starts_with, &mut first);
+        first
+    }
+
+    /// Adds to `set` what `symbols` can start with, and tells whether they can all vanish.
+    pub fn add_first(
+        &self,
+        first: &IdVec<Nonterminal, TokenSet>,
+        symbols: &[Symbol],
+        set: &mut TokenSet,
+    ) -> bool {
+        symbols.iter().all(|&symbol| {
+            match symbol {
+                Symbol::Terminal(terminal) => set.insert(terminal.bit()),
+                Symbol::Nonterminal(nonterminal) => _ = set.add(&first[nonterminal]),
+            }
+            self.is_nullable(symbol)
+        })
+    }
+
+    pub fn follow(&self) -> IdVec<Nonterminal, TokenSet> {
+        let first = self.first();
+        let mut follow = self.productions.map(|_| TokenSet::default());
+        let mut ends = self.productions.map(|_| Vec::new());
+        for (left, mut right) in self.all() {
+            while let [symbol, rest @ ..] = right {
+                if let Symbol::Nonterminal(inner) = *symbol
+                    && self.add_first(&first, rest, &mut follow[inner])
+                {
+                    ends[inner].push(left);
+                }
+                right = rest;
+            }
+        }
+        propagate(&ends, &mut follow);
+        follow
+    }
+
+    fn all(&self) -> impl Iterator<Item = (Nonterminal, &'a [Symbol])> {
+        self.productions.iter().flat_map(move |(left, ids)| ids.iter().map(move |&id| (left, self.right(id))))
+    }
+}
+
+/// Adds to each node's set those of all the nodes it can reach.
+pub(super) fn propagate<I: Id>(graph: &Graph<I>, sets: &mut IdVec<I, TokenSet>) {
+    for members in graph::components(graph) {
+        let mut union = std::mem::take(&mut sets[members[0]]);
+        for &successor in members.iter().flat_map(|&member| &graph[member]) {
+            union.add(&sets[successor]);
+        }
+        members[1..].iter().for_each(|&member| sets[member].clone_from(&union));
+        sets[members[0]] = union;
+    }
+}
+
+fn nonterminals(symbols: &[Symbol]) -> impl Iterator<Item = Nonterminal> {
+    symbols.iter().filter_map(|&symbol| match symbol {
+        Symbol::Terminal(_) => None,
+        Symbol::Nonterminal(nonterminal) => Some(nonterminal),
+    })
+}
+
+/// Which nonterminals derive a string of terminals or, without `allows_terminals`, the empty string.
+fn deriving(bnf: &Bnf, allows_terminals: bool) -> IdVec<Nonterminal, bool> {
+    let mut missing = bnf.productions.map(|production| match allows_terminals {
+        true => nonterminals(&production.right).count(),
+        false => production.right.len(),
+    });
+    let mut users = bnf.nonterminals.map(|_| Vec::new());
+    for (id, production) in bnf.productions() {
+        nonterminals(&production.right).for_each(|part| users[part].push(id));
+    }
+    let mut derives = bnf.nonterminals.map(|_| false);
+    let mut complete: Vec<ProductionId> = missing.ids().filter(|&id| missing[id] == 0).collect();
+    while let Some(id) = complete.pop() {
+        let left = bnf.productions[id].left;
+        derives[left] = true;
+        for user in std::mem::take(&mut users[left]) {
+            missing[user] -= 1;
+            if missing[user] == 0 {
+                complete.push(user);
+            }
+        }
+    }
+    derives
+}

@@ -1,0 +1,90 @@
+//! The grammar as written, with every name resolved and every difference of dialect settled.
+
+mod code;
+mod first;
+mod options;
+mod rules;
+mod token_set;
+mod tokens;
+mod values;
+pub mod written;
+
+use crate::id::{IdVec, ids};
+pub use first::FirstSets;
+pub use options::{Allowance, Ambiguity, Options, Policies};
+pub use rules::*;
+pub use token_set::TokenSet;
+pub use tokens::*;
+
+ids! {
+    pub struct RuleId;
+    pub struct AlternativeId;
+    pub struct TokenId;
+    pub struct FragmentId;
+    pub struct ModeId;
+}
+
+/// How deeply groups and patterns may nest. The readers enforce it, so later passes may recurse on them.
+pub const MAX_NESTING: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Grammar {
+    pub options: Options,
+    pub policies: Policies,
+    pub rules: IdVec<RuleId, Rule>,
+    /// The alternatives of all rules and of all groups.
+    pub alternatives: IdVec<AlternativeId, Alternative>,
+    /// Starts with [`TokenId::END`] and [`TokenId::INVALID`]. An id is the token's kind at run time.
+    pub tokens: IdVec<TokenId, Token>,
+    pub fragments: IdVec<FragmentId, Fragment>,
+    /// The lexer starts in the first. There is none when the user brings the tokens.
+    pub modes: IdVec<ModeId, Mode>,
+}
+
+impl Grammar {
+    pub fn public_rules(&self) -> impl Iterator<Item = RuleId> {
+        self.rules.iter().filter(|(_, rule)| rule.is_public).map(|(id, _)| id)
+    }
+
+    /// Whether an alternative has a guard that only the parser can run, and not its lookahead.
+    pub fn guard_reads_state(&self, alternative: AlternativeId) -> bool {
+        self.options.state.is_some()
+            && self.alternatives[alternative].guard.as_ref().is_some_and(|it| it.uses.state)
+    }
+
+    /// Visits the items of `alternatives` and all the items inside them, outermost first.
+    pub fn walk<'a>(&'a self, alternatives: &[AlternativeId], visit: &mut impl FnMut(&'a Item)) {
+        for &alternative in alternatives {
+            self.alternatives[alternative].items.iter().for_each(|item| self.walk_item(item, visit));
+        }
+    }
+
+    /// Visits `item` and all the items inside it, outermost first.
+    pub fn walk_item<'a>(&'a self, item: &'a Item, visit: &mut impl FnMut(&'a Item)) {
+        visit(item);
+        match &item.symbol {
+            Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => {}
+            Symbol::Group(alternatives) => self.walk(alternatives, visit),
+            Symbol::Optional(inner, _) => self.walk_item(inner, visit),
+            Symbol::Repeat(repeat) => {
+                [&repeat.item]
+                    .into_iter()
+                    .chain(&repeat.separator)
+                    .for_each(|inner| self.walk_item(inner, visit));
+            }
+        }
+    }
+
+    /// The rules that each rule mentions.
+    pub fn references(&self) -> crate::graph::Graph<RuleId> {
+        self.rules.map(|rule| {
+            let mut mentioned = Vec::new();
+            self.walk(&rule.alternatives, &mut |item| {
+                if let Symbol::Rule { rule, .. } = item.symbol {
+                    mentioned.push(rule);
+                }
+            });
+            mentioned
+        })
+    }
+}

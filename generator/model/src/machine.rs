@@ -1,0 +1,268 @@
+//! The grammar after rewriting: an automaton for each function of the parser.
+//!
+//! No function can call itself without consuming a token. Reading the markers along a path through the
+//! machine gives the post-order walk of a tree of the grammar as written.
+
+pub use parsegen_runtime::__private::predict::Flags as Bans;
+
+use crate::grammar::{Action, AlternativeId, Grammar, RuleId, TokenId, TokenSet};
+use crate::graph::Graph;
+use crate::id::{IdVec, ids};
+use crate::source::Location;
+
+ids! {
+    pub struct FunctionId;
+    /// A state of one function.
+    pub struct StateId;
+    /// Stands for the type of an empty list or option, so that two of different types are never shared.
+    pub struct TypeKey;
+}
+
+impl StateId {
+    pub const START: StateId = StateId(0);
+}
+
+/// How tightly an operator must bind to be taken: an index among a function's floors, where 0 admits all.
+pub type Floor = usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    pub functions: IdVec<FunctionId, Function>,
+    /// The function of each public rule, entered at floor 0.
+    pub entries: Vec<(RuleId, FunctionId)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Unique in the machine. It is the rule's name, with a suffix on a variant that the rewrite made.
+    pub name: String,
+    pub rule: RuleId,
+    /// How many floors it can be called at: 1 unless it climbs precedence.
+    pub floors: usize,
+    /// Whether its rule has operators with levels, so that its floors and variants take different ones.
+    pub has_operators: bool,
+    pub states: IdVec<StateId, State>,
+}
+
+/// A state with several edges is a decision. Where several can parse the input, the earliest is taken.
+#[derive(Clone, Debug)]
+pub struct State {
+    /// How many values and positions are held here.
+    pub registers: usize,
+    pub edges: Vec<Edge>,
+    /// Equal for copies of one state. A variant's copy of a loop may lack some edges, or have them in another order.
+    pub origin: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    /// The edge exists only up to this floor.
+    pub max_floor: Floor,
+    /// The edge is closed when the next token is one of these: `#[greedy]`.
+    pub unless: TokenSet,
+    /// The later edges of this state that lose to it where both parse, in order.
+    pub outranks: Vec<(usize, Strength)>,
+    pub claim: Claim,
+    pub step: Step,
+    /// Where it leads, and that state's registers. Only [`Step::Return`] leads nowhere.
+    pub target: Option<(StateId, Vec<Term>)>,
+    /// The innermost alternative that it belongs to or enters, and the piece of it, for messages.
+    pub alternative: AlternativeId,
+    pub location: Location,
+}
+
+/// Why one edge wins over another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Strength {
+    /// By levels or by coming first, which give way where only the other claims the next token.
+    Weak,
+    /// By a mark or a guard on the choice itself.
+    Strong,
+}
+
+/// Whether a marked alternative takes the first token of an edge's step. Where two readings part, one that claims
+/// the next token wins over one that does not. A guard that holds claims its token too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Claim {
+    No,
+    /// The step is shared by a marked alternative and one that is not.
+    Partly,
+    Yes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// Does nothing.
+    Pass,
+    /// Consumes one of these tokens.
+    Token(TokenSet),
+    /// `EOF`: consumes nothing, and passes only at the end of the input.
+    End,
+    Call(FunctionId, Floor),
+    Check(Check),
+    Mark(Marker, Vec<Term>),
+    Return(Term),
+}
+
+/// A step that consumes nothing and may fail, or make a later one fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Check {
+    /// Passes if this alternative's guard holds.
+    Guard(AlternativeId),
+    /// Passes if it fails.
+    Unless(AlternativeId),
+    /// Keeps operators out up to the next token, after a `#[nonassoc]` one.
+    Ban(Bans),
+    /// Passes unless one of these is in force.
+    Unbanned(Bans),
+}
+
+/// A point at which an action runs or a tree node ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Marker {
+    /// An alternative of a rule ends. Its operands are its start, then its labels or else its one value.
+    Node(AlternativeId),
+    /// The same for an empty node, made after the left-recursive sibling that it stands before.
+    LateNode(AlternativeId),
+    /// The action of an alternative in a group, with the same operands.
+    GroupAction(AlternativeId),
+    /// The action of a token, which is its operand.
+    TokenAction(TokenId),
+}
+
+/// A value or position that can be built at any time, because building it has no effect.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Register(usize),
+    /// What the edge's step gave: a token, a rule's value or an action's.
+    Result,
+    /// Where the next token starts, before the edge's step.
+    Start,
+    /// Where the last token ended, before the edge's step.
+    End,
+    Build(Constructor, Vec<Term>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constructor {
+    Tuple,
+    None(TypeKey),
+    Some,
+    EmptyList(TypeKey),
+    /// Of a list and an item.
+    Push,
+    /// Of a start and an end.
+    Span,
+    /// Of a token or a span.
+    Text,
+}
+
+impl Machine {
+    /// The least origin from which on no state has one.
+    pub fn unused_origin(&self) -> u32 {
+        let states = self.functions.values().flat_map(|function| function.states.values());
+        states.map(|state| state.origin + 1).max().unwrap_or(0)
+    }
+}
+
+impl Function {
+    /// Where the edges of each state lead.
+    pub fn successors(&self) -> Graph<StateId> {
+        self.states.map(|state| state.edges.iter().filter_map(Edge::next).collect())
+    }
+}
+
+impl Edge {
+    /// An edge that is always open, and has neither rank nor claim.
+    pub fn new(
+        step: Step,
+        target: Option<(StateId, Vec<Term>)>,
+        (alternative, location): (AlternativeId, Location),
+    ) -> Self {
+        let (max_floor, unless, outranks, claim) = (Floor::MAX, TokenSet::default(), Vec::new(), Claim::No);
+        Self { max_floor, unless, outranks, claim, step, target, alternative, location }
+    }
+
+    /// How it wins over the edge of its state that has the index `other`.
+    pub fn strength_over(&self, other: usize) -> Option<Strength> {
+        let index = self.outranks.binary_search_by_key(&other, |&(edge, _)| edge).ok()?;
+        Some(self.outranks[index].1)
+    }
+
+    pub fn next(&self) -> Option<StateId> {
+        self.target.as_ref().map(|(state, _)| *state)
+    }
+
+    /// The step's operands, then the target's registers.
+    pub fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
+        let operands = match &mut self.step {
+            Step::Mark(_, operands) => &mut operands[..],
+            Step::Return(value) => std::slice::from_mut(value),
+            _ => &mut [],
+        };
+        operands.iter_mut().chain(self.target.iter_mut().flat_map(|(_, terms)| terms))
+    }
+}
+
+impl Step {
+    pub fn may_consume(&self) -> bool {
+        matches!(self, Step::Token(_) | Step::Call(..))
+    }
+
+    pub fn operands(&self) -> &[Term] {
+        match self {
+            Step::Mark(_, operands) => operands,
+            Step::Return(value) => std::slice::from_ref(value),
+            _ => &[],
+        }
+    }
+}
+
+impl Term {
+    /// The first `count` registers, in order.
+    pub fn registers(count: usize) -> Vec<Term> {
+        (0..count).map(Term::Register).collect()
+    }
+
+    /// Visits this term and all the terms inside it, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
+        visit(self);
+        if let Term::Build(_, parts) = self {
+            parts.iter().for_each(|part| part.walk(visit));
+        }
+    }
+
+    /// Replaces each outermost term for which `replacement` has one.
+    pub fn replace(&mut self, replacement: &mut impl FnMut(&Term) -> Option<Term>) {
+        match (replacement(self), self) {
+            (Some(new), old) => *old = new,
+            (None, Term::Build(_, parts)) => parts.iter_mut().for_each(|part| part.replace(replacement)),
+            (None, _) => {}
+        }
+    }
+
+    /// Replaces each `hole` by `value`.
+    pub fn fill(&mut self, hole: &Term, value: &Term) {
+        self.replace(&mut |term| (term == hole).then(|| value.clone()));
+    }
+
+    /// Replaces each register by what it `holds`.
+    pub fn substitute(&mut self, holds: &[Term]) {
+        match self {
+            Term::Register(index) => *self = holds[*index].clone(),
+            Term::Build(_, parts) => parts.iter_mut().for_each(|part| part.substitute(holds)),
+            Term::Result | Term::Start | Term::End => {}
+        }
+    }
+}
+
+impl Marker {
+    pub fn action(self, grammar: &Grammar) -> Option<&Action> {
+        match self {
+            Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative) => {
+                grammar.alternatives[alternative].action.as_ref()
+            }
+            Marker::TokenAction(token) => grammar.tokens[token].action.as_ref(),
+        }
+    }
+}

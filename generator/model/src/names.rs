@@ -1,0 +1,64 @@
+//! What readers, checks and printers ask about a name.
+
+use proc_macro2::{Ident, Span};
+
+use crate::grammar::{Grammar, RuleId};
+
+const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
+    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct \
+    trait true try type typeof unsafe unsized use virtual where while yield";
+
+/// The identifier for a name from the grammar, which may be a keyword of Rust.
+pub fn rust_name(name: &str, span: Span) -> Ident {
+    if matches!(name, "self" | "Self" | "super" | "crate" | "_") {
+        Ident::new(&format!("{name}_"), span)
+    } else if KEYWORDS.split(' ').any(|keyword| keyword == name) {
+        Ident::new_raw(name, span)
+    } else {
+        Ident::new(name, span)
+    }
+}
+
+/// The rule that the option `start` means by `written`.
+pub fn rule_named(grammar: &Grammar, written: &str) -> Option<RuleId> {
+    let find = |name: &str| grammar.rules.ids().find(|&rule| grammar.rules[rule].name == name);
+    find(written).or_else(|| find(&without_angles(written)))
+}
+
+/// `<a-b>` is `a_b`.
+pub fn without_angles(written: &str) -> String {
+    written.trim_matches(['<', '>']).replace(['-', ' '], "_")
+}
+
+/// Whether Rust allows each character of `word` inside an identifier.
+pub fn is_identifier(word: &str) -> bool {
+    word.chars().all(unicode_ident::is_xid_continue)
+}
+
+/// The first of the `known` names that `name` is most likely a slip for.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// Comparing takes quadratic time, and nobody types a name this long.
+    const LONGEST: usize = 100;
+    let letters = |text: &str| Vec::from_iter(text.to_lowercase().chars());
+    let wanted = letters(name);
+    let allowed = wanted.len().div_ceil(3);
+    let candidates =
+        known.into_iter().filter(|other| other.len().abs_diff(name.len()) <= 4 && other.len() < LONGEST);
+    let distances = candidates.map(|other| (edits(&wanted, &letters(other)), other));
+    let close = distances.filter(|&(distance, _)| distance <= allowed && distance < wanted.len());
+    close.min_by_key(|&(distance, _)| distance).map(|(_, other)| other)
+}
+
+/// Levenshtein's distance.
+fn edits(from: &[char], to: &[char]) -> usize {
+    let mut row = Vec::from_iter(0..=to.len());
+    for letter in from {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (index, other) in to.iter().enumerate() {
+            let best = (diagonal + usize::from(letter != other)).min(row[index].min(row[index + 1]) + 1);
+            diagonal = std::mem::replace(&mut row[index + 1], best);
+        }
+    }
+    row[to.len()]
+}

@@ -1,0 +1,109 @@
+//! A parser as structured code: procedures of blocks, loops and locals.
+//!
+//! `emit` prints a [`Plan`] as Rust and `interpret` runs it, so the two cannot disagree. A plan fails without
+//! saying why, and on bad input may take any branch that is bound to fail: the stepper finds the true error.
+
+mod statement;
+
+pub use self::statement::*;
+use crate::grammar::RuleId;
+use crate::id::{IdVec, ids};
+use crate::machine::FunctionId;
+
+ids! {
+    pub struct ProcedureId;
+}
+
+/// How many recursive calls may be open at once, unless `max_depth` says otherwise.
+pub const DEFAULT_MAX_DEPTH: u32 = 2000;
+
+/// What a parser makes of the machine's markers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// Actions run, and values are kept in locals.
+    Values,
+    /// Nodes are closed, and locals hold only where nodes start.
+    Tree,
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub reading: Reading,
+    pub procedures: IdVec<ProcedureId, Procedure>,
+    /// The procedure of each of the machine's entries.
+    pub entries: Vec<(RuleId, ProcedureId)>,
+    pub call_facts: IdVec<ProcedureId, CallFacts>,
+}
+
+#[derive(Debug)]
+pub struct Procedure {
+    pub role: Role,
+    /// Whether it takes a precedence floor.
+    pub has_floor: bool,
+    pub is_inlined: bool,
+    pub locals: usize,
+    pub slots: IdVec<SlotId, Slot>,
+    pub body: Body,
+    pub callees: Vec<ProcedureId>,
+    pub is_adaptive: bool,
+}
+
+/// Which part of the machine a procedure runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Whole(FunctionId),
+    /// A function that tail calls have come back to. From here on they are jumps.
+    Looped(FunctionId),
+    /// An inlined function from this edge of its first state on. The caller has checked the next token.
+    Branch(FunctionId, usize),
+}
+
+impl Role {
+    pub fn function(self) -> FunctionId {
+        let (Role::Whole(function) | Role::Looped(function) | Role::Branch(function, _)) = self;
+        function
+    }
+}
+
+/// What a call must check before it is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nesting {
+    /// Nothing: it is on no cycle, or it is inlined.
+    Flat,
+    /// That there is stack left.
+    Recursive,
+    /// That too, and `max_depth`. Every cycle holds such a call.
+    Counted,
+}
+
+/// What the call graph tells of a procedure.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CallFacts {
+    pub component: usize,
+    pub closes_a_cycle: bool,
+    pub reaches_adaptive: bool,
+}
+
+impl Plan {
+    /// Visits every statement, outermost first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
+        self.procedures.values().for_each(|procedure| walk(&procedure.body, visit));
+    }
+
+    pub fn nesting(&self, caller: ProcedureId, call: &Call) -> Nesting {
+        let callee = call.procedure;
+        let (from, to) = (self.call_facts[caller], self.call_facts[callee]);
+        if from.component != to.component || self.procedures[callee].is_inlined {
+            Nesting::Flat
+        } else if to.closes_a_cycle && !call.is_tighter {
+            Nesting::Counted
+        } else {
+            Nesting::Recursive
+        }
+    }
+
+    /// Whether adaptive prediction may run during this procedure, and so may ask who called it.
+    pub fn reaches_adaptive(&self, procedure: ProcedureId) -> bool {
+        self.call_facts[procedure].reaches_adaptive
+    }
+}

@@ -1,0 +1,47 @@
+//! What each call must check and note, given where it stands in the call graph.
+
+use model::graph::{self, Graph};
+use model::id::IdVec;
+use model::machine::{Floor, Function, StateId};
+use model::plan::{CallFacts, Procedure, ProcedureId};
+
+/// The highest floor at which each state of `function` can be reached.
+pub fn highest_floors(function: &Function) -> IdVec<StateId, Floor> {
+    let mut highest = function.states.map(|_| None);
+    let mut work = vec![(StateId::START, function.floors - 1)];
+    while let Some((state, floor)) = work.pop() {
+        if highest[state] < Some(floor) {
+            highest[state] = Some(floor);
+            let edges = function.states[state].edges.iter();
+            work.extend(edges.filter_map(|edge| Some((edge.target.as_ref()?.0, floor.min(edge.max_floor)))));
+        }
+    }
+    highest.map(|floor| floor.unwrap_or(0))
+}
+
+pub fn facts(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, CallFacts> {
+    let calls: Graph<ProcedureId> = procedures.map(|procedure| procedure.callees.clone());
+    let adaptive = procedures.ids().filter(|&id| procedures[id].is_adaptive);
+    let reaches_adaptive = graph::reachable(&graph::reversed(&calls), adaptive);
+    let mut call_facts =
+        reaches_adaptive.map(|&reaches_adaptive| CallFacts { reaches_adaptive, ..CallFacts::default() });
+    for (component, members) in graph::components(&calls).into_iter().enumerate() {
+        members.into_iter().for_each(|member| call_facts[member].component = component);
+    }
+    // No cycle is inlined whole, so this ends.
+    let real_calls = calls.map(|callees| {
+        let (mut work, mut real) = (callees.clone(), Vec::new());
+        while let Some(callee) = work.pop() {
+            if procedures[callee].is_inlined { work.extend(&calls[callee]) } else { real.push(callee) }
+        }
+        real.reverse();
+        real
+    });
+    let post_order = graph::post_order(&real_calls);
+    for (caller, callees) in real_calls.iter() {
+        for &callee in callees.iter().filter(|&&callee| post_order[callee] >= post_order[caller]) {
+            call_facts[callee].closes_a_cycle = true;
+        }
+    }
+    call_facts
+}

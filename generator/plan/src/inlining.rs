@@ -1,0 +1,106 @@
+//! Picks the functions that are worth inlining into all their callers.
+//!
+//! A cycle cannot be inlined whole. In `value ::= NUMBER | STRING | "[" value* "]"` the first
+//! decision and the leaves are, and the branch that recurses becomes a procedure of its own.
+
+use model::graph::{self, Graph};
+use model::id::IdVec;
+use model::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
+use model::ordered::Set;
+use model::thresholds::Thresholds;
+
+/// For each inlined function, the edges of its first state that stay out of line.
+pub type Inlining = IdVec<FunctionId, Option<Vec<usize>>>;
+
+pub fn choose(machine: &Machine, thresholds: &Thresholds) -> Inlining {
+    let calls: Graph<FunctionId> =
+        machine.functions.map(|function| edges(function).filter_map(callee).collect());
+    let (callers, inlining, sizes) = (graph::reversed(&calls), calls.map(|_| None), calls.map(|_| 1));
+    let mut chooser = Chooser { machine, thresholds, callers, inlining, sizes, hosts: Set::new() };
+    for component in graph::components(&calls) {
+        let recursive = Set::from_iter(component.iter().copied());
+        let is_candidate =
+            |id: &FunctionId| chooser.callers[*id].len() > 1 && machine.functions[*id].floors == 1;
+        let candidates = Vec::from_iter(component.into_iter().filter(is_candidate));
+        candidates.iter().for_each(|&id| chooser.inline_leaves(id, &recursive));
+        candidates.iter().for_each(|&id| chooser.inline_into_host(id));
+    }
+    chooser.inlining
+}
+
+struct Chooser<'a> {
+    machine: &'a Machine,
+    thresholds: &'a Thresholds,
+    callers: Graph<FunctionId>,
+    inlining: Inlining,
+    /// What a call of each function adds to its caller.
+    sizes: IdVec<FunctionId, usize>,
+    /// The functions that stay out of line, so that no cycle is inlined all the way round.
+    hosts: Set<FunctionId>,
+}
+
+impl Chooser<'_> {
+    fn inline_leaves(&mut self, id: FunctionId, recursive: &Set<FunctionId>) {
+        let function = &self.machine.functions[id];
+        let first_edges = &function.states[StateId::START].edges;
+        if first_edges.len() > self.thresholds.copied_steps {
+            return;
+        }
+        let branches = Vec::from_iter(first_edges.iter().map(|edge| branch(function, edge)));
+        let recurses = |&index: &usize| {
+            branches[index].iter().copied().filter_map(callee).any(|callee| recursive.contains(&callee))
+        };
+        let (outlined, leaves): (Vec<usize>, Vec<usize>) = (0..branches.len()).partition(recurses);
+        let size = outlined.len() + leaves.iter().map(|&leaf| self.size(&branches[leaf])).sum::<usize>();
+        let share_no_code = self.size(&branches.concat()) == self.size(&Vec::from_iter(edges(function)));
+        if !leaves.is_empty()
+            && share_no_code
+            && size * self.callers[id].len() <= self.thresholds.copied_steps
+        {
+            (self.inlining[id], self.sizes[id]) = (Some(outlined), size);
+        }
+    }
+
+    /// For a function that only one other calls, as `expr` calls `term`.
+    fn inline_into_host(&mut self, id: FunctionId) {
+        let (callers, host) = (&self.callers[id], self.callers[id][0]);
+        let size = self.size(&Vec::from_iter(edges(&self.machine.functions[id])));
+        let is_free = host != id && self.inlining[id].is_none() && !self.hosts.contains(&id);
+        let has_host = self.inlining[host].is_none() && callers.iter().all(|&caller| caller == host);
+        if is_free && has_host && size * callers.len() <= self.thresholds.hosted_steps {
+            self.inlining[id] = Some(Vec::new());
+            self.hosts.insert(host);
+        }
+    }
+
+    fn size(&self, edges: &[&Edge]) -> usize {
+        edges.iter().map(|edge| callee(edge).map_or(is_token(edge).into(), |callee| self.sizes[callee])).sum()
+    }
+}
+
+fn edges(function: &Function) -> impl Iterator<Item = &Edge> {
+    function.states.values().flat_map(|state| &state.edges)
+}
+
+fn callee(edge: &Edge) -> Option<FunctionId> {
+    if let Step::Call(callee, _) = edge.step { Some(callee) } else { None }
+}
+
+fn is_token(edge: &Edge) -> bool {
+    matches!(edge.step, Step::Token(_))
+}
+
+/// `first`, and all the edges that can follow it.
+fn branch<'a>(function: &'a Function, first: &'a Edge) -> Vec<&'a Edge> {
+    let (mut edges, mut seen) = (vec![first], Set::new());
+    let mut next = 0;
+    while let Some(edge) = edges.get(next) {
+        if let Some((state, _)) = edge.target
+            && seen.insert(state)
+        {
+            edges.extend(&function.states[state].edges);
+        }
+        next += 1;
+    }
+    edges
+}

@@ -1,0 +1,112 @@
+//! Turns a machine and its decisions into structured code.
+
+mod anchors;
+mod calls;
+mod declare;
+mod inlining;
+mod lists;
+mod locals;
+mod nest;
+mod nodes;
+mod switch;
+mod tail_calls;
+#[cfg(test)]
+mod tests;
+mod tidy;
+mod translate;
+mod words;
+
+use model::decision::Decisions;
+use model::diagnostic::Diagnostic;
+use model::grammar::Grammar;
+use model::id::{Id, IdVec};
+use model::machine::{Floor, FunctionId, Machine, StateId};
+use model::ordered::Map;
+use model::plan::{Plan, Procedure, ProcedureId, Reading, Role};
+use model::thresholds::Thresholds;
+
+use self::anchors::Anchors;
+use self::inlining::Inlining;
+use self::tail_calls::TailCalls;
+
+/// What every procedure of a plan is made from.
+struct Context<'a> {
+    grammar: &'a Grammar,
+    machine: &'a Machine,
+    decisions: &'a Decisions,
+    reading: Reading,
+    thresholds: &'a Thresholds,
+    tail_calls: TailCalls,
+    inlining: Inlining,
+    anchors: Option<Anchors>,
+    highest_floors: IdVec<FunctionId, IdVec<StateId, Floor>>,
+}
+
+/// The procedures that have been asked for.
+#[derive(Default)]
+struct Roles {
+    list: IdVec<ProcedureId, Role>,
+    ids: Map<Role, ProcedureId>,
+}
+
+impl Roles {
+    fn id(&mut self, role: Role) -> ProcedureId {
+        *self.ids.entry(role).or_insert_with(|| self.list.push(role))
+    }
+}
+
+pub fn plan(
+    grammar: &Grammar,
+    machine: &Machine,
+    decisions: &Decisions,
+    reading: Reading,
+    thresholds: &Thresholds,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Plan> {
+    let (tail_calls, inlining) = (TailCalls::new(machine, thresholds), inlining::choose(machine, thresholds));
+    let highest_floors = machine.functions.map(calls::highest_floors);
+    let anchors = (reading == Reading::Values).then(|| anchors::anchors(grammar, machine)).flatten();
+    let context = Context {
+        grammar,
+        machine,
+        decisions,
+        reading,
+        thresholds,
+        tail_calls,
+        inlining,
+        anchors,
+        highest_floors,
+    };
+    let mut roles = Roles::default();
+    let entries = machine.entries.iter().map(|&(rule, function)| (rule, roles.id(Role::Whole(function))));
+    let entries = entries.collect();
+    let mut procedures = IdVec::default();
+    while procedures.len() < roles.list.len() {
+        let role = roles.list[ProcedureId::new(procedures.len())];
+        let Some(procedure) = procedure(&context, role, &mut roles) else {
+            diagnostics.push(words::too_deep(&grammar.rules[machine.functions[role.function()].rule]));
+            return None;
+        };
+        procedures.push(procedure);
+    }
+    Some(Plan { reading, call_facts: calls::facts(&procedures), procedures, entries })
+}
+
+/// There is none if it would nest too deeply.
+fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Option<Procedure> {
+    let nodes = nodes::Nodes::new(context, role);
+    let shapes =
+        model::flow::structure(&nodes.successors, nodes::NodeId::START, context.thresholds.nested_joins)
+            .ok()?;
+    let mut code = translate::translate(context, &nodes, &nest::dispatched(&shapes), roles);
+    locals::simplify(&mut code);
+    lists::gather(&mut code);
+    let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
+    let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
+    let has_floor = nodes.has_floor;
+    let is_inlined = matches!(role, Role::Whole(function) if context.inlining[function].is_some());
+    let mut body = nest::nest(shapes, nodes, code);
+    tidy::tidy(&mut body);
+    declare::declare(&mut body, locals);
+    Some(Procedure { role, has_floor, is_inlined, locals, slots, body, callees, is_adaptive })
+}

@@ -1,0 +1,20 @@
+//! Reads a grammar: options and a `bnf!` body or a file go in, a `Grammar` comes out.
+//!
+//! `notation` parses the text, `rust` the code in it, and `lower` looks up its names. The caller says which other
+//! kinds of file there are, by giving the `Dialect` of each.
+
+mod lower;
+pub mod module;
+mod notation;
+mod reader;
+pub mod rust;
+#[cfg(feature = "rust-files")]
+pub mod rust_file;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub use reader::{Dialects, Reader};
+
+/// What was parsed, or the first mistake in it.
+type Parsed<T> = Result<T, Box<model::diagnostic::Diagnostic>>;

@@ -1,0 +1,298 @@
+//! Settles which tokens each literal of a rule stands for.
+//!
+//! A text has only one token, so mentions that overlap must share tokens: `#[nocase] "a"` also accepts the
+//! token of a plain `"a"`, and `"0"..."9"` that of `"0"`. Until all are known, a literal's set holds the
+//! index of its [`Mention`].
+
+use std::collections::HashMap;
+
+use model::diagnostic::words::too_large;
+use model::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
+use model::id::Id;
+use model::ordered::{Map, Sort};
+use model::source::Location;
+
+use super::Lowering;
+use super::tokens::DEFAULT_MODE;
+use super::words;
+use crate::Parsed;
+use crate::notation::syntax::Name;
+use crate::notation::words as notation;
+
+#[derive(Clone)]
+pub struct Spelling {
+    pub text: String,
+    /// Set only if the text has a letter.
+    pub nocase: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Mention {
+    Literal { text: String, nocase: bool, is_split: bool },
+    Range(Vec<(char, char)>),
+}
+
+#[derive(Default)]
+pub struct Literals {
+    mentions: Vec<(Mention, Location)>,
+    indices: HashMap<Mention, usize>,
+    /// The tokens that are one literal, under its text in lower case.
+    spelled: Map<String, Vec<Spelled>>,
+    /// From `#[also(...)]`: a token, and the index of a mention that it accepts too.
+    keywords: Vec<(TokenId, usize)>,
+}
+
+struct Spelled {
+    spelling: Spelling,
+    token: TokenId,
+    /// Whether it has no name but its text.
+    is_anonymous: bool,
+    /// Whether a rule that mentions the literal needs no further token for it.
+    suffices: bool,
+}
+
+impl Spelling {
+    pub fn new(text: &str, nocase: bool) -> Self {
+        Self {
+            text: text.to_owned(),
+            nocase: nocase && text.contains(|letter: char| letter.is_ascii_alphabetic()),
+        }
+    }
+
+    /// Whether it matches all that `other` does, given that the two differ at most in case.
+    fn includes(&self, other: &Spelling) -> bool {
+        self.nocase || (!other.nocase && self.text == other.text)
+    }
+}
+
+impl Literals {
+    pub fn declare(
+        &mut self,
+        spelling: Spelling,
+        token: TokenId,
+        is_anonymous: bool,
+        is_in_default_mode: bool,
+    ) {
+        let variants = self.spelled.entry(spelling.text.to_ascii_lowercase()).or_default();
+        variants.push(Spelled {
+            spelling,
+            token,
+            is_anonymous,
+            suffices: is_anonymous || is_in_default_mode,
+        });
+    }
+
+    /// The token that has no name but this spelling.
+    pub fn own_token(&self, spelling: &Spelling) -> Option<TokenId> {
+        self.same(spelling).find(|same| same.is_anonymous).map(|same| same.token)
+    }
+
+    /// All the tokens whose text `spelling` matches.
+    pub fn tokens(&self, spelling: &Spelling) -> TokenSet {
+        self.included(spelling).map(|included| included.token).collect()
+    }
+
+    /// The tokens of one character, each with every character that it matches.
+    pub fn characters(&self) -> Vec<(char, TokenId)> {
+        let mut characters = Vec::new();
+        for Spelled { spelling, token, .. } in self.spelled.values().flatten() {
+            match spelling.text.parse::<char>() {
+                Ok(only) if spelling.nocase => {
+                    characters.extend(
+                        [only.to_ascii_lowercase(), only.to_ascii_uppercase()].map(|case| (case, *token)),
+                    );
+                }
+                Ok(only) => characters.push((only, *token)),
+                Err(_) => {}
+            }
+        }
+        characters
+    }
+
+    fn included(&self, spelling: &Spelling) -> impl Iterator<Item = &Spelled> {
+        let variants = self.spelled.get(&spelling.text.to_ascii_lowercase());
+        variants.into_iter().flatten().filter(|variant| spelling.includes(&variant.spelling))
+    }
+
+    fn same(&self, spelling: &Spelling) -> impl Iterator<Item = &Spelled> {
+        self.included(spelling).filter(|included| included.spelling.includes(spelling))
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn literal(&mut self, mention: Mention, at: Location) -> Parsed<Symbol> {
+        let index = self.index_of(mention, at)?;
+        Ok(Symbol::Tokens { set: TokenSet::of(TokenId::new(index)), named: None })
+    }
+
+    pub(super) fn add_keywords(&mut self, token: TokenId, keywords: &[Name]) {
+        for Name { text, location } in keywords {
+            let mention =
+                Mention::Literal { text: text.clone(), nocase: self.settings.nocase, is_split: false };
+            match self.index_of(mention, *location) {
+                Ok(index) => self.literals.keywords.push((token, index)),
+                Err(mistake) => self.diagnostics.push(*mistake),
+            }
+        }
+    }
+
+    fn index_of(&mut self, mention: Mention, at: Location) -> Parsed<usize> {
+        match &mention {
+            Mention::Literal { text, .. } if text.is_empty() => {
+                return Err(notation::empty_literal(at).into());
+            }
+            _ if self.has_lexer() => {}
+            Mention::Range(_) => return Err(model::diagnostic::words::needs_lexer(at, "a range").into()),
+            Mention::Literal { is_split: true, .. } => {
+                return Err(model::diagnostic::words::needs_lexer(at, "`#[split]`").into());
+            }
+            Mention::Literal { nocase: true, .. } => {
+                return Err(model::diagnostic::words::needs_lexer(at, "`nocase`").into());
+            }
+            Mention::Literal { text, .. }
+                if self.literals.own_token(&Spelling::new(text, false)).is_none() =>
+            {
+                return Err(words::undeclared_literal(at, text).into());
+            }
+            Mention::Literal { .. } => {}
+        }
+        let Literals { mentions, indices, .. } = &mut self.literals;
+        if let Some(&index) = indices.get(&mention) {
+            return Ok(index);
+        }
+        let Some((_, last)) = mentions.get(TokenId::LIMIT) else {
+            indices.insert(mention.clone(), mentions.len());
+            mentions.push((mention, at));
+            return Ok(mentions.len() - 1);
+        };
+        Err(too_large(*last, "tokens", TokenId::LIMIT).into())
+    }
+
+    /// Makes sure that the lexer has a token for `spelling`.
+    pub(super) fn spell(&mut self, spelling: Spelling, at: Location) {
+        if self.literals.same(&spelling).any(|same| same.suffices) {
+            return;
+        }
+        let Spelling { text, nocase } = spelling.clone();
+        let token = Token { literal: Some(text.clone()), ..Token::new(format!("{text:?}"), at) };
+        let token = self.add_implicit_token(token, Pattern::Literal { text, nocase }, None);
+        self.literals.declare(spelling, token, true, true);
+    }
+
+    pub(super) fn add_implicit_token(
+        &mut self,
+        token: Token,
+        pattern: Pattern,
+        keeps: Option<usize>,
+    ) -> TokenId {
+        let (location, id) = (token.location, self.add_token(token));
+        self.grammar.modes[DEFAULT_MODE]
+            .rules
+            .push(LexerRule { keeps, ..LexerRule::new(pattern, id, location) });
+        id
+    }
+
+    pub(super) fn settle_literals(&mut self) {
+        let mentions = std::mem::take(&mut self.literals.mentions);
+        let splits = self.split(&mentions);
+        self.spell_all(&mentions, &splits);
+        let characters = self.cut_ranges(&mentions);
+        let sequences = Vec::from_iter(mentions.iter().map(|(mention, _)| match mention {
+            Mention::Literal { text, nocase, .. } => {
+                splits.sequence(&Spelling::new(text, *nocase), &self.literals)
+            }
+            Mention::Range(ranges) => vec![splits.with_halves(characters.tokens(ranges))],
+        }));
+        let mut also: HashMap<TokenId, TokenSet> = HashMap::new();
+        for &(token, index) in &self.literals.keywords {
+            if let [keyword] = &sequences[index][..] {
+                also.entry(token).or_default().add(keyword);
+            }
+            // Where a rule takes the keyword in any case, its other spellings are names too.
+            if let Mention::Literal { text, .. } = &mentions[index].0 {
+                let in_any_case = self.literals.own_token(&Spelling::new(text, true));
+                also.entry(token).or_default().add(&TokenSet::from_iter(in_any_case));
+            }
+        }
+        for named in self.literals.spelled.values().flatten().filter(|spelled| !spelled.is_anonymous) {
+            let narrower =
+                self.literals.included(&named.spelling).filter(|other| other.is_anonymous && named.suffices);
+            let tokens = narrower.map(|other| other.token).chain([named.token]).collect();
+            also.entry(named.token).or_default().add(&splits.with_halves(tokens));
+        }
+        for id in self.grammar.alternatives.ids() {
+            let mut items = std::mem::take(&mut self.grammar.alternatives[id].items);
+            items
+                .iter_mut()
+                .for_each(|item| self.fill_in(item, self.grammar.alternatives[id].rule, &sequences, &also));
+            self.grammar.alternatives[id].items = items;
+        }
+        self.order_lexer_rules();
+    }
+
+    fn spell_all(&mut self, mentions: &[(Mention, Location)], splits: &super::splits::Splits) {
+        let has_ranges = mentions.iter().any(|(mention, _)| matches!(mention, Mention::Range(_)));
+        for (mention, at) in mentions {
+            let Mention::Literal { text, nocase, .. } = mention else { continue };
+            if splits.divides(text) {
+                continue;
+            }
+            // A range may hold one case of a letter and not the other.
+            if *nocase && has_ranges && text.len() == 1 {
+                self.spell(Spelling::new(&text.to_ascii_lowercase(), false), *at);
+                self.spell(Spelling::new(&text.to_ascii_uppercase(), false), *at);
+            } else {
+                self.spell(Spelling::new(text, *nocase), *at);
+            }
+        }
+    }
+
+    fn fill_in(
+        &mut self,
+        item: &mut Item,
+        rule: RuleId,
+        sequences: &[Vec<TokenSet>],
+        also: &HashMap<TokenId, TokenSet>,
+    ) {
+        let location = item.location;
+        match &mut item.symbol {
+            Symbol::Tokens { set, named: Some(token) } => {
+                also.get(token).into_iter().for_each(|more| _ = set.add(more))
+            }
+            Symbol::Tokens { set, named: None } => {
+                let sequence = set.iter().flat_map(|index| &sequences[index.index()]);
+                let symbols = sequence.map(|set| Symbol::Tokens { set: set.clone(), named: None });
+                let mut items = Vec::from_iter(symbols.map(|symbol| Item { symbol, label: None, location }));
+                item.symbol = match items.len() {
+                    1 => items.remove(0).symbol,
+                    _ => Symbol::Group(vec![
+                        self.grammar.alternatives.push(Alternative::new(rule, items, location)),
+                    ]),
+                };
+            }
+            Symbol::Optional(inner, _) => self.fill_in(inner, rule, sequences, also),
+            Symbol::Repeat(repeat) => {
+                let parts = [&mut repeat.item].into_iter().chain(&mut repeat.separator);
+                parts.for_each(|part| self.fill_in(part, rule, sequences, also));
+            }
+            Symbol::Rule { .. } | Symbol::End | Symbol::Group(_) => {}
+        }
+    }
+
+    /// On a tie an exact literal wins, then one in any case, then a range, then the earliest pattern.
+    fn order_lexer_rules(&mut self) {
+        for mode in self.grammar.modes.values_mut() {
+            mode.rules.order_by(|rule| {
+                let token = &self.grammar.tokens[rule.token];
+                match (&token.literal, &rule.pattern) {
+                    (None, _) => 4,
+                    _ if token.is_skipped => 3,
+                    (_, Pattern::Literal { text, nocase }) => {
+                        usize::from(Spelling::new(text, *nocase).nocase)
+                    }
+                    _ => 2,
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Turns a regex into a [`Pattern`].
+
+use model::grammar::{MAX_NESTING, Pattern};
+use model::source::Location;
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+use crate::Parsed;
+use crate::notation::words;
+
+pub fn pattern(regex: &str, at: Location) -> Parsed<Pattern> {
+    let mut parser = ParserBuilder::new().nest_limit(MAX_NESTING as u32).build();
+    let meaning = parser.parse(regex).map_err(|error| words::bad_regex(at, regex, &error))?;
+    convert(&meaning).ok_or_else(|| words::anchor(at).into())
+}
+
+/// `None` if there is an anchor. The parser has already refused whatever could match invalid UTF-8.
+fn convert(regex: &Hir) -> Option<Pattern> {
+    Some(match regex.kind() {
+        HirKind::Look(_) => return None,
+        HirKind::Empty => Pattern::Sequence(Vec::new()),
+        HirKind::Literal(bytes) => {
+            Pattern::Literal { text: String::from_utf8_lossy(&bytes.0).into(), nocase: false }
+        }
+        HirKind::Class(Class::Unicode(class)) => {
+            Pattern::Class(class.iter().map(|range| (range.start(), range.end())).collect())
+        }
+        HirKind::Class(Class::Bytes(class)) => {
+            Pattern::Class(class.iter().map(|range| (range.start().into(), range.end().into())).collect())
+        }
+        HirKind::Capture(capture) => convert(&capture.sub)?,
+        HirKind::Concat(parts) => Pattern::Sequence(parts.iter().map(convert).collect::<Option<_>>()?),
+        HirKind::Alternation(parts) => Pattern::Choice(parts.iter().map(convert).collect::<Option<_>>()?),
+        HirKind::Repetition(repeat) => {
+            let pattern = Box::new(convert(&repeat.sub)?);
+            Pattern::Repeat { pattern, min: repeat.min, max: repeat.max, is_lazy: !repeat.greedy }
+        }
+    })
+}

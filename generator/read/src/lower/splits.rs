@@ -1,0 +1,81 @@
+//! `#[split] ">>"`: a literal that is made of one token for each character.
+//!
+//! A `>` with another right after it is a token of its own, a "half". `">>"` is a half and then any `>`,
+//! while a plain `">"` accepts both kinds. So `>>` can close two lists, and `> >` is no shift.
+
+use std::collections::HashSet;
+
+use model::grammar::{Pattern, Token, TokenId, TokenSet};
+use model::ordered::Map;
+use model::source::Location;
+
+use super::Lowering;
+use super::literals::{Literals, Mention, Spelling};
+
+#[derive(Default)]
+pub struct Splits {
+    texts: HashSet<String>,
+    /// The token for a character, by that character and the next.
+    halves: Map<(char, char), TokenId>,
+    /// For each half, the ordinary tokens of its character.
+    wholes: Vec<(TokenId, TokenSet)>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn split(&mut self, mentions: &[(Mention, Location)]) -> Splits {
+        let mut splits = Splits::default();
+        for (mention, at) in mentions {
+            let Mention::Literal { text, is_split: true, .. } = mention else { continue };
+            splits.texts.insert(text.clone());
+            text.chars().for_each(|character| self.spell(exactly(character), *at));
+            for (first, second) in pairs(text) {
+                splits.halves.entry((first, second)).or_insert_with(|| {
+                    let (text, own) = (String::from_iter([first, second]), first.to_string());
+                    splits.texts.insert(text.clone());
+                    let token = Token { literal: Some(own.clone()), ..Token::new(format!("{own:?}"), *at) };
+                    let half = self.add_implicit_token(
+                        token,
+                        Pattern::Literal { text, nocase: false },
+                        Some(own.len()),
+                    );
+                    splits.wholes.push((half, self.literals.tokens(&exactly(first))));
+                    half
+                });
+            }
+        }
+        splits
+    }
+}
+
+impl Splits {
+    /// Whether `text` is several tokens. One mark makes it so everywhere, since the lexer has no context.
+    pub fn divides(&self, text: &str) -> bool {
+        self.texts.contains(text)
+    }
+
+    /// The tokens that a literal is made of.
+    pub fn sequence(&self, spelling: &Spelling, literals: &Literals) -> Vec<TokenSet> {
+        let Some(last) = spelling.text.chars().next_back().filter(|_| self.divides(&spelling.text)) else {
+            return vec![self.with_halves(literals.tokens(spelling))];
+        };
+        let halves = pairs(&spelling.text).map(|pair| TokenSet::of(self.halves[&pair]));
+        halves.chain([self.with_halves(literals.tokens(&exactly(last)))]).collect()
+    }
+
+    pub fn with_halves(&self, mut tokens: TokenSet) -> TokenSet {
+        for (half, wholes) in &self.wholes {
+            if tokens.overlaps(wholes) {
+                tokens.insert(*half);
+            }
+        }
+        tokens
+    }
+}
+
+fn exactly(character: char) -> Spelling {
+    Spelling::new(&character.to_string(), false)
+}
+
+fn pairs(text: &str) -> impl Iterator<Item = (char, char)> {
+    text.chars().zip(text.chars().skip(1))
+}

@@ -1,0 +1,73 @@
+//! The words for mistakes that looking up the names of a grammar finds.
+
+use model::diagnostic::Diagnostic;
+use model::source::Location;
+
+/// `kinds` is what the name should have been, such as "rule or token".
+pub fn undefined(at: Location, name: &str, kinds: &str, near: Option<&str>) -> Diagnostic {
+    let help = match near {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if kinds.contains("token") => format!("define it, or write `\"{name}\"` for the literal"),
+        None => format!("define this {kinds}"),
+    };
+    Diagnostic::error("undefined-name", at, format!("there is no {kinds} `{name}`"), help)
+}
+
+pub fn undeclared_literal(at: Location, text: &str) -> Diagnostic {
+    let help = format!("with the option `tokens`, declare each literal: `token {text:?} ::= Pattern;`");
+    Diagnostic::error("undefined-name", at, format!("there is no token `{text:?}`"), help)
+}
+
+pub fn duplicate(at: Location, name: &str, earlier: Location, help: &str) -> Diagnostic {
+    Diagnostic::error("duplicate-name", at, format!("`{name}` is defined twice"), help)
+        .label(earlier, "first defined here")
+}
+
+pub fn reserved(at: Location, name: &str) -> Diagnostic {
+    Diagnostic::error("duplicate-name", at, format!("`{name}` already has a meaning"), "choose another name")
+}
+
+pub fn fragment_in_rule(at: Location, name: &str) -> Diagnostic {
+    let message = format!("`{name}` is a fragment, which only a token can use");
+    Diagnostic::error("misused-name", at, message, "declare it with `token` in place of `fragment`")
+}
+
+pub fn rule_in_token(at: Location, name: &str) -> Diagnostic {
+    let message = format!("`{name}` is a rule, which a token cannot use");
+    Diagnostic::error("misused-name", at, message, "declare it with `fragment` before its name")
+}
+
+pub fn tighter_token(at: Location, name: &str) -> Diagnostic {
+    let message = format!("`{name}` is no rule, so it cannot be `#[tighter]`");
+    Diagnostic::error("misused-name", at, message, "remove the mark")
+}
+
+pub fn argument_count(at: Location, name: &str, wanted: usize, given: usize) -> Diagnostic {
+    let plural = if wanted == 1 { "" } else { "s" };
+    let help = match wanted {
+        0 => format!("write just `{name}`"),
+        _ => format!("write `{name}!({})`", vec!["..."; wanted].join(", ")),
+    };
+    let message = format!("`{name}` takes {wanted} argument{plural}, but is given {given}");
+    Diagnostic::error("misused-name", at, message, help)
+}
+
+pub fn public_template(at: Location, name: &str) -> Diagnostic {
+    let message = format!("`{name}` has parameters, so it cannot be public");
+    Diagnostic::error("misused-name", at, message, format!("make a public rule that uses `{name}!(...)`"))
+}
+
+pub fn argument_without_type(at: Location) -> Diagnostic {
+    let message = "the rule's type needs that of this argument, which only rustc can infer from its action";
+    Diagnostic::error("missing-value", at, message, "move the argument to a rule with a type")
+}
+
+pub fn endless_expansion(at: Location, name: &str) -> Diagnostic {
+    let help = "a rule with parameters must not use itself with ever larger arguments";
+    Diagnostic::error("too-large", at, format!("the uses of `{name}!` expand too far"), help)
+}
+
+pub fn type_too_large(at: Location, limit: usize) -> Diagnostic {
+    let message = format!("the type of this argument has more than {limit} tokens");
+    Diagnostic::error("too-large", at, message, "move the argument to a rule whose type is an alias")
+}

@@ -1,0 +1,162 @@
+//! The notation as it was written, before any name is looked up.
+
+use model::grammar::{Action, Allowance, Associativity, Label, Preference};
+use model::rust::{Block, Expression, Pattern, Restriction, Type};
+use model::source::Location;
+
+/// A name or a literal, and where it stands.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub location: Location,
+}
+
+#[derive(Debug, Default)]
+pub struct Declarations {
+    pub rules: Vec<Rule>,
+    pub tokens: Vec<Token>,
+    pub modes: Vec<Name>,
+    pub allowances: Vec<Allowance>,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: Name,
+    pub is_angled: bool,
+    pub is_public: bool,
+    pub restriction: Option<Restriction>,
+    pub docs: Vec<String>,
+    pub parameters: Vec<Name>,
+    pub value_type: Option<Type>,
+    /// A mistake that was already reported leaves none.
+    pub alternatives: Vec<Alternative>,
+}
+
+/// A declaration for the lexer.
+#[derive(Debug)]
+pub struct Token {
+    pub role: Role,
+    pub name: Name,
+    /// The `mode` block it stands in.
+    pub mode: Option<Name>,
+    pub marks: TokenMarks,
+    pub value_type: Option<Type>,
+    pub body: Body,
+    pub action: Option<Action>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Named,
+    /// `token "+"`, whose name is its text.
+    Literal,
+    Fragment,
+    Skip,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Pattern(Vec<Alternative>),
+    /// With the `tokens` option: a Rust pattern.
+    Matcher(Pattern),
+    /// A mistake in it was already reported.
+    Broken,
+}
+
+#[derive(Debug, Default)]
+pub struct TokenMarks {
+    pub docs: Vec<String>,
+    pub description: Option<String>,
+    pub nocase: bool,
+    pub also: Vec<Name>,
+    pub finisher: Option<Expression>,
+    pub pops: bool,
+    pub pushes: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub location: Location,
+    pub items: Vec<Item>,
+    /// Whether `>` stands before it.
+    pub follows_level: bool,
+    pub associativity: Option<Associativity>,
+    pub preference: Preference,
+    pub guard: Option<Block>,
+    pub action: Option<Action>,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub term: Term,
+    pub location: Location,
+    pub label: Option<Label>,
+    pub nocase: bool,
+    pub is_tighter: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Term {
+    /// A word or a number with no angle brackets, which some grammars take as a literal.
+    Bare(String),
+    Angled(String),
+    Literal {
+        text: String,
+        is_split: bool,
+    },
+    Regex(String),
+    Range(char, char),
+    Call(Name, Vec<Item>),
+    Group(Vec<Alternative>),
+    Optional(Box<Item>, Preference),
+    Repeat(Box<Repeat>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Repeat {
+    pub item: Item,
+    pub at_least_one: bool,
+    pub separator: Option<Item>,
+    pub allows_trailing: bool,
+    pub preference: Preference,
+}
+
+impl Alternative {
+    pub fn of(items: Vec<Item>, location: Location) -> Self {
+        Self {
+            location,
+            items,
+            follows_level: false,
+            associativity: None,
+            preference: Preference::None,
+            guard: None,
+            action: None,
+            name: None,
+        }
+    }
+
+    /// Whether it is no more than its items.
+    pub fn is_plain(&self) -> bool {
+        self.guard.is_none() && self.action.is_none() && self.preference == Preference::None
+    }
+}
+
+impl Item {
+    pub fn of(term: Term, location: Location) -> Self {
+        Self { term, location, label: None, nocase: false, is_tighter: false }
+    }
+
+    /// The items directly inside it.
+    pub fn parts(&mut self) -> Vec<&mut Item> {
+        match &mut self.term {
+            Term::Bare(_) | Term::Angled(_) | Term::Literal { .. } | Term::Regex(_) | Term::Range(..) => {
+                vec![]
+            }
+            Term::Call(_, arguments) => arguments.iter_mut().collect(),
+            Term::Group(alternatives) => alternatives.iter_mut().flat_map(|inner| &mut inner.items).collect(),
+            Term::Optional(inner, _) => vec![inner],
+            Term::Repeat(repeat) => [&mut repeat.item].into_iter().chain(&mut repeat.separator).collect(),
+        }
+    }
+}

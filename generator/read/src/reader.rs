@@ -1,0 +1,165 @@
+//! Finds the text of a grammar, hands it to the reader of its dialect, and applies the options.
+
+use std::ops::Range;
+
+use model::diagnostic::{Diagnostic, has_errors};
+use model::dialect::{Context, Dialect, Files, Reading, load};
+use model::grammar::{Alternative, Grammar, Item, Rule, Symbol};
+use model::names::{is_identifier, nearest, rule_named, without_angles};
+use model::source::{Location, Source, SourceId, Sources};
+use proc_macro2::{Span, TokenStream};
+
+use crate::lower::{self, words as names};
+use crate::notation::syntax::{Declarations, Name};
+use crate::notation::{self, Cursor, Stretch, lexemes_of_tokens, words};
+use crate::settings::Settings;
+
+/// The reader of the file at a path, unless that is in the notation.
+pub type Dialects = fn(&str) -> Option<Dialect>;
+
+/// A grammar that is being read.
+pub struct Reader<'a> {
+    pub(crate) settings: Settings,
+    files: &'a mut Files<'a>,
+    pub(crate) sources: Sources,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads a macro's input: its options, and the contents of its `bnf!` if it has one.
+    pub fn read_tokens(
+        options: TokenStream,
+        body: Option<TokenStream>,
+        files: &'a mut Files<'a>,
+        dialects: Dialects,
+    ) -> Reading {
+        let mut sources = Sources::default();
+        let options = lexemes_of_tokens(options, &mut sources);
+        let body = body.map(|body| lexemes_of_tokens(body, &mut sources));
+        Self::new(options, sources, files).read_body(body, dialects)
+    }
+
+    fn new(options: Stretch, sources: Sources, files: &'a mut Files<'a>) -> Self {
+        let mut reader = Self { settings: Settings::new(options.1), files, sources, diagnostics: Vec::new() };
+        reader.add_options(Some(options));
+        reader
+    }
+
+    /// With `options` as they would stand in `#[grammar(...)]`.
+    pub fn with_options(options: &str, files: &'a mut Files<'a>) -> Self {
+        let mut sources = Sources::default();
+        let (path, text) = ("options".to_owned(), options.to_owned());
+        let source = sources.0.push(Source::File { path, text, span: Span::call_site() });
+        let mut reader = Self::new((Vec::new(), Location { source, start: 0, end: 0 }), sources, files);
+        let options = reader.lexemes(source, 0..options.len());
+        reader.add_options(options);
+        reader
+    }
+
+    /// Without a `dialect` the file is in the notation. A closure can keep what it has read beside the grammar.
+    pub fn read_file(
+        mut self,
+        path: &str,
+        dialect: Option<impl FnOnce(SourceId, Context) -> Option<Grammar>>,
+    ) -> Reading {
+        let grammar = self.file(path, self.settings.location, dialect);
+        self.finish(grammar)
+    }
+
+    /// Reads the contents of `bnf!`, or else the option `file`.
+    pub(crate) fn read_body(mut self, body: Option<Stretch>, dialects: Dialects) -> Reading {
+        let grammar = match (body, self.settings.file.take()) {
+            (Some(body), file) => {
+                self.diagnostics.extend(file.map(|file| words::two_grammars(file.location)));
+                Some(self.notation(body))
+            }
+            (None, Some(Name { text, location })) => self.file(&text, location, dialects(&text)),
+            (None, None) => None,
+        };
+        self.finish(grammar)
+    }
+
+    fn file(
+        &mut self,
+        path: &str,
+        asked_at: Location,
+        dialect: Option<impl FnOnce(SourceId, Context) -> Option<Grammar>>,
+    ) -> Option<Grammar> {
+        let source = self.load(path, asked_at)?;
+        let Some(dialect) = dialect else {
+            let body = self.lexemes(source, 0..self.sources.text(source)?.len())?;
+            return Some(self.notation(body));
+        };
+        let Self { settings: Settings { options, nocase, libraries, .. }, files, sources, diagnostics } =
+            self;
+        dialect(source, Context { options, nocase: *nocase, libraries, files, sources, diagnostics })
+    }
+
+    fn notation(&mut self, (lexemes, whole): Stretch) -> Grammar {
+        let Self { settings, sources, diagnostics, .. } = self;
+        let (cursor, has_lexer) = (Cursor::new(&lexemes, whole, sources), settings.options.tokens.is_none());
+        let mut declarations = notation::declarations(cursor, has_lexer, diagnostics);
+        settings.options.allowances.append(&mut declarations.allowances);
+        lower::lower(&declarations, settings, diagnostics)
+    }
+
+    pub(crate) fn add_options(&mut self, options: Option<Stretch>) {
+        if let Some((lexemes, whole)) = options {
+            self.settings.parse(Cursor::new(&lexemes, whole, &self.sources), &mut self.diagnostics);
+        }
+    }
+
+    pub(crate) fn load(&mut self, path: &str, asked_at: Location) -> Option<SourceId> {
+        load(self.files, path, asked_at, &mut self.sources)
+            .map_err(|mistake| self.diagnostics.push(*mistake))
+            .ok()
+    }
+
+    pub(crate) fn lexemes(&mut self, source: SourceId, bytes: Range<usize>) -> Option<Stretch> {
+        let lexemes =
+            notation::lexemes_of_file(&self.sources.text(source)?[..bytes.end], bytes.start, source);
+        let lexemes = lexemes.map_err(|mistake| self.diagnostics.push(*mistake)).ok()?;
+        Some((lexemes, Location { source, start: 0, end: 0 }))
+    }
+
+    fn finish(mut self, grammar: Option<Grammar>) -> Reading {
+        // Even a grammar with no rules has the tokens that every later pass counts on.
+        let empty = || lower::lower(&Declarations::default(), &self.settings, &mut Vec::new());
+        let mut grammar = grammar.unwrap_or_else(empty);
+        let is_unread = grammar.rules.is_empty() && has_errors(&self.diagnostics);
+        for start in std::mem::take(&mut self.settings.starts) {
+            self.publish(&start, is_unread, &mut grammar);
+        }
+        if grammar.public_rules().next().is_none() {
+            match grammar.rules.values_mut().next() {
+                Some(first) => first.is_public = true,
+                None if has_errors(&self.diagnostics) => {}
+                None => self.diagnostics.push(words::no_grammar(self.settings.location)),
+            }
+        }
+        let ambiguity = self.settings.ambiguity.unwrap_or(grammar.options.ambiguity);
+        grammar.options = self.settings.options;
+        grammar.options.ambiguity = ambiguity;
+        Reading { grammar, sources: self.sources, diagnostics: self.diagnostics }
+    }
+
+    fn publish(&mut self, start: &Name, is_unread: bool, grammar: &mut Grammar) {
+        if let Some(rule) = rule_named(grammar, &start.text) {
+            grammar.rules[rule].is_public = true;
+            return;
+        }
+        let name = without_angles(&start.text);
+        if !is_unread {
+            let near = nearest(&name, grammar.rules.values().map(|rule| &*rule.name));
+            self.diagnostics.push(names::undefined(start.location, &start.text, "rule", near));
+        }
+        // The user's code calls this rule, and should not fail as well.
+        if name.starts_with(unicode_ident::is_xid_start) && is_identifier(&name) {
+            let location = start.location;
+            let rule = grammar.rules.push(Rule { is_public: true, ..Rule::new(name, location) });
+            let items = vec![Item { symbol: Symbol::broken(), label: None, location }];
+            grammar.rules[rule].alternatives =
+                vec![grammar.alternatives.push(Alternative::new(rule, items, location))];
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Exposes left recursion that hides behind something which can be empty.
+//!
+//! ```text
+//! s ::= o s "q" | "z";     becomes     s ::= o_nonempty s "q" | {o} s "q" | "z";
+//! o ::= "p" | ε;                       o_nonempty ::= "p";
+//! ```
+//!
+//! Here `{o}` is the marker of the empty `o`. Afterwards no call stands before a left-recursive one unless it
+//! consumes a token, and the places in front of a left-recursive call are reached only with nothing consumed.
+
+use model::grammar::{Ambiguity, TokenId};
+use model::graph;
+use model::id::IdVec;
+use model::machine::{FunctionId, StateId, Step, Term};
+use model::ordered::Map;
+
+use super::TooLarge;
+use super::draft::{Draft, Drafts, Link, Place, Priority, Role};
+
+/// How deeply the rules of an empty derivation may nest.
+const MAX_EMPTY_DEPTH: usize = 64;
+
+pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
+    let cycle_of = drafts.cycle_of();
+    let mut splitter = Splitter { drafts, nonempty: Map::new(), unbuilt: Vec::new() };
+    let mut finished = Vec::new();
+    for member in cycle_of.ids().filter(|&function| cycle_of[function].is_some()) {
+        let draft = &splitter.drafts.all[member];
+        let recurs = |link: &Link| link.callee().is_some_and(|callee| cycle_of[callee] == cycle_of[member]);
+        let before_recursion = draft.leading_to(&splitter.drafts.silent_graph(draft), recurs);
+        finished.push((member, splitter.split(member, &before_recursion)?));
+    }
+    while let Some((variant, original)) = splitter.unbuilt.pop() {
+        let mut draft = splitter.split(original, &splitter.drafts.all[original].places.map(|_| true))?;
+        (draft.name, draft.is_nullable) = (format!("{}_nonempty", draft.name), false);
+        finished.push((variant, draft));
+    }
+    for (function, mut draft) in finished {
+        draft.trim();
+        drafts.all[function] = draft;
+    }
+    Ok(())
+}
+
+struct Splitter<'a, 'b> {
+    drafts: &'b mut Drafts<'a>,
+    /// The variant of a function that consumes at least one token.
+    nonempty: Map<FunctionId, FunctionId>,
+    /// The variants still to be built, each with its original.
+    unbuilt: Vec<(FunctionId, FunctionId)>,
+}
+
+/// Which side of a split call the marks inside the callee favour.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Favoured {
+    Tokens,
+    Empty,
+}
+
+/// The copying of one call's empty derivations.
+struct Inlining {
+    callers: Vec<FunctionId>,
+    favoured: Option<Favoured>,
+}
+
+impl Splitter<'_, '_> {
+    /// A copy of `function` in which each `watched` place has a twin for when nothing has been consumed.
+    ///
+    /// No twin returns, and a call on the way to one is split into its empty and non-empty derivations.
+    fn split(&mut self, function: FunctionId, watched: &IdVec<StateId, bool>) -> Result<Draft, TooLarge> {
+        let mut draft = self.drafts.all[function].clone();
+        let mut twins = Map::from_iter([(StateId::START, StateId::START)]);
+        let mut work = vec![StateId::START];
+        while let Some(state) = work.pop() {
+            let Place { registers, links: originals, .. } = draft.places[state].clone();
+            let mut links = Vec::new();
+            for mut link in originals {
+                let can_vanish = self.drafts.can_vanish(&link);
+                let Some(next) = link.edge.next() else { continue };
+                if !can_vanish || !watched[next] {
+                    links.push(link);
+                    continue;
+                }
+                let twin = *twins.entry(next).or_insert_with(|| {
+                    work.push(next);
+                    draft.places.push(self.drafts.new_place(draft.places[next].registers))
+                });
+                if link.callee().is_some() {
+                    links.extend(self.split_call(&mut draft, registers, &link, twin)?);
+                } else {
+                    link.edge.target = link.edge.target.map(|(_, terms)| (twin, terms));
+                    links.push(link);
+                }
+            }
+            draft.places[twins[&state]] = Place { links, ..self.drafts.new_place(registers) };
+        }
+        Ok(draft)
+    }
+
+    /// The links that stand for `call`: one that consumes, and one that leads to `twin` without doing so.
+    fn split_call(
+        &mut self,
+        draft: &mut Draft,
+        registers: usize,
+        call: &Link,
+        twin: StateId,
+    ) -> Result<Vec<Link>, TooLarge> {
+        let Step::Call(callee, floor) = call.edge.step else { unreachable!("only calls are split") };
+        let mut inlining = Inlining { callers: Vec::new(), favoured: None };
+        let empty = self.inline_empty(draft, registers, call, twin, &mut inlining)?;
+        let consuming = self.nonempty_variant(callee).map(|variant| {
+            let mut link = call.clone();
+            link.edge.step = Step::Call(variant, floor);
+            link
+        });
+        let rank = |(link, side): (Option<Link>, Favoured)| {
+            let priority = if inlining.favoured == Some(side) { Priority::Prefer } else { Priority::Plain };
+            Some(Link { priority, ..link? })
+        };
+        Ok([(consuming, Favoured::Tokens), (empty, Favoured::Empty)].into_iter().filter_map(rank).collect())
+    }
+
+    fn nonempty_variant(&mut self, function: FunctionId) -> Option<FunctionId> {
+        let original = &self.drafts.all[function];
+        self.drafts.first.first[original.rule].iter().find(|&token| token != TokenId::END)?;
+        let unbuilt =
+            Draft { name: String::new(), is_nullable: false, places: IdVec::default(), ..*original };
+        Some(*self.nonempty.entry(function).or_insert_with(|| {
+            let variant = self.drafts.all.push(unbuilt);
+            self.unbuilt.push((variant, function));
+            variant
+        }))
+    }
+
+    /// Copies into `draft` the ways in which `call` consumes nothing, ending at `after`, and gives the way in.
+    fn inline_empty(
+        &mut self,
+        draft: &mut Draft,
+        below: usize,
+        call: &Link,
+        after: StateId,
+        inlining: &mut Inlining,
+    ) -> Result<Option<Link>, TooLarge> {
+        let (Some(function), Some((_, results))) = (call.callee(), &call.edge.target) else {
+            return Ok(None);
+        };
+        if inlining.callers.contains(&function) {
+            return Ok(None);
+        } else if inlining.callers.len() == MAX_EMPTY_DEPTH {
+            return Err(TooLarge(draft.rule));
+        }
+        inlining.callers.push(function);
+        let callee = self.drafts.all[function].clone();
+        self.drafts.spend(callee.places.len(), draft.rule)?;
+        let silent = self.drafts.silent_graph(&callee);
+        let (leading, returning) = (graph::reachable(&silent, [StateId::START]), callee.returning(&silent));
+        let copies =
+            callee.places.map(|place| draft.places.push(self.drafts.new_place(below + place.registers)));
+        for (state, place) in callee.places.iter().filter(|&(state, _)| leading[state]) {
+            let is_empty = |link: &Link| {
+                self.drafts.can_vanish(link) && link.edge.next().is_none_or(|next| returning[next])
+            };
+            let empties = Vec::from_iter(place.links.iter().map(is_empty));
+            inlining.favoured = inlining.favoured.or_else(|| self.favoured(place, &empties));
+            let links = place.links.iter().zip(place.closed_tokens()).zip(empties);
+            for ((link, closed), _) in links.filter(|&(_, is_empty)| is_empty) {
+                let mut copy = Link { role: Role::Inlined, ..link.raised(below, |next| copies[next]) };
+                copy.edge.unless = closed;
+                let copy = match (&copy.edge.step, copy.edge.next()) {
+                    (Step::Return(value), _) => Some(call.pass(after, with_result(results, value))),
+                    (Step::Call(..), Some(next)) => {
+                        self.inline_empty(draft, below + place.registers, &copy, next, inlining)?
+                    }
+                    _ => Some(copy),
+                };
+                draft.places[copies[state]].links.extend(copy);
+            }
+        }
+        inlining.callers.pop();
+        Ok(Some(call.pass(copies[StateId::START], Term::registers(below))))
+    }
+
+    /// What `place` favours, if it chooses between links that can be `empty` and others.
+    fn favoured(&self, place: &Place, empty: &[bool]) -> Option<Favoured> {
+        let by_order = (self.drafts.grammar.options.ambiguity == Ambiguity::First).then_some(0);
+        let favourite = place.links.iter().position(|link| link.priority.is_marked()).or(by_order)?;
+        let side = if *empty.get(favourite)? { Favoured::Empty } else { Favoured::Tokens };
+        (empty.contains(&true) && empty.contains(&false)).then_some(side)
+    }
+}
+
+/// `terms`, with `value` for what the step gave.
+pub fn with_result(terms: &[Term], value: &Term) -> Vec<Term> {
+    let mut terms = terms.to_vec();
+    terms.iter_mut().for_each(|term| term.fill(&Term::Result, value));
+    terms
+}

@@ -1,0 +1,57 @@
+//! Where each call stands in its rule.
+
+use model::grammar::{Operand, RuleId};
+use model::graph;
+use model::machine::{StateId, Step};
+
+use crate::draft::{Draft, Drafts, Link, Priority, Role, Site};
+
+/// A call in a rule as written.
+pub struct Mention {
+    pub state: StateId,
+    pub callee: RuleId,
+    pub site: Site,
+    /// Whether nothing need come before it in its rule.
+    pub is_left: bool,
+    /// Whether nothing need come after it.
+    pub is_open: bool,
+    /// Whether nothing can come after it, not even a guard or `EOF`.
+    pub is_last: bool,
+    /// Whether a `#[greedy]` mark stands before it, with no token in between.
+    pub is_greedy: bool,
+}
+
+/// The calls of `draft`, but for those that start again at the loosest level wherever they stand.
+pub fn mentions(drafts: &Drafts, draft: &Draft) -> Vec<Mention> {
+    let silent = drafts.silent_graph(draft);
+    let (leading, returning) = (graph::reachable(&silent, [StateId::START]), draft.returning(&silent));
+    let goes_on = draft.leading_to(&draft.graph(|_| true), |link| looks_at_input(drafts, link));
+    let greedy = draft.links().filter(|link| matches!(link.priority, Priority::Greedy(..)));
+    let after_greedy = graph::reachable(&silent, greedy.filter_map(|link| link.edge.next()));
+    let mention = |state: StateId| {
+        let link = draft.places[state].links.first()?;
+        let (Role::Mention(site), next) = (link.role, link.edge.next()?) else { return None };
+        let callee = drafts.all[link.callee()?].rule;
+        (site.operand != Operand::Loosest).then_some(Mention {
+            state,
+            callee,
+            site,
+            is_left: leading[state],
+            is_open: returning[next] || site.dangles,
+            is_last: !goes_on[next] && !site.dangles,
+            is_greedy: after_greedy[state],
+        })
+    };
+    draft.places.ids().filter_map(mention).collect()
+}
+
+fn looks_at_input(drafts: &Drafts, link: &Link) -> bool {
+    match link.edge.step {
+        Step::Token(_) | Step::End | Step::Check(_) => true,
+        Step::Call(callee, _) => {
+            let rule = drafts.all[callee].rule;
+            !drafts.first.first[rule].is_empty() || drafts.first.leads_to_guard[rule]
+        }
+        Step::Pass | Step::Mark(..) | Step::Return(_) => false,
+    }
+}

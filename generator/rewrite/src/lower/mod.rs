@@ -1,0 +1,332 @@
+//! Turns each rule as written into a draft whose registers hold the values parsed so far.
+//!
+//! The registers form a stack: the rule's start, then what each item has left. An alternative ends in a
+//! marker that takes them all, and a value that nothing uses is never pushed.
+
+mod group;
+mod repeat;
+
+use model::grammar::{
+    AlternativeId, Ambiguity, FirstSets, Grammar, Item, Preference, RuleId, Symbol, TokenId, TokenSet,
+};
+use model::id::{Id, IdVec};
+use model::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, TypeKey};
+use model::ordered::{Map, Sort};
+use model::source::Location;
+
+use super::draft::{Draft, Drafts, Link, Priority, Role, Site};
+use super::levels;
+
+pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Drafts<'a> {
+    let (mut drafts, mut types) = (Drafts::new(grammar, first), Map::new());
+    for (id, rule) in grammar.rules.iter() {
+        let (name, is_nullable) = (rule.name.clone(), first.nullable[id]);
+        let mut draft =
+            Draft { name, rule: id, floors: 1, has_operators: false, is_nullable, places: IdVec::default() };
+        let site = (rule.alternatives[0], rule.location);
+        let (types, whole) = (&mut types, Whole::default());
+        Lowering { grammar, drafts: &mut drafts, types, draft: &mut draft, site, whole, is_marked: false }
+            .rule();
+        drafts.all.push(draft);
+    }
+    drafts
+}
+
+/// What an item is to leave on the stack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Want {
+    Nothing,
+    /// Exactly one value.
+    Value,
+    /// A value for each label that it binds.
+    Labels,
+}
+
+/// As much as the grammar tells of a Rust type. Equal descriptions mean equal types.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Type {
+    Text,
+    Span,
+    Rule(RuleId),
+    Token(TokenId),
+    Action(AlternativeId),
+    Tuple(Vec<TypeKey>),
+    Option(TypeKey),
+    List(TypeKey),
+}
+
+/// A place that has no link yet, and the stack as the next link is to build it.
+#[derive(Clone)]
+struct Cursor {
+    state: StateId,
+    stack: Vec<Term>,
+}
+
+impl Cursor {
+    /// Replaces the top `count` terms by one built from them.
+    fn build(&mut self, constructor: Constructor, count: usize) {
+        let parts = self.pop(count);
+        self.stack.push(Term::Build(constructor, parts));
+    }
+
+    fn pop(&mut self, count: usize) -> Vec<Term> {
+        self.stack.split_off(self.stack.len() - count)
+    }
+}
+
+struct Lowering<'a, 'b> {
+    grammar: &'a Grammar,
+    drafts: &'b mut Drafts<'a>,
+    types: &'b mut Map<Type, TypeKey>,
+    draft: &'b mut Draft,
+    /// What new links belong to.
+    site: (AlternativeId, Location),
+    whole: Whole,
+    /// Whether new links stand in a marked alternative, option or repetition.
+    is_marked: bool,
+}
+
+/// What the levels need to know of the rule's alternative that is being lowered.
+#[derive(Default)]
+struct Whole {
+    level: usize,
+    tail_level: Option<(RuleId, usize)>,
+    dangling: Vec<Location>,
+}
+
+impl Lowering<'_, '_> {
+    fn rule(&mut self) {
+        let rule = &self.grammar.rules[self.draft.rule];
+        let has_value = rule.value_type.is_some();
+        let start = Cursor { stack: vec![Term::Start], ..self.new_cursor(0) };
+        let mut end = self.new_cursor(1 + usize::from(has_value));
+        let value = if has_value { end.stack.remove(1) } else { unit() };
+        self.link(end.state, Step::Return(value), None);
+        let has_marks = rule.alternatives.iter().any(|&it| self.grammar.alternatives[it].is_marked());
+        for alternative in self.guarded_first(&rule.alternatives) {
+            let written = &self.grammar.alternatives[alternative];
+            let dangling = has_marks.then(|| levels::dangling_operands(self.grammar, alternative));
+            self.whole.dangling =
+                dangling.iter().flatten().map(|&index| written.items[index].location).collect();
+            self.whole.level = written.level;
+            let tail = levels::ranked_tail(self.grammar, written);
+            for level in 0..tail.map_or(1, |tail| self.grammar.rules[tail].levels.len()) {
+                self.whole.tail_level = tail.map(|tail| (tail, level));
+                self.alternative(&start, alternative, end.state);
+            }
+        }
+    }
+
+    /// Where nothing ranks two readings the earlier wins, which must be the one that passes a guard further on.
+    fn guarded_first(&self, alternatives: &[AlternativeId]) -> Vec<AlternativeId> {
+        let (grammar, leads_to_guard) = (self.grammar, &self.drafts.first.leads_to_guard);
+        let mut ordered = alternatives.to_vec();
+        if grammar.options.ambiguity == Ambiguity::Deny && leads_to_guard[self.draft.rule] {
+            ordered.order_by(|&alternative| {
+                let mut may_pass_one = grammar.alternatives[alternative].is_marked();
+                grammar.walk(&[alternative], &mut |item| {
+                    may_pass_one |= match &item.symbol {
+                        Symbol::Group(inner) => {
+                            inner.iter().any(|&it| grammar.alternatives[it].guard.is_some())
+                        }
+                        _ => item.rule().is_some_and(|rule| leads_to_guard[rule]),
+                    };
+                });
+                !may_pass_one
+            });
+        }
+        ordered
+    }
+
+    fn alternative(&mut self, start: &Cursor, alternative: AlternativeId, end: StateId) {
+        let has_value = self.grammar.rules[self.draft.rule].value_type.is_some();
+        let want = match self.grammar.alternatives[alternative].action {
+            Some(_) => Want::Labels,
+            None if has_value => Want::Value,
+            None => Want::Nothing,
+        };
+        let mut at = self.enter(start, alternative);
+        self.items(&mut at, alternative, want);
+        let operands = at.stack.clone();
+        at.stack.truncate(1);
+        at.stack.extend(has_value.then_some(Term::Result));
+        self.link(at.state, Step::Mark(Marker::Node(alternative), operands), Some((end, at.stack)));
+    }
+
+    /// Branches from `fork` into `alternative`, and passes its guard.
+    fn enter(&mut self, fork: &Cursor, alternative: AlternativeId) -> Cursor {
+        let written = &self.grammar.alternatives[alternative];
+        self.site = (alternative, written.location);
+        let guard = written.guard.as_ref().map(|_| alternative);
+        let mut at = self.branch(fork, self.priority(written.preference, guard, &written.items));
+        if guard.is_some() {
+            self.step(&mut at, Step::Check(Check::Guard(alternative)));
+        }
+        at
+    }
+
+    fn priority<'i>(
+        &self,
+        preference: Preference,
+        guard: Option<AlternativeId>,
+        items: impl IntoIterator<Item = &'i Item>,
+    ) -> Priority {
+        match preference {
+            Preference::Greedy => Priority::Greedy(self.drafts.first.of_items(items), guard),
+            _ if guard.is_some() => Priority::Guarded,
+            Preference::Prefer => Priority::Prefer,
+            Preference::None | Preference::Lazy => Priority::Plain,
+        }
+    }
+
+    /// Runs `lower` inside an alternative, option or repetition that has this preference.
+    fn marked<T>(&mut self, preference: Preference, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.is_marked;
+        self.is_marked |= preference.is_mark();
+        let result = lower(self);
+        self.is_marked = outer;
+        result
+    }
+
+    /// The items of `alternative`, without its action. Gives the types of what they leave.
+    fn items(&mut self, at: &mut Cursor, alternative: AlternativeId, want: Want) -> Vec<TypeKey> {
+        let mut types = Vec::new();
+        let written = &self.grammar.alternatives[alternative];
+        for item in &written.items {
+            let is_dropped = want == Want::Value && !self.grammar.gives_value(item);
+            let want = if is_dropped { Want::Nothing } else { want };
+            types.extend(self.marked(written.preference, |this| this.item(at, item, want)));
+        }
+        if want == Want::Value && types.len() != 1 {
+            at.build(Constructor::Tuple, types.len());
+            return vec![self.key(Type::Tuple(types))];
+        }
+        types
+    }
+
+    fn item(&mut self, at: &mut Cursor, item: &Item, want: Want) -> Vec<TypeKey> {
+        let outer = self.site;
+        self.site.1 = item.location;
+        let types = match &item.label {
+            Some(label) if label.is_discard() => {
+                self.symbol(at, item, Want::Nothing);
+                self.no_value(at, want)
+            }
+            Some(label) if want != Want::Nothing && label.with_span => {
+                at.stack.push(Term::Start);
+                let mut parts = self.symbol(at, item, Want::Value);
+                let start = at.stack.remove(at.stack.len() - 2);
+                at.stack.push(Term::Build(Constructor::Span, vec![start, Term::End]));
+                at.build(Constructor::Tuple, 2);
+                parts.push(self.key(Type::Span));
+                vec![self.key(Type::Tuple(parts))]
+            }
+            Some(_) if want != Want::Nothing => self.symbol(at, item, Want::Value),
+            _ => self.symbol(at, item, want),
+        };
+        self.site = outer;
+        types
+    }
+
+    fn symbol(&mut self, at: &mut Cursor, item: &Item, want: Want) -> Vec<TypeKey> {
+        match &item.symbol {
+            Symbol::Tokens { set, named } => self.tokens(at, set, *named, want),
+            Symbol::End => {
+                self.step(at, Step::End);
+                self.no_value(at, want)
+            }
+            &Symbol::Rule { rule, operand } => {
+                let has_value = want == Want::Value && self.grammar.rules[rule].value_type.is_some();
+                at.stack.extend(has_value.then_some(Term::Result));
+                let Whole { level, tail_level, ref dangling } = self.whole;
+                let site = Site { operand, level, tail_level, dangles: dangling.contains(&item.location) };
+                self.step(at, Step::Call(Drafts::function_of(rule), 0)).role = Role::Mention(site);
+                if has_value { vec![self.key(Type::Rule(rule))] } else { self.no_value(at, want) }
+            }
+            Symbol::Group(alternatives) => self.group(at, item, alternatives, want),
+            Symbol::Optional(inner, preference) => {
+                self.marked(*preference, |this| this.optional(at, inner, *preference, want))
+            }
+            Symbol::Repeat(repeat) => self.marked(repeat.preference, |this| this.repeat(at, repeat, want)),
+        }
+    }
+
+    fn tokens(
+        &mut self,
+        at: &mut Cursor,
+        set: &TokenSet,
+        named: Option<TokenId>,
+        want: Want,
+    ) -> Vec<TypeKey> {
+        let acting = self.acting_token(set, named);
+        let gives_action = want == Want::Value && acting.is_some() && named.is_some();
+        let gives_text = want == Want::Value && !gives_action;
+        at.stack.extend(gives_text.then(|| Term::Build(Constructor::Text, vec![Term::Result])));
+        at.stack.extend(acting.map(|_| Term::Result));
+        self.step(at, Step::Token(set.clone()));
+        if let Some(token) = acting {
+            let operands = at.pop(1);
+            at.stack.extend(gives_action.then_some(Term::Result));
+            self.step(at, Step::Mark(Marker::TokenAction(token), operands));
+        }
+        let value = acting.filter(|_| gives_action).map_or(Type::Text, Type::Token);
+        if want == Want::Value { vec![self.key(value)] } else { Vec::new() }
+    }
+
+    /// The token whose action runs when one of `set` is consumed.
+    fn acting_token(&self, set: &TokenSet, named: Option<TokenId>) -> Option<TokenId> {
+        let token = named.or_else(|| set.iter().next().filter(|_| set.len() == 1))?;
+        self.grammar.tokens[token].action.is_some().then_some(token)
+    }
+
+    /// Leaves `()` if a value is wanted of something that has none.
+    fn no_value(&mut self, at: &mut Cursor, want: Want) -> Vec<TypeKey> {
+        if want != Want::Value {
+            return Vec::new();
+        }
+        at.stack.push(unit());
+        vec![self.key(Type::Tuple(Vec::new()))]
+    }
+
+    fn key(&mut self, description: Type) -> TypeKey {
+        let next = TypeKey::new(self.types.len());
+        *self.types.entry(description).or_insert(next)
+    }
+
+    fn new_cursor(&mut self, registers: usize) -> Cursor {
+        let state = self.draft.places.push(self.drafts.new_place(registers));
+        Cursor { state, stack: Term::registers(registers) }
+    }
+
+    fn link(&mut self, from: StateId, step: Step, target: Option<(StateId, Vec<Term>)>) -> &mut Link {
+        let links = &mut self.draft.places[from].links;
+        let mut link = Link::new(step, target, self.site);
+        if self.is_marked && link.edge.step.may_consume() {
+            link.edge.claim = Claim::Yes;
+        }
+        links.push(link);
+        links.last_mut().expect("one was just pushed")
+    }
+
+    /// Moves `at` over a new link.
+    fn step(&mut self, at: &mut Cursor, step: Step) -> &mut Link {
+        let next = self.new_cursor(at.stack.len());
+        let from = std::mem::replace(at, next);
+        self.link(from.state, step, Some((at.state, from.stack)))
+    }
+
+    /// Adds one more way on from `fork`.
+    fn branch(&mut self, fork: &Cursor, priority: Priority) -> Cursor {
+        let mut at = fork.clone();
+        self.step(&mut at, Step::Pass).priority = priority;
+        at
+    }
+
+    fn jump(&mut self, from: Cursor, to: StateId) -> &mut Link {
+        self.link(from.state, Step::Pass, Some((to, from.stack)))
+    }
+}
+
+fn unit() -> Term {
+    Term::Build(Constructor::Tuple, Vec::new())
+}
