@@ -71,7 +71,7 @@ fn without_left_recursion(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Machine>, TooLarge> {
     let levels = levels::specialize(&mut drafts)?;
-    units::pass_marks_on(&mut drafts)?;
+    units::pass_marks_on(&mut drafts);
     hidden::expose(&mut drafts)?;
     let misplaced = left_corner::transform(&mut drafts, &levels)?;
     if !misplaced.is_empty() {

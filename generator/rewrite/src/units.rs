@@ -5,52 +5,41 @@
 //! sub ::= e "-" e;
 //! ```
 //!
-//! The marked alternative is reached only after the `-` is taken, so a copy of `sub` claims its tokens instead.
+//! The marked alternative is reached only after the `-` is taken, so `sub` claims its tokens instead. That is right
+//! only if nothing else calls it, which the levels see to by copying their helpers.
 
-use model::grammar::Preference;
-use model::machine::{Claim, FunctionId, Step};
-use model::ordered::Map;
+use model::grammar::{Alternative, Preference};
+use model::graph;
+use model::machine::Claim;
 
-use super::TooLarge;
-use super::draft::Drafts;
+use super::draft::{Drafts, Link};
 
-pub fn pass_marks_on(drafts: &mut Drafts) -> Result<(), TooLarge> {
+pub fn pass_marks_on(drafts: &mut Drafts) {
     let grammar = drafts.grammar;
-    if !grammar
-        .alternatives
-        .values()
-        .any(|it| it.preference == Preference::Prefer && it.sole_rule().is_some())
-    {
-        return Ok(());
+    let is_marked_unit = |it: &Alternative| it.preference == Preference::Prefer && it.sole_rule().is_some();
+    if !grammar.alternatives.values().any(is_marked_unit) {
+        return;
     }
-    let (cycle_of, mut copies) = (drafts.cycle_of(), Map::<FunctionId, FunctionId>::new());
-    let mut work = Vec::from_iter(drafts.all.ids().map(|function| (function, function)));
-    while let Some((function, original)) = work.pop() {
-        for state in drafts.all[function].places.ids() {
-            let Some(link) = drafts.all[function].places[state].links.first() else { continue };
-            let (Some(callee), alternative) = (link.callee(), link.edge.alternative) else { continue };
-            let written = &grammar.alternatives[alternative];
-            let is_unit = written.sole_rule().is_some()
-                && grammar.rules[written.rule].alternatives.contains(&alternative);
-            let is_marked = written.preference == Preference::Prefer || function != original;
-            let is_corner = cycle_of[original].is_some() && cycle_of.get(callee) == Some(&cycle_of[original]);
-            if !is_unit || !is_marked || !is_corner || link.operator.is_some() {
-                continue;
-            }
-            drafts.spend(drafts.all[callee].places.len(), written.rule)?;
-            let copy = *copies.entry(callee).or_insert_with(|| {
-                let mut copy = drafts.all[callee].clone();
-                copy.name = format!("{}_preferred", copy.name);
-                let links = copy.places.values_mut().flat_map(|place| &mut place.links);
-                links
-                    .filter(|link| link.edge.step.may_consume())
-                    .for_each(|link| link.edge.claim = Claim::Yes);
-                let copy = drafts.all.push(copy);
-                work.push((copy, callee));
-                copy
-            });
-            drafts.all[function].places[state].links[0].edge.step = Step::Call(copy, 0);
+    let callees = drafts.all.map(|draft| draft.links().filter_map(Link::callee).collect());
+    let entries = || grammar.public_rules().map(Drafts::function_of);
+    let (is_used, cycle_of) = (graph::reachable(&callees, entries()), drafts.cycle_of());
+    let mut calls = drafts.all.map(|_| 0);
+    let used = callees.iter().filter(|&(caller, _)| is_used[caller]).flat_map(|(_, callees)| callees);
+    used.copied().chain(entries()).for_each(|callee| calls[callee] += 1);
+
+    let mut work = Vec::from_iter(drafts.all.ids().filter(|&id| is_used[id]).map(|id| (id, false)));
+    while let Some((function, inherits)) = work.pop() {
+        let heir = |link: &Link| {
+            let (written, callee) = (&grammar.alternatives[link.edge.alternative], link.callee()?);
+            let is_whole = grammar.rules[written.rule].alternatives.contains(&link.edge.alternative);
+            let is_corner = cycle_of[function].is_some() && cycle_of[callee] == cycle_of[function];
+            let is_marked = is_marked_unit(written) || (inherits && written.sole_rule().is_some());
+            (is_whole && is_marked && is_corner && calls[callee] == 1).then_some(callee)
+        };
+        for heir in Vec::from_iter(drafts.all[function].links().filter_map(heir)) {
+            let links = drafts.all[heir].places.values_mut().flat_map(|place| &mut place.links);
+            links.filter(|link| link.edge.step.may_consume()).for_each(|link| link.edge.claim = Claim::Yes);
+            work.push((heir, true));
         }
     }
-    Ok(())
 }

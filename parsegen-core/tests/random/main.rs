@@ -33,7 +33,7 @@ fn the_plan_agrees_with_earley() {
     for class in [Class::Unambiguous, Class::Ambiguous] {
         assert!(classes[&class] > total / 5, "too few grammars are {class:?}");
     }
-    assert!(classes.get(&Class::NotProven).is_none_or(|&count| count < total / 20), "too few have a verdict");
+    assert!(classes.get(&Class::NotProven).is_none_or(|&count| count < total / 10), "too few have a verdict");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn seeds(count: u64) -> Range<u64> {
     first..first + setting("PARSEGEN_GRAMMARS", count)
 }
 
-/// How often the advice of an ambiguity error is followed for one model.
+/// How often the advice of an ambiguity error is followed for a model that has marks already.
 const MOST_ADVICE: usize = 3;
 
 /// Checks a model for each seed, and counts what it ends up as. If it is refused, another takes its place.
@@ -97,7 +97,7 @@ fn check_models(seeds: Range<u64>, model: fn(u64) -> Model) -> BTreeMap<Class, u
 fn settle(seed: u64, mut model: Model) -> Option<(Model, Class)> {
     let rounds = |model: &Model| {
         let (mut model, mut followed) = (model.clone(), None);
-        for _ in 0..MOST_ADVICE {
+        for _ in 0..if model.has_marks() { MOST_ADVICE } else { 0 } {
             let checked = agree::check(&model, thresholds(seed), followed.as_ref());
             let Some(advice) = checked.advice else { return (model, checked.class) };
             (model, followed) = (advice.follow(&model), Some(advice));

@@ -36,7 +36,7 @@ pub struct Mention {
     /// Whether it is left-recursive where it stands first.
     pub is_corner: bool,
     pub stance: Option<Stance>,
-    /// Whether it is all of an alternative, other than as an operator's operand.
+    /// Whether it is all of an alternative, and the rule has no other use in this place.
     pub is_unit: bool,
 }
 
@@ -371,7 +371,7 @@ impl<'a> Oracle<'a> {
             is_operand: self.heeds_levels && rule == 0,
             is_corner,
             stance,
-            is_unit: local.is_unit && stance.is_none(),
+            is_unit: local.is_unit && stance.is_none() && (place.is_inside || model.is_used_once(rule)),
         };
         let notes = Notes { claims: local.claims, mention: Some(mention), ..Notes::default() };
         self.any_of([([vec![earley::Symbol::Rule(copy)], checks].concat(), Role::Sequence, notes)])

@@ -111,6 +111,23 @@ impl Model {
         letters
     }
 
+    /// Counts the mentions in the rules that a public one leads to.
+    pub fn is_used_once(&self, rule: usize) -> bool {
+        let (mut uses, mut done) = (Vec::from_iter(self.public_rules()), 0);
+        while let Some(&user) = uses.get(done) {
+            let mut items = Vec::from_iter(self.rules[user].alternatives.iter().flat_map(|it| &it.items));
+            while let Some(item) = items.pop().filter(|_| !uses[..done].contains(&user)) {
+                match &item.symbol {
+                    Symbol::Group(inner) => items.extend(inner.iter().flat_map(|it| &it.items)),
+                    Symbol::Repeat { item, .. } => items.push(item),
+                    symbol => uses.extend(symbol.rule()),
+                }
+            }
+            done += 1;
+        }
+        uses.iter().filter(|&&used| used == rule).count() == 1
+    }
+
     /// Whether something empty, or a guard, can stand before a left recursion.
     pub fn hides_left_recursion(&self) -> bool {
         let mut hides = false;
