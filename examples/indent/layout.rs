@@ -6,8 +6,8 @@ use logos::Logos;
 
 #[derive(Logos, Clone, Debug, PartialEq)]
 #[logos(error = LexicalError)]
-#[logos(skip r"[ \t\r\u{feff}]+")]
-#[logos(skip(r"#[^\n]*", allow_greedy = true))]
+#[logos(skip r"[ \t\u{feff}]+")]
+#[logos(skip(r"#[^\r\n]*", allow_greedy = true))]
 #[rustfmt::skip]
 pub enum Token<'input> {
     #[regex("[0-9]+", |lexer| lexer.slice().parse().or(Err(LexicalError::TooLarge)))]
@@ -17,7 +17,7 @@ pub enum Token<'input> {
     #[token("if")] If, #[token("else")] Else, #[token("while")] While, #[token("print")] Print,
     #[token("+")] Plus, #[token("-")] Minus, #[token("*")] Star, #[token("%")] Percent,
     #[token("<")] Less, #[token("==")] Equal, #[token("=")] Assign, #[token(":")] Colon,
-    #[token("(")] Open, #[token(")")] Close, #[token("\n")] Newline,
+    #[token("(")] Open, #[token(")")] Close, #[regex(r"\r\n?|\n")] Newline,
     Indent,
     Dedent,
 }
@@ -50,7 +50,7 @@ pub fn tokens(text: &str) -> Vec<Lexeme<'_>> {
     let mut margins = vec![""];
     for line in lexemes.split(|(token, _)| *token == Ok(Token::Newline)) {
         let (Some((_, first)), Some((_, last))) = (line.first(), line.last()) else { continue };
-        let margin = text[..first.start].rsplit(['\n', '\u{feff}']).next().unwrap_or_default();
+        let margin = text[..first.start].rsplit(['\n', '\r', '\u{feff}']).next().unwrap_or_default();
         let here = first.start..first.start;
         if margins.last().is_some_and(|outer| margin.len() > outer.len() && margin.starts_with(outer)) {
             margins.push(margin);

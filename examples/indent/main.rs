@@ -159,8 +159,8 @@ mod tests {
     #[test]
     fn indentation_makes_the_blocks() {
         let primes = include_str!("primes.txt");
-        for text in [primes, &primes.replace('\n', "\r\n"), &primes.replace("    ", "\t"), primes.trim_end()]
-        {
+        let [crlf, cr] = ["\r\n", "\r"].map(|line_end| primes.replace('\n', line_end));
+        for text in [primes, &crlf, &cr, &primes.replace("    ", "\t"), primes.trim_end()] {
             assert_eq!(output(text).unwrap(), "2\n3\n5\n7\n11\n13\n17\n19\n");
         }
         assert_eq!(output("if 0:\n  if 1:\n    print(1)\nelse:\n  print(2)").unwrap(), "2\n");

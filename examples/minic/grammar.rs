@@ -42,9 +42,9 @@ pub mod c {
         #[name = "a number"]
         token NUMBER: i64 ::= r"[0-9][a-zA-Z0-9_.]*" =>? { literals::number(text) };
         #[name = "a character"]
-        token CHARACTER: i64 ::= r"'([^'\\\n]|\\.)+'" =>? { literals::character(text) };
+        token CHARACTER: i64 ::= r"'([^'\\\r\n]|\\.)+'" =>? { literals::character(text) };
         #[name = "a string"]
-        token STRING: Vec<u8> ::= r#""([^"\\\n]|\\.)*""# =>? { literals::unquote(text) };
+        token STRING: Vec<u8> ::= r#""([^"\\\r\n]|\\.)*""# =>? { literals::unquote(text) };
 
         pub program: Vec<Item<'input>> ::= item*;
         item: Item<'input>
@@ -108,12 +108,13 @@ pub mod c {
                     => { state.expr(span, Expr::Call { function, arguments }) }
               | array=postfix "[" index=expr "]" => { state.expr(span, Expr::Index { array, index }) }
               | target=postfix op=step           => { state.expr(span, Expr::Step { op, target, is_postfix: true }) };
-        prefixed: ExprId
-            ::= postfix
-              | op=step target=prefixed          => { state.expr(span, Expr::Step { op, target, is_postfix: false }) }
+        prefixed: ExprId ::= postfix | operation;
+        operation: ExprId
+            ::= op=step target=prefixed          => { state.expr(span, Expr::Step { op, target, is_postfix: false }) }
               | op=unary value=cast              => { state.expr(span, Expr::Unary(op, value)) }
               | "sizeof" "(" of=type_name ")"    => { state.expr(span, Expr::SizeOfType(of)) }
-              | "sizeof" value=postfix           => { state.expr(span, Expr::SizeOf(value)) };
+              | "sizeof" value=postfix           => { state.expr(span, Expr::SizeOf(value)) }
+              | "sizeof" value=operation         => { state.expr(span, Expr::SizeOf(value)) };
         cast: ExprId
             ::= "(" to=type_name ")" value=cast  => { state.expr(span, Expr::Cast(to, value)) }
               | prefixed;

@@ -66,6 +66,21 @@ fn comments_and_includes_end_at_every_kind_of_line_end() {
 }
 
 #[test]
+fn no_kind_of_line_end_stands_in_a_literal() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        for body in [format!("return '{line_end}';"), format!("printf(\"a{line_end}b\");")] {
+            assert_eq!(run_main(&body).unwrap_err().kind(), ErrorKind::Lexical);
+        }
+    }
+}
+
+#[test]
+fn sizeof_takes_a_unary_expression() {
+    assert_eq!(run_main("return sizeof -x + sizeof ++x + x;").unwrap(), "exit status 9\n");
+    assert_eq!(run_main("return sizeof (int) - 1;").unwrap(), "exit status 3\n");
+}
+
+#[test]
 fn long_chains_run() {
     assert_eq!(run_main(&format!("return x{};", " + x".repeat(25_600))).unwrap(), "exit status 1\n");
     assert_eq!(
