@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
 use crate::layout::counted;
-use crate::report::{self, Places};
-use crate::subject;
+use crate::report;
+use crate::subject::{self, Subject};
 use crate::textbook::conflicts;
 
 /// Show the errors and warnings that the macro would
@@ -50,8 +50,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
             report::say(format_args!("{}: {}", arguments.subject.grammar.display(), summary(&diagnostics)));
         }
         Format::Json => {
-            let all =
-                Vec::from_iter(diagnostics.iter().map(|diagnostic| to_json(diagnostic, &subject.places)));
+            let all = Vec::from_iter(diagnostics.iter().map(|diagnostic| to_json(diagnostic, &subject)));
             writeln!(out, "{}", json!({ "diagnostics": all }))?;
         }
     }
@@ -66,11 +65,11 @@ fn summary(diagnostics: &[Diagnostic]) -> String {
     }
 }
 
-fn to_json(diagnostic: &Diagnostic, places: &Places) -> Value {
+fn to_json(diagnostic: &Diagnostic, Subject { places, offsets, .. }: &Subject) -> Value {
     let location = |at: Location| {
         places.of(at).map(|place| {
-            let (line, column, bytes) = (place.line, place.column(), &place.bytes);
-            json!({ "file": place.path, "line": line, "column": column, "start": bytes.start, "end": bytes.end })
+            let [start, end] = [place.bytes.start, place.bytes.end].map(|at| offsets[place.path].in_file(at));
+            json!({ "file": place.path, "line": place.line, "column": place.column(), "start": start, "end": end })
         })
     };
     let labels =

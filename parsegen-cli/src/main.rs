@@ -13,6 +13,7 @@ mod input;
 mod layout;
 mod lr;
 mod markup;
+mod offsets;
 mod parse;
 mod progress;
 mod report;

@@ -1,5 +1,6 @@
 //! The grammar that a command works on: how it is named, read and analysed.
 
+use std::collections::HashMap;
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -12,6 +13,7 @@ use parsegen_core::grammar::{Action, Grammar, RuleId};
 use parsegen_core::{names, pipeline, readers, yacc};
 
 use crate::failure::{Failure, Outcome};
+use crate::offsets::Offsets;
 use crate::progress;
 use crate::report::{self, Places};
 
@@ -35,6 +37,8 @@ pub struct Subject {
     pub grammar: Grammar,
     pub yacc: Option<yacc::Declarations>,
     pub places: Places,
+    /// For the path of each file that was read.
+    pub offsets: HashMap<String, Offsets>,
     /// Those that have not been shown yet.
     pub diagnostics: Vec<Diagnostic>,
     /// The rule of `--start`, or else the public ones.
@@ -60,7 +64,12 @@ impl Arguments {
         let path = self.grammar.to_string_lossy();
         let main = read_limited(&self.grammar).map_err(|error| unreadable(&self.grammar, &error))?;
         let (mut main, folder) = (Some(main), self.folder_of_imports());
-        let files = &mut |path: &str| main.take().map_or_else(|| read_limited(&folder.join(path)), Ok);
+        let mut offsets = HashMap::new();
+        let files = &mut |path: &str| {
+            let bytes = main.take().map_or_else(|| read_limited(&folder.join(path)), Ok)?;
+            offsets.insert(path.to_owned(), Offsets::new(&bytes));
+            Ok(bytes)
+        };
         let (Reading { grammar, sources, diagnostics }, yacc) = if yacc::is_yacc(&path) {
             readers::from_yacc_file(&self.macro_options(), &path, files)
         } else {
@@ -79,7 +88,7 @@ impl Arguments {
             Some(name) => Vec::from_iter(names::rule_named(&grammar, name)),
             None => grammar.public_rules().collect(),
         };
-        Ok(Subject { grammar, yacc, places, diagnostics, starts })
+        Ok(Subject { grammar, yacc, places, offsets, diagnostics, starts })
     }
 
     pub fn is_rust(&self) -> bool {

@@ -116,6 +116,26 @@ fn json() {
 }
 
 #[test]
+fn json_counts_the_bytes_of_the_file() {
+    let files: [(&str, &[u8]); 4] = [
+        ("g.bnf", b"// one\r\n// two\rs ::= 'a'\r\n  lost;\r\n"),
+        ("g.bnf", b"\xef\xbb\xbf\r\n\r\ns ::= lost\r\n;"),
+        ("G.g4", b"grammar G;\r\n\r\ns: 'a' lost;\r\n"),
+        ("g.y", b"/* caf\xe9 \xe0\xa0 */\r\n%%\r\ns: /* \xff */ lost;\r\n"),
+    ];
+    for (name, bytes) in files {
+        let folder = crate::scratch();
+        std::fs::write(folder.join(name), bytes).unwrap();
+        let checked = crate::finish(crate::command(&format!("check {name} -f json")).current_dir(folder), "");
+        let parsed: serde_json::Value = checked.out.parse().unwrap();
+        let [start, end] =
+            ["start", "end"].map(|key| parsed["diagnostics"][0]["location"][key].as_u64().unwrap());
+        let counted = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        assert_eq!(&counted[start as usize..end as usize], b"lost", "{name}");
+    }
+}
+
+#[test]
 fn the_file_of_a_module_is_found_from_its_crate() {
     let module = "#[derive(Parser)] #[grammar(file = \"grammars/g.bnf\")] struct G;";
     let files = [("app/Cargo.toml", ""), ("app/src/lib.rs", module), ("app/grammars/g.bnf", "s ::= 'a' 'b'")];
