@@ -158,7 +158,7 @@ pub struct Half {
 #[derive(Clone, Copy)]
 pub struct Network<'a> {
     bytes: &'a [u8],
-    guards: Option<Guards<'a>>,
+    pub(crate) guards: Option<Guards<'a>>,
     is_wide: bool,
     tokens: u32,
     /// Where these parts start, in cells.

@@ -125,3 +125,22 @@ fn the_default_methods_do_not_recurse() {
     let text = format!("let a = {};", vec!["1"; 50_000].join("+"));
     assert_eq!(Total.visit(lang::tree::program(&text).root()), 50_000);
 }
+
+#[parsegen::grammar(tree)]
+mod cases {
+    bnf! {
+        skip " ";
+        token ID ::= r"\w+";
+        pub names ::= (lower=ID | if { next.starts_with(char::is_uppercase) } upper=ID)* ";";
+    }
+}
+
+#[test]
+fn a_guard_tells_two_labels_apart() {
+    for text in ["a B c D;", "a B ? c D;"] {
+        let tree = cases::tree::names(text);
+        let names = cases::tree::Names::cast(tree.root()).unwrap();
+        let texts = |nodes: Vec<Node<'_>>| String::from_iter(nodes.iter().map(|node| node.text()));
+        assert_eq!([texts(names.lower()), texts(names.upper())], ["ac", "BD"]);
+    }
+}

@@ -31,11 +31,11 @@ pub type Parse<'a, 'input> = &'a mut dyn FnMut(&mut Builder<'input>) -> Outcome;
 pub fn build<'input>(
     schema: &'input [u8],
     leaves: Leaves<'input>,
-    network: Network<'_>,
+    network: Network<'input>,
     entry: usize,
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
-    let schema = Schema::new(schema);
+    let schema = Schema::new(schema, network.guards);
     if leaves.is_too_long() {
         let message = "the input is too long for a tree, which holds less than 4 GiB".into();
         let error = Locator::new("").error(ErrorKind::Limit, Span::default(), message);

@@ -6,7 +6,9 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
+use crate::network::Guards;
 use crate::token::Kind;
 
 /// The numbers before the offsets.
@@ -36,6 +38,8 @@ pub enum Instruction {
     Fork(u32),
     /// Goes to this instruction.
     Jump(u32),
+    /// Goes on if this guard holds before the next token.
+    Guard(u32),
 }
 
 /// An instruction in the table: an operation and a number.
@@ -49,6 +53,7 @@ impl Instruction {
             Self::Label(label) => (2, label),
             Self::Fork(target) => (3, target),
             Self::Jump(target) => (4, target),
+            Self::Guard(guard) => (5, guard),
         };
         let mut encoded = [operation; 5];
         encoded[1..].copy_from_slice(&number.to_le_bytes());
@@ -62,7 +67,8 @@ impl Instruction {
             1 => Self::Tokens((number >> Kind::BITS) as Kind, number as Kind),
             2 => Self::Label(number),
             3 => Self::Fork(number),
-            _ => Self::Jump(number),
+            4 => Self::Jump(number),
+            _ => Self::Guard(number),
         }
     }
 }
@@ -91,14 +97,20 @@ pub fn encode_schema(rules: &[&str], tokens: &[&str], alternatives: &[Shape]) ->
 #[derive(Clone, Copy)]
 pub(super) struct Schema<'a> {
     pub table: &'a [u8],
+    /// Runs the guards of the patterns.
+    pub guards: Option<Guards<'a>>,
     first_token: usize,
     first_alternative: usize,
 }
 
+// The guards are a plain function, so a tree may cross `catch_unwind`.
+impl UnwindSafe for Schema<'_> {}
+impl RefUnwindSafe for Schema<'_> {}
+
 impl<'a> Schema<'a> {
-    pub fn new(table: &'a [u8]) -> Self {
+    pub fn new(table: &'a [u8], guards: Option<Guards<'a>>) -> Self {
         let (rules, tokens) = (number(table, 0) as usize, number(table, 1) as usize);
-        Self { table, first_token: rules, first_alternative: rules + tokens }
+        Self { table, guards, first_token: rules, first_alternative: rules + tokens }
     }
 
     pub fn rule_name(self, rule: u32) -> &'a str {

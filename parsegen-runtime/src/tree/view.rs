@@ -10,6 +10,7 @@ use super::Node;
 use super::schema::{Encoded, Instruction};
 use crate::Span;
 use crate::leaves::Tag;
+use crate::network::Guards;
 
 /// A typed view of a [`Node`]. The `tree` module of a grammar has one for each rule.
 pub trait View<'tree>: Copy {
@@ -69,25 +70,36 @@ pub fn required_labelled<'tree, V: View<'tree>>(node: Node<'tree>, label: u32) -
 
 /// The children with `label` in the preferred match, or at least the first `wanted` of them.
 fn find(node: Node<'_>, label: u32, wanted: usize) -> Vec<Node<'_>> {
+    // A guard that reads a global may have changed its answer since the parse.
+    let mut attempts = [node.tree.schema.guards, None].into_iter();
+    attempts.find_map(|guards| find_by(guards, node, label, wanted)).unwrap_or_default()
+}
+
+fn find_by<'tree>(
+    guards: Option<Guards<'tree>>,
+    node: Node<'tree>,
+    label: u32,
+    wanted: usize,
+) -> Option<Vec<Node<'tree>>> {
     let pattern = node.tree.schema.pattern(node.tag().number());
     let mut search =
-        Search { node, pattern, label, found: Vec::new(), untried: Vec::new(), passed: Vec::new() };
+        Search { node, pattern, guards, label, found: Vec::new(), untried: Vec::new(), passed: Vec::new() };
     let mut thread = Thread { instruction: 0, taken: 0, child: search.child_from(node.index + 1) };
     // With no other way left to try, what is found so far is certain.
     while search.found.len() < wanted || !search.untried.is_empty() {
         if thread.instruction == pattern.len() && thread.child.is_none() {
             break;
         }
-        let Some(next) = search.step(thread).or_else(|| search.backtrack()) else { return Vec::new() };
-        thread = next;
+        thread = search.step(thread).or_else(|| search.backtrack())?;
     }
-    search.found
+    Some(search.found)
 }
 
 /// A backtracking search. It passes no fork twice at one child, and so takes linear time.
 struct Search<'tree> {
     node: Node<'tree>,
     pattern: &'tree [Encoded],
+    guards: Option<Guards<'tree>>,
     label: u32,
     found: Vec<Node<'tree>>,
     /// The other way at each fork, and how many children were found by then.
@@ -126,7 +138,23 @@ impl<'tree> Search<'tree> {
                 next
             }),
             Instruction::Jump(target) => Some(at(target as usize)),
+            Instruction::Guard(guard) => (self.outcome(guard, thread) != Some(false)).then_some(next),
         }
+    }
+
+    /// What `guard` says of the next token that the parser read. It is not asked about a missing one.
+    fn outcome(&self, guard: u32, thread: Thread<'tree>) -> Option<bool> {
+        let (tree, guards) = (self.node.tree, self.guards?);
+        let mut index = thread.child.map_or(self.node.element().after, |child| child.index);
+        while let Some(node) = tree.siblings(index..tree.elements.len() as u32 - 1).next() {
+            index = match node.tag() {
+                tag if tag.has(Tag::SKIPPED | Tag::ERROR) => node.element().after,
+                tag if tag.has(Tag::RULE) => index + 1,
+                tag if tag.has(Tag::MISSING) => return None,
+                _ => return guards(guard, Some(node.text())),
+            };
+        }
+        guards(guard, Some(""))
     }
 
     fn take(&self, thread: Thread<'tree>, fits: impl Fn(Tag) -> bool) -> Option<Thread<'tree>> {

@@ -46,8 +46,15 @@ impl<'a> Pattern<'a> {
             Symbol::Rule { rule, .. } => self.instructions.push(Instruction::Rule(rule.0)),
             Symbol::Group(alternatives) => {
                 let mut ranked = alternatives.clone();
-                ranked.order_by(|&inner| self.grammar.alternatives[inner].preference == Preference::None);
-                self.choice(&ranked, |pattern, &inner| pattern.sequence(inner, labels));
+                let grammar = self.grammar;
+                let is_guarded = |inner: AlternativeId| grammar.alternatives[inner].guard.is_some();
+                ranked.order_by(|&inner| {
+                    (grammar.alternatives[inner].preference == Preference::None, !is_guarded(inner))
+                });
+                self.choice(&ranked, |pattern, &inner| {
+                    pattern.instructions.extend(is_guarded(inner).then_some(Instruction::Guard(inner.0)));
+                    pattern.sequence(inner, labels);
+                });
             }
             Symbol::Optional(inner, preference) => {
                 self.optional(*preference, |pattern| pattern.part(inner, labels));
