@@ -64,6 +64,11 @@ fn a_token_that_changes_the_mode_may_be_empty() {
     #[grammar(file = "tests/antlr/SettingsParser.g4", tree, allow(empty_token))]
     struct Settings;
 
+    #[derive(parsegen::Parser)]
+    #[grammar(file = "tests/antlr/SettingsParser.g4", start = "setting", allow(empty_token, unused_rule))]
+    struct Setting;
+
+    assert_eq!(Setting::setting_prefix("a=\nb=1"), Ok(((), "\nb=1")));
     check(Settings::settings_tree, "a=\nb=1", "(settings (setting a = ) (setting b = 1) <EOF>)");
     assert_eq!(Settings::settings("a=\nb=1"), Ok(()));
     assert_eq!(Settings::settings("@x").unwrap_err().span().range(), 1..2);

@@ -297,6 +297,14 @@ struct List;
 #[parsegen::grammar(file = "tests/grammars/windows.bnf")]
 mod windows {}
 
+#[parsegen::grammar(file = "tests/grammars/unescaped.bnf")]
+mod unescaped {}
+
+#[test]
+fn a_file_may_hold_characters_that_rustc_wants_escaped() {
+    assert_eq!(unescaped::line("\t\u{202e}\\\u{202b}\u{2066}1\"\u{2069}"), Ok(()));
+}
+
 #[test]
 fn grammars_come_from_files() {
     assert_eq!(List::list("[1, 2]"), Ok(vec![1, 2]));
@@ -350,6 +358,10 @@ fn a_literal_argument_gives_the_value_that_the_type_asks_for() {
 
 #[parsegen::grammar]
 mod cuts {
+    fn dashes_before_a_dot(_: &str, rest: &str) -> Option<usize> {
+        rest.find('.')
+    }
+
     bnf! {
         skip " ";
         token W ::= r"[a-z]+";
@@ -362,6 +374,12 @@ mod cuts {
         token FINAL ::= r"[0-9]" EOF;
         token DIGIT ::= r"[0-9]";
         pub digit: bool ::= FINAL => { true } | DIGIT => { false };
+        pub guarded_last: bool ::= _=W (if { next.is_empty() } () => { true } | "!"? => { false });
+        pub maybe_last: &'input str ::= W #[prefer] EOF?;
+        #[allow(never_taken)]
+        pub rather_not_last: bool ::= W EOF => { true } | #[prefer] W "!"? => { false };
+        #[finish(dashes_before_a_dot)] token DASHES ::= "-";
+        pub dashes: &'input str ::= DASHES;
         at_end ::= if { next == "end" } ();
     }
 }
@@ -372,10 +390,19 @@ fn the_end_of_a_prefix_is_not_the_end_of_the_input() {
     assert_eq!(cuts::prefix::line("a "), Ok(("a", " ")));
     assert_eq!(cuts::prefix::line("a\nb"), Ok(("a", "b")));
     assert_eq!(cuts::prefix::lines("a\nb c"), Ok((vec!["a"], "b c")));
-    assert_eq!(cuts::prefix::digit("1"), Ok((true, "")));
-    assert_eq!(cuts::prefix::digit("1 a").unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(cuts::prefix::guarded_last("a"), Ok((true, "")));
+    assert_eq!(cuts::prefix::guarded_last("a b"), Ok((false, " b")));
+    assert_eq!(cuts::prefix::maybe_last("a b"), Ok(("a", " b")));
+    assert_eq!(cuts::prefix::rather_not_last("a b"), Ok((false, " b")));
     assert_eq!(cuts::prefix::last("a"), Ok((true, "")));
     assert_eq!(cuts::prefix::last("a b").unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn the_tokens_of_a_prefix_are_those_of_the_whole_text() {
+    assert_eq!(cuts::prefix::digit("1"), Ok((true, "")));
+    assert_eq!(cuts::prefix::digit("1 a"), Ok((false, " a")));
+    assert_eq!(cuts::prefix::dashes("---.a"), Ok(("---", ".a")));
 }
 
 #[test]
@@ -385,20 +412,44 @@ fn guards_decide_where_a_prefix_ends() {
     assert_eq!(failure(cuts::prefix::before_end("a b")), 2);
 }
 
-#[parsegen::grammar(state = u8)]
-mod counted {
-    bnf! {
-        skip " ";
-        token W ::= r"[a-z]+";
+macro_rules! counted {
+    ($name:ident, $($more:tt)*) => {
+        #[parsegen::grammar(state = u32)]
+        mod $name {
+            bnf! {
+                skip " ";
+                token W ::= r"[a-z]+";
 
-        pub words ::= (if { *state < 2 } W => { *state += 1 })*;
-    }
+                pub words ::= word*;
+                word ::= if { *state > 0 } W => { *state -= 1 };
+                pub option ::= "1" (if { *state > 0 } "2")?;
+                pub fork: u8 ::= "1" (if { *state > 0 } "2" "3" "4" => { 4 } | "2" "3" => { 3 });
+                pub dead_end ::= "1" (if { *state > 0 } "2" "3" | "2" "4")?;
+                pub tally: Vec<bool> ::= (if { *state % 2 == 0 } "1" => { *state += 1; true } | "1" => { *state += 1; false })*;
+                pub separated ::= word ++ ",";
+                $($more)*
+            }
+        }
+
+        #[test]
+        fn $name() {
+            let mut left = 2;
+            assert_eq!($name::prefix::words("a b c ;", &mut left), Ok(((), " c ;")));
+            assert_eq!(left, 0, "each action runs once");
+            assert_eq!($name::prefix::words(" a b", &mut 0), Ok(((), " a b")));
+            assert_eq!($name::prefix::words("a b ;", &mut 9), Ok(((), " ;")));
+            assert_eq!($name::prefix::option("12", &mut 0), Ok(((), "2")));
+            assert_eq!($name::prefix::option("12", &mut 1), Ok(((), "")));
+            assert_eq!($name::prefix::fork("1234", &mut 0), Ok((3, "4")));
+            assert_eq!($name::prefix::fork("1234", &mut 1), Ok((4, "")));
+            assert_eq!($name::prefix::dead_end("123", &mut 0), Ok(((), "23")));
+            let long = "1".repeat(100_000) + ";";
+            assert_eq!($name::prefix::tally(&long, &mut 0), Ok(([true, false].repeat(50_000), ";")));
+            assert_eq!(failure($name::prefix::separated("a, b", &mut 1)), 3, "the comma is consumed by then");
+            assert_eq!(failure($name::words("a b", &mut 1)), 2);
+        }
+    };
 }
 
-#[test]
-fn a_guard_on_the_state_cannot_shorten_a_prefix() {
-    assert_eq!(counted::prefix::words("a b ;", &mut 0), Ok(((), " ;")));
-    let mut actions = 0;
-    assert_eq!(failure(counted::prefix::words("a b c ;", &mut actions)), 4);
-    assert_eq!(actions, 2);
-}
+counted!(a_guard_on_the_state_shortens_a_prefix,);
+counted!(it_does_so_in_a_grammar_with_modes, #[push(inner)] token "<"; mode inner { #[pop] token ">"; } pub tag ::= "<" ">";);

@@ -22,6 +22,7 @@ mod marks {
                | "[" hidden "]"
                | far "y" "2"
                | tail "y" "2"
+               | open "y" "2"
                | "i" (first other | first one "!" | second "3")
                | "j" o=@"x" p=@("w"? => { state.push(span.range()) }) "j" => { state.extend([o.1.range(), p.1.range()]) };
         here   ::= => { state.push(span.range()) };
@@ -34,6 +35,8 @@ mod marks {
         far    ::= "k" ("y" "1")? here => { state.push(span.range()) };
         tail   ::= "l" ys => { state.push(span.range()) };
         ys     ::= ("y" "1")* => { state.push(span.range()) };
+        open   ::= "m" here ("y" "1")? => { state.push(span.range()) }
+                 | "n" here ys        => { state.push(span.range()) };
         second ::= "z" "z";
     }
 }
@@ -67,4 +70,12 @@ fn an_empty_rule_follows_its_caller() {
     assert_eq!(spans("k  y2"), [1..1, 0..1]);
     assert_eq!(spans("l  y2"), [1..1, 0..1]);
     assert_eq!(spans("g  g  y"), [1..1, 1..1, 0..1, 6..6, 6..7, 3..7]);
+}
+
+#[test]
+fn one_before_a_token_that_may_follow_its_parent_lies_after_the_last_token() {
+    assert_eq!(spans("m  y2"), [1..1, 0..1]);
+    assert_eq!(spans("m  y1 y2"), [1..1, 0..5]);
+    assert_eq!(spans("n  y2"), [1..1, 1..1, 0..1]);
+    assert_eq!(spans("n  y1 y2"), [1..1, 3..5, 0..5]);
 }

@@ -72,6 +72,16 @@ impl<'a> Hoisted<'a> {
         all
     }
 
+    /// The guards that read `state` and that `fork` may run.
+    pub fn state_guards(&self, fork: &Fork) -> Vec<AlternativeId> {
+        let guards = if self.ahead.is_empty() { &[][..] } else { &self.ahead[fork.node].guards };
+        guards
+            .iter()
+            .map(|&(guard, _)| guard)
+            .filter(|&guard| self.grammar.guard_reads_state(guard))
+            .collect()
+    }
+
     fn of_arc(&self, flat: &Flat, sets: &Sets, arc: &Arc) -> Ahead {
         let mut ahead = Ahead::default();
         let reaches_target = match arc.step {

@@ -15,6 +15,7 @@ mod explore;
 mod flat;
 mod guards;
 mod included;
+mod notes;
 mod numbering;
 mod report;
 mod sets;
@@ -47,7 +48,8 @@ pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
 
     let analysed = table::serialize(grammar, &flat, &sets, &sets.callers(&flat));
     let (guards, network) = ((&hoisted, closed_by_guards), Network::new(&analysed));
-    let chosen = Chooser::new(grammar, &flat, &sets, guards, &claims, network).choose_all(machine);
+    let mut chosen = Chooser::new(grammar, &flat, &sets, guards, &claims, network).choose_all(machine);
+    notes::add(&mut chosen.decisions, &flat, &sets, &hoisted);
     let table = table::serialize(grammar, &flat, &sets, &chosen.races);
     Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts }
 }

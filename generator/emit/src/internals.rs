@@ -118,7 +118,7 @@ impl<'a> Internals<'a> {
         } else {
             let scanner = scanner_type(plan, module);
             let input = if starts.is_some() { quote!(__rt::Cursor) } else { quote!(__rt::Stream) };
-            let prefix = quote!(#input::of_prefix(&__LEXER, __prefix));
+            let prefix = quote!(#input::of_prefix(&__LEXER, text, __prefix));
             (quote!(#input<'input, #scanner>), quote!(#input::new(&__LEXER, text)), Some(prefix))
         };
         let (adaptive_type, adaptive) = self.adaptive();
@@ -127,11 +127,13 @@ impl<'a> Internals<'a> {
         let state = options.state.as_ref().map(|_| quote!(let __state = state;));
         for (index, run) in self.procedures(plan, starts, module).into_iter().enumerate() {
             let entry = number(index);
-            let body =
-                |input| quote!(#state __Parser::new(#input, #adaptive).run(&__NETWORK, #entry, #stack, #run));
-            let rule = plan.entries[index].0;
-            self.bodies.insert((rule, Entry::Whole), body(&input));
-            self.bodies.extend(prefix.as_ref().map(|input| ((rule, Entry::Prefix), body(input))));
+            let (rule, run) = (plan.entries[index].0, quote!(run(&__NETWORK, #entry, #stack, #run)));
+            self.bodies.insert((rule, Entry::Whole), quote!(#state __Parser::new(#input, #adaptive).#run));
+            if let Some(input) = &prefix {
+                let parser = quote!(let mut __parser = __Parser::new(#input, #adaptive););
+                let parse = quote!(#state #parser __parser.#run.map(|__value| (__value, __parser.rest())));
+                self.bodies.insert((rule, Entry::Prefix), parse);
+            }
         }
     }
 
@@ -193,14 +195,14 @@ impl<'a> Internals<'a> {
     fn prefixes(&mut self) {
         for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
             // Without values there is nothing left for a parser to find out.
-            let parse = self.bodies.remove(&(rule, Entry::Prefix)).unwrap_or(quote!(__rt::Result::Ok(())));
+            let parse = self.bodies.remove(&(rule, Entry::Prefix));
+            let parse = parse.unwrap_or(quote!(__rt::Result::Ok(((), &text[__prefix.end..]))));
             let entry = number(index);
             let body = quote! {
                 let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
                 let __prefix =
                     __rt::predict::prefix_of_text(__NETWORK, #entry, &mut __lexer)?;
-                let __result = { #parse };
-                __result.map(|__value| (__value, &text[__prefix.end..]))
+                #parse
             };
             self.bodies.insert((rule, Entry::Prefix), body);
         }

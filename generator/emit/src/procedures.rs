@@ -241,6 +241,10 @@ impl Printer<'_> {
             Operation::Consume if self.starts.is_some() => quote!(__p.input.advance(__end)),
             Operation::Consume if is_used => quote!(__p.input.take_span()),
             Operation::Consume => quote!(__p.input.bump()),
+            Operation::FitPrefix(guards) => self.fit_prefix(guards),
+            Operation::RequireTrueEnd => quote!(if !__p.is_true_end() {
+                return __rt::None;
+            }),
             Operation::EndOfInput => quote!(__p.input.end_of_input()),
             Operation::Call(call) => {
                 let call = self.call(call, &quote!(__value));

@@ -182,6 +182,8 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             Operation::Call(call) => return self.call(call, result),
             // No action runs here, so none can tell where an empty span lies.
             Operation::Anchor(_) => Value::Moved,
+            // The input is never a prefix.
+            Operation::FitPrefix(_) | Operation::RequireTrueEnd => Value::Moved,
             Operation::Start | Operation::AnchoredStart => input.start_value(),
             Operation::End => input.end_value(),
             Operation::EndOfInput => {

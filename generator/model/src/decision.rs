@@ -3,7 +3,7 @@
 use crate::grammar::{AlternativeId, TokenId, TokenSet};
 use crate::id::{IdVec, ids};
 use crate::machine::{Floor, FunctionId, StateId};
-use crate::ordered::Map;
+use crate::ordered::{Map, Set};
 
 ids! {
     pub struct AutomatonId;
@@ -72,6 +72,10 @@ pub struct Decisions {
     /// For each state with several edges, its decision at each floor of its function.
     pub by_state: Map<(FunctionId, StateId), Vec<Decision>>,
     pub automata: IdVec<AutomatonId, Automaton>,
+    /// The guards that read `state` and stand before the first token of a decision, with no action between.
+    pub state_guards: Map<(FunctionId, StateId), Set<AlternativeId>>,
+    /// The tokens before which a function may go on or return, and must look further to tell which.
+    pub open_ends: Map<FunctionId, TokenSet>,
 }
 
 /// What to do on each next token. The sets are disjoint, and after any other token no parse succeeds.

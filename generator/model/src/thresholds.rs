@@ -11,7 +11,8 @@ pub struct Thresholds {
     pub copied_steps: usize,
     /// The same where all the copies are in one function.
     pub hosted_steps: usize,
-    /// States in the looped copies of a group of functions that end in each other.
+    /// States in the looped copies of a group of functions that end in each other, if it loops only from its second
+    /// round on.
     pub looped_states: usize,
     /// Joins after one state that each get a block. Past that they share a block and a dispatch.
     pub nested_joins: usize,

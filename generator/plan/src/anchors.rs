@@ -3,9 +3,11 @@
 //! In `d ::= a "f" b` an empty `a` must lie where `"f"` starts, and an empty `b` where `"f"` ends. Neither knows its
 //! caller. So an empty span lies after the last token, unless the parser has set an anchor at the next one. It sets
 //! one where that token will be consumed before anything ends that holds both the span and an earlier token.
+//! Where only a later decision tells whether it will, it sets none, unless the token may also start a span around this one.
 
 use std::slice;
 
+use model::decision::Decisions;
 use model::grammar::{FirstSets, Grammar, TokenId, TokenSet};
 use model::graph;
 use model::machine::{Constructor, Edge, Function, FunctionId, Machine, Marker, StateId, Step, Term};
@@ -17,7 +19,7 @@ use super::nodes::EdgeId;
 pub type Anchors = Map<EdgeId, Option<TokenSet>>;
 
 /// `None` if no action can see an empty span.
-pub fn anchors(grammar: &Grammar, machine: &Machine) -> Option<Anchors> {
+pub fn anchors(grammar: &Grammar, machine: &Machine, decisions: &Decisions) -> Option<Anchors> {
     let sets = FirstSets::new(grammar);
     let mut sees_empty_span = grammar.alternatives.values().any(|alternative| {
         let needs_span = alternative.action.as_ref().is_some_and(|action| action.needs_span());
@@ -38,12 +40,23 @@ pub fn anchors(grammar: &Grammar, machine: &Machine) -> Option<Anchors> {
     let first_callers = graph::reversed(&starts.map(|start| start.callees.clone()));
     let starts_with_one =
         graph::reachable(&first_callers, starts.ids().filter(|&id| starts[id].has_empty_span));
+    let mut open_ends = machine.functions.map(|_| TokenSet::default());
+    decisions.open_ends.iter().for_each(|(&id, tokens)| open_ends[id].clone_from(tokens));
+    graph::fixpoint(&starts.map(|start| start.callees.clone()), |id| {
+        let inner = Vec::from_iter(starts[id].callees.iter().map(|&callee| open_ends[callee].clone()));
+        inner.iter().fold(false, |grew, tokens| open_ends[id].add(tokens) | grew)
+    });
     let mut anchors = Map::new();
     for (id, function) in machine.functions.iter() {
         for (state, edges) in function.states.iter().map(|(id, state)| (id, &state.edges)) {
             for (index, edge) in edges.iter().enumerate().filter(|(_, edge)| starts_something(edge)) {
-                let Ahead { tokens, may_end, has_empty_span, callees } =
+                let Ahead { mut tokens, first_tokens, may_end, has_empty_span, callees } =
                     walk(function, state, slice::from_ref(edge));
+                if may_end {
+                    tokens =
+                        callees.iter().chain([&id]).fold(tokens, |sure, &it| sure.without(&open_ends[it]));
+                }
+                tokens.add(&first_tokens);
                 if !tokens.is_empty()
                     && (has_empty_span || callees.iter().any(|&callee| starts_with_one[callee]))
                 {
@@ -68,6 +81,8 @@ fn starts_something(edge: &Edge) -> bool {
 struct Ahead {
     /// The tokens that can be consumed after an empty span, before anything ends that holds an earlier token.
     tokens: TokenSet,
+    /// Those of them that would be the first token of something that has begun on the way.
+    first_tokens: TokenSet,
     /// Whether such a thing, or the function, can end first.
     may_end: bool,
     has_empty_span: bool,
@@ -107,6 +122,13 @@ impl Ahead {
         ahead
     }
 
+    fn take(&mut self, tokens: &TokenSet, path: &Path) {
+        self.tokens.add(tokens);
+        if path.fresh.contains(&true) {
+            self.first_tokens.add(tokens);
+        }
+    }
+
     /// Notes what `edge` does, and gives the longer path if that needs no token.
     fn follow(
         &mut self,
@@ -130,7 +152,7 @@ impl Ahead {
             Step::Return(_) => self.may_end = true,
             Step::Token(_) if !may_have_empty_span => return None,
             Step::Token(ref tokens) => {
-                self.tokens.add(tokens);
+                self.take(tokens, path);
                 return None;
             }
             Step::Call(callee, _) => {
@@ -138,7 +160,7 @@ impl Ahead {
                 self.callees.push(callee);
                 // A callee that consumes the token sets its own anchors.
                 if may_have_empty_span {
-                    self.tokens.add(&sets.first[rule].without(&TokenSet::of(TokenId::END)));
+                    self.take(&sets.first[rule].without(&TokenSet::of(TokenId::END)), path);
                 }
                 may_have_empty_span = sets.nullable[rule].then_some(true)?;
             }

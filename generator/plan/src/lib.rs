@@ -42,6 +42,13 @@ struct Context<'a> {
     highest_floors: IdVec<FunctionId, IdVec<StateId, Floor>>,
 }
 
+impl Context<'_> {
+    /// Whether this parser may be given only the beginning of a text.
+    fn reads_prefixes(&self) -> bool {
+        self.reading == Reading::Values && self.grammar.options.tokens.is_none()
+    }
+}
+
 /// The procedures that have been asked for.
 #[derive(Default)]
 struct Roles {
@@ -63,9 +70,14 @@ pub fn plan(
     thresholds: &Thresholds,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Plan> {
-    let (tail_calls, inlining) = (TailCalls::new(machine, thresholds), inlining::choose(machine, thresholds));
+    let rule_of = |function: FunctionId| &grammar.rules[machine.functions[function].rule];
+    let tail_calls = TailCalls::new(machine, thresholds)
+        .map_err(|function| diagnostics.push(words::too_many_loops(rule_of(function))))
+        .ok()?;
+    let inlining = inlining::choose(machine, thresholds);
     let highest_floors = machine.functions.map(calls::highest_floors);
-    let anchors = (reading == Reading::Values).then(|| anchors::anchors(grammar, machine)).flatten();
+    let anchors =
+        (reading == Reading::Values).then(|| anchors::anchors(grammar, machine, decisions)).flatten();
     let context = Context {
         grammar,
         machine,
@@ -78,13 +90,16 @@ pub fn plan(
         highest_floors,
     };
     let mut roles = Roles::default();
-    let entries = machine.entries.iter().map(|&(rule, function)| (rule, roles.id(Role::Whole(function))));
+    let entries = machine
+        .entries
+        .iter()
+        .map(|&(rule, function)| (rule, roles.id(context.tail_calls.role(function, None))));
     let entries = entries.collect();
     let mut procedures = IdVec::default();
     while procedures.len() < roles.list.len() {
         let role = roles.list[ProcedureId::new(procedures.len())];
         let Some(procedure) = procedure(&context, role, &mut roles) else {
-            diagnostics.push(words::too_deep(&grammar.rules[machine.functions[role.function()].rule]));
+            diagnostics.push(words::too_deep(rule_of(role.function())));
             return None;
         };
         procedures.push(procedure);

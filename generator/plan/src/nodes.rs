@@ -78,17 +78,15 @@ impl Context<'_> {
             || tail_calls::rest(function, self.edge(call)).any(has_action)
     }
 
-    /// The tail calls within the group of `root`.
+    /// The tail calls within the looped copy of `root`.
     fn jumps(&self, root: FunctionId) -> Map<EdgeId, FunctionId> {
-        let mut jumps = Map::new();
-        for (id, function) in self.machine.functions.iter() {
-            if !self.tail_calls.in_one_group(root, id) {
-                continue;
-            }
+        let (mut jumps, members) = (Map::new(), self.tail_calls.members(root));
+        for &id in members.iter() {
+            let function = &self.machine.functions[id];
             for (state, edges) in function.states.iter().map(|(id, state)| (id, &state.edges)) {
                 for (index, edge) in edges.iter().enumerate() {
                     let callee = tail_callee(function, edge);
-                    let callee = callee.filter(|&callee| self.tail_calls.in_one_group(root, callee));
+                    let callee = callee.filter(|callee| members.contains(callee));
                     jumps.extend(callee.map(|callee| (EdgeId { function: id, state, index }, callee)));
                 }
             }

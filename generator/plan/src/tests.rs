@@ -79,11 +79,42 @@ fn right_recursion_enters_a_looped_copy() {
 }
 
 #[test]
-fn a_group_that_is_too_large_to_loop_recurses() {
-    let text = r#"pub a ::= "x" b | "."; b ::= "y" a | "!";"#;
-    assert!(!Planned::new(text).nestings().contains(&Nesting::Counted));
-    let planned = Planned::with(text, Thresholds { looped_states: 0, ..Thresholds::default() });
-    assert_eq!(planned.nestings(), [Nesting::Recursive, Nesting::Counted]);
+fn an_inner_cycle_has_a_looped_copy_of_its_own() {
+    let planned = Planned::new(r#"pub a ::= "x" b | "."; b ::= "y" a | "z" b;"#);
+    assert!(planned.nestings().iter().all(|&nesting| nesting == Nesting::Flat));
+    assert_eq!(planned.procedures().iter().filter(|name| name.ends_with("looped")).count(), 2);
+}
+
+/// Rules that each end in three others. The first `public` of them are entries.
+fn tangle(count: usize, public: usize) -> String {
+    String::from_iter((0..count).map(|index| {
+        let [a, b, c] = [index + 1, 7 * index + 3, 13 * index + 5].map(|callee| callee % count);
+        let visibility = if index < public { "pub" } else { "" };
+        format!(r#"{visibility} r{index}: T ::= "a" x=r{a} => {{ a{index} }} | "b" r{b} | "c" x=r{c} => {{ c }} | "." => {{ e }};"#)
+    }))
+}
+
+#[test]
+fn a_large_group_still_loops() {
+    for public in [1, 40] {
+        let planned = Planned::new(&tangle(40, public));
+        assert!(planned.nestings().iter().all(|&nesting| nesting == Nesting::Flat));
+        assert!(planned.parse(&("abacbcc".repeat(400) + ".")).is_ok());
+    }
+    assert_eq!(Planned::new(&tangle(40, 1)).procedures(), ["r0 looped"]);
+}
+
+#[test]
+fn both_ways_to_loop_give_the_same_results() {
+    let [at_once, late] = [0, usize::MAX].map(|looped_states| {
+        Planned::with(&tangle(12, 1), Thresholds { looped_states, ..Thresholds::default() })
+    });
+    assert_ne!(at_once.procedures(), late.procedures());
+    for number in 0..3_usize.pow(6) {
+        let letters = (0..6).map(|digit| ['a', 'b', 'c'][number / 3_usize.pow(digit) % 3]);
+        let input = String::from_iter(letters.chain(['.']));
+        assert_eq!(at_once.parse(&input).unwrap(), late.parse(&input).unwrap());
+    }
 }
 
 #[test]

@@ -96,7 +96,13 @@ impl Translator<'_> {
             self.body.push(Statement::Unpack(self.parameters[id].clone()));
         }
         match self.nodes.list[id] {
-            Node::State(..) | Node::Unwind(_) => {}
+            Node::State(function, state) => {
+                let guards = self.context.decisions.state_guards.get(&(function, state));
+                if let Some(guards) = guards.filter(|_| self.context.reads_prefixes()) {
+                    self.run(Operation::FitPrefix(guards.iter().copied().collect()));
+                }
+            }
+            Node::Unwind(_) => {}
             Node::Edge(edge) => self.edge(id, edge),
             Node::Resumed(call) => {
                 let [registers @ .., start, end] = &self.parameters[id][..] else { return };
@@ -130,6 +136,9 @@ impl Translator<'_> {
         let mut scope = self.scope(registers);
         match &edge.step {
             Step::End if self.context.reading == Reading::Tree => self.run(Operation::EndOfInput),
+            Step::End if self.context.reads_prefixes() && self.may_show_eof(id) => {
+                self.run(Operation::RequireTrueEnd);
+            }
             Step::Pass | Step::Check(_) | Step::End => {}
             Step::Token(_) => scope.result = self.set(Operation::Consume),
             Step::Mark(marker, operands) => scope.result = self.mark(*marker, operands, &scope),
@@ -145,6 +154,16 @@ impl Translator<'_> {
             Step::Return(value) => return self.give(node, value, &scope),
         }
         self.leave(node, id, scope);
+    }
+
+    /// Whether the user could tell that the parser has passed the `EOF` of this edge, had it a way round.
+    fn may_show_eof(&self, id: EdgeId) -> bool {
+        let Context { grammar, machine, .. } = self.context;
+        let edges = &machine.functions[id.function].states[id.state].edges;
+        let is_bypassed = edges.iter().any(|it| it.step == Step::Pass && it.target == edges[id.index].target);
+        let has_results = grammar.rules.values().any(|rule| rule.value_type.is_some())
+            || grammar.alternatives.values().any(|alternative| alternative.action.is_some());
+        has_results && !is_bypassed
     }
 
     /// Checks what the switch before `edge`, if there is one, has not made sure of.
@@ -177,9 +196,8 @@ impl Translator<'_> {
     fn call(&mut self, id: EdgeId, callee: FunctionId, floor: Floor) -> Local {
         let edge = self.context.edge(id);
         let is_tail = tail_callee(&self.context.machine.functions[id.function], edge).is_some();
-        let comes_back = is_tail && self.context.tail_calls.comes_back(id.function, callee);
         let returns_to = edge.target.as_ref().filter(|_| !is_tail).map(|&(state, _)| (id.function, state));
-        let procedure = self.callee(if comes_back { Role::Looped(callee) } else { Role::Whole(callee) });
+        let procedure = self.callee(self.context.tail_calls.role(callee, is_tail.then_some(id.function)));
         let highest_floor = self.context.highest_floors[id.function][id.state].min(edge.max_floor);
         let is_tighter = self.nodes.role == Role::Whole(callee) && floor > highest_floor;
         self.set(Operation::Call(Call { procedure, floor, is_tighter, returns_to }))

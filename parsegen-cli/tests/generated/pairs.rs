@@ -189,16 +189,18 @@ pub fn __prefix_pairs<'input>(
 ) -> ::core::result::Result<((), &'input str), ::parsegen_runtime::Error> {
     let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
     let __prefix = __rt::predict::prefix_of_text(__NETWORK, 0, &mut __lexer)?;
-    let __result = {
-        __Parser::new(__rt::Cursor::of_prefix(&__LEXER, __prefix), ())
-            .run(
-                &__NETWORK,
-                0,
-                const { __rt::StackUse::new(18, &[], false) },
-                |__p| __parse_pairs(2000, __p),
-            )
-    };
-    __result.map(|__value| (__value, &text[__prefix.end..]))
+    let mut __parser = __Parser::new(
+        __rt::Cursor::of_prefix(&__LEXER, text, __prefix),
+        (),
+    );
+    __parser
+        .run(
+            &__NETWORK,
+            0,
+            const { __rt::StackUse::new(18, &[], false) },
+            |__p| __parse_pairs(2000, __p),
+        )
+        .map(|__value| (__value, __parser.rest()))
 }
 
 #[doc(hidden)]

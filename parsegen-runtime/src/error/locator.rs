@@ -180,3 +180,11 @@ pub fn too_much_lookahead(text: &str, span: Span) -> Error {
     let message = "the input needs too much lookahead: it passes the work limit";
     Locator::new(text).error(ErrorKind::Limit, span, message.into())
 }
+
+/// The error for a prefix that ends before `span`, where the parser has taken the cut for an `EOF`.
+#[cold]
+#[must_use]
+pub fn preferred_eof(text: &str, span: Span) -> Error {
+    let message = "cannot end a prefix here, where the grammar prefers a reading with `EOF`";
+    Locator::new(text).error(ErrorKind::Limit, span, message.into())
+}

@@ -14,7 +14,7 @@ use core::fmt;
 pub use self::action::ActionError;
 pub(crate) use self::expected::Expected;
 pub(crate) use self::locator::quoted;
-pub use self::locator::{Locator, action, too_deep, too_much_lookahead};
+pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
 use crate::Span;
 
 /// Why and where a parse failed.

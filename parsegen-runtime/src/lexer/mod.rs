@@ -37,7 +37,12 @@ pub enum Flaw {
 /// Otherwise any offset may be asked again.
 #[derive(Debug)]
 pub struct Lexer<'input> {
+    /// The text up to the [cut](Self::cut), if there is one.
     input: Input<'input>,
+    /// The table reads this, since `EOF` and finishers make a token depend on what comes after it.
+    whole: &'input str,
+    /// How many empty tokens are still to come at the cut.
+    empty_tokens: usize,
     table: &'input Table<'input>,
     mode: usize,
     outer_modes: Vec<usize>,
@@ -60,6 +65,8 @@ impl<'input> Lexer<'input> {
     pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
         Self {
             input: Input::new(text),
+            whole: text,
+            empty_tokens: 0,
             table,
             mode: 0,
             outer_modes: Vec::new(),
@@ -71,6 +78,24 @@ impl<'input> Lexer<'input> {
             budget: Budget::default(),
             bytes_read: 0,
         }
+    }
+
+    /// A fresh lexer for the whole text.
+    pub(crate) fn restarted(&self) -> Self {
+        Self::new(self.table, self.whole)
+    }
+
+    /// Makes the text stop at `end`, the end of a token, after this many more `empty_tokens` there.
+    pub(crate) fn cut(&mut self, end: usize, empty_tokens: usize) {
+        (self.input, self.empty_tokens) = (Input::new(&self.whole[..end]), empty_tokens);
+        if self.latest.0 >= end {
+            self.latest.0 = usize::MAX;
+        }
+    }
+
+    /// The text, with what lies after the cut.
+    pub(crate) fn whole(&self) -> &'input str {
+        self.whole
     }
 
     /// Where the first token starts: after a byte-order mark, unless the grammar has a token for it.
@@ -94,7 +119,7 @@ impl<'input> Lexer<'input> {
         self.input
     }
 
-    /// The whole text.
+    /// The text, up to the cut.
     #[inline(always)]
     #[must_use]
     pub fn text(&self) -> &'input str {
@@ -188,9 +213,10 @@ impl<'input> Lexer<'input> {
 
     #[inline(never)]
     fn read(&mut self, start: usize) -> (Kind, usize) {
-        let text = self.text();
-        if start >= text.len() {
-            return (END, start);
+        let text = self.whole;
+        if start >= self.text().len() {
+            let Some(left) = self.empty_tokens.checked_sub(1) else { return (END, start) };
+            self.empty_tokens = left;
         }
         // The kinds of the latest rule that the token goes on from, and of one that hides it. Both are skipped.
         let (mut at, mut begun, mut hidden) = (start, INVALID, None);
@@ -255,7 +281,7 @@ impl<'input> Lexer<'input> {
     /// `None` if the recursive rules have used up their budget.
     #[inline(always)]
     fn longest_match(&mut self, at: usize) -> Option<Match> {
-        let (table, text) = (self.table, self.text());
+        let (table, text) = (self.table, self.whole);
         let recursive = match table.match_recursive {
             Some(matcher) => Some(matcher(table, text, self.mode, at, &mut self.budget)?),
             None => None,
@@ -284,7 +310,7 @@ impl<'input> Lexer<'input> {
 
     #[cold]
     fn invalid(&mut self, start: usize, reach: usize) -> (Kind, usize) {
-        let text = self.text();
+        let text = self.whole;
         if reach == text.len() {
             return self.invalid_rest(start, Flaw::CutShort);
         }

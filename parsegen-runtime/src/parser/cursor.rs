@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::input::{Input, Scan, Source};
+use super::prefix::{Cut, Lexed};
 use crate::lexer::{Lexer, Table};
 use crate::network::Network;
 use crate::stepper::{GuardOutcome, Prefix, replay_text};
@@ -14,7 +15,7 @@ pub struct Cursor<'input, S> {
     lexer: Lexer<'input>,
     at: usize,
     last_end: usize,
-    prefix: Prefix<'input>,
+    cut: Option<Cut<'input>>,
     scan: PhantomData<S>,
 }
 
@@ -23,21 +24,21 @@ impl<'input, S: Scan> Cursor<'input, S> {
     #[inline]
     #[must_use]
     pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
-        let mut lexer = Lexer::new(table, text);
-        let start = lexer.start();
-        Self {
-            at: S::skip(&mut lexer, start),
-            lexer,
-            last_end: 0,
-            prefix: Prefix::all_of(text),
-            scan: PhantomData,
-        }
+        Self::at_start(Lexer::new(table, text), None)
     }
 
     /// At the first token of `prefix`, and with nothing after its last.
     #[must_use]
-    pub fn of_prefix(table: &'input Table<'input>, prefix: Prefix<'input>) -> Self {
-        Self { prefix, ..Self::new(table, &prefix.whole[..prefix.end]) }
+    pub fn of_prefix(table: &'input Table<'input>, text: &'input str, prefix: Prefix) -> Self {
+        let mut lexer = Lexer::new(table, text);
+        lexer.cut(prefix.end, prefix.empty_tokens);
+        Self::at_start(lexer, Some(Cut::new(prefix)))
+    }
+
+    #[inline]
+    fn at_start(mut lexer: Lexer<'input>, cut: Option<Cut<'input>>) -> Self {
+        let start = lexer.start();
+        Self { at: S::skip(&mut lexer, start), lexer, last_end: 0, cut, scan: PhantomData }
     }
 
     /// The first byte of the next token, or 0 at the end.
@@ -89,7 +90,7 @@ impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
     }
 
     fn beyond(&self) -> &'input str {
-        self.prefix.next
+        Cut::beyond(self.cut.as_ref(), &self.lexer)
     }
 
     #[inline]
@@ -127,6 +128,18 @@ impl<'input, S: Scan> Source<'input> for Cursor<'input, S> {
     }
 
     fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
-        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.prefix.whole), guards)
+        replay_text(network, entry, &mut self.lexer.restarted(), guards)
+    }
+}
+
+impl<'input, S: Scan> Lexed<'input> for Cursor<'input, S> {
+    #[inline]
+    fn parts(&mut self) -> (&Lexer<'input>, Option<&mut Cut<'input>>) {
+        (&self.lexer, self.cut.as_mut())
+    }
+
+    fn end_after(&mut self, Prefix { end, .. }: Prefix) {
+        self.lexer.cut(end, 0);
+        self.at = self.at.min(end);
     }
 }

@@ -12,6 +12,7 @@ mod gather;
 mod input;
 mod lookahead;
 mod pending;
+mod prefix;
 mod spans;
 mod stream;
 mod supplied;
@@ -25,6 +26,7 @@ pub use self::gather::Gather;
 pub use self::input::{Buffered, Input, Scan, Source, TableScan, fail, has};
 pub use self::lookahead::Adaptive;
 pub use self::pending::Pending;
+pub use self::prefix::{Cut, Lexed};
 pub use self::spans::span;
 pub use self::stream::Stream;
 pub use self::supplied::{Supplied, classify};
@@ -120,7 +122,7 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
     /// Parses the whole input by `rule`, which is the network's entry with this index.
     #[inline]
     pub fn run<T>(
-        mut self,
+        &mut self,
         network: &Network<'_>,
         entry: usize,
         stack: impl StackPolicy,

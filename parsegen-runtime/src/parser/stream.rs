@@ -4,6 +4,7 @@ use alloc::collections::VecDeque;
 use core::marker::PhantomData;
 
 use super::input::{Buffered, Input, Scan, Source};
+use super::prefix::{Cut, Lexed};
 use crate::lexer::{Lexer, Table};
 use crate::network::Network;
 use crate::stepper::{GuardOutcome, Prefix, replay_text};
@@ -18,7 +19,7 @@ pub struct Stream<'input, S> {
     /// The end of the latest token that was read.
     read_to: usize,
     last_end: usize,
-    prefix: Prefix<'input>,
+    cut: Option<Cut<'input>>,
     scan: PhantomData<S>,
 }
 
@@ -26,25 +27,23 @@ impl<'input, S: Scan> Stream<'input, S> {
     /// At the first token of `text`.
     #[must_use]
     pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
-        let (lexer, next) = (Lexer::new(table, text), Token { kind: END, span: Span::default() });
-        let read_to = lexer.start();
-        let mut stream = Self {
-            lexer,
-            next,
-            later: VecDeque::new(),
-            read_to,
-            last_end: 0,
-            prefix: Prefix::all_of(text),
-            scan: PhantomData,
-        };
-        stream.bump();
-        stream
+        Self::at_start(Lexer::new(table, text), None)
     }
 
     /// At the first token of `prefix`, and with nothing after its last.
     #[must_use]
-    pub fn of_prefix(table: &'input Table<'input>, prefix: Prefix<'input>) -> Self {
-        Self { prefix, ..Self::new(table, &prefix.whole[..prefix.end]) }
+    pub fn of_prefix(table: &'input Table<'input>, text: &'input str, prefix: Prefix) -> Self {
+        let mut lexer = Lexer::new(table, text);
+        lexer.cut(prefix.end, prefix.empty_tokens);
+        Self::at_start(lexer, Some(Cut::new(prefix)))
+    }
+
+    fn at_start(lexer: Lexer<'input>, cut: Option<Cut<'input>>) -> Self {
+        let (read_to, next) = (lexer.start(), Token { kind: END, span: Span::default() });
+        let mut stream =
+            Self { lexer, next, later: VecDeque::new(), read_to, last_end: 0, cut, scan: PhantomData };
+        stream.bump();
+        stream
     }
 
     #[inline]
@@ -68,7 +67,7 @@ impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
     }
 
     fn beyond(&self) -> &'input str {
-        self.prefix.next
+        Cut::beyond(self.cut.as_ref(), &self.lexer)
     }
 
     #[inline]
@@ -120,6 +119,21 @@ impl<'input, S: Scan> Source<'input> for Stream<'input, S> {
     }
 
     fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
-        replay_text(network, entry, &mut Lexer::new(self.lexer.table(), self.prefix.whole), guards)
+        replay_text(network, entry, &mut self.lexer.restarted(), guards)
+    }
+}
+
+impl<'input, S: Scan> Lexed<'input> for Stream<'input, S> {
+    #[inline]
+    fn parts(&mut self) -> (&Lexer<'input>, Option<&mut Cut<'input>>) {
+        (&self.lexer, self.cut.as_mut())
+    }
+
+    fn end_after(&mut self, Prefix { end, .. }: Prefix) {
+        self.lexer.cut(end, 0);
+        self.read_to = self.read_to.min(end);
+        for token in self.later.iter_mut().chain([&mut self.next]).filter(|token| token.span.start >= end) {
+            *token = Token { kind: END, span: Span { start: end, end } };
+        }
     }
 }

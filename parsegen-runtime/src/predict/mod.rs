@@ -50,7 +50,7 @@ impl Budget {
     }
 
     #[inline(always)]
-    fn spend(&mut self, cost: u64) -> Result<(), Stuck> {
+    pub(crate) fn spend(&mut self, cost: u64) -> Result<(), Stuck> {
         self.0 = self.0.checked_sub(cost).ok_or(Stuck::Limit)?;
         Ok(())
     }

@@ -19,6 +19,7 @@ use alloc::vec::Vec;
 
 pub use self::advance::Advanced;
 use self::next::Assumption;
+pub(crate) use self::prefix::Remeasure;
 pub use self::prefix::{Prefix, prefix_of_text};
 pub use self::replay::{GuardOutcome, replay, replay_text};
 use self::stacks::Cell;

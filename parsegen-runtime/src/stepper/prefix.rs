@@ -1,98 +1,138 @@
 //! Finds the longest beginning of a text that is a sentence. The parser then reads that beginning alone.
+//!
+//! The guards that read `state` cannot run before the actions do, so at first each may both hold and fail. No longer
+//! beginning can then parse. As the parser reaches such guards, [`Remeasure`] moves the end closer.
+
+use alloc::vec::Vec;
 
 use super::next::AT_END;
 use super::replay::{Walk, unskipped};
-use super::{Outcomes, Stacks, Stepper};
-use crate::error::Locator;
+use super::{Outcomes, Stacks};
+use crate::Error;
 use crate::lexer::Lexer;
 use crate::network::Network;
+use crate::predict::{Budget, Stuck};
 use crate::token::{END, Token};
-use crate::{Error, ErrorKind};
 
 /// A beginning of a text.
 #[derive(Clone, Copy, Debug)]
-pub struct Prefix<'input> {
-    /// The whole text.
-    pub(crate) whole: &'input str,
-    /// Where the beginning's last token ends.
+pub struct Prefix {
+    /// Where its last token ends.
     pub end: usize,
-    /// The text of the token after it, for the guards that stand there.
-    pub(crate) next: &'input str,
-}
-
-impl<'input> Prefix<'input> {
-    #[inline]
-    pub(crate) fn all_of(whole: &'input str) -> Self {
-        Self { whole, end: whole.len(), next: "" }
-    }
+    /// How many of its tokens are empty and stand there.
+    pub(crate) empty_tokens: usize,
+    /// The token after it.
+    pub(crate) next: Token,
+    /// The index of the public rule that it is for.
+    entry: usize,
 }
 
 /// The longest sentence at the start of the text of a fresh `lexer`.
 ///
-/// The guards that read `state` cannot run before the actions do, so each may both hold and fail. No longer
-/// beginning can then parse, and the parser finds out whether this one does.
-///
 /// # Errors
 ///
-/// If there is none, the error of the whole text. A limit if the parser would take the cut for the end of the input.
-pub fn prefix_of_text<'input>(
-    network: Network<'_>,
-    entry: usize,
-    lexer: &mut Lexer<'input>,
-) -> Result<Prefix<'input>, Error> {
-    let whole = lexer.text();
-    let mut walk = Walk::new(network, entry, whole);
-    walk.stepper.doubts_end = true;
-    let (mut count, mut end, mut longest) = (0, 0, None);
-    let stuck = loop {
-        let token = unskipped(lexer, end.max(lexer.start()));
-        let next = lexer.slice(token.span.start, token.span.end);
-        let guards = &mut |id| if id == AT_END { None } else { network.guard(id, Some(next)) };
-        if let Some(meets_eof) = walk.stepper.ends_before(walk.stacks, token, guards) {
-            longest = Some((Prefix { whole, end, next }, count, meets_eof, token.span));
-        }
-        if token.kind == END || !walk.consume(token.kind, guards) {
-            break token;
-        }
-        (count, end) = (count + 1, token.span.end);
-    };
-    let Some((prefix, count, meets_eof, span)) = longest.filter(|_| !walk.stepper.is_exhausted()) else {
-        return Err(walk.error(stuck, &[], Some(lexer)));
-    };
-    let message = if meets_eof {
-        "cannot end a prefix here, where the grammar has an optional `EOF`"
-    } else if !reads_alike(network, lexer, prefix, count) {
-        "cannot end a prefix here, since its tokens depend on the text after it"
-    } else {
-        return Ok(prefix);
-    };
-    Err(Locator::new(whole).error(ErrorKind::Limit, span, message.into()))
+/// If there is none, the error of the whole text.
+pub fn prefix_of_text(network: Network<'_>, entry: usize, lexer: &mut Lexer<'_>) -> Result<Prefix, Error> {
+    let mut walk = Walk::new(network, entry, lexer.text());
+    walk.longest(entry, lexer, &mut |_| {}).map_err(|stuck| walk.error(stuck, &[], Some(lexer)))
 }
 
-/// Whether the `count` tokens of `prefix` are the same without the rest. `EOF` in a token may make them differ.
-fn reads_alike(network: Network<'_>, lexer: &Lexer<'_>, prefix: Prefix<'_>, count: usize) -> bool {
-    let mut with_rest = Lexer::new(lexer.table(), prefix.whole);
-    let mut alone = Lexer::new(lexer.table(), &prefix.whole[..prefix.end]);
-    let mut at = lexer.start();
-    (0..count).all(|_| {
-        let (before, after) = (unskipped(&mut with_rest, at), unskipped(&mut alone, at));
-        at = before.span.end;
-        let is_made_whole = || network.half(before.kind).is_some() && before.span == after.span;
-        before == after || is_made_whole()
-    })
+/// A place between two tokens, and the stacks that reach it.
+#[derive(Clone, Copy)]
+struct Place {
+    prefix: Prefix,
+    stacks: Stacks,
 }
 
-impl Stepper<'_> {
-    /// If a sentence can end before `token`, whether another reading has an `EOF` there that does not match.
-    fn ends_before(&mut self, stacks: Stacks, token: Token, guards: Outcomes<'_>) -> Option<bool> {
-        let mut meets_eof = false;
-        self.advance(stacks, END, &mut |guard| {
-            if guard != AT_END {
-                return guards(guard);
+/// Measures a prefix again when the outcomes of some guards are known.
+///
+/// It walks on only until the stacks are those of the last walk, which is mostly a few tokens.
+pub(crate) struct Remeasure<'a> {
+    walk: Walk<'a>,
+    /// Every place up to the end of the prefix.
+    places: Vec<Place>,
+}
+
+impl<'a> Remeasure<'a> {
+    /// For the `prefix` that [`prefix_of_text`] has found in the text of a fresh `lexer`.
+    pub fn new(network: Network<'a>, prefix: Prefix, lexer: &mut Lexer<'a>) -> Self {
+        let (mut walk, mut places) = (Walk::new(network, prefix.entry, lexer.text()), Vec::new());
+        _ = walk.longest(prefix.entry, lexer, &mut |place| {
+            places.extend((place.prefix.end <= prefix.end).then_some(place));
+        });
+        Self { walk, places }
+    }
+
+    /// The new prefix, if these outcomes of `guards` before the token at `start` make it shorter. It cannot end
+    /// before that place, since the parser has come so far.
+    pub fn shorten(
+        &mut self,
+        start: usize,
+        guards: Outcomes<'_>,
+        budget: &mut Budget,
+    ) -> Result<Option<Prefix>, Stuck> {
+        let here = self.places.partition_point(|place| place.prefix.next.span.start < start);
+        let mut longest = None;
+        for (index, place) in self.places.iter_mut().enumerate().skip(here) {
+            budget.spend(1)?;
+            if index == here {
+                self.walk.stacks = place.stacks;
+            } else if core::mem::replace(&mut place.stacks, self.walk.stacks) == self.walk.stacks {
+                return Ok(None);
             }
-            meets_eof = token.kind != END;
-            Some(!meets_eof)
-        })?;
-        Some(meets_eof)
+            let guards = &mut |guard| if index == here { guards(guard) } else { None };
+            let (may_end, goes_on) = self.walk.try_to_end_and_go_on(place.prefix.next, guards);
+            longest = may_end.then_some(index).or(longest);
+            if !goes_on {
+                break;
+            }
+        }
+        if self.walk.stepper.is_exhausted() {
+            return Err(Stuck::Limit);
+        }
+        Ok(longest.map(|index| {
+            self.places.truncate(index + 1);
+            self.places[index].prefix
+        }))
+    }
+}
+
+impl Walk<'_> {
+    /// The longest prefix, or else the token at which the walk is stuck.
+    fn longest(
+        &mut self,
+        entry: usize,
+        lexer: &mut Lexer<'_>,
+        visit: &mut dyn FnMut(Place),
+    ) -> Result<Prefix, Token> {
+        self.stepper.doubts_end = true;
+        let (mut end, mut empty_tokens, mut longest) = (0, 0, None);
+        loop {
+            let next = unskipped(lexer, end.max(lexer.start()));
+            let prefix = Prefix { end, empty_tokens, next, entry };
+            visit(Place { prefix, stacks: self.stacks });
+            let (may_end, goes_on) = self.try_to_end_and_go_on(next, &mut |_| None);
+            longest = may_end.then_some(prefix).or(longest);
+            if !goes_on {
+                return longest.filter(|_| !self.stepper.is_exhausted()).ok_or(next);
+            }
+            empty_tokens = match next.span {
+                span if span.start < span.end => 0,
+                span if span.end == end => empty_tokens + 1,
+                _ => 1,
+            };
+            end = next.span.end;
+        }
+    }
+
+    /// Whether a sentence can end before `token`, and whether the walk has then moved over it.
+    fn try_to_end_and_go_on(&mut self, token: Token, state_guards: Outcomes<'_>) -> (bool, bool) {
+        let (network, next) = (self.stepper.network, self.text.get(token.span.range()).unwrap_or_default());
+        let guards = &mut |guard| match guard {
+            AT_END => Some(token.kind == END),
+            _ => network.guard(guard, Some(next)).or_else(|| state_guards(guard)),
+        };
+        let may_end = self.stepper.advance(self.stacks, END, guards).is_some();
+        (may_end, token.kind != END && self.consume(token.kind, guards))
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn unskipped(lexer: &mut Lexer<'_>, at: usize) -> Token {
 pub(super) struct Walk<'a> {
     pub stepper: Stepper<'a>,
     pub stacks: Stacks,
-    text: &'a str,
+    pub text: &'a str,
     work_limit: u64,
 }
 

@@ -104,6 +104,10 @@ pub enum Operation {
     Check(Check),
     /// Moves past the token that was just checked, and gives its span.
     Consume,
+    /// Lets these guards shorten a prefix, before the decision that they take part in.
+    FitPrefix(Vec<AlternativeId>),
+    /// Fails where only a prefix ends, and not the text.
+    RequireTrueEnd,
     /// Makes a tree's leaf for `EOF`.
     EndOfInput,
     Call(Call),

@@ -22,7 +22,7 @@ pub fn kind_of(written: &str) -> Kind {
     if written.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
         return Kind::Number(written.to_owned());
     }
-    let fault = match written.parse().map(Lit::new) {
+    let fault = match escaped(written).parse().map(Lit::new) {
         Ok(literal) if !literal.suffix().is_empty() => {
             let (literal, suffix) = written.split_at(written.len() - literal.suffix().len());
             Fault::Suffix { literal: literal.to_owned(), suffix: suffix.to_owned() }
@@ -34,4 +34,29 @@ pub fn kind_of(written: &str) -> Kind {
         _ => Fault::Escape,
     };
     Kind::BadLiteral(fault)
+}
+
+/// The same literal, without what only a file may hold: a tab between single quotes, and the characters that
+/// change the direction of text. rustc refuses both.
+fn escaped(written: &str) -> String {
+    let turns_text = |next: char| matches!(next, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if let Some(rest) = written.strip_prefix("'\t") {
+        return format!("'\\t{rest}");
+    }
+    if written.starts_with('r')
+        && written.contains(turns_text)
+        && let Some((inside, end)) = written.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'))
+    {
+        return format!("\"{}\"{}", inside.escape_default(), end.trim_start_matches('#'));
+    }
+    let (mut literal, mut is_in_escape) = (String::new(), false);
+    for next in written.chars() {
+        if turns_text(next) && !is_in_escape {
+            literal.extend(next.escape_unicode());
+        } else {
+            literal.push(next);
+        }
+        is_in_escape = next == '\\' && !is_in_escape;
+    }
+    literal
 }
