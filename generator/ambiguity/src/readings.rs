@@ -81,7 +81,10 @@ fn rivals(network: &Network, mut steps: Steps, budget: &mut Budget) -> Option<[P
         let shared = first.iter().zip(later).take_while(|(one, other)| one == other).count();
         let (ours, theirs) = (guards(&first[shared..]), guards(&later[shared..]));
         let parting = steps.points[first[shared].0].position;
-        ours.iter().any(|guard| guard.1 == parting || !theirs.contains(guard))
+        // At the token where they part, one guard counts too if they pass it at different depths.
+        let is_own = |step: &&_| !later.contains(step) && steps.points[step.0].position == parting;
+        ours.iter().any(|guard| !theirs.contains(guard))
+            || first[shared..].iter().filter(is_own).any(|&(_, arc)| network.guard(arc).is_some())
     };
     let mut earlier: Vec<(Path, Derivation)> = Vec::new();
     for path in steps.paths(PointId::START).take(MOST_READINGS) {

@@ -178,7 +178,19 @@ impl Race {
             );
             back.push(whole(edge));
         }
-        front.into_iter().rev().chain(back.into_iter().rev()).collect()
+        front.reverse();
+        // A guard also wins over the other claims that nothing ranks it against.
+        for mut index in 1..front.len() {
+            while index > 0
+                && self.standing(front[index].edge) == Standing::Guarded
+                && self.standing(front[index - 1].edge) != Standing::Guarded
+                && fork.strength(front[index - 1].edge, front[index].edge).is_none()
+            {
+                front.swap(index - 1, index);
+                index -= 1;
+            }
+        }
+        front.into_iter().chain(back.into_iter().rev()).collect()
     }
 
     /// Whether the grammar says that `winner` wins where `loser`, a later contender, parses the same input.
@@ -204,7 +216,7 @@ impl Race {
             _ if self.is_murky && standings.contains(&Standing::Sometimes) => fork.first_wins,
             Some(Strength::Weak) => true,
             None => {
-                standings.contains(&Standing::Guarded)
+                (standings.contains(&Standing::Guarded) && standings[0] != standings[1])
                     || (standings.contains(&Standing::Always) && standings.contains(&Standing::Never))
             }
         }

@@ -28,9 +28,11 @@ pub type ClosedByGuards = Map<(NodeId, usize), TokenSet>;
 pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: &Claims) -> ClosedByGuards {
     let predecessors = graph::reversed(&sets.silent_successors);
     let is_conditional = |arc: &Arc| matches!(arc.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_));
-    let checks = Vec::from_iter(flat.nodes.ids().filter(|&node| flat.nodes[node].iter().any(is_conditional)));
     let mut copies = Map::<u32, Vec<&Fork>>::new();
     flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
+    let losing = &losing_edges(flat, sets, &copies, &predecessors);
+    let checks = flat.nodes.ids().filter(|&node| flat.nodes[node].iter().any(is_conditional));
+    let checks = Vec::from_iter(checks.chain(losing.iter().map(|&(node, _)| node)));
     let (mut closed, mut closed_by_guards) = (Vec::new(), Map::new());
     for forks in copies.values() {
         let mut needs_walking = None;
@@ -58,7 +60,7 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
                     ancestors(&predecessors, forks.iter().map(|fork| fork.node).chain(checks.iter().copied()))
                 });
                 let search =
-                    |rivals| Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking }.run();
+                    |rivals| Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking, losing }.run();
                 closed.push((fork.node, edge, search(&sure)));
                 if sure != if_guards_hold {
                     closed_by_guards.insert((fork.node, edge), search(&if_guards_hold));
@@ -71,6 +73,30 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
         arc.lookahead = arc.lookahead.as_ref().map(|open| open.without(&tokens));
     }
     closed_by_guards
+}
+
+/// The edges that `#[greedy]` has closed to a token which something else than a copy of their fork could take.
+fn losing_edges(
+    flat: &Flat,
+    sets: &Sets,
+    copies: &Map<u32, Vec<&Fork>>,
+    predecessors: &Graph<NodeId>,
+) -> Set<(NodeId, usize)> {
+    let mut losing = Set::new();
+    for forks in copies.values().filter(|forks| forks.iter().flat_map(|it| &it.source.edges).any(|it| !it.unless.is_empty())) {
+        let needs_walking = &ancestors(predecessors, forks.iter().map(|fork| fork.node));
+        for fork in forks {
+            let arcs = &flat.nodes[fork.node];
+            for (edge, source) in fork.source.edges.iter().enumerate() {
+                let rivals = &Vec::from_iter(arcs[..edge].iter().map(|arc| arc.admitted(&source.unless)));
+                let search = Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking, losing: &Set::new() };
+                if search.run() != search.contested() {
+                    losing.insert((fork.node, edge));
+                }
+            }
+        }
+    }
+    losing
 }
 
 fn ancestors(predecessors: &Graph<NodeId>, nodes: impl Iterator<Item = NodeId>) -> Set<NodeId> {
@@ -95,6 +121,8 @@ struct Search<'a> {
     copies: &'a [&'a Fork<'a>],
     /// The nodes that can reach a copy, a guard or a ban before a token.
     needs_walking: &'a Set<NodeId>,
+    /// See [`losing_edges`].
+    losing: &'a Set<(NodeId, usize)>,
 }
 
 /// A node, and the instance whose callers come after it. Inside a call that the search made there is none.
@@ -122,10 +150,15 @@ impl Frontier {
 }
 
 impl Search<'_> {
-    /// The tokens that the edge can consume only by way of a preferred edge of a copy of its fork.
-    fn run(&self) -> TokenSet {
+    fn contested(&self) -> TokenSet {
         let mut tokens = TokenSet::default();
         self.rivals.iter().for_each(|contested| _ = tokens.add(contested));
+        tokens
+    }
+
+    /// The tokens that the edge can consume only by way of a preferred edge of a copy of its fork.
+    fn run(&self) -> TokenSet {
+        let tokens = self.contested();
         let mut frontier = Frontier { untaken: tokens.clone(), seen: Map::new(), work: VecDeque::new() };
         self.cross(
             &self.flat.nodes[self.fork.node][self.edge],
@@ -154,7 +187,11 @@ impl Search<'_> {
                         tokens = tokens.without(contested);
                     }
                 }
-                self.cross(arc, instance, tokens, &mut frontier);
+                if self.losing.contains(&(node, edge)) {
+                    self.take_all_after(arc, &tokens, &mut frontier);
+                } else {
+                    self.cross(arc, instance, tokens, &mut frontier);
+                }
             }
         }
         frontier.untaken
@@ -173,16 +210,18 @@ impl Search<'_> {
                 let passed = tokens.intersection(&self.sets.starts[NodeId(callee)].returns);
                 self.enter((arc.target, instance), &passed, frontier);
             }
-            // The guard would see another token if the preferred edge came first.
-            Step::Guard(_) | Step::Unless(_) => {
-                let after = &self.sets.starts[arc.target];
-                [&after.first, &after.returns].into_iter().for_each(|next| frontier.take(&tokens, next));
-            }
+            Step::Guard(_) | Step::Unless(_) => self.take_all_after(arc, &tokens, frontier),
             Step::Raise(bans) if !self.survives(bans) => frontier.take(&tokens, &tokens),
             Step::Pass | Step::End | Step::Raise(_) | Step::Clear(_) => {
                 self.enter((arc.target, instance), &tokens, frontier)
             }
         }
+    }
+
+    /// For an arc that hangs on the next token, which would be another if the preferred edge came first.
+    fn take_all_after(&self, arc: &Arc, tokens: &TokenSet, frontier: &mut Frontier) {
+        let after = self.sets.of_arc(self.flat, arc);
+        [&after.first, &after.returns].into_iter().for_each(|next| frontier.take(tokens, next));
     }
 
     /// Whether nothing is lost if `bans` are raised after the preferred edges instead of before them. That is so

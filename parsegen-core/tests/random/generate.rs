@@ -30,6 +30,7 @@ pub fn is_well_formed(model: &Model) -> bool {
         && !oracle.repeated.iter().any(|rule| nullable.contains(rule))
         && !oracle.has_cycle()
         && !(model.has_levels() && (nullable.contains(&oracle.starts[0]) || model.hides_left_recursion()))
+        && (!model.has_levels() || !model.has_other_host())
 }
 
 /// What varies from one model to the next: two counts, and some chances.

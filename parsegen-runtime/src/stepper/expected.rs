@@ -7,9 +7,6 @@ use crate::error::{Expected, quoted};
 use crate::network::Half;
 use crate::token::{END, Kind};
 
-/// How many characters of a split literal are spelled out. Lists that close one another have no last one.
-const MAX_SPELLED: usize = 8;
-
 impl Stepper<'_> {
     /// What `stacks` could have consumed instead of `text`, a token of the kind `found`.
     ///
@@ -27,11 +24,13 @@ impl Stepper<'_> {
         for kind in self.expected(stacks, guards) {
             let name = self.network.name(kind);
             expected.is_refused |= kind == found;
-            if self.network.half(kind).is_some() {
-                self.spell(stacks, kind, "", &mut expected, guards);
-            } else if kind != found || (kind != END && name != quoted(text)) {
-                // A token with another text may pass the guard, but a literal has no other.
-                expected.add(name.into());
+            // A token with another text may pass the guard, but a literal has no other.
+            if kind == found && (kind == END || name == quoted(text)) {
+                continue;
+            }
+            match self.network.half(kind) {
+                Some(_) => self.spell(stacks, kind, "", &mut expected, guards),
+                None => expected.add(name.into()),
             }
         }
         expected
@@ -41,19 +40,18 @@ impl Stepper<'_> {
     fn spell(&mut self, stacks: Stacks, kind: Kind, before: &str, all: &mut Expected, guards: Outcomes<'_>) {
         let Some(Half { characters, wholes }) = self.network.half(kind) else { return };
         let Some(after) = self.advance(stacks, kind, guards) else { return };
-        // Where it leads to the same as the character alone, it begins no longer literal.
-        if self.advance(stacks, wholes[0], guards) == Some(after) || before.len() >= MAX_SPELLED {
-            return;
-        }
+        // Where the character alone would do, a literal ends with it.
+        let ended = self.advance(stacks, wholes[0], guards).unwrap_or(Stacks::NONE);
+        let inside = self.difference(after, ended);
         let mut text = String::from(before);
         text.push(characters[0]);
-        for next in self.expected(after, guards) {
+        for next in self.expected(inside, guards) {
             if next == wholes[1] {
                 let mut literal = text.clone();
                 literal.push(characters[1]);
                 all.add(quoted(&literal));
             } else if self.network.half(next).is_some_and(|half| half.wholes[0] == wholes[1]) {
-                self.spell(after, next, &text, all, guards);
+                self.spell(inside, next, &text, all, guards);
             }
         }
     }

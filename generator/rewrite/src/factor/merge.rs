@@ -70,9 +70,11 @@ impl Ranking<'_> {
     ) -> Vec<(usize, Strength)> {
         let mut beaten = self.beaten(leaders, index);
         if self.grammar.options.ambiguity == Ambiguity::Deny {
-            let beats_all =
-                |own: &Move, later: usize| groups[later].iter().all(|other| self.beats(own, other).is_some());
-            beaten.retain(|&(later, _)| groups[index].iter().all(|own| beats_all(own, later)));
+            beaten.retain_mut(|(later, strength)| {
+                let over = |own| groups[*later].iter().map(move |other| self.beats(own, other));
+                let weakest = groups[index].iter().flat_map(over).min().flatten();
+                weakest.map(|weakest| *strength = weakest).is_some()
+            });
         }
         beaten
     }
