@@ -49,9 +49,11 @@ pub fn examine<'c>(
             if outcome.0 != Outcome::Escape {
                 *outcome = walk(&contest.open, question);
             }
-            // A guard inside a call that both readings make is no more the one's than the other's.
+            // A guard inside a call that both readings make is no more the one's than the other's, unless it says
+            // where that call ends.
             let unit = network.nodes[contest.node].unit;
-            if question == Question::LateGuard || uncertain[unit] {
+            if uncertain[unit] || (question == Question::LateGuard && !network.runs_state_guard(contest.node))
+            {
                 continue;
             }
             let mut escapes = |forks| walk(forks, Question::Overlap).0 == Outcome::Escape;
@@ -182,13 +184,14 @@ impl Walk<'_> {
         self.advance(pair, side, (self.network.units[callee].start, Depth::Inside), next);
     }
 
-    fn leave(&mut self, pair: Pair, side: usize, next: TokenSet) {
+    fn leave(&mut self, mut pair: Pair, side: usize, next: TokenSet) {
         let unit = self.network.unit_of(pair.arcs[side]);
         let points = if pair.depths[side] == Depth::Inside {
             let calls = self.calls.entry((side, unit)).or_default();
             calls.returns.push((pair, next.clone()));
             calls.return_points.clone()
         } else {
+            pair.passed = pair.passed.leaving(side);
             self.network.units[unit].callers.iter().map(|&(_, after)| (after, Depth::Outside)).collect()
         };
         points.into_iter().for_each(|point| self.advance(pair, side, point, &next));

@@ -19,6 +19,8 @@ pub enum Question {
 pub struct Passed {
     /// Where the readings parted, until they consume a token.
     fork: Option<NodeId>,
+    /// Whether each has returned from that fork's unit by then.
+    has_left: [bool; 2],
     /// A guard that each has passed since the last token.
     guards: [Option<AlternativeId>; 2],
     /// The guard that makes [`Question::LateGuard`] true.
@@ -43,14 +45,23 @@ impl Passed {
         self
     }
 
+    /// After one reading has returned from a call that was open at the fork.
+    pub fn leaving(mut self, side: usize) -> Self {
+        self.has_left[side] = self.fork.is_some();
+        self
+    }
+
     /// After both have come to the next token, unless a guard has settled the question by now.
     pub fn at_token(self, network: &Network, question: Question) -> Option<Self> {
         let own = self.guards[0].filter(|_| self.guards[0] != self.guards[1]);
+        // Where they part, a guard that both pass favours the inner one.
+        let is_inner = self.guards[0].is_some() && self.has_left == [false, true];
+        let is_decided = self.fork.is_some() && (self.guards[0] != self.guards[1] || is_inner);
         let late = match question {
-            Question::Ambiguity if own.is_some() || (self.fork.is_some() && self.guards != [None; 2]) => {
+            Question::Ambiguity if own.is_some() || is_decided => {
                 return None;
             }
-            Question::LateGuard if self.guards[0].zip(self.fork).is_some_and(|it| network.runs(it)) => {
+            Question::LateGuard if own.zip(self.fork).is_some_and(|it| network.runs(it)) => {
                 return None;
             }
             Question::LateGuard => {

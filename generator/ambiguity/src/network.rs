@@ -117,6 +117,11 @@ impl<'a> Network<'a> {
             .is_some_and(|decision| decision.0.iter().any(|(_, choice)| choice.runs(guard)))
     }
 
+    pub fn runs_state_guard(&self, node: NodeId) -> bool {
+        let mut alternatives = self.grammar.alternatives.ids();
+        alternatives.any(|guard| self.grammar.guard_reads_state(guard) && self.runs((guard, node)))
+    }
+
     fn add_node(&mut self, unit: UnitId) -> NodeId {
         self.nodes.push(Node { unit, arcs: Vec::new(), conflicts: Vec::new(), decision: None })
     }

@@ -1,13 +1,14 @@
 //! Parses one sentence in every way the marks leave, to see whether it really has two readings.
 
 use model::grammar::{AlternativeId, TokenId};
+use model::ordered::Set;
 use model::source::Location;
 
 use super::Budget;
 use super::derivation::Derivation;
 use super::guards::Question;
 use super::network::{Network, UnitId};
-use super::steps::{Path, PointId, Steps};
+use super::steps::{Failing, Path, PointId, Steps};
 
 /// How many readings of a sentence are compared.
 const MOST_READINGS: usize = 16;
@@ -18,9 +19,9 @@ pub struct Witness {
     pub derivations: [Derivation; 2],
     /// What each reading takes where the two part.
     pub parting: [(AlternativeId, Location); 2],
-    /// Which public rule it is a sentence of, and whether the readings need the guards to hold or to fail.
+    /// Which public rule it is a sentence of, and which guards must fail for it to have these readings.
     root: usize,
-    guards_hold: bool,
+    failing: Failing,
     /// The guard that would choose, if it ran in time.
     pub late_guard: Option<AlternativeId>,
 }
@@ -33,16 +34,23 @@ pub fn witness(
     sentence: &[TokenId],
     budget: &mut Budget,
 ) -> Option<Witness> {
-    let all = Steps::new(network, (root, sentence), true, budget)?;
-    let (paths, guards_hold, late_guard) = match question {
-        Question::LateGuard => misled(network, &all).map(|(paths, guard)| (paths, true, Some(guard)))?,
-        _ => match rivals(network, all, budget) {
-            Some(paths) => (paths, true, None),
-            None if network.has_guards => {
-                (rivals(network, Steps::new(network, (root, sentence), false, budget)?, budget)?, false, None)
-            }
-            None => return None,
-        },
+    let all = Steps::new(network, (root, sentence), Failing::None, budget)?;
+    let (paths, failing, late_guard) = match question {
+        Question::LateGuard => {
+            misled(network, &all).map(|(paths, guard)| (paths, Failing::None, Some(guard)))?
+        }
+        _ => {
+            let guards =
+                Set::from_iter(all.onward.values().flatten().filter_map(|&(arc, _)| network.guard(arc)));
+            let mut cases = Vec::from_iter(network.has_guards.then_some(Failing::All));
+            cases.extend(guards.iter().copied().map(Failing::Only));
+            rivals(network, all, budget).map(|paths| (paths, Failing::None, None)).or_else(|| {
+                cases.into_iter().find_map(|failing| {
+                    let steps = Steps::new(network, (root, sentence), failing, budget)?;
+                    Some((rivals(network, steps, budget)?, failing, None))
+                })
+            })?
+        }
     };
     let (&(_, one), &(_, other)) = paths[0].iter().zip(&paths[1]).find(|(one, other)| one != other)?;
     Some(Witness {
@@ -50,7 +58,7 @@ pub fn witness(
         derivations: paths.each_ref().map(|path| Derivation::along(network, path)),
         parting: network.pieces([one, other])?,
         root: network.roots.iter().position(|&unit| unit == root)?,
-        guards_hold,
+        failing,
         late_guard,
     })
 }
@@ -58,8 +66,7 @@ pub fn witness(
 /// The readings that the sentence of `witness` has in another network of its grammar.
 pub fn winners(network: &Network, witness: &Witness, budget: &mut Budget) -> Option<Vec<Derivation>> {
     let sentence = [&witness.sentence[..], &[TokenId::END]].concat();
-    let mut steps =
-        Steps::new(network, (network.roots[witness.root], &sentence), witness.guards_hold, budget)?;
+    let mut steps = Steps::new(network, (network.roots[witness.root], &sentence), witness.failing, budget)?;
     steps.keep_winners();
     Some(
         steps
@@ -81,10 +88,13 @@ fn rivals(network: &Network, mut steps: Steps, budget: &mut Budget) -> Option<[P
         let shared = first.iter().zip(later).take_while(|(one, other)| one == other).count();
         let (ours, theirs) = (guards(&first[shared..]), guards(&later[shared..]));
         let parting = steps.points[first[shared].0].position;
-        // At the token where they part, one guard counts too if they pass it at different depths.
-        let is_own = |step: &&_| !later.contains(step) && steps.points[step.0].position == parting;
-        ours.iter().any(|guard| !theirs.contains(guard))
-            || first[shared..].iter().filter(is_own).any(|&(_, arc)| network.guard(arc).is_some())
+        // At the token where they part, a guard that both pass favours the inner one.
+        let [our_depth, their_depth] = [first, later].map(|path| {
+            let mut at_parting =
+                path[shared..].iter().take_while(|step| steps.points[step.0].position == parting);
+            at_parting.find(|step| network.guard(step.1).is_some()).map(|step| steps.points[step.0].depth)
+        });
+        ours.iter().any(|guard| !theirs.contains(guard)) || our_depth > their_depth
     };
     let mut earlier: Vec<(Path, Derivation)> = Vec::new();
     for path in steps.paths(PointId::START).take(MOST_READINGS) {
@@ -116,11 +126,13 @@ fn misled(network: &Network, all: &Steps) -> Option<([Path; 2], AlternativeId)> 
         let last_chance = taken[..=index].iter().rposition(|&(point, _)| !rest.onward[point].is_empty())?;
         let (fork, at) = (all.points[taken[last_chance].0].node, all.points[taken[last_chance].0].position);
         // The decision has run this guard, or has made up its mind by another.
-        let mut first_steps =
-            taken[last_chance..].iter().take_while(|&&(point, _)| all.points[point].position == at);
-        let has_run =
-            first_steps.any(|&(_, arc)| network.guard(arc).is_some_and(|guard| network.runs((guard, fork))));
         let other = [&taken[..last_chance], &rest.paths(taken[last_chance].0).next()?].concat();
+        let [ours, theirs] = [&taken, &other].map(|path| {
+            let first_steps =
+                path[last_chance..].iter().take_while(|&&(point, _)| all.points[point].position == at);
+            Vec::from_iter(first_steps.filter_map(|&(_, arc)| network.guard(arc)))
+        });
+        let has_run = ours.iter().any(|&guard| !theirs.contains(&guard) && network.runs((guard, fork)));
         (!has_run).then(|| ([taken.clone(), other], guard))
     })
 }

@@ -150,7 +150,11 @@ impl<'a> Search<'a> {
                 Some(after) => self.advance(id, Piece::Nothing, pair, side, after, next),
                 None => {
                     for &(call, after) in &network.units[pair.base].callers {
-                        let mut pair = Pair { base: network.unit_of(call), ..pair.clone() };
+                        let mut pair = Pair {
+                            base: network.unit_of(call),
+                            passed: pair.passed.leaving(side),
+                            ..pair.clone()
+                        };
                         pair.stacks[1 - side].insert(0, after);
                         self.advance(id, Piece::Before(network.arcs[call].from), pair, side, after, next);
                     }

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use model::grammar::TokenId;
+use model::grammar::{AlternativeId, TokenId};
 use model::graph::{self, Graph};
 use model::id::{Id, IdVec, ids};
 use model::machine::{Bans, Check, Claim, Step, Strength};
@@ -28,7 +28,7 @@ pub struct Point {
     pub node: NodeId,
     pub position: usize,
     stack: Option<StackId>,
-    depth: usize,
+    pub depth: usize,
     bans: Bans,
 }
 
@@ -45,6 +45,20 @@ pub struct Steps<'a> {
     pub onward: IdVec<PointId, Vec<(ArcId, PointId)>>,
 }
 
+/// Which guards fail, wherever they run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Failing {
+    None,
+    Only(AlternativeId),
+    All,
+}
+
+impl Failing {
+    fn includes(self, guard: AlternativeId) -> bool {
+        self == Failing::All || self == Failing::Only(guard)
+    }
+}
+
 /// How the readings from some point on take the next token.
 #[derive(Clone, Copy, Default)]
 struct Taking {
@@ -54,11 +68,10 @@ struct Taking {
 }
 
 impl<'a> Steps<'a> {
-    /// Those of a parser for which all guards hold, or all fail.
     pub fn new(
         network: &'a Network<'a>,
         (root, sentence): (UnitId, &'a [TokenId]),
-        guards_hold: bool,
+        failing: Failing,
         budget: &mut Budget,
     ) -> Option<Self> {
         let start =
@@ -80,8 +93,8 @@ impl<'a> Steps<'a> {
                 network.nodes[point.node].arcs.iter().filter(|&&arc| network.arcs[arc].allowed.contains(next))
             {
                 let bans = match network.step(arc) {
-                    Some(Step::Check(Check::Guard(_))) if !guards_hold => continue,
-                    Some(Step::Check(Check::Unless(_))) if guards_hold => continue,
+                    Some(&Step::Check(Check::Guard(guard))) if failing.includes(guard) => continue,
+                    Some(&Step::Check(Check::Unless(guard))) if !failing.includes(guard) => continue,
                     Some(&Step::Check(Check::Unbanned(bans))) if point.bans.has_any(bans) => continue,
                     Some(&Step::Check(Check::Ban(bans))) => point.bans | bans,
                     _ => point.bans,

@@ -59,8 +59,9 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
                 let needs_walking = needs_walking.get_or_insert_with(|| {
                     ancestors(&predecessors, forks.iter().map(|fork| fork.node).chain(checks.iter().copied()))
                 });
-                let search =
-                    |rivals| Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking, losing }.run();
+                let search = |rivals| {
+                    Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking, losing }.run()
+                };
                 closed.push((fork.node, edge, search(&sure)));
                 if sure != if_guards_hold {
                     closed_by_guards.insert((fork.node, edge), search(&if_guards_hold));
@@ -83,13 +84,25 @@ fn losing_edges(
     predecessors: &Graph<NodeId>,
 ) -> Set<(NodeId, usize)> {
     let mut losing = Set::new();
-    for forks in copies.values().filter(|forks| forks.iter().flat_map(|it| &it.source.edges).any(|it| !it.unless.is_empty())) {
+    for forks in copies
+        .values()
+        .filter(|forks| forks.iter().flat_map(|it| &it.source.edges).any(|it| !it.unless.is_empty()))
+    {
         let needs_walking = &ancestors(predecessors, forks.iter().map(|fork| fork.node));
         for fork in forks {
             let arcs = &flat.nodes[fork.node];
             for (edge, source) in fork.source.edges.iter().enumerate() {
                 let rivals = &Vec::from_iter(arcs[..edge].iter().map(|arc| arc.admitted(&source.unless)));
-                let search = Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking, losing: &Set::new() };
+                let search = Search {
+                    flat,
+                    sets,
+                    fork,
+                    edge,
+                    rivals,
+                    copies: forks,
+                    needs_walking,
+                    losing: &Set::new(),
+                };
                 if search.run() != search.contested() {
                     losing.insert((fork.node, edge));
                 }

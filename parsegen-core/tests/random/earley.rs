@@ -191,15 +191,16 @@ fn passes(check: &Symbol, bans: u64, next: Option<u8>, verdict: Option<bool>) ->
 
 /// Something that is derived, and the bans that it leaves.
 type Derived<T> = Vec<(T, u64)>;
+type Trees<T> = Derived<Rc<Derivation<T>>>;
 
 struct Forest<'a, T> {
     chart: &'a Chart<'a>,
     meaning: Meaning<'a, T>,
-    known: HashMap<(usize, usize, usize), Derived<Rc<Derivation<T>>>>,
+    known: HashMap<(usize, usize, usize), Trees<T>>,
 }
 
 impl<T> Forest<'_, T> {
-    fn of_rule(&mut self, rule: usize, from: usize, to: usize) -> Option<Derived<Rc<Derivation<T>>>> {
+    fn of_rule(&mut self, rule: usize, from: usize, to: usize) -> Option<Trees<T>> {
         if let Some(known) = self.known.get(&(rule, from, to)) {
             return Some(known.clone());
         }

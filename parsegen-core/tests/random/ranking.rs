@@ -194,7 +194,11 @@ fn side_by_side(mut scripts: [&[Event]; 2], by_mark: Option<Verdict>, mode: Mode
             let length = length_of_call(inside[0]);
             if inside[1].get(..length) != Some(&inside[0][..length]) {
                 let inner = compare(inside[0], inside[1], mode);
-                return if inner == Verdict::Open { by_mark } else { Some(inner) };
+                return match inner {
+                    Verdict::Open if mode == Mode::InDoubt => by_mark.and(Some(Verdict::Either)),
+                    Verdict::Open => by_mark,
+                    _ => Some(inner),
+                };
             }
             starts.map(|start| start + 1 + length)
         } else {

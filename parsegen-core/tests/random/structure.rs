@@ -86,7 +86,8 @@ impl Model {
 
     /// Whether `r0` has no operators, and so may be the helper of another rule that has.
     pub fn has_other_host(&self) -> bool {
-        !self.starts_with(0, 0) && (1..self.rules.len()).any(|rule| self.starts_with(rule, rule) && self.ends_with(rule, 0))
+        !self.starts_with(0, 0)
+            && (1..self.rules.len()).any(|rule| self.starts_with(rule, rule) && self.ends_with(rule, 0))
     }
 
     pub fn starts_with_avoiding(&self, rule: usize, first: usize, avoided: usize) -> bool {

@@ -111,6 +111,11 @@ impl Ranking<'_> {
         {
             return vec![members];
         }
+        let has_twin = |&one: &usize| members.iter().any(|&other| self.dangle(&moves[one], &moves[other]));
+        let (twins, others): (Vec<_>, Vec<_>) = members.iter().copied().partition(has_twin);
+        if !twins.is_empty() && !others.is_empty() {
+            return vec![twins, others];
+        }
         let mut classes: Map<(Claim, Option<usize>), Vec<usize>> = Map::new();
         for member in members {
             classes

@@ -114,13 +114,16 @@ fn operands(
 pub fn ranked_tail(grammar: &Grammar, alternative: &Alternative) -> Option<RuleId> {
     let [first, .., last] = &alternative.items[..] else { return None };
     let (host, tail) = (first.rule().filter(|&rule| rule == alternative.rule)?, last.rule()?);
-    let ends = |end: fn(&[Item]) -> Option<&Item>| {
-        let alternatives = grammar.rules[tail].alternatives.iter();
+    let ends = |rule: RuleId, end: fn(&[Item]) -> Option<&Item>| {
+        let alternatives = grammar.rules[rule].alternatives.iter();
         Vec::from_iter(alternatives.filter_map(|&inner| end(&grammar.alternatives[inner].items)?.rule()))
     };
-    let is_recursive = ends(<[Item]>::first).iter().any(|&rule| rule == host || rule == tail);
-    (!grammar.rules[tail].levels.is_empty() && ends(<[Item]>::last).contains(&host) && !is_recursive)
-        .then_some(tail)
+    if grammar.rules[tail].levels.is_empty() || !ends(tail, <[Item]>::last).contains(&host) {
+        return None;
+    }
+    let leading = Graph::from_iter(grammar.rules.ids().map(|rule| ends(rule, <[Item]>::first)));
+    let reached = graph::reachable(&leading, leading[tail].iter().copied());
+    (!reached[host] && !reached[tail]).then_some(tail)
 }
 
 /// The items of `alternative` at which it ends where a sibling goes on, or the reverse, if one of the two is
