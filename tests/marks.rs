@@ -146,6 +146,41 @@ fn the_plain_function_and_the_tree_give_the_same_error_where_guards_take_part() 
     check!(same_error::e { "1 1 a a" => 6 });
 }
 
+grammar!(aliases { pub e ::= N > left right; left ::= e; right ::= e | "c"; });
+
+#[test]
+fn levels_hold_where_each_operand_has_a_rule_of_its_own() {
+    check!(aliases::e { "1 2 c 3" => "(((1 2) c) 3)" });
+}
+
+grammar!(greedy_tail { pub e ::= N | "-" e ":" > e "*" > "!" e #[greedy] ":"?; });
+
+#[test]
+fn an_operand_ends_early_where_going_on_would_feed_a_greedy_part() {
+    check!(greedy_tail::e { "! 1 * :" => "(! (1 *) :)", "- ! 1 * :" => "(- ((! 1) *) :)", "- ! 1 :" => 7 });
+}
+
+grammar!(tighter { pub e ::= N > e "+" e > e "between" #[tighter] e "and" e > e "and" e; });
+
+#[test]
+fn a_tighter_operand_admits_no_looser_operator() {
+    check!(tighter::e { "1 between 2 + 3 and 4 and 5" => "((1 between (2 + 3) and 4) and 5)" });
+}
+
+grammar!(guard_and_mark { pub s ::= "(" #[prefer] item+; item ::= name | ID (if { next == "x" } ()); name ::= ID; });
+
+#[test]
+fn a_guard_wins_where_a_mark_claims_the_token_in_both_readings() {
+    assert_eq!(guard_and_mark::tree::s("( a x").to_sexpr(), "(s ( (item a) (item (name x)))");
+}
+
+grammar!(ampersands { pub e ::= "&" e | #[split] "&&" "!"; });
+
+#[test]
+fn an_error_expects_only_the_split_literals_that_the_grammar_has() {
+    assert_eq!(Vec::from_iter(ampersands::e("").unwrap_err().expected()), [r#""&""#, r#""&&""#]);
+}
+
 #[parsegen::grammar(state = Vec<&'static str>)]
 mod keywords {
     bnf! {

@@ -9,10 +9,11 @@
 //! | states | `first edge << 1 \| may return` for each state, and for one past the last |
 //! | edges | three cells each: `lookahead << 3 \| step`, the target, the step's operand |
 //! | name offsets | where each token's name starts, and then where the last ends |
-//! | names | UTF-8. The name of a [`Half`] goes on with a NUL and its four fields, one character each |
+//! | names | UTF-8. The name of a [`Half`] goes on with a NUL and its four fields, one character each, and then with the literals that it begins, NULs between them |
 //! | sets | bit sets of tokens, each a whole number of bytes |
 
 use core::ops::{BitOr, Range};
+use core::str::Split;
 
 use crate::token::Kind;
 
@@ -235,11 +236,13 @@ impl<'a> Network<'a> {
         str::from_utf8(entry.next().unwrap_or_default()).unwrap_or_default()
     }
 
-    pub(crate) fn half(&self, kind: Kind) -> Option<Half> {
+    /// With it come the literals that it begins.
+    pub(crate) fn half(&self, kind: Kind) -> Option<(Half, Split<'a, char>)> {
         let fields = self.name_entry(kind).get(self.name(kind).len() + 1..)?;
         let mut fields = str::from_utf8(fields).ok()?.chars();
         let characters = [fields.next()?, fields.next()?];
-        Some(Half { characters, wholes: [fields.next()? as Kind, fields.next()? as Kind] })
+        let wholes = [fields.next()? as Kind, fields.next()? as Kind];
+        Some((Half { characters, wholes }, fields.as_str().split('\0')))
     }
 
     fn name_entry(&self, kind: Kind) -> &'a [u8] {

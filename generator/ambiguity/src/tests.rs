@@ -47,6 +47,20 @@ fn marks_settle_what_they_cover() {
 }
 
 #[test]
+fn a_guard_that_both_readings_pass_settles_nothing() {
+    let twice = r#"a ::= "x" | "x";"#;
+    for rule in [r#"s ::= a (if { one } "y");"#, r#"s ::= "x" (if { one } "y") | a (if { two } "y");"#] {
+        assert!(matches!(judge(&format!("{rule} {twice}")).0, Verdict::Ambiguous(_)), "{rule}");
+    }
+}
+
+#[test]
+fn a_list_of_operands_does_not_borrow_their_levels() {
+    let text = r#"s ::= e ++ ","; e ::= #[left] "a" | head list; head ::= e; list ::= "a" | list "," e;"#;
+    assert!(matches!(judge(text).0, Verdict::Ambiguous(_)));
+}
+
+#[test]
 fn readings_that_never_meet_are_no_ambiguity() {
     check_proof(&format!(r#"s ::= p "x" | q "y"; {BRACKETS}"#), Proof::Pairs);
 }

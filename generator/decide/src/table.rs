@@ -34,6 +34,7 @@ pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[
             names.extend(characters);
             // `TokenId::LIMIT` lies below the surrogates.
             names.extend(wholes.iter().filter_map(|&kind| char::from_u32(kind.into())));
+            names.push_str(&grammar.tokens[token].begins.join("\0"));
         }
         name_offsets.push(names.len() as u32);
     }

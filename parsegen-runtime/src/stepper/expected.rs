@@ -1,10 +1,7 @@
 //! Names what could have come in the place of a token that does not fit.
 
-use alloc::string::String;
-
 use super::{Outcomes, Stacks, Stepper};
 use crate::error::{Expected, quoted};
-use crate::network::Half;
 use crate::token::{END, Kind};
 
 impl Stepper<'_> {
@@ -29,30 +26,31 @@ impl Stepper<'_> {
                 continue;
             }
             match self.network.half(kind) {
-                Some(_) => self.spell(stacks, kind, "", &mut expected, guards),
+                Some((_, literals)) => {
+                    for literal in
+                        literals.filter(|literal| self.takes_split(stacks, literal, guards) == Some(true))
+                    {
+                        expected.add(quoted(literal));
+                    }
+                }
                 None => expected.add(name.into()),
             }
         }
         expected
     }
 
-    /// Adds the split literals that go on from `before` with the token `kind`, if that is a half.
-    fn spell(&mut self, stacks: Stacks, kind: Kind, before: &str, all: &mut Expected, guards: Outcomes<'_>) {
-        let Some(Half { characters, wholes }) = self.network.half(kind) else { return };
-        let Some(after) = self.advance(stacks, kind, guards) else { return };
-        // Where the character alone would do, a literal ends with it.
-        let ended = self.advance(stacks, wholes[0], guards).unwrap_or(Stacks::NONE);
-        let inside = self.difference(after, ended);
-        let mut text = String::from(before);
-        text.push(characters[0]);
-        for next in self.expected(inside, guards) {
-            if next == wholes[1] {
-                let mut literal = text.clone();
-                literal.push(characters[1]);
-                all.add(quoted(&literal));
-            } else if self.network.half(next).is_some_and(|half| half.wholes[0] == wholes[1]) {
-                self.spell(inside, next, &text, all, guards);
+    /// Whether `stacks` can read `literal` as one, and not only as several literals that touch.
+    fn takes_split(&mut self, mut stacks: Stacks, literal: &str, guards: Outcomes<'_>) -> Option<bool> {
+        let (network, mut last) = (self.network, END);
+        for (character, next) in literal.chars().zip(literal.chars().skip(1)) {
+            let mut halves = (0..network.tokens()).filter_map(|kind| Some((kind, network.half(kind)?.0)));
+            let (kind, half) = halves.find(|(_, half)| half.characters == [character, next])?;
+            let after = self.advance(stacks, kind, guards)?;
+            if self.advance(stacks, half.wholes[0], guards) == Some(after) {
+                return Some(false);
             }
+            (stacks, last) = (after, half.wholes[1]);
         }
+        Some(self.advance(stacks, last, guards).is_some())
     }
 }

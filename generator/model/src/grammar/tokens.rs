@@ -26,6 +26,8 @@ pub struct Token {
     pub description: Option<String>,
     /// The text of a literal, or the first character of a range.
     pub literal: Option<String>,
+    /// For a character of a `#[split]` literal: the split literals that start with it and the next.
+    pub begins: Vec<String>,
     pub location: Location,
     pub docs: Vec<String>,
     /// Whether it is dropped between tokens, so that only a tree holds it.
@@ -43,6 +45,7 @@ impl Token {
             name: name.into(),
             description: None,
             literal: None,
+            begins: Vec::new(),
             location,
             docs: Vec::new(),
             is_skipped: false,

@@ -3,10 +3,8 @@
 //! A `>` with another right after it is a token of its own, a "half". `">>"` is a half and then any `>`,
 //! while a plain `">"` accepts both kinds. So `>>` can close two lists, and `> >` is no shift.
 
-use std::collections::HashSet;
-
 use model::grammar::{Pattern, Token, TokenId, TokenSet};
-use model::ordered::Map;
+use model::ordered::{Map, Set};
 use model::source::Location;
 
 use super::Lowering;
@@ -14,7 +12,7 @@ use super::literals::{Literals, Mention, Spelling};
 
 #[derive(Default)]
 pub struct Splits {
-    texts: HashSet<String>,
+    texts: Set<String>,
     /// The token for a character, by that character and the next.
     halves: Map<(char, char), TokenId>,
     /// For each half, the ordinary tokens of its character.
@@ -43,6 +41,11 @@ impl Lowering<'_> {
                 });
             }
         }
+        for text in &splits.texts {
+            if let Some(pair) = pairs(text).next() {
+                self.grammar.tokens[splits.halves[&pair]].begins.push(text.clone());
+            }
+        }
         splits
     }
 }
@@ -50,7 +53,7 @@ impl Lowering<'_> {
 impl Splits {
     /// Whether `text` is several tokens. One mark makes it so everywhere, since the lexer has no context.
     pub fn divides(&self, text: &str) -> bool {
-        self.texts.contains(text)
+        self.texts.iter().any(|split| split == text)
     }
 
     /// The tokens that a literal is made of.
