@@ -61,7 +61,9 @@ impl Passed {
             Question::Ambiguity if own.is_some() || is_decided => {
                 return None;
             }
-            Question::LateGuard if own.zip(self.fork).is_some_and(|it| network.runs(it)) => {
+            Question::LateGuard
+                if !self.has_left[0] && own.zip(self.fork).is_some_and(|it| network.runs(it)) =>
+            {
                 return None;
             }
             Question::LateGuard => {

@@ -8,7 +8,7 @@ use super::Budget;
 use super::derivation::Derivation;
 use super::guards::Question;
 use super::network::{Network, UnitId};
-use super::steps::{Failing, Path, PointId, Steps};
+use super::steps::{Failing, Path, Point, PointId, Steps};
 
 /// How many readings of a sentence are compared.
 const MOST_READINGS: usize = 16;
@@ -124,12 +124,13 @@ fn misled(network: &Network, all: &Steps) -> Option<([Path; 2], AlternativeId)> 
         }
         rest.drop_dead_ends();
         let last_chance = taken[..=index].iter().rposition(|&(point, _)| !rest.onward[point].is_empty())?;
-        let (fork, at) = (all.points[taken[last_chance].0].node, all.points[taken[last_chance].0].position);
+        let Point { node: fork, position: at, depth, .. } = all.points[taken[last_chance].0];
         // The decision has run this guard, or has made up its mind by another.
         let other = [&taken[..last_chance], &rest.paths(taken[last_chance].0).next()?].concat();
         let [ours, theirs] = [&taken, &other].map(|path| {
+            let is_near = |point: Point| point.position == at && point.depth >= depth;
             let first_steps =
-                path[last_chance..].iter().take_while(|&&(point, _)| all.points[point].position == at);
+                path[last_chance..].iter().take_while(|&&(point, _)| is_near(all.points[point]));
             Vec::from_iter(first_steps.filter_map(|&(_, arc)| network.guard(arc)))
         });
         let has_run = ours.iter().any(|&guard| !theirs.contains(&guard) && network.runs((guard, fork)));

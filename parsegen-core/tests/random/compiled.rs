@@ -74,7 +74,7 @@ fn module(seed: u64, options: &str, text: &str) -> String {
     );
     let items =
         emit::parser(&reading.grammar, &reading.sources, &analysis.expect("it was accepted"), &Form::Module);
-    format!("mod g{seed} {{ {items} }}")
+    format!("#[allow(unused)]\nmod g{seed} {{ {items} }}")
 }
 
 /// The output of a program that depends on parsegen.
