@@ -111,7 +111,12 @@ fn compare(reference: &Reference, (start, input): (usize, &str), outcome: Outcom
             "{context}"
         );
     }
-    let Outcome::Parsed { tree, .. } = &outcome else { panic!("{context}: {outcome:?}") };
+    let Outcome::Parsed { tree, .. } = &outcome else {
+        return assert!(
+            reference.reads_state && may_be_let_down(reference, start, input),
+            "{context}: {outcome:?}"
+        );
+    };
     let Some(contest) = Contest::new(reference, &chart, input, mode) else { return };
     let outcomes =
         Vec::from_iter(contest.readings.iter().map(|(reading, _)| as_outcome(reading, tree.is_some())));
@@ -128,6 +133,15 @@ fn compare(reference: &Reference, (start, input): (usize, &str), outcome: Outcom
         reference.oracle.model.notation(SYMBOLIC)
     );
     assert!(mode != Mode::Proven || !contest.is_open(), "{context}: it has two readings: {:?}", winners());
+}
+
+/// The parser keeps to a reading that a guard has favoured, even if a later one that reads `state` then fails.
+fn may_be_let_down(reference: &Reference, start: usize, input: &str) -> bool {
+    let passes_two = |(_, script): &(Reading, Vec<Event>)| {
+        script.iter().filter(|event| matches!(event, Event::Guard(_))).count() > 1
+    };
+    let chart = reference.oracle.chart(start, input, Some(true));
+    Contest::new(reference, &chart, input, Mode::Proven).is_none_or(|all| all.readings.iter().any(passes_two))
 }
 
 /// Whether a sentence is ambiguous, if all guards hold or if all fail.
