@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """usage: footprint.py SCRATCH_FOLDER [NAME...]
-The build cost of each library, in a crate that holds only the stmts-ast grammar."""
+The build cost of each library, in a crate that holds only the stmts-ast grammar.
+parsegen-minimal is parsegen without its default features."""
 import re
 import statistics
 import sys
@@ -35,9 +36,10 @@ TOKENS = "mod peers { pub mod tokens {" + module("tokens") + "} }\n"
 BUILTIN_LEXER, LOGOS_LEXER, RULES = read("grammars/stmts.lalrpop").split("//--\n")
 LOGOS_TOKENS = """logos::Lexer::<peers::tokens::stmts::Token>::new(&source).spanned()
     .map(|(token, at)| token.map(|token| (at.start, token, at.end)).map_err(|()| at.start))"""
+OURS = Library(PARSEGEN, "mod stmts {\n" + read("src/ours/stmts.rs") + "}", "stmts::grammar::program(&source)")
 LIBRARIES = {
-    "parsegen": Library(PARSEGEN, "mod stmts {\n" + read("src/ours/stmts.rs") + "}",
-                        "stmts::grammar::program(&source)"),
+    "parsegen": OURS,
+    "parsegen-minimal": OURS._replace(dependencies=PARSEGEN.replace(" }", ", default-features = false }")),
     "peg": Library(dependency("peg"), module("peg")),
     "winnow": Library(dependency("winnow"), module("winnow")),
     "logos+rd": Library(dependency("logos"), TOKENS + module("logos_rd", "cursor") + module("logos_rd")),
