@@ -26,6 +26,9 @@
 //! gives a [`Tree`], even of broken text. A mistake in the grammar is an error of `cargo build`.
 //!
 //! The options are listed at [`macro@grammar`], and `docs/notation.md` describes the whole notation.
+//!
+//! Two features are on by default: `antlr` reads `.g4` files, and `views` adds typed views and a visitor to the module
+//! `tree`. Turning them off shortens a clean build. The feature `miette` implements `miette::Diagnostic` for [`Error`].
 #![no_std]
 
 /// | Option | Meaning |

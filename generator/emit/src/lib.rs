@@ -14,6 +14,7 @@ mod siblings;
 mod tokens;
 mod tree;
 mod types;
+#[cfg(feature = "views")]
 mod views;
 
 use model::analysis::Analysis;

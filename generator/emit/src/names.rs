@@ -7,6 +7,9 @@ use model::ordered::{Map, Set, Sort};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
+/// The names in the `tree` module that no rule's view can have.
+pub const BESIDE_VIEWS: [&str; 3] = ["Visitor", "AnyRule", "TokenKind"];
+
 /// The path of this library in the user's crate.
 pub fn library(grammar: &Grammar) -> TokenStream {
     grammar.options.library.as_ref().map_or_else(|| quote!(::parsegen), |path| path.tokens.clone())

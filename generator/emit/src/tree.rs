@@ -5,7 +5,9 @@ use model::schema;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{Form, names, views};
+#[cfg(feature = "views")]
+use super::views::items as views;
+use super::{Form, names};
 
 /// `tree`, or for a derived parser `sql_lite_tree` beside `SqlLite`.
 pub fn module_name(form: &Form) -> Ident {
@@ -17,7 +19,7 @@ pub fn module_name(form: &Form) -> Ident {
 /// The `entries` are its only values, so they cannot clash with the rest.
 pub fn module(grammar: &Grammar, form: &Form, entries: &TokenStream) -> TokenStream {
     let (name, mut shapes) = (module_name(form), schema::plain_shapes(grammar));
-    let views = views::items(grammar, &names::library(grammar), &mut shapes);
+    let views = views(grammar, &names::library(grammar), &mut shapes);
     let table = schema::encode(grammar, &shapes);
     let (length, table) = (table.len(), Literal::byte_string(&table));
     quote! {
@@ -37,4 +39,22 @@ pub fn module(grammar: &Grammar, form: &Form, entries: &TokenStream) -> TokenStr
 pub fn schema_path(form: &Form) -> TokenStream {
     let module = module_name(form);
     quote!(#module::__schema::TABLE)
+}
+
+/// Without the feature, whoever names a view is told there why it is of no use.
+#[cfg(not(feature = "views"))]
+fn views<Shapes>(grammar: &Grammar, _: &TokenStream, _: &mut Shapes) -> TokenStream {
+    let mut scope = names::Scope::new(&names::BESIDE_VIEWS);
+    let views = grammar.rules.values().map(|rule| scope.claim(&names::camel_case(&rule.name)));
+    let note = "typed views take the feature `views` of parsegen, which is off [needs-feature]";
+    let off = quote!(#[doc(hidden)] #[deprecated(note = #note)]);
+    quote! {
+        #[doc(hidden)]
+        #[derive(Clone, Copy, Debug)]
+        pub enum __ViewsAreOff {}
+        #(#off pub type #views<'tree> = &'tree __ViewsAreOff;)*
+        #off pub type AnyRule<'tree> = &'tree __ViewsAreOff;
+        #off pub type TokenKind = __ViewsAreOff;
+        #off pub trait Visitor<'tree> {}
+    }
 }

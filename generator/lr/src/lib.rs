@@ -32,15 +32,18 @@ mod sets;
 mod table;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "explain")]
+mod textbook;
 
 use std::fmt;
 
 pub use automaton::{Automaton, Item, Method, Reduction, State, StateId};
 pub use bnf::{Associativity, Bnf, Nonterminal, Precedence, Production, ProductionId, Symbol, Terminal};
 
-#[doc(hidden)]
-pub use sets::Sets;
 pub use table::{Action, Conflict, Resolution, Summary, Table};
+#[cfg(feature = "explain")]
+#[doc(hidden)]
+pub use textbook::Sets;
 
 /// Why no automaton was built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

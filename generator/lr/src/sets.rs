@@ -17,50 +17,6 @@ pub(super) fn terminals(set: &TokenSet) -> impl Iterator<Item = Terminal> {
     set.iter().map(|bit| Terminal(bit.0))
 }
 
-/// The textbook's sets of a grammar, from the productions that some sentence uses.
-pub struct Sets<'a> {
-    grammar: Useful<'a>,
-    first: IdVec<Nonterminal, TokenSet>,
-    follow: IdVec<Nonterminal, TokenSet>,
-}
-
-impl<'a> Sets<'a> {
-    /// Computes them all.
-    pub fn new(bnf: &'a Bnf) -> Self {
-        let grammar = Useful::new(bnf);
-        Self { first: grammar.first(), follow: grammar.follow(), grammar }
-    }
-
-    /// Those that some sentence uses.
-    pub fn productions(&self, left: Nonterminal) -> &[ProductionId] {
-        &self.grammar.productions[left]
-    }
-
-    /// Whether it derives the empty string.
-    pub fn is_nullable(&self, nonterminal: Nonterminal) -> bool {
-        self.grammar.nullable[nonterminal]
-    }
-
-    /// The terminals that it can start with.
-    pub fn first(&self, nonterminal: Nonterminal) -> impl Iterator<Item = Terminal> {
-        terminals(&self.first[nonterminal])
-    }
-
-    /// The terminals that can come after it.
-    pub fn follow(&self, nonterminal: Nonterminal) -> impl Iterator<Item = Terminal> {
-        terminals(&self.follow[nonterminal])
-    }
-
-    /// The terminals that can come next once the first `dot` symbols of a production are read.
-    pub fn next(&self, production: ProductionId, dot: usize) -> Vec<Terminal> {
-        let mut next = TokenSet::default();
-        if self.grammar.add_first(&self.first, &self.grammar.right(production)[dot..], &mut next) {
-            next.add(&self.follow[self.grammar.bnf.productions[production].left]);
-        }
-        terminals(&next).collect()
-    }
-}
-
 /// A grammar without the productions that no sentence uses.
 pub(super) struct Useful<'a> {
     pub bnf: &'a Bnf,

@@ -85,7 +85,12 @@ impl<I, T> Default for IdVec<I, T> {
 
 impl<I, T> FromIterator<T> for IdVec<I, T> {
     fn from_iter<Values: IntoIterator<Item = T>>(values: Values) -> Self {
-        Self(Vec::from_iter(values), PhantomData)
+        // `Vec::from_iter` would make rustc compile a dozen functions of std for each caller.
+        let mut all = Vec::new();
+        for value in values {
+            all.push(value);
+        }
+        Self(all, PhantomData)
     }
 }
 

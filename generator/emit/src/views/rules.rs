@@ -5,7 +5,7 @@ use model::ordered::Sort;
 use proc_macro2::Ident;
 
 use super::accessors::Accessors;
-use crate::names::{Scope, camel_case, snake_case};
+use crate::names::{BESIDE_VIEWS, Scope, camel_case, snake_case};
 
 /// The views of one rule: a struct, or an enum of structs if its alternatives have names.
 pub struct RuleViews {
@@ -34,7 +34,7 @@ pub struct Name {
 
 /// The views of each rule, in the order of the rules.
 pub fn views(grammar: &Grammar) -> Vec<RuleViews> {
-    let mut types = Scope::new(&["Visitor", "AnyRule", "TokenKind"]);
+    let mut types = Scope::new(&BESIDE_VIEWS);
     let mut methods = Scope::new(&["visit_children", "visit_token", "visit_error"]);
     let mut claim = |name: &str| Name {
         of_type: types.claim(&camel_case(name)),
