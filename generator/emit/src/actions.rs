@@ -3,7 +3,7 @@
 //! Each block becomes a closure, so that `return`, `break` and `?` in it cannot leave the parser's function.
 
 use model::grammar::{Action, AlternativeId, Grammar, TokenId};
-use model::machine::Marker;
+use model::machine::{Marker, Types};
 use model::rust::{Block, Pattern, Uses};
 use model::source::{Location, Sources};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
@@ -16,6 +16,7 @@ use super::{names, types};
 pub struct Actions<'a> {
     pub grammar: &'a Grammar,
     pub sources: &'a Sources,
+    pub types: &'a Types,
 }
 
 impl Actions<'_> {
@@ -34,10 +35,11 @@ impl Actions<'_> {
         let span = start.map(|start| quote!(let __span = __rt::span(#start, __p.input.end());));
         let labels = self.grammar.action_labels(alternative);
         let scope = self.scope(&action.block, |name| labels.iter().any(|label| label.name == name));
-        let labels = labels.into_iter().zip(operands).map(|(label, value)| {
+        let keys = &self.types.of_labels[&alternative];
+        let labels = labels.into_iter().zip(operands).zip(keys).map(|((label, value), &key)| {
             let name = names::rust_name(&label.name, self.sources.spans(label.location).0);
             let mutable = label.is_mutable.then(|| quote_spanned!(name.span()=> mut));
-            let label_type = types::of_label(self.grammar, alternative, &label.name).unwrap_or(quote!(_));
+            let label_type = types::of_key(self.grammar, self.types, key);
             let value = self.located(value, label.location);
             // A lint is allowed only where the label breaks it, since a crate may forbid it.
             let allow = match label.name.chars().any(char::is_uppercase) || label.name.contains("__") {

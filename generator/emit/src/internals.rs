@@ -33,7 +33,8 @@ pub struct Internals<'a> {
 
 impl<'a> Internals<'a> {
     pub fn new(grammar: &'a Grammar, sources: &'a Sources, analysis: &'a Analysis, form: &'a Form) -> Self {
-        let (actions, (rules, items, bodies)) = (Actions { grammar, sources }, Default::default());
+        let (actions, (rules, items, bodies)) =
+            (Actions { grammar, sources, types: &analysis.machine.types }, Default::default());
         let mut internals = Self { actions, analysis, form, rules, items, bodies };
         let mut tokens = Tokens::new(grammar, analysis.thresholds.pattern_ranges);
         let lexicon = analysis.lexicon.as_ref();

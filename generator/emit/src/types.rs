@@ -2,7 +2,8 @@
 //!
 //! Inference would find most of them, but not that of a `None` on a path where the option is never present.
 
-use model::grammar::{AlternativeId, Grammar, Item, RuleId, Symbol, TokenId};
+use model::grammar::{AlternativeId, Grammar, RuleId, Symbol, TokenId};
+use model::machine::{Type, TypeKey, Types};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -55,67 +56,21 @@ fn type_inside(
     None
 }
 
-/// The type of the label `name` in the action of `alternative`, if it binds one.
-pub fn of_label(grammar: &Grammar, alternative: AlternativeId, name: &str) -> Option<TokenStream> {
-    grammar.alternatives[alternative].items.iter().find_map(|item| of_label_in(grammar, item, name))
-}
-
-fn of_label_in(grammar: &Grammar, item: &Item, name: &str) -> Option<TokenStream> {
-    match (&item.label, &item.symbol) {
-        (Some(label), _) => (label.name == name).then(|| of_item(grammar, item)),
-        (None, Symbol::Optional(inner, _)) => of_label_in(grammar, inner, name).map(option),
-        (None, Symbol::Repeat(repeat)) => {
-            let mut parts = [&repeat.item].into_iter().chain(&repeat.separator);
-            parts.find_map(|part| of_label_in(grammar, part, name)).map(list)
+pub fn of_key(grammar: &Grammar, types: &Types, key: TypeKey) -> TokenStream {
+    let print = |&inner: &TypeKey| of_key(grammar, types, inner);
+    match &types.all[key] {
+        Type::Text => quote!(&'input str),
+        Type::Span => quote!(__rt::Span),
+        Type::Rule(rule) => of_rule(grammar, *rule),
+        Type::Token(token) => of_token(grammar, *token),
+        Type::Action(_) => quote!(_),
+        Type::Tuple(parts) => {
+            let parts = parts.iter().map(print);
+            quote!((#(#parts),*))
         }
-        (None, Symbol::Group(alternatives)) => {
-            let binds = |&inner: &AlternativeId| {
-                grammar.alternatives[inner].action.is_none().then(|| of_label(grammar, inner, name)).flatten()
-            };
-            let bound = Vec::from_iter(alternatives.iter().filter_map(binds));
-            let is_always_bound = bound.len() == alternatives.len();
-            bound.into_iter().next().map(|first| if is_always_bound { first } else { option(first) })
+        wrapper @ (Type::Option(inner) | Type::List(inner)) => {
+            let inner = print(inner);
+            if let Type::List(_) = wrapper { quote!(__rt::Vec<#inner>) } else { quote!(__rt::Option<#inner>) }
         }
-        (None, _) => None,
     }
-}
-
-/// Of an item whose value is wanted.
-fn of_item(grammar: &Grammar, item: &Item) -> TokenStream {
-    let value = match &item.symbol {
-        Symbol::Tokens { named: Some(token), .. } => of_token(grammar, *token),
-        Symbol::Tokens { named: None, .. } => quote!(&'input str),
-        Symbol::Rule { rule, .. } => of_rule(grammar, *rule),
-        Symbol::End => quote!(_),
-        Symbol::Optional(inner, _) => option(of_item(grammar, inner)),
-        Symbol::Repeat(repeat) => list(of_item(grammar, &repeat.item)),
-        Symbol::Group(alternatives) => of_group(grammar, alternatives),
-    };
-    if item.label.as_ref().is_some_and(|label| label.with_span) {
-        quote!((#value, __rt::Span))
-    } else {
-        value
-    }
-}
-
-fn of_group(grammar: &Grammar, alternatives: &[AlternativeId]) -> TokenStream {
-    if !alternatives.iter().any(|&inner| grammar.alternative_gives_value(inner)) {
-        return quote!(&'input str);
-    }
-    let mut plain = alternatives.iter().map(|&inner| &grammar.alternatives[inner]);
-    let Some(plain) = plain.find(|inner| inner.action.is_none()) else { return quote!(_) };
-    let values = plain.items.iter().filter(|item| grammar.gives_value(item));
-    match &Vec::from_iter(values.map(|item| of_item(grammar, item)))[..] {
-        [] => quote!(_),
-        [one] => one.clone(),
-        several => quote!((#(#several),*)),
-    }
-}
-
-fn option(inner: TokenStream) -> TokenStream {
-    quote!(__rt::Option<#inner>)
-}
-
-fn list(inner: TokenStream) -> TokenStream {
-    quote!(__rt::Vec<#inner>)
 }

@@ -39,8 +39,8 @@ use std::fmt;
 
 pub use automaton::{Automaton, Item, Method, Reduction, State, StateId};
 pub use bnf::{Associativity, Bnf, Nonterminal, Precedence, Production, ProductionId, Symbol, Terminal};
-
 pub use table::{Action, Conflict, Resolution, Summary, Table};
+
 #[cfg(feature = "explain")]
 #[doc(hidden)]
 pub use textbook::Sets;

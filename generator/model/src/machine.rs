@@ -8,13 +8,14 @@ pub use parsegen_runtime::__private::predict::Flags as Bans;
 use crate::grammar::{Action, AlternativeId, Grammar, RuleId, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{IdVec, ids};
+use crate::ordered::Map;
 use crate::source::Location;
 
 ids! {
     pub struct FunctionId;
     /// A state of one function.
     pub struct StateId;
-    /// Stands for the type of an empty list or option, so that two of different types are never shared.
+    /// An empty list or option has one, so that two of different types are never shared.
     pub struct TypeKey;
 }
 
@@ -30,6 +31,27 @@ pub struct Machine {
     pub functions: IdVec<FunctionId, Function>,
     /// The function of each public rule, entered at floor 0.
     pub entries: Vec<(RuleId, FunctionId)>,
+    pub types: Types,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    pub all: IdVec<TypeKey, Type>,
+    /// For each alternative with an action, those of the labels that it sees.
+    pub of_labels: Map<AlternativeId, Vec<TypeKey>>,
+}
+
+/// As much as the grammar tells of a Rust type. Equal descriptions mean equal types.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Type {
+    Text,
+    Span,
+    Rule(RuleId),
+    Token(TokenId),
+    Action(AlternativeId),
+    Tuple(Vec<TypeKey>),
+    Option(TypeKey),
+    List(TypeKey),
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,9 @@
 use model::grammar::{AlternativeId, FirstSets, Grammar, Operand, RuleId, TokenId, TokenSet};
 use model::graph::{self, Graph};
 use model::id::IdVec;
-use model::machine::{Check, Edge, Function, FunctionId, Machine, State, StateId, Step, Strength, Term};
+use model::machine::{
+    Check, Edge, Function, FunctionId, Machine, State, StateId, Step, Strength, Term, Types,
+};
 use model::ordered::{Set, Sort};
 use model::source::Location;
 
@@ -20,6 +22,7 @@ pub struct Drafts<'a> {
     pub first: &'a FirstSets<'a>,
     /// One for each rule, in their order, and then the variants.
     pub all: IdVec<FunctionId, Draft>,
+    pub types: Types,
     origins: u32,
     added_states: usize,
 }
@@ -246,7 +249,7 @@ impl Place {
 
 impl<'a> Drafts<'a> {
     pub fn new(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Self {
-        Self { grammar, first, all: IdVec::default(), origins: 0, added_states: 0 }
+        Self { grammar, first, all: IdVec::default(), types: Types::default(), origins: 0, added_states: 0 }
     }
 
     /// The function of `rule` as written.
@@ -375,6 +378,7 @@ impl<'a> Drafts<'a> {
         Machine {
             functions: self.all.into_iter().map(Draft::finish).collect(),
             entries: self.grammar.public_rules().map(|rule| (rule, Self::function_of(rule))).collect(),
+            types: self.types,
         }
     }
 }

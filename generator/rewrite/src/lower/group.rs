@@ -1,9 +1,9 @@
 //! Lowers a choice in parentheses.
 
 use model::grammar::{AlternativeId, Item, Label, Symbol, TokenSet};
-use model::machine::{Constructor, Marker, Step, Term, TypeKey};
+use model::machine::{Constructor, Marker, Step, Term, Type, TypeKey};
 
-use super::{Cursor, Lowering, Type, Want};
+use super::{Cursor, Lowering, Want};
 
 /// Where one alternative of a group ends, and the types of what it leaves.
 struct Ending {
@@ -45,7 +45,9 @@ impl Lowering<'_, '_> {
         if want == Want::Labels {
             self.align_labels(&grammar.bound_labels(group), &mut endings);
         }
-        let types = endings[0].types.clone();
+        // The grammar does not tell the type of an action.
+        let plain = endings.iter().find(|ending| grammar.alternatives[ending.alternative].action.is_none());
+        let types = plain.unwrap_or(&endings[0]).types.clone();
         *at = self.new_cursor(at.stack.len() + types.len());
         endings.into_iter().for_each(|ending| _ = self.jump(ending.at, at.state));
         types
@@ -82,6 +84,7 @@ impl Lowering<'_, '_> {
         at.stack.push(Term::Start);
         let labels = self.items(at, alternative, Want::Labels);
         let operands = at.pop(1 + labels.len());
+        self.drafts.types.of_labels.insert(alternative, labels);
         at.stack.extend((want == Want::Value).then_some(Term::Result));
         self.step(at, Step::Mark(Marker::GroupAction(alternative), operands));
         if want == Want::Value { vec![self.key(Type::Action(alternative))] } else { Vec::new() }

@@ -9,8 +9,8 @@ mod repeat;
 use model::grammar::{
     AlternativeId, Ambiguity, FirstSets, Grammar, Item, Preference, RuleId, Symbol, TokenId, TokenSet,
 };
-use model::id::{Id, IdVec};
-use model::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, TypeKey};
+use model::id::IdVec;
+use model::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, Type, TypeKey};
 use model::ordered::{Map, Sort};
 use model::source::Location;
 
@@ -40,19 +40,6 @@ enum Want {
     Value,
     /// A value for each label that it binds.
     Labels,
-}
-
-/// As much as the grammar tells of a Rust type. Equal descriptions mean equal types.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Type {
-    Text,
-    Span,
-    Rule(RuleId),
-    Token(TokenId),
-    Action(AlternativeId),
-    Tuple(Vec<TypeKey>),
-    Option(TypeKey),
-    List(TypeKey),
 }
 
 /// A place that has no link yet, and the stack as the next link is to build it.
@@ -146,7 +133,10 @@ impl Lowering<'_, '_> {
             None => Want::Nothing,
         };
         let mut at = self.enter(start, alternative);
-        self.items(&mut at, alternative, want);
+        let types = self.items(&mut at, alternative, want);
+        if want == Want::Labels {
+            self.drafts.types.of_labels.insert(alternative, types);
+        }
         let operands = at.stack.clone();
         at.stack.truncate(1);
         at.stack.extend(has_value.then_some(Term::Result));
@@ -269,7 +259,8 @@ impl Lowering<'_, '_> {
             at.stack.extend(gives_action.then_some(Term::Result));
             self.step(at, Step::Mark(Marker::TokenAction(token), operands));
         }
-        let value = acting.filter(|_| gives_action).map_or(Type::Text, Type::Token);
+        let is_typed = |&token: &TokenId| gives_action || self.grammar.tokens[token].value_type.is_some();
+        let value = named.filter(is_typed).map_or(Type::Text, Type::Token);
         if want == Want::Value { vec![self.key(value)] } else { Vec::new() }
     }
 
@@ -289,8 +280,7 @@ impl Lowering<'_, '_> {
     }
 
     fn key(&mut self, description: Type) -> TypeKey {
-        let next = TypeKey::new(self.types.len());
-        *self.types.entry(description).or_insert(next)
+        *self.types.entry(description).or_insert_with_key(|new| self.drafts.types.all.push(new.clone()))
     }
 
     fn new_cursor(&mut self, registers: usize) -> Cursor {

@@ -1,9 +1,9 @@
 //! Lowers options and repetitions.
 
 use model::grammar::{Item, Preference, Repeat};
-use model::machine::{Constructor, StateId, Term, TypeKey};
+use model::machine::{Constructor, StateId, Term, Type, TypeKey};
 
-use super::{Cursor, Lowering, Type, Want};
+use super::{Cursor, Lowering, Want};
 use crate::draft::Priority;
 
 impl Lowering<'_, '_> {
