@@ -2,13 +2,13 @@
 //!
 //! So the advice names the reading that the mark really gives, whatever the rewrite makes of it.
 
+use model::budget::Budget;
 use model::decision::Decided;
 use model::grammar::{AlternativeId, Associativity, Grammar, Item, Preference, RuleId, Symbol};
 use model::machine::Machine;
 use model::ordered::Sort;
 use model::source::Location;
 
-use super::Budget;
 use super::derivation::{self, Node};
 use super::network::Network;
 use super::readings::{self, Witness};

@@ -10,11 +10,11 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenSet};
 use model::graph;
 use model::id::IdVec;
 
-use super::Budget;
 use super::guards::{Passed, Question};
 use super::network::{ArcId, Move, Network, NodeId, UnitId};
 use super::pairs::{self, Contest, Fork, Turn};
@@ -127,7 +127,7 @@ impl Walk<'_> {
         self.work.extend(forks.iter().map(start));
         let (mut outcome, mut seen) = (Outcome::Apart, HashMap::<Pair, TokenSet>::new());
         let mut paid_for = 0;
-        while budget.spend(self.work.len() - paid_for) {
+        while budget.spend(self.work.len() - paid_for).is_ok() {
             let Some((pair, next)) = self.work.pop_front() else { return outcome };
             paid_for = self.work.len();
             let seen = seen.entry(pair).or_default();

@@ -23,6 +23,7 @@ mod tests;
 mod words;
 mod written;
 
+use model::budget::Budget;
 use model::decision::Decided;
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Ambiguity, Grammar, RuleId, TokenId};
@@ -176,24 +177,4 @@ fn refute<'f>(
     }
     let (sentences, errors) = by_place.into_values().unzip();
     (Verdict::Ambiguous(sentences), errors)
-}
-
-/// The steps that are left.
-struct Budget(usize);
-
-impl Budget {
-    /// Tells whether any are left afterwards.
-    fn spend(&mut self, steps: usize) -> bool {
-        self.0 = self.0.saturating_sub(steps);
-        self.0 > 0
-    }
-
-    /// Lets `task` spend at most `share` of them.
-    fn lend<T>(&mut self, share: usize, task: impl FnOnce(&mut Budget) -> T) -> T {
-        let mut loan = Budget(share.min(self.0));
-        self.0 -= loan.0;
-        let result = task(&mut loan);
-        self.0 += loan.0;
-        result
-    }
 }

@@ -1,10 +1,10 @@
 //! Parses one sentence in every way the marks leave, to see whether it really has two readings.
 
+use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenId};
 use model::ordered::Set;
 use model::source::Location;
 
-use super::Budget;
 use super::derivation::Derivation;
 use super::guards::Question;
 use super::network::{Network, UnitId};
@@ -98,7 +98,7 @@ fn rivals(network: &Network, mut steps: Steps, budget: &mut Budget) -> Option<[P
     };
     let mut earlier: Vec<(Path, Derivation)> = Vec::new();
     for path in steps.paths(PointId::START).take(MOST_READINGS) {
-        budget.spend(path.len()).then_some(())?;
+        budget.spend(path.len()).ok()?;
         if earlier.iter().any(|(first, _)| is_favoured(first, &path)) {
             continue;
         }

@@ -6,10 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
+use model::budget::Budget;
 use model::grammar::{TokenId, TokenSet};
 use model::id::{IdVec, ids};
 
-use super::Budget;
 use super::guards::{Passed, Question};
 use super::network::{ArcId, Move, Network, NodeId, UnitId};
 use super::pairs::{self, Fork, Turn};
@@ -106,7 +106,7 @@ impl<'a> Search<'a> {
         let Terrain { network, question, .. } = self.terrain;
         let (mut seen, mut tried) = (HashMap::<(Pair, Length), TokenSet>::new(), HashSet::new());
         let mut paid_for = 0;
-        while budget.spend(self.visits.len() - paid_for) {
+        while budget.spend(self.visits.len() - paid_for).is_ok() {
             paid_for = self.visits.len();
             let Some(Reverse((.., id))) = self.queue.pop() else {
                 return if self.is_complete { Outcome::Exhausted } else { Outcome::GaveUp };

@@ -4,12 +4,12 @@
 
 use std::collections::HashMap;
 
+use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenId};
 use model::graph::{self, Graph};
 use model::id::{Id, IdVec, ids};
 use model::machine::{Bans, Check, Claim, Step, Strength};
 
-use super::Budget;
 use super::network::{ArcId, Move, Network, NodeId, UnitId};
 
 ids! {
@@ -86,7 +86,7 @@ impl<'a> Steps<'a> {
             (IdVec::<StackId, (NodeId, Option<StackId>)>::default(), HashMap::new());
         let mut point_ids = HashMap::new();
         while steps.onward.len() < steps.points.len() {
-            budget.spend(1).then_some(())?;
+            budget.spend(1).ok()?;
             let point = steps.points[PointId::new(steps.onward.len())];
             let (next, mut onward) = (steps.next(point), Vec::new());
             for &arc in

@@ -1,5 +1,6 @@
 //! Turns each fork into a [`Decision`], and shares out the budget for automata.
 
+use model::budget::Budget;
 use model::decision::{AutomatonId, Choice, Conflict, ConflictKind, Decision, Decisions, Prediction};
 use model::grammar::{AlternativeId, Grammar, TokenSet};
 use model::machine::Machine;
@@ -15,11 +16,11 @@ use super::included::ClosedByGuards;
 use super::sets::{Sets, callers_node};
 
 /// The steps for all automata, and the most for those of one fork. A step takes a few microseconds unoptimized.
-const TOTAL_STEPS: u64 = 200_000;
-const FORK_STEPS: u64 = 40_000;
+const TOTAL_STEPS: usize = 200_000;
+const FORK_STEPS: usize = 40_000;
 
 /// Under `linear` an automaton is the only way, so it is worth this many times as much.
-const LINEAR_FACTOR: u64 = 20;
+const LINEAR_FACTOR: usize = 20;
 
 #[derive(Default)]
 pub struct Chosen {
@@ -41,7 +42,7 @@ pub struct Chooser<'a> {
     bannable: TokenSet,
     chosen: Chosen,
     /// The steps that are left for the current fork.
-    budget: u64,
+    budget: Budget,
     automata: Map<Vec<u8>, AutomatonId>,
 }
 
@@ -72,7 +73,7 @@ impl<'a> Chooser<'a> {
             claims,
             bannable,
             chosen,
-            budget: 0,
+            budget: Budget(0),
             automata,
         }
     }
@@ -89,16 +90,16 @@ impl<'a> Chooser<'a> {
         let flat = self.flat;
         let groups = Vec::from_iter(flat.forks.iter().map(|fork| groups(flat, fork)));
         let is_contested = |groups: &[Group]| groups.iter().any(|(_, edges)| edges.len() > 1);
-        let mut contested = groups.iter().filter(|groups| is_contested(groups)).count() as u64;
+        let mut contested = groups.iter().filter(|groups| is_contested(groups)).count();
         let factor = if self.grammar.options.linear { LINEAR_FACTOR } else { 1 };
         let mut total = TOTAL_STEPS * factor;
         for (fork, groups) in flat.forks.iter().zip(groups) {
             // Most forks need far less than their share, so each may take several.
             let allowance = (4 * total / contested.max(4)).min(FORK_STEPS * factor);
-            contested -= u64::from(is_contested(&groups));
-            self.budget = allowance;
+            contested -= usize::from(is_contested(&groups));
+            self.budget = Budget(allowance);
             let decision = self.choose(fork, groups);
-            total -= allowance - self.budget;
+            total -= allowance - self.budget.0;
             self.chosen.decisions.by_state.entry((fork.function, fork.state)).or_default()[fork.floor] =
                 decision;
         }

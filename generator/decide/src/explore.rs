@@ -3,6 +3,7 @@
 //! A state of the automaton holds each edge's stacks exactly, so the automaton is finite unless the edges stay
 //! together through a recursion. Where a token meets a guard that reads no `state`, the automaton runs it. Callers are not known here: an edge that returns goes on in all of them.
 
+use model::budget::Budget;
 use model::grammar::{AlternativeId, Grammar, TokenId, TokenSet};
 use model::graph;
 use model::id::IdVec;
@@ -63,7 +64,7 @@ pub struct Explorer<'a, 'network> {
     /// Whether the automaton may run more guards on its first token.
     pub runs_first_guards: bool,
     /// The steps that are left. Those of the stepper are taken off as it goes.
-    pub budget: &'a mut u64,
+    pub budget: &'a mut Budget,
 }
 
 #[derive(Default)]
@@ -161,11 +162,11 @@ impl Explorer<'_, '_> {
             contested.add(&seen.intersection(outlook));
             seen.add(outlook);
         }
-        if *lookalikes > MAX_LOOKALIKES || (contested.len() * runners.len()) as u64 >= *self.budget {
+        if *lookalikes > MAX_LOOKALIKES || contested.len() * runners.len() >= self.budget.0 {
             progress.found.dead_end = Some(self.witness(progress, row, None));
             return;
         }
-        self.spend(seen.len() / 4);
+        _ = self.budget.spend(seen.len() / 4);
         let alone =
             runners.iter().zip(&outlooks).map(|(runner, all)| (all.without(&contested), self.edge(runner)));
         progress.found.rows[row].edges.extend(alone);
@@ -206,10 +207,10 @@ impl Explorer<'_, '_> {
             outcome.filter(|_| !(reads_state && is_in_caller))
         };
         let work = self.stepper.work();
-        self.stepper.set_work_limit(work + *self.budget);
+        self.stepper.set_work_limit(work + self.budget.0 as u64);
         let runners = self.step(&progress.runners[row], (row == START, token), &mut outcome, &mut meetings);
-        self.spend((self.stepper.work() - work) as usize + progress.runners[row].len());
-        if self.stepper.is_exhausted() || *self.budget == 0 {
+        _ = self.budget.spend((self.stepper.work() - work) as usize + progress.runners[row].len());
+        if self.stepper.is_exhausted() || self.budget.0 == 0 {
             return None;
         }
         let Some(first) = runners.first().map(|runner| self.edge(runner)) else { return Some(Target::Fail) };
@@ -342,11 +343,7 @@ impl Explorer<'_, '_> {
                 );
             }
         }
-        self.spend(seen.len());
+        _ = self.budget.spend(seen.len());
         reaches_bottom
-    }
-
-    fn spend(&mut self, steps: usize) {
-        *self.budget = self.budget.saturating_sub(steps as u64);
     }
 }

@@ -8,7 +8,7 @@ use model::lexicon::{Alphabet, ClassId};
 use model::ordered::Sort;
 
 use super::expression::{END_OF_INPUT, SetId, Sets};
-use super::limits::{Budget, TooLarge};
+use super::limits::{Limits, TooLarge};
 
 /// An alphabet, and the classes that make up each set.
 pub struct Partition {
@@ -21,7 +21,7 @@ impl Partition {
     pub fn new(
         sets: &Sets,
         used: impl Iterator<Item = SetId>,
-        budget: &mut Budget,
+        limits: &mut Limits,
     ) -> Result<Self, TooLarge> {
         let mut is_used = sets.map(|_| false);
         let used: Vec<_> = used.filter(|&set| !std::mem::replace(&mut is_used[set], true)).collect();
@@ -52,7 +52,7 @@ impl Partition {
                     stretch += 1;
                 }
             }
-            budget.spend(4 * covered[set].len())?;
+            limits.spend(4 * covered[set].len())?;
         }
 
         let (mut class_of_label, mut len) = (vec![None; moved_to.len()], 1);

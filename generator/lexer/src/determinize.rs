@@ -11,7 +11,7 @@ use model::lexicon::{ClassId, Dfa, LexerRuleId, Rules, StateId};
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
-use super::limits::{self, Budget, TooLarge};
+use super::limits::{self, Limits, TooLarge};
 use super::nfa::{Entry, Fork, Nfa, Node, NodeId};
 
 /// A node's number times two, plus one if it passed a lazy repeat. Plain numbers hash and compare fastest.
@@ -29,7 +29,7 @@ pub struct Determinizer<'a> {
     nfa: &'a Nfa,
     partition: &'a Partition,
     rules: &'a Rules<'a>,
-    budget: &'a mut Budget,
+    limits: &'a mut Limits,
     /// Each node's rule, and whether the order of that rule's threads counts.
     owners: Vec<(LexerRuleId, bool)>,
     threads: IdVec<StateId, Vec<Thread>>,
@@ -49,7 +49,7 @@ impl<'a> Determinizer<'a> {
         entries: &[Entry],
         partition: &'a Partition,
         rules: &'a Rules,
-        budget: &'a mut Budget,
+        limits: &'a mut Limits,
     ) -> Result<Self, TooLarge> {
         let mut owners = Vec::new();
         for entry in &nfa.entries {
@@ -61,7 +61,7 @@ impl<'a> Determinizer<'a> {
             nfa,
             partition,
             rules,
-            budget,
+            limits,
             owners,
             threads: IdVec::default(),
             states: HashMap::new(),
@@ -98,7 +98,7 @@ impl<'a> Determinizer<'a> {
         for &thread in &threads {
             let Node::Read(set, next) = self.nfa.nodes[NodeId(thread / 2)] else { continue };
             let mut classes = self.partition.classes_of(set);
-            self.budget.spend(1 + classes.len())?;
+            self.limits.spend(1 + classes.len())?;
             while let [class, rest @ ..] = classes {
                 advanced[class.0 as usize].push(2 * next.0 + thread % 2);
                 classes = rest;
@@ -117,7 +117,7 @@ impl<'a> Determinizer<'a> {
             *next = latest.1;
         }
         self.dfa.rows[state] = row;
-        self.budget.spend(advanced.len())
+        self.limits.spend(advanced.len())
     }
 
     /// An automaton explodes because of the rule with the most threads.
@@ -126,12 +126,12 @@ impl<'a> Determinizer<'a> {
         if let Some(most) =
             threads.chunk_by(|one, other| rule(one) == rule(other)).max_by_key(|run| run.len())
         {
-            self.budget.culprit = self.rules.all[rule(&most[0])].location;
+            self.limits.culprit = self.rules.all[rule(&most[0])].location;
         }
     }
 
     fn remembered_closure(&mut self, threads: &Vec<Thread>) -> Result<StateId, TooLarge> {
-        self.budget.spend(LOOKUP_STEPS + threads.len())?;
+        self.limits.spend(LOOKUP_STEPS + threads.len())?;
         if let Some(&state) = self.closures.get(threads) {
             return Ok(state);
         }
@@ -178,7 +178,7 @@ impl<'a> Determinizer<'a> {
                 }
             }
         }
-        self.budget.spend(steps + 4 * threads.len())?;
+        self.limits.spend(steps + 4 * threads.len())?;
         let owner = |thread: &Thread| self.owners[*thread as usize / 2];
         for of_rule in threads.chunk_by_mut(|one, other| owner(one).0 == owner(other).0) {
             if !owner(&of_rule[0]).1 {
@@ -194,8 +194,8 @@ impl<'a> Determinizer<'a> {
             self.dfa.rows.push(Vec::new());
             self.dfa.accepted.push(accepted)
         });
-        self.budget.check(self.threads.len(), limits::STATES)?;
-        self.budget.check(self.threads.len() * self.partition.alphabet.class_count, limits::TRANSITIONS)?;
+        self.limits.check(self.threads.len(), limits::STATES)?;
+        self.limits.check(self.threads.len() * self.partition.alphabet.class_count, limits::TRANSITIONS)?;
         Ok(state)
     }
 }

@@ -9,7 +9,7 @@ use model::id::{IdVec, ids};
 use model::lexicon::{LexerRuleId, Rules};
 use model::ordered::{Map, Sort};
 
-use super::limits::{Budget, TooLarge};
+use super::limits::{Limits, TooLarge};
 
 ids! {
     pub struct SetId;
@@ -46,20 +46,20 @@ pub struct Expressions {
 }
 
 impl Expressions {
-    pub fn new(grammar: &Grammar, rules: &Rules, budget: &mut Budget) -> Result<Self, TooLarge> {
+    pub fn new(grammar: &Grammar, rules: &Rules, limits: &mut Limits) -> Result<Self, TooLarge> {
         let mentions = grammar.fragments.map(|fragment| fragment.pattern.mentions());
         let (ordered_rules, ordered_fragments) = ordered(grammar, rules, &mentions);
         let fragments = grammar.fragments.ids().map(Expression::Fragment).collect();
         let mut reducer =
-            Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, budget };
+            Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, limits };
         for id in graph::components(&mentions).into_iter().flatten() {
-            reducer.budget.culprit = grammar.fragments[id].location;
+            reducer.limits.culprit = grammar.fragments[id].location;
             reducer.is_ordered = ordered_fragments[id];
             reducer.fragments[id] = reducer.reduce(&grammar.fragments[id].pattern)?;
         }
         let rules = rules.all.iter().map(|(id, rule)| {
             reducer.is_ordered = ordered_rules[id];
-            reducer.budget.culprit = rule.location;
+            reducer.limits.culprit = rule.location;
             reducer.reduce(&rule.pattern)
         });
         let rules = rules.collect::<Result<_, _>>()?;
@@ -95,7 +95,7 @@ struct Reducer<'a> {
     fragments: IdVec<FragmentId, Expression>,
     /// Whether the pattern at hand is [`ordered`].
     is_ordered: bool,
-    budget: &'a mut Budget,
+    limits: &'a mut Limits,
 }
 
 impl Reducer<'_> {
@@ -151,7 +151,7 @@ impl Reducer<'_> {
                 merged.push(alternative);
                 continue;
             };
-            self.budget.spend(self.sets[set].len())?;
+            self.limits.spend(self.sets[set].len())?;
             ranges.extend(&self.sets[set]);
             if !matches!(alternatives.peek(), Some(Expression::Read(_))) {
                 merged.push(self.read(std::mem::take(&mut ranges))?);
@@ -161,7 +161,7 @@ impl Reducer<'_> {
     }
 
     fn read(&mut self, mut ranges: Vec<(u32, u32)>) -> Result<Expression, TooLarge> {
-        self.budget.spend(8 * ranges.len())?;
+        self.limits.spend(8 * ranges.len())?;
         ranges.order();
         ranges.dedup_by(|next, (_, last)| {
             // Surrogates are no characters, so they leave no gap.

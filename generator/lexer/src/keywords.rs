@@ -10,7 +10,7 @@ use model::ordered::Sort;
 use super::alphabet::Partition;
 use super::determinize::Determinizer;
 use super::expression::{Set, Sets};
-use super::limits::{Budget, TooLarge};
+use super::limits::{Limits, TooLarge};
 use super::nfa::{Entry, Fork, Nfa, Node};
 
 /// A rule with more words than this, or longer ones, stays in the automaton.
@@ -24,7 +24,7 @@ pub fn extract(
     nfa: &Nfa,
     sets: &Sets,
     rules: &Rules,
-    budget: &mut Budget,
+    limits: &mut Limits,
 ) -> Result<(Keywords, Vec<Entry>), TooLarge> {
     let (mut candidates, mut left) = (Vec::new(), Vec::new());
     for entry in &nfa.entries {
@@ -36,8 +36,8 @@ pub fn extract(
         }
     }
 
-    let partition = Partition::new(sets, nfa.sets_of(&left), budget)?;
-    let mut others = Determinizer::new(nfa, &left, &partition, rules, budget)?;
+    let partition = Partition::new(sets, nfa.sets_of(&left), limits)?;
+    let mut others = Determinizer::new(nfa, &left, &partition, rules, limits)?;
     let mut keywords = Vec::new();
     for (entry, words) in candidates {
         let start = others.dfa.starts[rules.mode_of[entry.rule]];

@@ -26,7 +26,7 @@ use self::alphabet::Partition;
 use self::determinize::Determinizer;
 use self::expression::Expressions;
 use self::fragments::Fragments;
-use self::limits::{Budget, TooLarge};
+use self::limits::{Limits, TooLarge};
 use self::nfa::Nfa;
 
 /// The lexer of `grammar`, unless its tokens have errors.
@@ -60,8 +60,8 @@ fn lexicon(
     searched: Searched,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Lexicon>, TooLarge> {
-    let budget = &mut Budget::new(rules)?;
-    let expressions = Expressions::new(grammar, rules, budget)?;
+    let limits = &mut Limits::new(rules)?;
+    let expressions = Expressions::new(grammar, rules, limits)?;
     let fragments = Fragments::new(&expressions);
     fragments.report(rules, diagnostics);
     if has_errors(diagnostics) {
@@ -72,17 +72,17 @@ fn lexicon(
         Searched::Recursive => fragments.is_recursive(&expressions.rules[rule]),
         Searched::Unbounded => fragments.is_unbounded(&expressions.rules[rule]),
     });
-    let recursive = Nfa::new(&fragments, rules, recursive, budget)?;
-    let regular = Nfa::new(&fragments, rules, regular, budget)?;
+    let recursive = Nfa::new(&fragments, rules, recursive, limits)?;
+    let regular = Nfa::new(&fragments, rules, regular, limits)?;
 
-    let (mut keywords, entries) = keywords::extract(&regular, &expressions.sets, rules, budget)?;
+    let (mut keywords, entries) = keywords::extract(&regular, &expressions.sets, rules, limits)?;
     let used = regular.sets_of(&entries).chain(recursive.sets_of(&recursive.entries));
-    let partition = Partition::new(&expressions.sets, used, budget)?;
-    let (dfa, beaten_by) = Determinizer::new(&regular, &entries, &partition, rules, budget)?.finish()?;
+    let partition = Partition::new(&expressions.sets, used, limits)?;
+    let (dfa, beaten_by) = Determinizer::new(&regular, &entries, &partition, rules, limits)?.finish()?;
     let dfa = minimize::minimized(dfa);
     keywords::find_hiders(&mut keywords, &dfa, &partition.alphabet, rules);
 
-    let admitted = recursive.admitted_classes(&partition, budget)?;
+    let admitted = recursive.admitted_classes(&partition, limits)?;
     let starts = recursive.entries.iter().map(|entry| (entry.rule, admitted[entry.node].clone()));
     let automata = Automata { alphabet: partition.alphabet, dfa, keywords, recursive: starts.collect() };
     shadows::report(&automata, rules, &beaten_by, diagnostics);

@@ -1,6 +1,7 @@
 //! How large a lexer may be. The limits are counts, so that builds are reproducible.
 
 use model::lexicon::{LexerRuleId, Rules};
+use model::budget::Budget;
 use model::source::{Location, SourceId};
 
 #[derive(Clone, Copy, Debug)]
@@ -22,24 +23,25 @@ pub struct TooLarge {
     pub location: Location,
 }
 
-/// The work done so far, and the place to blame if it gets too much.
-pub struct Budget {
-    steps: usize,
+/// The steps that are left, and the place to blame if a limit is passed.
+pub struct Limits {
+    steps: Budget,
     pub culprit: Location,
 }
 
-impl Budget {
+impl Limits {
     pub fn new(rules: &Rules) -> Result<Self, TooLarge> {
         let last = rules.all.ids().next_back().map(|last: LexerRuleId| rules.all[last].location);
-        let budget =
-            Self { steps: 0, culprit: last.unwrap_or(Location { source: SourceId(0), start: 0, end: 0 }) };
-        budget.check(rules.all.len(), RULES)?;
-        Ok(budget)
+        let limits = Self {
+            steps: Budget(STEPS.count),
+            culprit: last.unwrap_or(Location { source: SourceId(0), start: 0, end: 0 }),
+        };
+        limits.check(rules.all.len(), RULES)?;
+        Ok(limits)
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<(), TooLarge> {
-        self.steps += steps;
-        self.check(self.steps, STEPS)
+        self.steps.spend(steps).map_err(|_| TooLarge { limit: STEPS, location: self.culprit })
     }
 
     pub fn check(&self, count: usize, limit: Limit) -> Result<(), TooLarge> {

@@ -14,7 +14,7 @@ use model::ordered::{Map, Sort};
 use super::alphabet::Partition;
 use super::expression::{Expression, SetId};
 use super::fragments::Fragments;
-use super::limits::{self, Budget, TooLarge};
+use super::limits::{self, Limits, TooLarge};
 
 ids! {
     pub struct NodeId;
@@ -64,13 +64,13 @@ impl Nfa {
         fragments: &Fragments,
         rules: &Rules,
         chosen: Vec<LexerRuleId>,
-        budget: &mut Budget,
+        limits: &mut Limits,
     ) -> Result<Self, TooLarge> {
         let (nodes, copies, unwritten) = Default::default();
         let counts_depth = !rules.grammar.policies.backtracks_from_nesting;
-        let mut builder = Builder { fragments, counts_depth, nodes, copies, unwritten, budget };
+        let mut builder = Builder { fragments, counts_depth, nodes, copies, unwritten, limits };
         let entries = chosen.into_iter().map(|rule| {
-            builder.budget.culprit = rules.all[rule].location;
+            builder.limits.culprit = rules.all[rule].location;
             builder.entry(rule)
         });
         let entries = entries.collect::<Result<_, _>>()?;
@@ -93,9 +93,9 @@ impl Nfa {
     pub fn admitted_classes(
         &self,
         partition: &Partition,
-        budget: &Budget,
+        limits: &Limits,
     ) -> Result<IdVec<NodeId, Vec<bool>>, TooLarge> {
-        budget.check(self.nodes.len() * partition.alphabet.class_count, limits::TRANSITIONS)?;
+        limits.check(self.nodes.len() * partition.alphabet.class_count, limits::TRANSITIONS)?;
         let leads_to = self.nodes.map(|node| match *node {
             Node::Read(..) | Node::Return => Vec::new(),
             Node::Fork(first, second, _) => vec![first, second],
@@ -130,7 +130,7 @@ struct Builder<'a> {
     copies: Map<(FragmentId, Option<NodeId>), NodeId>,
     /// A worklist, since a chain of fragments may be longer than the stack is deep.
     unwritten: Vec<(FragmentId, Option<NodeId>)>,
-    budget: &'a mut Budget,
+    limits: &'a mut Limits,
 }
 
 impl Builder<'_> {
@@ -154,7 +154,7 @@ impl Builder<'_> {
 
     /// The node from which `expression` is matched, and then `next`. Its lazy repeats get the fork `lazy`.
     fn build(&mut self, expression: &Expression, next: NodeId, lazy: Fork) -> Result<NodeId, TooLarge> {
-        self.budget.spend(2)?;
+        self.limits.spend(2)?;
         match *expression {
             Expression::Read(set) => self.add(Node::Read(set, next)),
             Expression::Sequence(ref parts) => {
@@ -217,7 +217,7 @@ impl Builder<'_> {
     }
 
     fn copy(&mut self, fragment: FragmentId, next: Option<NodeId>) -> Result<NodeId, TooLarge> {
-        self.budget.spend(32)?;
+        self.limits.spend(32)?;
         if let Some(&start) = self.copies.get(&(fragment, next)) {
             return Ok(start);
         }
@@ -228,7 +228,7 @@ impl Builder<'_> {
     }
 
     fn add(&mut self, node: Node) -> Result<NodeId, TooLarge> {
-        self.budget.check(self.nodes.len() + 1, limits::NODES)?;
+        self.limits.check(self.nodes.len() + 1, limits::NODES)?;
         Ok(self.nodes.push(node))
     }
 }

@@ -1,10 +1,11 @@
 //! An LR automaton: item sets, the transitions between them, and the lookahead of each reduction.
 
+use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
 use model::id::{IdVec, ids};
 
 use super::sets::{self, Useful};
-use super::{Bnf, Budget, Error, Nonterminal, ProductionId, Symbol, Terminal, canonical, lalr, lr0};
+use super::{Bnf, Error, Nonterminal, ProductionId, Symbol, Terminal, canonical, lalr, lr0};
 
 ids! {
     /// A state of one [`Automaton`], numbered breadth first.
@@ -123,8 +124,8 @@ impl Automaton {
         if grammar.productions[Nonterminal::ACCEPT].is_empty() {
             return Err(Error::EmptyLanguage);
         }
-        let budget = &mut Budget(budget);
-        let mut states = lr0::states(&grammar, budget)?;
+        let (budget, over) = (&mut Budget(budget.saturating_add(1)), |OverBudget| Error::OverBudget);
+        let mut states = lr0::states(&grammar, budget).map_err(over)?;
         match method {
             Method::Lr0 => {
                 let all: TokenSet = bnf.terminals().map(Terminal::bit).collect();
@@ -133,8 +134,8 @@ impl Automaton {
                 set_lookaheads(bnf, &mut states, &bnf.nonterminals().map(unless_accept).collect());
             }
             Method::Slr => set_lookaheads(bnf, &mut states, &grammar.follow()),
-            Method::Lalr => lalr::set_lookaheads(&grammar, &mut states, budget)?,
-            Method::Lr1 => states = canonical::split(&grammar, &states, budget)?,
+            Method::Lalr => lalr::set_lookaheads(&grammar, &mut states, budget).map_err(over)?,
+            Method::Lr1 => states = canonical::split(&grammar, &states, budget).map_err(over)?,
         }
         Ok(Self { states, useful: grammar.productions })
     }

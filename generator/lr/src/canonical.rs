@@ -5,13 +5,14 @@
 
 use std::collections::HashMap;
 
+use model::budget::{Budget, OverBudget};
 use model::grammar::{TokenId, TokenSet};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 
 use super::automaton::States;
 use super::sets::{Useful, propagate};
-use super::{Budget, Error, Item, Nonterminal, Reduction, State, StateId, Symbol};
+use super::{Item, Nonterminal, Reduction, State, StateId, Symbol};
 
 ids! {
     /// The source of an item's lookahead: a kernel item has its own, and any other takes that of its left side.
@@ -23,7 +24,7 @@ ids! {
 /// A core, and the lookahead of each item of its kernel.
 type Kernel = (StateId, Vec<SetId>);
 
-pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Result<States, Error> {
+pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Result<States, OverBudget> {
     let first = grammar.first();
     let flows = cores.map(|core| Flow::new(grammar, &first, cores, core));
     let (mut sets, mut by_set) = (IdVec::<SetId, TokenSet>::default(), HashMap::new());

@@ -4,13 +4,14 @@
 //! nullable nonterminals, and what can follow each goto whose production it can end. A reduction's lookahead
 //! is what can follow the gotos that it can lead back to.
 
+use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 
 use super::automaton::States;
 use super::sets::{Useful, propagate};
-use super::{Budget, Error, Nonterminal, ProductionId, StateId, Symbol};
+use super::{Nonterminal, ProductionId, StateId, Symbol};
 
 ids! {
     struct GotoId;
@@ -20,7 +21,7 @@ pub(super) fn set_lookaheads(
     grammar: &Useful,
     states: &mut States,
     budget: &mut Budget,
-) -> Result<(), Error> {
+) -> Result<(), OverBudget> {
     let gotos = Gotos::new(states);
     let readable = readable(grammar, states);
     let mut follow = gotos.all.map(|goto| readable[goto.to].clone());

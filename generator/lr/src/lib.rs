@@ -65,13 +65,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// The steps that are left.
-struct Budget(usize);
-
-impl Budget {
-    fn spend(&mut self, steps: usize) -> Result<(), Error> {
-        self.0 = self.0.checked_sub(steps).ok_or(Error::OverBudget)?;
-        Ok(())
-    }
-}

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
+use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
 use model::id::{Id, IdVec};
 
 use super::automaton::States;
 use super::sets::Useful;
-use super::{Budget, Error, Item, Nonterminal, ProductionId, Reduction, State, StateId, Symbol};
+use super::{Item, Nonterminal, ProductionId, Reduction, State, StateId, Symbol};
 
-pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, Error> {
+pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, OverBudget> {
     let start = Vec::from_iter(
         grammar.productions[Nonterminal::ACCEPT].iter().map(|&production| Item { production, dot: 0 }),
     );

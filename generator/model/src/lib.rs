@@ -3,6 +3,7 @@
 //! Every pass waits for this crate to compile, so an algorithm that only one pass needs belongs in that pass.
 
 pub mod analysis;
+pub mod budget;
 pub mod decision;
 pub mod diagnostic;
 pub mod dialect;

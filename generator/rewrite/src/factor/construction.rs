@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use model::budget::OverBudget;
 use model::grammar::{Ambiguity, Grammar, TokenSet};
 use model::id::Id;
 use model::machine::{Claim, Edge, State, StateId, Step};
@@ -10,7 +11,7 @@ use model::ordered::Sort;
 use super::merge::Ranking;
 use super::moves::{Expander, Move};
 use super::thread::{Subset, Thread};
-use super::{Calls, Origins, OverBudget};
+use super::{Calls, Origins};
 
 /// Readings that put one value into different lists can build neither, and in a loop their terms would only grow.
 const MAX_UNBUILT_DEPTH: usize = 16;

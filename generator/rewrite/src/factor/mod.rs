@@ -19,6 +19,7 @@ mod thread;
 
 use std::collections::HashMap;
 
+use model::budget::Budget;
 use model::grammar::{Ambiguity, FirstSets, Grammar, TokenSet};
 use model::machine::{FunctionId, Machine, StateId};
 
@@ -45,7 +46,7 @@ pub fn factor(grammar: &Grammar, first: &FirstSets, machine: &mut Machine) {
         facts: Facts::new(machine, first),
         origins: Origins { first_new: machine.unused_origin(), known: HashMap::new() },
         scale,
-        moves_left: scale * (MOVES_IN_ALL + MOVES_PER_STATE * states().count()),
+        moves_left: Budget(scale * (MOVES_IN_ALL + MOVES_PER_STATE * states().count())),
         machine,
     };
     factoring.round(Calls::Kept);
@@ -62,8 +63,6 @@ enum Calls {
     Kept,
     Inlined,
 }
-
-struct OverBudget;
 
 /// Two new states are copies if their edges stand for the same edges of the same old ones.
 struct Origins {
@@ -84,7 +83,7 @@ struct Factoring<'a> {
     facts: Facts,
     origins: Origins,
     scale: usize,
-    moves_left: usize,
+    moves_left: Budget,
 }
 
 impl Factoring<'_> {
@@ -136,17 +135,11 @@ impl Factoring<'_> {
         calls: Calls,
         max_states: usize,
     ) -> bool {
-        let budget = self.moves_left.min(MOVES_PER_STATE * max_states);
-        let mut expander = Expander {
-            machine: self.machine,
-            facts: &self.facts,
-            function,
-            calls,
-            focus: Some(contest),
-            budget,
-        };
-        let outcome = Construction::new(self.grammar, &mut expander, &mut self.origins, max_states).run(root);
-        self.moves_left -= budget - expander.budget;
+        let (machine, facts) = (&*self.machine, &self.facts);
+        let outcome = self.moves_left.lend(MOVES_PER_STATE * max_states, |budget| {
+            let mut expander = Expander { machine, facts, function, calls, focus: Some(contest), budget };
+            Construction::new(self.grammar, &mut expander, &mut self.origins, max_states).run(root)
+        });
         let Ok(Some((decision, added))) = outcome else { return false };
         let states = &mut self.machine.functions[function].states;
         states[root] = decision;

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use model::budget::{Budget, OverBudget};
 use model::grammar::{TokenId, TokenSet};
 use model::machine::{Claim, Edge, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Map;
 
+use super::Calls;
 use super::thread::{Frame, HOLE, Subset, Thread};
-use super::{Calls, OverBudget};
 use crate::facts::{EMPTY, Facts};
 
 /// One way for a thread to go on.
@@ -67,7 +68,7 @@ pub struct Expander<'a> {
     /// The only tokens that count as contested, if not all.
     pub focus: Option<TokenSet>,
     /// How many more moves it may make.
-    pub budget: usize,
+    pub budget: &'a mut Budget,
 }
 
 impl Expander<'_> {
@@ -162,7 +163,7 @@ impl Expander<'_> {
     fn behind(&mut self, pass: &Move) -> Result<Vec<Move>, OverBudget> {
         let Some(thread) = &pass.after else { return Ok(Vec::new()) };
         let edges = &thread.state(self.machine).edges;
-        self.budget = self.budget.checked_sub(edges.len()).ok_or(OverBudget)?;
+        self.budget.spend(edges.len())?;
         let Frame { function, state, registers, .. } = &thread.top;
         let mut moves = Vec::new();
         for (index, original) in edges.iter().enumerate() {
