@@ -1,7 +1,7 @@
 //! How large a lexer may be. The limits are counts, so that builds are reproducible.
 
-use model::lexicon::{LexerRuleId, Rules};
 use model::budget::Budget;
+use model::lexicon::{LexerRuleId, Rules};
 use model::source::{Location, SourceId};
 
 #[derive(Clone, Copy, Debug)]

@@ -6,12 +6,12 @@
 use std::collections::HashMap;
 
 use model::budget::{Budget, OverBudget};
-use model::grammar::{TokenId, TokenSet};
+use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 
 use super::automaton::States;
-use super::sets::{Useful, propagate};
+use super::sets::Useful;
 use super::{Item, Nonterminal, Reduction, State, StateId, Symbol};
 
 ids! {

@@ -5,12 +5,12 @@
 //! is what can follow the gotos that it can lead back to.
 
 use model::budget::{Budget, OverBudget};
-use model::grammar::TokenSet;
+use model::grammar::{TokenSet, propagate};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 
 use super::automaton::States;
-use super::sets::{Useful, propagate};
+use super::sets::Useful;
 use super::{Nonterminal, ProductionId, StateId, Symbol};
 
 ids! {

@@ -1,8 +1,8 @@
 //! What is known of a grammar before any state is built: useful productions, and nullable, FIRST and FOLLOW.
 
-use model::grammar::{TokenId, TokenSet};
+use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::{self, Graph};
-use model::id::{Id, IdVec};
+use model::id::IdVec;
 
 use super::{Bnf, Nonterminal, ProductionId, Symbol, Terminal};
 
@@ -102,18 +102,6 @@ impl<'a> Useful<'a> {
 
     fn all(&self) -> impl Iterator<Item = (Nonterminal, &'a [Symbol])> {
         self.productions.iter().flat_map(move |(left, ids)| ids.iter().map(move |&id| (left, self.right(id))))
-    }
-}
-
-/// Adds to each node's set those of all the nodes it can reach.
-pub(super) fn propagate<I: Id>(graph: &Graph<I>, sets: &mut IdVec<I, TokenSet>) {
-    for members in graph::components(graph) {
-        let mut union = std::mem::take(&mut sets[members[0]]);
-        for &successor in members.iter().flat_map(|&member| &graph[member]) {
-            union.add(&sets[successor]);
-        }
-        members[1..].iter().for_each(|&member| sets[member].clone_from(&union));
-        sets[members[0]] = union;
     }
 }
 

@@ -10,14 +10,14 @@
 //! An operand then costs one call instead of one for each level. It is the same parser as long as no operator
 //! of a level can also follow that level, and nothing sees the unit alternatives that are dropped.
 
-use model::grammar::{FirstSets, Grammar, TokenSet};
+use model::grammar::{FirstSets, Grammar, TokenSet, propagate};
 use model::id::{Id, IdVec};
 use model::machine::{
     Edge, Floor, Function, FunctionId, Machine, Marker, State, StateId, Step, Strength, Term,
 };
 use model::ordered::Map;
 
-use super::facts::{EMPTY, Facts, inherit};
+use super::facts::{EMPTY, Facts};
 use super::tidy;
 
 /// Of two levels the plan inlines one into the other, which is faster still.
@@ -148,7 +148,7 @@ fn follow_sets(machine: &Machine, facts: &Facts) -> IdVec<FunctionId, TokenSet> 
             follow[callee].add(after);
         }
     }
-    inherit(&mut follow, &ends);
+    propagate(&ends, &mut follow);
     follow
 }
 

@@ -2,9 +2,9 @@
 //!
 //! Floors, guards and closed tokens are ignored, so a set may be too large but never too small.
 
-use model::grammar::{FirstSets, TokenId, TokenSet};
+use model::grammar::{FirstSets, TokenId, TokenSet, propagate};
 use model::graph::{self, Graph};
-use model::id::{Id, IdVec};
+use model::id::IdVec;
 use model::machine::{Check, Claim, Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::Set;
 
@@ -112,7 +112,7 @@ impl Facts {
                 silent[id].extend(edge.next().filter(|_| self.can_vanish(&edge.step)));
             }
         }
-        inherit(&mut first, &silent);
+        propagate(&silent, &mut first);
         self.first_at[function] = first;
     }
 
@@ -148,17 +148,5 @@ impl Facts {
             }
         }
         total
-    }
-}
-
-/// Adds to each of `sets` those of its `sources`, and of theirs.
-pub fn inherit<I: Id>(sets: &mut IdVec<I, TokenSet>, sources: &Graph<I>) {
-    for members in graph::components(sources) {
-        let mut tokens = TokenSet::default();
-        for &member in &members {
-            tokens.add(&sets[member]);
-            sources[member].iter().for_each(|&source| _ = tokens.add(&sets[source]));
-        }
-        members.into_iter().for_each(|member| sets[member] = tokens.clone());
     }
 }

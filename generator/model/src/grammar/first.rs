@@ -1,8 +1,8 @@
 //! Which parts of the grammar as written can match nothing, and which tokens they can start with.
 
 use super::{AlternativeId, Grammar, Item, RuleId, Symbol, TokenId, TokenSet};
-use crate::graph;
-use crate::id::IdVec;
+use crate::graph::{self, Graph};
+use crate::id::{Id, IdVec};
 
 /// `EOF` consumes nothing, so it is nullable, and [`TokenId::END`] is its first token.
 pub struct FirstSets<'a> {
@@ -79,5 +79,17 @@ impl<'a> FirstSets<'a> {
             first.add(&self.of_items(&self.grammar.alternatives[alternative].items));
         }
         first
+    }
+}
+
+/// Adds to each node's set those of all the nodes it can reach. FIRST and FOLLOW of other forms end with this.
+pub fn propagate<I: Id>(graph: &Graph<I>, sets: &mut IdVec<I, TokenSet>) {
+    for members in graph::components(graph) {
+        let mut union = std::mem::take(&mut sets[members[0]]);
+        for &successor in members.iter().flat_map(|&member| &graph[member]) {
+            union.add(&sets[successor]);
+        }
+        members[1..].iter().for_each(|&member| sets[member].clone_from(&union));
+        sets[members[0]] = union;
     }
 }

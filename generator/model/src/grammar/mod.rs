@@ -10,7 +10,7 @@ mod values;
 pub mod written;
 
 use crate::id::{IdVec, ids};
-pub use first::FirstSets;
+pub use first::{FirstSets, propagate};
 pub use options::{Allowance, Ambiguity, Options, Policies};
 pub use rules::*;
 pub use token_set::TokenSet;
