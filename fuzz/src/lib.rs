@@ -2,12 +2,12 @@
 
 use parsegen::Error;
 use parsegen_core::diagnostic::Diagnostic;
-use parsegen_core::dialect::Reading;
+use parsegen_core::dialect::Loaded;
 use parsegen_core::{expand, readers, yacc};
 use parsegen_core::source::Sources;
 
 /// Reads `text` as the only file there is.
-pub fn read(options: &str, path: &str, text: &[u8]) -> Reading {
+pub fn read(options: &str, path: &str, text: &[u8]) -> Loaded {
     forget_spans();
     let files = &mut |wanted: &str| {
         if wanted == path { Ok(text.to_vec()) } else { Err(std::io::ErrorKind::NotFound.into()) }

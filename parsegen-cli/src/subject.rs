@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use parsegen_core::analysis::Analysis;
 use parsegen_core::diagnostic::{self, Diagnostic, has_errors};
-use parsegen_core::dialect::{MAX_FILE_SIZE, Reading};
+use parsegen_core::dialect::{Loaded, MAX_FILE_SIZE};
 use parsegen_core::grammar::{Action, Grammar, RuleId};
 use parsegen_core::{names, pipeline, readers, yacc};
 
@@ -70,7 +70,7 @@ impl Arguments {
             offsets.insert(path.to_owned(), Offsets::new(&bytes));
             Ok(bytes)
         };
-        let (Reading { grammar, sources, diagnostics }, yacc) = if yacc::is_yacc(&path) {
+        let (Loaded { grammar, sources, diagnostics }, yacc) = if yacc::is_yacc(&path) {
             readers::from_yacc_file(&self.macro_options(), &path, files)
         } else {
             (readers::from_file(&self.macro_options(), &path, files), None)

@@ -7,7 +7,7 @@ use model::diagnostic::{Diagnostic, has_errors};
 use model::grammar::{Ambiguity, Grammar};
 use model::lexicon::Lexicon;
 use model::machine::Machine;
-use model::plan::Reading;
+use model::plan::Product;
 use model::thresholds::Thresholds;
 
 /// Runs every stage whose input is sound. `diagnostics` holds those of reading already.
@@ -87,11 +87,11 @@ impl Findings {
             decided = decide::decide(grammar, &machine);
         }
         let mut plan =
-            |reading| plan::plan(grammar, &machine, &decided.decisions, reading, &thresholds, diagnostics);
+            |product| plan::plan(grammar, &machine, &decided.decisions, product, &thresholds, diagnostics);
         let tree_suffices =
             grammar.options.tree && machine.functions.len() > thresholds.twice_printed && is_bare(grammar);
-        let values = if tree_suffices { None } else { Some(plan(Reading::Values)?) };
-        let tree = if grammar.options.tree { Some(plan(Reading::Tree)?) } else { None };
+        let values = if tree_suffices { None } else { Some(plan(Product::Values)?) };
+        let tree = if grammar.options.tree { Some(plan(Product::Tree)?) } else { None };
         Some(Analysis { lexicon: self.lexicon, machine, decided, rewritten, values, tree, thresholds })
     }
 }

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use model::dialect::{Dialect, Files, Reading};
+use model::dialect::{Dialect, Files, Loaded};
 use proc_macro2::TokenStream;
 use read::Reader;
 
 /// Reads a macro's input: its options, and the contents of its `bnf!` if it has one.
-pub fn from_tokens(options: TokenStream, body: Option<TokenStream>, files: &mut Files) -> Reading {
+pub fn from_tokens(options: TokenStream, body: Option<TokenStream>, files: &mut Files) -> Loaded {
     Reader::read_tokens(options, body, &mut |path| files(path), dialect_of)
 }
 
 /// Reads a `.rs` file that holds a grammar module, or any file that the option `file` could name.
 #[cfg(feature = "command")]
-pub fn from_file(options: &str, path: &str, files: &mut Files) -> Reading {
+pub fn from_file(options: &str, path: &str, files: &mut Files) -> Loaded {
     let files = &mut |path: &str| files(path);
     let reader = Reader::with_options(options, files);
     match &*extension(path) {
@@ -24,7 +24,7 @@ pub fn from_file(options: &str, path: &str, files: &mut Files) -> Reading {
 
 /// Reads a `.y` file, which the macro does not take.
 #[cfg(feature = "command")]
-pub fn from_yacc_file(options: &str, path: &str, files: &mut Files) -> (Reading, Option<yacc::Declarations>) {
+pub fn from_yacc_file(options: &str, path: &str, files: &mut Files) -> (Loaded, Option<yacc::Declarations>) {
     // Bison reads bytes, so the comments and the code of a `.y` file may be in any encoding.
     let files = &mut |path: &str| Ok(String::from_utf8_lossy(&files(path)?).into_owned().into());
     let mut declarations = None;

@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod budget;
 mod error;
 mod leaves;
 mod lexer;

@@ -7,7 +7,7 @@ use parsegen_core::emit::{self, Form};
 use parsegen_core::grammar::{Grammar, RuleId};
 use parsegen_core::interpret::Interpreter;
 use parsegen_core::pipeline;
-use parsegen_core::dialect::Reading;
+use parsegen_core::dialect::Loaded;
 
 const OPTIONS: [&str; 4] = ["tree", r#"tree, ambiguity = "first""#, "tree, linear", "tree, nocase"];
 
@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|data: (u8, &str)| {
     let text = parts.next().unwrap_or_default();
     let path = if text.contains("grammar G") { "G.g4" } else { "G.bnf" };
     let options = OPTIONS[usize::from(data.0) % OPTIONS.len()];
-    let Reading { grammar, sources, mut diagnostics, .. } = fuzz::read(options, path, text.as_bytes());
+    let Loaded { grammar, sources, mut diagnostics, .. } = fuzz::read(options, path, text.as_bytes());
     let analysis = pipeline::analyze(&grammar, &mut diagnostics);
     fuzz::check_diagnostics(&diagnostics, &sources);
     assert_eq!(analysis.is_none(), has_errors(&diagnostics));

@@ -3,8 +3,8 @@
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     for path in ["G.bnf", "G.g4", "G.rs", "G.y"] {
-        let mut reading = fuzz::read("", path, text);
-        parsegen_core::check::check(&reading.grammar, &mut reading.diagnostics);
-        fuzz::check_diagnostics(&reading.diagnostics, &reading.sources);
+        let mut loaded = fuzz::read("", path, text);
+        parsegen_core::check::check(&loaded.grammar, &mut loaded.diagnostics);
+        fuzz::check_diagnostics(&loaded.diagnostics, &loaded.sources);
     }
 });

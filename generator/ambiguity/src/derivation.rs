@@ -144,6 +144,7 @@ impl Scope {
             Term::Register(index) => self.registers[*index].clone(),
             Term::Result => self.result.clone(),
             Term::Start | Term::End => vec![self.here.clone()],
+            Term::Hole => unreachable!("factoring fills every hole"),
             Term::Build(Constructor::Push, parts) => {
                 let mut list = self.evaluate(&parts[0]);
                 list.pop();

@@ -6,11 +6,8 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::cursor::Result;
 use super::properties;
-use super::syntax::{CharacterSet, Literal, Name};
+use super::syntax::{CharacterSet, CodePoints, Literal, Name};
 use super::words;
-
-/// An inclusive range. Its ends are not `char`s, because ANTLR lets them be surrogates.
-pub type CodePoints = (u32, u32);
 
 pub fn literal(quoted: Name) -> Result<Literal> {
     let units = code_points(&quoted)?.into_iter().flat_map(|code| match char::from_u32(code) {

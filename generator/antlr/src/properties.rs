@@ -2,7 +2,7 @@
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 
-use super::characters::CodePoints;
+use super::syntax::CodePoints;
 
 const BLOCKS: &str = include_str!("blocks.txt");
 

@@ -2,7 +2,8 @@
 
 use model::source::Location;
 
-use super::characters::CodePoints;
+/// An inclusive range. Its ends are not `char`s, because ANTLR lets them be surrogates.
+pub type CodePoints = (u32, u32);
 
 #[derive(Clone, Debug)]
 pub struct Name {

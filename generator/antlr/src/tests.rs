@@ -2,7 +2,7 @@ use std::io;
 
 use expect_test::{Expect, expect};
 use model::diagnostic::Diagnostic;
-use model::dialect::{Context, Reading};
+use model::dialect::{Context, Loaded};
 use model::grammar::*;
 use model::source::{Location, Source, Sources};
 use proc_macro2::Span;
@@ -249,8 +249,7 @@ fn no_cut_of_a_grammar_panics() {
 fn a_rule_may_have_hundreds_of_alternatives_that_start_alike() {
     let pair = |n| format!("'k{n}' 'a'? 'x' 'y' | 'k{n}' 'b'? 'x' 'z' 'a'");
     let text = format!("grammar G; s: a*; a: {};", Vec::from_iter((0..250).map(pair)).join(" | "));
-    let Reading { grammar, mut diagnostics, .. } =
-        from_file("tree", "G.g4", &mut |_| Ok(text.clone().into()));
+    let Loaded { grammar, mut diagnostics, .. } = from_file("tree", "G.g4", &mut |_| Ok(text.clone().into()));
     let analysis = analyze(&grammar, &mut diagnostics).unwrap_or_else(|| panic!("{diagnostics:?}"));
     let interpreter = Interpreter::new(&grammar, &analysis).unwrap();
     let tree = interpreter.tree(RuleId(0), "k0xyk100bxzak249axyk7xza");

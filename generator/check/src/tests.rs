@@ -1,12 +1,11 @@
 use model::diagnostic::{WARNINGS, settle};
-use model::dialect::Reading;
+use model::dialect::Loaded;
 
 use super::*;
 
 /// Each diagnostic as its code and the text that it points at.
 fn findings(path: &str, options: &str, text: &str) -> Vec<String> {
-    let Reading { grammar, mut diagnostics, .. } =
-        testing::from_file(options, path, &mut |_| Ok(text.into()));
+    let Loaded { grammar, mut diagnostics, .. } = testing::from_file(options, path, &mut |_| Ok(text.into()));
     check(&grammar, &mut diagnostics);
     derived_names(&grammar, &mut diagnostics);
     settle(&grammar, &mut diagnostics);
@@ -105,7 +104,7 @@ fn a_token_must_be_one_that_the_mode_can_give() {
         mode v { token ID ::= r"[a-z]+"; #[pop] token "}}"; #[push(w)] token "<"; }
         mode w { #[pop] #[push(x)] token "|"; } mode x { #[pop] token ">"; }"#;
     let severities = |rules: &str| {
-        let Reading { grammar, mut diagnostics, .. } = testing::from_text("", &format!("{lexer} {rules}"));
+        let Loaded { grammar, mut diagnostics, .. } = testing::from_text("", &format!("{lexer} {rules}"));
         check(&grammar, &mut diagnostics);
         Vec::from_iter(diagnostics.iter().map(|found| format!("{:?}: {}", found.severity, found.message)))
     };

@@ -1,30 +1,22 @@
-//! Decisions that guards take part in.
+//! Which guards a decision runs.
 //!
 //! A decision runs the guards that stand before its first token, in called functions too, unless an action comes
 //! first. One that fails closes its alternative, and lookahead chooses among what is left. Lookahead runs all other
 //! guards itself, unless they read `state`. Those count as holding, and `ambiguity` reports where that matters.
 
-use model::decision::Choice;
-use model::grammar::{AlternativeId, Grammar, TokenId, TokenSet};
+use model::grammar::{AlternativeId, Grammar, TokenSet};
 use model::graph;
 use model::id::IdVec;
-use model::ordered::Set;
-use parsegen_runtime::__private::predict::{Flags, Stacks, Step};
+use parsegen_runtime::__private::predict::Step;
 
-use super::choose::Chooser;
-use super::explore::Known;
 use super::flat::{Arc, Flat, Fork, NodeId};
 use super::sets::Sets;
 
-/// Up to this many guards before one token get a branch for every combination of outcomes. With more, lookahead
-/// takes over from the first that holds.
-const MAX_COMBINED_GUARDS: usize = 4;
-
 /// What can be reached from some point before any token or action.
 #[derive(Clone, Debug, Default)]
-struct Ahead {
+pub struct Ahead {
     /// Each guard, with the next tokens for which it matters.
-    guards: Vec<(AlternativeId, TokenSet)>,
+    pub guards: Vec<(AlternativeId, TokenSet)>,
     returns: bool,
 }
 
@@ -82,7 +74,7 @@ impl<'a> Hoisted<'a> {
             .collect()
     }
 
-    fn of_arc(&self, flat: &Flat, sets: &Sets, arc: &Arc) -> Ahead {
+    pub fn of_arc(&self, flat: &Flat, sets: &Sets, arc: &Arc) -> Ahead {
         let mut ahead = Ahead::default();
         let reaches_target = match arc.step {
             _ if self.ahead.is_empty() => false,
@@ -106,100 +98,5 @@ impl<'a> Hoisted<'a> {
         }
         ahead.guards.iter_mut().for_each(|(_, tokens)| *tokens = arc.admitted(tokens));
         ahead
-    }
-}
-
-/// One token of a fork, and the guards that may be run for it.
-struct Question<'a> {
-    fork: &'a Fork<'a>,
-    edges: &'a [usize],
-    token: TokenId,
-    guards: Set<AlternativeId>,
-}
-
-/// An edge that the guards run so far leave open.
-struct Candidate {
-    edge: usize,
-    /// Whether it meets a guard that held.
-    is_favoured: bool,
-    /// The guards on it that have not been run.
-    pending: Vec<AlternativeId>,
-}
-
-impl Chooser<'_> {
-    /// Each guard that stands before one of `edges`, with the tokens for which it does.
-    pub fn leading_guards(&self, fork: &Fork, edges: &[usize]) -> Vec<(AlternativeId, TokenSet)> {
-        let ahead =
-            |&edge: &usize| self.hoisted.of_arc(self.flat, self.sets, &self.flat.nodes[fork.node][edge]);
-        edges.iter().flat_map(|edge| ahead(edge).guards).collect()
-    }
-
-    pub fn choose_by_guards(&mut self, fork: &Fork, edges: &[usize], token: TokenId) -> Option<Choice> {
-        let guards =
-            self.leading_guards(fork, edges).into_iter().filter(|(_, tokens)| tokens.contains(token));
-        self.branch(&Question { fork, edges, token, guards: guards.map(|(guard, _)| guard).collect() }, &[])
-    }
-
-    /// The choice once the guards of `known` have run.
-    fn branch(&mut self, question: &Question, known: &Known) -> Option<Choice> {
-        let may_branch = question.guards.len() <= MAX_COMBINED_GUARDS || known.is_empty();
-        let (mut known, mut guards) = (known.to_vec(), Vec::new());
-        let otherwise = loop {
-            let candidates = self.candidates(question, &known);
-            let pending =
-                Vec::from_iter(candidates.iter().flat_map(|candidate| candidate.pending.iter().copied()));
-            let edges = Vec::from_iter(candidates.iter().map(|candidate| candidate.edge));
-            let guard = match (&edges[..], pending.first()) {
-                ([], _) => break None,
-                (&[edge], _) => break Some(Choice::Edge(edge)),
-                (_, Some(&guard)) if may_branch => guard,
-                _ => {
-                    let found = self.look_ahead(
-                        question.fork,
-                        &edges,
-                        &TokenSet::of(question.token),
-                        &known,
-                        &pending,
-                    );
-                    break found.into_iter().find(|(tokens, _)| !tokens.is_empty()).map(|(_, choice)| choice);
-                }
-            };
-            let held = self.branch(question, &[&known[..], &[(guard, true)]].concat());
-            guards.extend(held.map(|choice| (guard, choice)));
-            known.push((guard, false));
-        };
-        if guards.is_empty() {
-            otherwise
-        } else {
-            Some(Choice::Guarded { guards, otherwise: otherwise.map(Box::new) })
-        }
-    }
-
-    fn candidates(&mut self, question: &Question, known: &Known) -> Vec<Candidate> {
-        let all_hold = known.iter().all(|&(guard, held)| held || !self.grammar.guard_reads_state(guard));
-        let mut candidates: Vec<Candidate> = Vec::new();
-        for &edge in question.edges {
-            let closed = self.closed_by_guards.get(&(question.fork.node, edge));
-            let is_included = all_hold
-                && closed.is_some_and(|tokens| tokens.contains(question.token))
-                && candidates.iter().all(|earlier| earlier.pending.is_empty())
-                && candidates.iter().any(|earlier| earlier.is_favoured);
-            candidates.extend(self.candidate(question, edge, known).filter(|_| !is_included));
-        }
-        candidates
-    }
-
-    fn candidate(&mut self, question: &Question, edge: usize, known: &Known) -> Option<Candidate> {
-        self.stepper.set_work_limit(u64::MAX);
-        let mut candidate = Candidate { edge, is_favoured: false, pending: Vec::new() };
-        let next = (question.token.kind(), Flags::NONE);
-        let advanced = self.stepper.step_by(question.fork.node.0, edge, next, &mut |guard| {
-            let guard = Some(AlternativeId(guard)).filter(|guard| question.guards.contains(guard))?;
-            let outcome = known.iter().find(|(known, _)| *known == guard).map(|&(_, held)| held);
-            candidate.is_favoured |= outcome == Some(true);
-            candidate.pending.extend(outcome.is_none().then_some(guard));
-            outcome
-        });
-        (advanced.returns() || advanced.stacks != Stacks::NONE).then_some(candidate)
     }
 }

@@ -9,6 +9,7 @@
 //! needs one token, and prediction never follows a reading that has already lost.
 
 mod automaton;
+mod branches;
 mod choose;
 mod claims;
 mod explore;

@@ -9,7 +9,6 @@ use model::source::{Location, Sources};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use super::procedures::or_fail;
 use super::{names, types};
 
 #[derive(Clone, Copy)]
@@ -186,4 +185,9 @@ pub fn quiet_pattern(pattern: TokenStream) -> TokenStream {
 fn as_generated(mut token: TokenTree) -> TokenTree {
     token.set_span(Span::call_site().located_at(token.span()));
     token
+}
+
+/// The value in `option`, or else failure.
+pub fn or_fail(option: &TokenStream) -> TokenStream {
+    quote!(match #option { __rt::Some(__value) => __value, __rt::None => return __rt::None })
 }

@@ -7,13 +7,14 @@ use model::grammar::{AlternativeId, TokenSet};
 use model::id::Id;
 use model::machine::{Bans, Check, Floor, FunctionId, StateId};
 use model::ordered::{Map, Set, Sort};
-use model::plan::{Body, Case, Reading, Statement, Switch};
+use model::plan::{Body, Case, Product, Statement, Switch};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::actions::or_fail;
 use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
-use super::procedures::{Printer, or_fail};
+use super::procedures::Printer;
 use super::siblings;
 
 impl Printer<'_> {
@@ -73,9 +74,9 @@ impl Printer<'_> {
     /// Whether the guard of `alternative` holds.
     pub(super) fn guard(&self, alternative: AlternativeId) -> TokenStream {
         let id = number(alternative.index());
-        let condition = match self.plan.reading {
-            Reading::Values => self.actions.guard(alternative),
-            Reading::Tree => quote!(__guard(#id, __rt::Some(__next)) == __rt::Some(true)),
+        let condition = match self.plan.product {
+            Product::Values => self.actions.guard(alternative),
+            Product::Tree => quote!(__guard(#id, __rt::Some(__next)) == __rt::Some(true)),
         };
         let grammar = self.actions.grammar;
         if !grammar.guard_reads_state(alternative) {

@@ -3,7 +3,7 @@
 use model::grammar::{Grammar, TokenId, written};
 use model::id::IdVec;
 use model::machine::{Machine, StateId, Step};
-use model::plan::{Plan, ProcedureId, Reading, Role};
+use model::plan::{Plan, ProcedureId, Product, Role};
 use proc_macro2::Ident;
 
 use super::names::{Scope, code, snake_case};
@@ -19,7 +19,7 @@ pub fn headings(
     plan: &Plan,
     tokens: &IdVec<TokenId, Ident>,
 ) -> IdVec<ProcedureId, Heading> {
-    let verb = if plan.reading == Reading::Values { "parse" } else { "build" };
+    let verb = if plan.product == Product::Values { "parse" } else { "build" };
     let mut scope = Scope::new(&[]);
     plan.procedures.map(|procedure| {
         let function = &machine.functions[procedure.role.function()];

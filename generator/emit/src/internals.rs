@@ -4,7 +4,7 @@ use model::analysis::Analysis;
 use model::grammar::{Grammar, RuleId, TokenSet};
 use model::id::Id;
 use model::ordered::{Map, Set, Sort};
-use model::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Reading, Statement};
+use model::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Product, Statement};
 use model::rust::Type;
 use model::source::Sources;
 use proc_macro2::{Literal, TokenStream};
@@ -92,7 +92,7 @@ impl<'a> Internals<'a> {
             has_actions |= matches!(statement.operation(), Some(Operation::Mark { .. }));
         });
         let statements = number(statements);
-        if plan.reading == Reading::Tree {
+        if plan.product == Product::Tree {
             return quote!(const { __rt::StackUse::new(#statements, &[], false) });
         }
         let of_tokens = grammar.tokens.values().map(|token| &token.value_type);

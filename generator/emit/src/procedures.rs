@@ -8,7 +8,7 @@ use model::id::{Id, IdVec};
 use model::machine::{Constructor, Floor, Marker};
 use model::ordered::Set;
 use model::plan::{
-    Call, Label, Local, Nesting, Operation, Plan, ProcedureId, Reading, Role, Slot, SlotId, Statement,
+    Call, Label, Local, Nesting, Operation, Plan, ProcedureId, Product, Role, Slot, SlotId, Statement,
 };
 use model::rust::Type;
 use proc_macro2::{Ident, Punct, Spacing, TokenStream};
@@ -55,9 +55,9 @@ impl Printer<'_> {
         let procedure = &self.plan.procedures[id];
         let body = self.body(&procedure.body, true);
         let rule = self.analysis.machine.functions[procedure.role.function()].rule;
-        let (parser, value_type) = match self.plan.reading {
-            Reading::Values => (quote!(__Parser<'input>), types::of_rule(self.actions.grammar, rule)),
-            Reading::Tree => (quote!(__TreeParser<'_, 'input>), quote!(())),
+        let (parser, value_type) = match self.plan.product {
+            Product::Values => (quote!(__Parser<'input>), types::of_rule(self.actions.grammar, rule)),
+            Product::Tree => (quote!(__TreeParser<'_, 'input>), quote!(())),
         };
         let mutable = matches!(procedure.role, Role::Looped(_)).then(|| quote!(mut));
         let floor = procedure.has_floor.then(|| quote!(#mutable __floor: u32,));
@@ -98,7 +98,7 @@ impl Printer<'_> {
     }
 
     fn state(&self) -> Option<&Type> {
-        self.actions.grammar.options.state.as_ref().filter(|_| self.plan.reading == Reading::Values)
+        self.actions.grammar.options.state.as_ref().filter(|_| self.plan.product == Product::Values)
     }
 
     /// A block or a loop, with a label if a jump needs one.
@@ -170,7 +170,7 @@ impl Printer<'_> {
             Statement::Run(operation) => {
                 let effect = self.operation(operation, false);
                 let has_value = matches!(operation, Operation::Yield(..) | Operation::Mark { .. });
-                let discard = (has_value && self.plan.reading == Reading::Values).then(|| quote!(_ =));
+                let discard = (has_value && self.plan.product == Product::Values).then(|| quote!(_ =));
                 quote!(#discard #effect;)
             }
             Statement::Move(pairs) => {
@@ -222,7 +222,7 @@ impl Printer<'_> {
     fn operation(&mut self, operation: &Operation, is_used: bool) -> TokenStream {
         let locals = &self.frame.locals;
         match operation {
-            Operation::Start if self.plan.reading == Reading::Tree => quote!(__p.input.mark()),
+            Operation::Start if self.plan.product == Product::Tree => quote!(__p.input.mark()),
             Operation::Start => quote!(__p.input.start()),
             Operation::AnchoredStart => quote!(__p.anchored_start()),
             Operation::Anchor(None) => quote!(__p.anchor()),
@@ -261,8 +261,8 @@ impl Printer<'_> {
                 quote!(#list.finish())
             }
             Operation::Yield(alternative, value) => self.actions.checked(*alternative, &locals.get(*value)),
-            Operation::Mark { marker, start, operands } => match (self.plan.reading, marker) {
-                (Reading::Tree, Marker::Node(alternative) | Marker::LateNode(alternative)) => {
+            Operation::Mark { marker, start, operands } => match (self.plan.product, marker) {
+                (Product::Tree, Marker::Node(alternative) | Marker::LateNode(alternative)) => {
                     let close = if let Marker::Node(_) = marker { quote!(close) } else { quote!(close_late) };
                     let (alternative, start) =
                         (number(alternative.index()), start.map(|start| locals.get(start)));
@@ -307,11 +307,6 @@ impl Printer<'_> {
     pub(super) fn return_address(&self, call: &Call) -> Option<TokenStream> {
         self.address(call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure))?)
     }
-}
-
-/// The value in `option`, or else failure.
-pub(super) fn or_fail(option: &TokenStream) -> TokenStream {
-    quote!(match #option { __rt::Some(__value) => __value, __rt::None => return __rt::None })
 }
 
 fn build(constructor: Constructor, arguments: &[Ident]) -> TokenStream {

@@ -7,7 +7,7 @@ use model::grammar::{AlternativeId, TokenId, TokenSet};
 use model::id::IdVec;
 use model::machine::{Check, Constructor, Floor, FunctionId, Marker, StateId};
 use model::plan::{
-    Body, Call, DEFAULT_MAX_DEPTH, Label, Local, Nesting, Operation, Plan, ProcedureId, Reading, Role,
+    Body, Call, DEFAULT_MAX_DEPTH, Label, Local, Nesting, Operation, Plan, ProcedureId, Product, Role,
     SlotId, Statement, Switch,
 };
 use parsegen_runtime::__private::{Adaptive, Parser, Token, span};
@@ -284,7 +284,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
 
     fn mark(&mut self, marker: Marker, start: Option<Local>, operands: &[Local]) -> Value {
         (self.watch)(Event::Mark(marker));
-        if self.plan.reading == Reading::Tree {
+        if self.plan.product == Product::Tree {
             let start = start.map_or(Value::Moved, |start| self.take(start));
             self.parser.input.inner.close_node(marker, start);
             return Value::Moved;

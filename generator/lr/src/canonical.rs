@@ -10,8 +10,8 @@ use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 
-use super::automaton::States;
 use super::sets::Useful;
+use super::state::States;
 use super::{Item, Nonterminal, Reduction, State, StateId, Symbol};
 
 ids! {

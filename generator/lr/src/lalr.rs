@@ -9,8 +9,8 @@ use model::grammar::{TokenSet, propagate};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 
-use super::automaton::States;
 use super::sets::Useful;
+use super::state::States;
 use super::{Nonterminal, ProductionId, StateId, Symbol};
 
 ids! {

@@ -29,6 +29,7 @@ mod canonical;
 mod lalr;
 mod lr0;
 mod sets;
+mod state;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -37,8 +38,9 @@ mod textbook;
 
 use std::fmt;
 
-pub use automaton::{Automaton, Item, Method, Reduction, State, StateId};
+pub use automaton::{Automaton, Method};
 pub use bnf::{Associativity, Bnf, Nonterminal, Precedence, Production, ProductionId, Symbol, Terminal};
+pub use state::{Item, Reduction, State, StateId};
 pub use table::{Action, Conflict, Resolution, Summary, Table};
 
 #[cfg(feature = "explain")]

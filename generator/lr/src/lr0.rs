@@ -6,8 +6,8 @@ use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
 use model::id::{Id, IdVec};
 
-use super::automaton::States;
 use super::sets::Useful;
+use super::state::States;
 use super::{Item, Nonterminal, ProductionId, Reduction, State, StateId, Symbol};
 
 pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, OverBudget> {

@@ -38,7 +38,7 @@ impl Context<'_> {
 
 /// Even after errors there is a grammar, with all the public rules that could be made out.
 #[derive(Debug)]
-pub struct Reading {
+pub struct Loaded {
     pub grammar: Grammar,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,

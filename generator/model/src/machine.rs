@@ -162,6 +162,8 @@ pub enum Term {
     Start,
     /// Where the last token ended, before the edge's step.
     End,
+    /// Only while factoring: where the value of an inlined call will go.
+    Hole,
     Build(Constructor, Vec<Term>),
 }
 
@@ -273,7 +275,7 @@ impl Term {
         match self {
             Term::Register(index) => *self = holds[*index].clone(),
             Term::Build(_, parts) => parts.iter_mut().for_each(|part| part.substitute(holds)),
-            Term::Result | Term::Start | Term::End => {}
+            Term::Result | Term::Start | Term::End | Term::Hole => {}
         }
     }
 }

@@ -22,7 +22,7 @@ use model::grammar::Grammar;
 use model::id::{Id, IdVec};
 use model::machine::{Floor, FunctionId, Machine, StateId};
 use model::ordered::Map;
-use model::plan::{Plan, Procedure, ProcedureId, Reading, Role};
+use model::plan::{Plan, Procedure, ProcedureId, Product, Role};
 use model::thresholds::Thresholds;
 
 use self::anchors::Anchors;
@@ -34,7 +34,7 @@ struct Context<'a> {
     grammar: &'a Grammar,
     machine: &'a Machine,
     decisions: &'a Decisions,
-    reading: Reading,
+    product: Product,
     thresholds: &'a Thresholds,
     tail_calls: TailCalls,
     inlining: Inlining,
@@ -45,7 +45,7 @@ struct Context<'a> {
 impl Context<'_> {
     /// Whether this parser may be given only the beginning of a text.
     fn reads_prefixes(&self) -> bool {
-        self.reading == Reading::Values && self.grammar.options.tokens.is_none()
+        self.product == Product::Values && self.grammar.options.tokens.is_none()
     }
 }
 
@@ -66,7 +66,7 @@ pub fn plan(
     grammar: &Grammar,
     machine: &Machine,
     decisions: &Decisions,
-    reading: Reading,
+    product: Product,
     thresholds: &Thresholds,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Plan> {
@@ -77,12 +77,12 @@ pub fn plan(
     let inlining = inlining::choose(machine, thresholds);
     let highest_floors = machine.functions.map(calls::highest_floors);
     let anchors =
-        (reading == Reading::Values).then(|| anchors::anchors(grammar, machine, decisions)).flatten();
+        (product == Product::Values).then(|| anchors::anchors(grammar, machine, decisions)).flatten();
     let context = Context {
         grammar,
         machine,
         decisions,
-        reading,
+        product,
         thresholds,
         tail_calls,
         inlining,
@@ -104,7 +104,7 @@ pub fn plan(
         };
         procedures.push(procedure);
     }
-    Some(Plan { reading, call_facts: calls::facts(&procedures), procedures, entries })
+    Some(Plan { product, call_facts: calls::facts(&procedures), procedures, entries })
 }
 
 /// There is none if it would nest too deeply.

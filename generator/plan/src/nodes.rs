@@ -4,7 +4,7 @@ use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 use model::machine::{Edge, FunctionId, Marker, StateId, Step, Term};
 use model::ordered::Map;
-use model::plan::{Reading, Role, Switch};
+use model::plan::{Product, Role, Switch};
 
 use super::tail_calls::{self, tail_callee};
 use super::{Context, switch};
@@ -73,7 +73,7 @@ impl Context<'_> {
             Step::Mark(..) => true,
             _ => false,
         };
-        self.reading == Reading::Tree
+        self.product == Product::Tree
             || self.grammar.rules[function.rule].value_type.is_some()
             || tail_calls::rest(function, self.edge(call)).any(has_action)
     }

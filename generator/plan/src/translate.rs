@@ -7,7 +7,7 @@ use model::grammar::{TokenId, TokenSet};
 use model::id::{Id, IdVec};
 use model::machine::{Check, Constructor, Edge, Floor, FunctionId, Marker, Step, Term};
 use model::ordered::{Map, Set};
-use model::plan::{Body, Call, Local, Operation, ProcedureId, Reading, Role, Slot, SlotId, Statement};
+use model::plan::{Body, Call, Local, Operation, ProcedureId, Product, Role, Slot, SlotId, Statement};
 
 use super::nodes::{EdgeId, Node, NodeId, Nodes};
 use super::tail_calls::tail_callee;
@@ -135,7 +135,7 @@ impl Translator<'_> {
         self.body.extend(anchor.map(|tokens| Statement::Run(Operation::Anchor(tokens.clone()))));
         let mut scope = self.scope(registers);
         match &edge.step {
-            Step::End if self.context.reading == Reading::Tree => self.run(Operation::EndOfInput),
+            Step::End if self.context.product == Product::Tree => self.run(Operation::EndOfInput),
             Step::End if self.context.reads_prefixes() && self.may_show_eof(id) => {
                 self.run(Operation::RequireTrueEnd);
             }
@@ -213,7 +213,7 @@ impl Translator<'_> {
         let grammar = self.context.grammar;
         let mut operands = self.terms(operands, scope);
         let start = (!matches!(marker, Marker::TokenAction(_))).then(|| operands.remove(0));
-        if self.context.reading == Reading::Tree {
+        if self.context.product == Product::Tree {
             if matches!(marker, Marker::Node(_) | Marker::LateNode(_)) {
                 self.run(Operation::Mark { marker, start, operands: Vec::new() });
             }
@@ -248,6 +248,7 @@ impl Translator<'_> {
             Term::Result => scope.result,
             Term::Start => scope.start,
             Term::End => scope.end,
+            Term::Hole => unreachable!("factoring fills every hole"),
             Term::Build(constructor, operands) => match (constructor, self.terms(operands, scope)) {
                 // A value is used only once, so the longer list can be the same local.
                 (Constructor::Push, operands) => {
@@ -291,7 +292,7 @@ impl Translator<'_> {
     fn finish(&mut self, value: Local) {
         let rule = self.context.machine.functions[self.nodes.role.function()].rule;
         let has_value = self.context.grammar.rules[rule].value_type.is_some();
-        let value = (has_value && self.context.reading == Reading::Values).then_some(value);
+        let value = (has_value && self.context.product == Product::Values).then_some(value);
         self.body.push(Statement::Return(value));
     }
 }

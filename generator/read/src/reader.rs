@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use model::diagnostic::{Diagnostic, has_errors};
-use model::dialect::{Context, Dialect, Files, Reading, load};
+use model::dialect::{Context, Dialect, Files, Loaded, load};
 use model::grammar::{Alternative, Grammar, Item, Rule, Symbol};
 use model::names::{is_identifier, nearest, rule_named, without_angles};
 use model::source::{Location, Source, SourceId, Sources};
@@ -32,7 +32,7 @@ impl<'a> Reader<'a> {
         body: Option<TokenStream>,
         files: &'a mut Files<'a>,
         dialects: Dialects,
-    ) -> Reading {
+    ) -> Loaded {
         let mut sources = Sources::default();
         let options = lexemes_of_tokens(options, &mut sources);
         let body = body.map(|body| lexemes_of_tokens(body, &mut sources));
@@ -61,13 +61,13 @@ impl<'a> Reader<'a> {
         mut self,
         path: &str,
         dialect: Option<impl FnOnce(SourceId, Context) -> Option<Grammar>>,
-    ) -> Reading {
+    ) -> Loaded {
         let grammar = self.file(path, self.settings.location, dialect);
         self.finish(grammar)
     }
 
     /// Reads the contents of `bnf!`, or else the option `file`.
-    pub(crate) fn read_body(mut self, body: Option<Stretch>, dialects: Dialects) -> Reading {
+    pub(crate) fn read_body(mut self, body: Option<Stretch>, dialects: Dialects) -> Loaded {
         let grammar = match (body, self.settings.file.take()) {
             (Some(body), file) => {
                 self.diagnostics.extend(file.map(|file| words::two_grammars(file.location)));
@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
         Some((lexemes, Location { source, start: 0, end: 0 }))
     }
 
-    fn finish(mut self, grammar: Option<Grammar>) -> Reading {
+    fn finish(mut self, grammar: Option<Grammar>) -> Loaded {
         // Even a grammar with no rules has the tokens that every later pass counts on.
         let empty = || lower::lower(&Declarations::default(), &self.settings, &mut Vec::new());
         let mut grammar = grammar.unwrap_or_else(empty);
@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
         let ambiguity = self.settings.ambiguity.unwrap_or(grammar.options.ambiguity);
         grammar.options = self.settings.options;
         grammar.options.ambiguity = ambiguity;
-        Reading { grammar, sources: self.sources, diagnostics: self.diagnostics }
+        Loaded { grammar, sources: self.sources, diagnostics: self.diagnostics }
     }
 
     fn publish(&mut self, start: &Name, is_unread: bool, grammar: &mut Grammar) {

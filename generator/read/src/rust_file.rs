@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use model::diagnostic::Diagnostic;
-use model::dialect::Reading;
+use model::dialect::Loaded;
 use model::source::{Location, SourceId};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
@@ -17,7 +17,7 @@ use crate::rust;
 
 impl Reader<'_> {
     /// Reads the first grammar in a Rust file, as the macro would.
-    pub fn read_rust(mut self, path: &str, dialects: Dialects) -> Reading {
+    pub fn read_rust(mut self, path: &str, dialects: Dialects) -> Loaded {
         let body = self.load(path, self.settings.location).and_then(|source| self.find_module(source));
         self.read_body(body, dialects)
     }

@@ -1,6 +1,6 @@
 use expect_test::{Expect, expect};
 use model::diagnostic::Diagnostic;
-use model::dialect::Reading;
+use model::dialect::Loaded;
 use model::grammar::{AlternativeId, Grammar, Item, Operand, Preference, Symbol, TokenSet};
 use proc_macro2::TokenStream;
 use testing::{bnf, from_file, from_text, from_tokens, render};
@@ -70,7 +70,7 @@ fn item(grammar: &Grammar, written: &Item) -> String {
 
 /// Compares each error's message, after the text that it points at.
 fn refuses(options: &str, text: &str, expected: Expect) {
-    let Reading { sources, diagnostics, .. } = from_text(options, text);
+    let Loaded { sources, diagnostics, .. } = from_text(options, text);
     let print = |diagnostic: &Diagnostic| {
         let model::source::Source::File { text, .. } = &sources.0[diagnostic.location.source] else {
             panic!()
@@ -198,7 +198,7 @@ fn tokens_and_text_read_alike() {
 #[test]
 fn a_rust_file_gives_every_part_of_its_first_grammar() {
     let rust = r#"#![allow(unused)] fn main() {} #[grammar = "a.pest"] struct Other; mod outer { #[parsegen::grammar(tree)] pub(crate) mod g { use a::{b}; const É: char = 'é'; bnf! { s ::= t; } bnf!(t ::= "x"); } }"#;
-    let Reading { grammar, diagnostics, .. } = from_file("linear", "main.rs", &mut |_| Ok(rust.into()));
+    let Loaded { grammar, diagnostics, .. } = from_file("linear", "main.rs", &mut |_| Ok(rust.into()));
     assert_eq!(diagnostics, []);
     assert!(grammar.options.tree && grammar.options.linear && grammar.rules.len() == 2);
 }
@@ -264,7 +264,7 @@ fn each_broken_option_gives_one_error() {
 #[test]
 fn an_error_in_a_file_shows_its_line() {
     let rendered = |bytes: &'static [u8]| {
-        let Reading { sources, diagnostics, .. } = from_file("", "g.bnf", &mut |_| Ok(bytes.to_vec()));
+        let Loaded { sources, diagnostics, .. } = from_file("", "g.bnf", &mut |_| Ok(bytes.to_vec()));
         render(&diagnostics[0], &sources, &|_| None)
     };
     expect![[r#"
@@ -308,7 +308,7 @@ fn a_line_may_end_in_any_way() {
             ("g.bnf", [text.as_bytes(), b"\xff"].concat(), "on line 6"),
             ("G.g4", format!("grammar G; // One.{end}s: d;").into(), "G.g4:2:4"),
         ] {
-            let Reading { sources, diagnostics, .. } = from_file("", path, &mut |_| Ok(bytes.clone()));
+            let Loaded { sources, diagnostics, .. } = from_file("", path, &mut |_| Ok(bytes.clone()));
             let message = render(&diagnostics[0], &sources, &|_| None);
             assert!(message.contains(place), "{message}");
         }

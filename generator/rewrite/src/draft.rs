@@ -4,7 +4,7 @@
 
 use model::grammar::{AlternativeId, FirstSets, Grammar, Operand, RuleId, TokenId, TokenSet};
 use model::graph::{self, Graph};
-use model::id::IdVec;
+use model::id::{IdVec, ids};
 use model::machine::{
     Check, Edge, Function, FunctionId, Machine, State, StateId, Step, Strength, Term, Types,
 };
@@ -12,7 +12,11 @@ use model::ordered::{Set, Sort};
 use model::source::Location;
 
 use super::TooLarge;
-use super::levels::{OperandId, OperatorId};
+
+ids! {
+    pub struct OperatorId;
+    pub struct OperandId;
+}
 
 /// How many states the rewrite may add to those of the grammar as written.
 const MAX_ADDED_STATES: usize = 200_000;

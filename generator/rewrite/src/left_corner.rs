@@ -18,9 +18,9 @@ use model::machine::{Check, Constructor, FunctionId, Marker, StateId, Step, Term
 use model::ordered::{Map, Set, Sort};
 
 use super::TooLarge;
-use super::draft::{Draft, Drafts, Link, Place, Priority, Role};
+use super::draft::{Draft, Drafts, Link, OperandId, Place, Priority, Role};
 use super::hidden::with_result;
-use super::levels::{self, Entry, OperandId, Stance};
+use super::levels::{self, Entry, Stance};
 use crate::words;
 
 // What a goal's function holds when a member is done. Only the first is held throughout.

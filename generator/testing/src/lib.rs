@@ -1,7 +1,7 @@
 //! What the tests of the passes share: grammars from text, and the rest of the pipeline.
 
 use parsegen_core::diagnostic::has_errors;
-use parsegen_core::dialect::Reading;
+use parsegen_core::dialect::Loaded;
 pub use parsegen_core::expand::render;
 use parsegen_core::grammar::Grammar;
 pub use parsegen_core::interpret::Interpreter;
@@ -10,7 +10,7 @@ use parsegen_core::thresholds::Thresholds;
 pub use parsegen_core::{check, decide, pipeline, rewrite};
 
 /// Reads `text` as the notation.
-pub fn from_text(options: &str, text: &str) -> Reading {
+pub fn from_text(options: &str, text: &str) -> Loaded {
     from_file(options, "grammar.bnf", &mut |_| Ok(text.into()))
 }
 
@@ -23,7 +23,7 @@ pub fn bnf(text: &str) -> Grammar {
 /// [`bnf`] with options.
 #[track_caller]
 pub fn bnf_with(options: &str, text: &str) -> Grammar {
-    let Reading { grammar, diagnostics, .. } = from_text(options, text);
+    let Loaded { grammar, diagnostics, .. } = from_text(options, text);
     assert!(!has_errors(&diagnostics), "cannot read {text}: {diagnostics:#?}");
     grammar
 }

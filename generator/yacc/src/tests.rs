@@ -2,18 +2,18 @@
 
 use expect_test::{Expect, expect};
 use model::diagnostic::has_errors;
-use model::dialect::Reading;
+use model::dialect::Loaded;
 use model::grammar::Preference;
 use model::grammar::written::alternative as written_alternative;
 use testing::pipeline;
 
-fn read(text: &str) -> Reading {
+fn read(text: &str) -> Loaded {
     testing::from_yacc_file("", "g.y", &mut |_| Ok(text.into())).0
 }
 
 /// Each production in order, with its level, its mark and the token of its precedence.
 fn check(text: &str, expected: Expect) {
-    let (Reading { grammar, diagnostics, .. }, yacc) =
+    let (Loaded { grammar, diagnostics, .. }, yacc) =
         testing::from_yacc_file("", "g.y", &mut |_| Ok(text.into()));
     assert_eq!(diagnostics, []);
     let yacc = yacc.unwrap();
@@ -215,7 +215,7 @@ fn no_mangled_file_panics() {
             let word = words[random.usize(..words.len())];
             mangled[random.usize(..words.len())] = word.get(random.usize(..2)..).unwrap_or_default();
         }
-        let Reading { grammar, mut diagnostics, .. } = read(&mangled.join(" "));
+        let Loaded { grammar, mut diagnostics, .. } = read(&mangled.join(" "));
         sound += usize::from(!has_errors(&diagnostics));
         pipeline::analyze(&grammar, &mut diagnostics);
     }

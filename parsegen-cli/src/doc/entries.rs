@@ -1,10 +1,9 @@
 //! What the page says of each rule, token and fragment.
 
-use std::collections::HashSet;
-
 use parsegen_core::grammar::{Grammar, Pattern, RuleId, Symbol, Token, TokenId};
-use parsegen_core::id::{Id, IdVec};
+use parsegen_core::id::IdVec;
 
+use super::anchors::{rule_anchor, token_anchors};
 use super::patterns::Patterns;
 use super::{rails, rules};
 use crate::subject::Subject;
@@ -27,13 +26,6 @@ pub struct Entry {
     pub notation: Option<String>,
     /// The anchor and the name of each rule that mentions it.
     pub users: Vec<(String, String)>,
-}
-
-/// The anchor of each token that has an entry.
-pub type TokenAnchors = IdVec<TokenId, Option<String>>;
-
-pub fn rule_anchor(grammar: &Grammar, rule: RuleId) -> String {
-    format!("rule-{}", grammar.rules[rule].name)
 }
 
 pub fn sections(subject: &Subject) -> Vec<Section> {
@@ -93,19 +85,6 @@ pub fn sections(subject: &Subject) -> Vec<Section> {
         Section { heading: "Fragments", entries: fragments.collect() },
     ];
     sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
-}
-
-/// A literal needs no entry, unless it has documentation.
-fn token_anchors(grammar: &Grammar, is_defined: impl Fn(TokenId) -> bool) -> TokenAnchors {
-    let mut taken = HashSet::new();
-    let anchor = |(id, token): (TokenId, &Token)| {
-        let is_named = !token.name.starts_with(['"', '\'']);
-        let has_entry = !token.docs.is_empty() || (is_defined(id) && (is_named || token.is_skipped));
-        let is_plain = parsegen_core::names::is_identifier(&token.name) && taken.insert(token.name.clone());
-        has_entry
-            .then(|| format!("token-{}", if is_plain { token.name.clone() } else { id.index().to_string() }))
-    };
-    grammar.tokens.iter().map(anchor).collect()
 }
 
 /// The other rules that mention each rule, and the rules that name each token.

@@ -1,5 +1,6 @@
 //! `parsegen doc`: one page of railroad diagrams, with no script and nothing to load.
 
+mod anchors;
 mod entries;
 mod patterns;
 mod rails;

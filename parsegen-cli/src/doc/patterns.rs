@@ -6,7 +6,7 @@ use parsegen_core::grammar::{FragmentId, Grammar, Pattern, Token};
 use parsegen_core::id::Id;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 
-use super::entries::TokenAnchors;
+use super::anchors::TokenAnchors;
 use super::rails::{self, Rail};
 use crate::layout::joined;
 

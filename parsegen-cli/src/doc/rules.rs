@@ -2,7 +2,7 @@
 
 use parsegen_core::grammar::{AlternativeId, Grammar, Item, Repeat, Rule, RuleId, Symbol, TokenId, TokenSet};
 
-use super::entries::{TokenAnchors, rule_anchor};
+use super::anchors::{TokenAnchors, rule_anchor};
 use super::rails::{self, Rail};
 
 pub fn draw(grammar: &Grammar, anchors: &TokenAnchors, rule: RuleId) -> Rail {

@@ -7,7 +7,7 @@ mod tests;
 
 use emit::Form;
 use model::diagnostic;
-use model::dialect::Reading;
+use model::dialect::Loaded;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use read::module::{Module, Struct};
@@ -73,7 +73,7 @@ fn generate(
     host: &Host,
 ) -> (TokenStream, Option<String>) {
     let mut paths = Vec::new();
-    let Reading { grammar, sources, mut diagnostics } = readers::from_tokens(options, body, &mut |path| {
+    let Loaded { grammar, sources, mut diagnostics } = readers::from_tokens(options, body, &mut |path| {
         let File { bytes, full_path } = (host.read)(path)?;
         paths.push(full_path);
         Ok(bytes)

@@ -63,17 +63,17 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
 
 /// The macro has no option for its thresholds, so a parser with low ones is printed here.
 fn module(seed: u64, options: &str, text: &str) -> String {
-    let (lowered, mut reading) = (crate::thresholds(seed), testing::from_text(options, text));
+    let (lowered, mut loaded) = (crate::thresholds(seed), testing::from_text(options, text));
     if lowered == 0 {
         return format!("#[parsegen::grammar({options})]\nmod g{seed} {{ bnf! {{\n{text}}} }}");
     }
     let analysis = pipeline::analyze_with(
-        &reading.grammar,
+        &loaded.grammar,
         testing::lowered_thresholds(lowered),
-        &mut reading.diagnostics,
+        &mut loaded.diagnostics,
     );
     let items =
-        emit::parser(&reading.grammar, &reading.sources, &analysis.expect("it was accepted"), &Form::Module);
+        emit::parser(&loaded.grammar, &loaded.sources, &analysis.expect("it was accepted"), &Form::Module);
     format!("#[allow(unused)]\nmod g{seed} {{ {items} }}")
 }
 

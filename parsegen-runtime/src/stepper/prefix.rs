@@ -9,9 +9,9 @@ use super::next::AT_END;
 use super::replay::{Walk, unskipped};
 use super::{Outcomes, Stacks};
 use crate::Error;
+use crate::budget::{Budget, Stuck};
 use crate::lexer::Lexer;
 use crate::network::Network;
-use crate::predict::{Budget, Stuck};
 use crate::token::{END, Token};
 
 /// A beginning of a text.

@@ -19,7 +19,7 @@ pub const DEFAULT_MAX_DEPTH: u32 = 2000;
 
 /// What a parser makes of the machine's markers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum Product {
     /// Actions run, and values are kept in locals.
     Values,
     /// Nodes are closed, and locals hold only where nodes start.
@@ -28,7 +28,7 @@ pub enum Reading {
 
 #[derive(Debug)]
 pub struct Plan {
-    pub reading: Reading,
+    pub product: Product,
     pub procedures: IdVec<ProcedureId, Procedure>,
     /// The procedure of each of the machine's entries.
     pub entries: Vec<(RuleId, ProcedureId)>,

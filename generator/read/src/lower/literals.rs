@@ -9,115 +9,16 @@ use std::collections::HashMap;
 use model::diagnostic::words::too_large;
 use model::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
 use model::id::Id;
-use model::ordered::{Map, Sort};
+use model::ordered::Sort;
 use model::source::Location;
 
 use super::Lowering;
+use super::spellings::{Literals, Mention, Spelling};
 use super::tokens::DEFAULT_MODE;
 use super::words;
 use crate::Parsed;
 use crate::notation::syntax::Name;
 use crate::notation::words as notation;
-
-#[derive(Clone)]
-pub struct Spelling {
-    pub text: String,
-    /// Set only if the text has a letter.
-    pub nocase: bool,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Mention {
-    Literal { text: String, nocase: bool, is_split: bool },
-    Range(Vec<(char, char)>),
-}
-
-#[derive(Default)]
-pub struct Literals {
-    mentions: Vec<(Mention, Location)>,
-    indices: HashMap<Mention, usize>,
-    /// The tokens that are one literal, under its text in lower case.
-    spelled: Map<String, Vec<Spelled>>,
-    /// From `#[also(...)]`: a token, and the index of a mention that it accepts too.
-    keywords: Vec<(TokenId, usize)>,
-}
-
-struct Spelled {
-    spelling: Spelling,
-    token: TokenId,
-    /// Whether it has no name but its text.
-    is_anonymous: bool,
-    /// Whether a rule that mentions the literal needs no further token for it.
-    suffices: bool,
-}
-
-impl Spelling {
-    pub fn new(text: &str, nocase: bool) -> Self {
-        Self {
-            text: text.to_owned(),
-            nocase: nocase && text.contains(|letter: char| letter.is_ascii_alphabetic()),
-        }
-    }
-
-    /// Whether it matches all that `other` does, given that the two differ at most in case.
-    fn includes(&self, other: &Spelling) -> bool {
-        self.nocase || (!other.nocase && self.text == other.text)
-    }
-}
-
-impl Literals {
-    pub fn declare(
-        &mut self,
-        spelling: Spelling,
-        token: TokenId,
-        is_anonymous: bool,
-        is_in_default_mode: bool,
-    ) {
-        let variants = self.spelled.entry(spelling.text.to_ascii_lowercase()).or_default();
-        variants.push(Spelled {
-            spelling,
-            token,
-            is_anonymous,
-            suffices: is_anonymous || is_in_default_mode,
-        });
-    }
-
-    /// The token that has no name but this spelling.
-    pub fn own_token(&self, spelling: &Spelling) -> Option<TokenId> {
-        self.same(spelling).find(|same| same.is_anonymous).map(|same| same.token)
-    }
-
-    /// All the tokens whose text `spelling` matches.
-    pub fn tokens(&self, spelling: &Spelling) -> TokenSet {
-        self.included(spelling).map(|included| included.token).collect()
-    }
-
-    /// The tokens of one character, each with every character that it matches.
-    pub fn characters(&self) -> Vec<(char, TokenId)> {
-        let mut characters = Vec::new();
-        for Spelled { spelling, token, .. } in self.spelled.values().flatten() {
-            match spelling.text.parse::<char>() {
-                Ok(only) if spelling.nocase => {
-                    characters.extend(
-                        [only.to_ascii_lowercase(), only.to_ascii_uppercase()].map(|case| (case, *token)),
-                    );
-                }
-                Ok(only) => characters.push((only, *token)),
-                Err(_) => {}
-            }
-        }
-        characters
-    }
-
-    fn included(&self, spelling: &Spelling) -> impl Iterator<Item = &Spelled> {
-        let variants = self.spelled.get(&spelling.text.to_ascii_lowercase());
-        variants.into_iter().flatten().filter(|variant| spelling.includes(&variant.spelling))
-    }
-
-    fn same(&self, spelling: &Spelling) -> impl Iterator<Item = &Spelled> {
-        self.included(spelling).filter(|included| included.spelling.includes(spelling))
-    }
-}
 
 impl Lowering<'_> {
     pub(super) fn literal(&mut self, mention: Mention, at: Location) -> Parsed<Symbol> {

@@ -9,6 +9,7 @@ mod patterns;
 mod ranges;
 mod regex;
 mod rules;
+mod spellings;
 mod splits;
 mod templates;
 mod tokens;
@@ -22,7 +23,7 @@ use model::grammar::{Fragment, FragmentId, Grammar, ModeId, Pattern, Rule, RuleI
 use model::names::nearest;
 use model::source::Location;
 
-use self::literals::Literals;
+use self::spellings::Literals;
 use self::templates::Instances;
 use super::notation::syntax::{self, Declarations, Name, Role};
 use super::settings::Settings;

@@ -7,7 +7,7 @@ use model::ordered::{Map, Set};
 use model::source::Location;
 
 use super::Lowering;
-use super::literals::{Mention, Spelling};
+use super::spellings::{Mention, Spelling};
 
 /// The tokens of one character, each under the first character that it matches.
 pub struct Characters(Set<(char, TokenId)>);

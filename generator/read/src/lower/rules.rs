@@ -4,7 +4,7 @@ use model::grammar::{
     Alternative, AlternativeId, Associativity, Item, Operand, Repeat, RuleId, Symbol, TokenSet,
 };
 
-use super::literals::Mention;
+use super::spellings::Mention;
 use super::words;
 use super::{Lowering, Meaning, patterns};
 use crate::Parsed;

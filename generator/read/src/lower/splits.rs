@@ -8,7 +8,7 @@ use model::ordered::{Map, Set};
 use model::source::Location;
 
 use super::Lowering;
-use super::literals::{Literals, Mention, Spelling};
+use super::spellings::{Literals, Mention, Spelling};
 
 #[derive(Default)]
 pub struct Splits {

@@ -3,7 +3,7 @@
 use model::grammar::{LexerRule, Mode, ModeChange, ModeId, Pattern, Token, TokenId};
 use model::names::nearest;
 
-use super::literals::Spelling;
+use super::spellings::Spelling;
 use super::words;
 use super::{Lowering, Meaning};
 use crate::notation::syntax::{self, Body, Name, Role, Term};

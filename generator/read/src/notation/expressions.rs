@@ -3,7 +3,7 @@
 use model::grammar::{Action, Label, MAX_NESTING, Preference};
 use proc_macro2::Delimiter;
 
-use super::declarations::is_at_declaration;
+use super::heads::is_at_declaration;
 use super::marks::Marks;
 use super::syntax::{Alternative, Item, Repeat, Term};
 use super::words;

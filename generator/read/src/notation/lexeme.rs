@@ -117,7 +117,7 @@ fn convert(
             }
             TokenTree::Ident(word) => Kind::Word(word.to_string()),
             TokenTree::Punct(punct) => Kind::Punct(punct.as_char()),
-            TokenTree::Literal(written) => literal::kind_of(&written.to_string()),
+            TokenTree::Literal(written) => kind_of_literal(&written.to_string()),
         };
         if !matches!(kind, Kind::Group(..)) {
             spans.push(tree.span());
@@ -125,4 +125,12 @@ fn convert(
         let location = Location { source, start, end: spans.len() as u32 };
         out.push(Lexeme { kind, location, tree: Some(tree), substituted: None });
     }
+}
+
+pub fn kind_of_literal(written: &str) -> Kind {
+    if written.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
+        return Kind::Number(written.to_owned());
+    }
+    literal::text_of(written)
+        .map_or_else(Kind::BadLiteral, |value| Kind::Text { value, is_raw: written.starts_with('r') })
 }

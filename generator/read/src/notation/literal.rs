@@ -2,8 +2,6 @@
 
 use syn::Lit;
 
-use super::Kind;
-
 #[derive(Clone, Debug)]
 pub enum Fault {
     /// `"("expr`, which Rust reads as one token.
@@ -18,22 +16,19 @@ pub enum Fault {
     NotOneCharacter,
 }
 
-pub fn kind_of(written: &str) -> Kind {
-    if written.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
-        return Kind::Number(written.to_owned());
-    }
-    let fault = match escaped(written).parse().map(Lit::new) {
+/// The text of a literal that is no number.
+pub fn text_of(written: &str) -> Result<String, Fault> {
+    Err(match escaped(written).parse().map(Lit::new) {
         Ok(literal) if !literal.suffix().is_empty() => {
             let (literal, suffix) = written.split_at(written.len() - literal.suffix().len());
             Fault::Suffix { literal: literal.to_owned(), suffix: suffix.to_owned() }
         }
-        Ok(Lit::Str(text)) => return Kind::Text { value: text.value(), is_raw: written.starts_with('r') },
-        Ok(Lit::Char(only)) => return Kind::Text { value: only.value().into(), is_raw: false },
+        Ok(Lit::Str(text)) => return Ok(text.value()),
+        Ok(Lit::Char(only)) => return Ok(only.value().into()),
         _ if written.starts_with(['b', 'c']) => Fault::NotText,
         _ if written.starts_with('\'') && !written.starts_with("'\\") => Fault::NotOneCharacter,
         _ => Fault::Escape,
-    };
-    Kind::BadLiteral(fault)
+    })
 }
 
 /// The same literal, without what only a file may hold: a tab between single quotes, and the characters that

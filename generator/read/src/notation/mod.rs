@@ -3,6 +3,7 @@
 mod cursor;
 mod declarations;
 mod expressions;
+mod heads;
 mod lexeme;
 mod literal;
 mod marks;

@@ -6,8 +6,9 @@ use model::source::{Location, SourceId};
 use proc_macro2::Delimiter;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use super::lexeme::kind_of_literal;
 use super::words;
-use super::{Kind, Lexeme, literal};
+use super::{Kind, Lexeme};
 use crate::Parsed;
 
 /// How deeply brackets may nest in a file, those of its Rust code included.
@@ -63,7 +64,7 @@ impl<'a> Scanner<'a> {
                 let length = quoted_length(rest);
                 let length = length.ok_or_else(|| words::unclosed(self.one_byte(start), "literal"))?;
                 let length = length + word_length(&rest[length..]);
-                self.take(length, literal::kind_of(&rest[..length]));
+                self.take(length, kind_of_literal(&rest[..length]));
             }
             _ if starts_word(rest) => {
                 let prefix = if rest.strip_prefix("r#").is_some_and(starts_word) { 2 } else { 0 };

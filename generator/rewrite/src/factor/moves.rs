@@ -8,7 +8,7 @@ use model::machine::{Claim, Edge, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Map;
 
 use super::Calls;
-use super::thread::{Frame, HOLE, Subset, Thread};
+use super::thread::{Frame, Subset, Thread};
 use crate::facts::{EMPTY, Facts};
 
 /// One way for a thread to go on.
@@ -221,7 +221,7 @@ fn inline(call: &mut Move) {
     let (Step::Call(function, _), Some(thread)) = (&call.edge.step, &mut call.after) else { return };
     let callee = Frame::new(*function, StateId::START, Vec::new());
     let mut caller = std::mem::replace(&mut thread.top, callee);
-    caller.registers.iter_mut().for_each(|term| term.fill(&Term::Result, &HOLE));
+    caller.registers.iter_mut().for_each(|term| term.fill(&Term::Result, &Term::Hole));
     caller.claim = std::mem::replace(&mut call.edge.claim, Claim::No);
     thread.callers.push(caller);
     call.edge.step = Step::Pass;
@@ -230,7 +230,7 @@ fn inline(call: &mut Move) {
 /// Turns the return from an inlined call into a `Pass` to its `caller`.
 fn resume(mut caller: Frame, step: &mut Step) -> Frame {
     if let Step::Return(value) = std::mem::replace(step, Step::Pass) {
-        caller.registers.iter_mut().for_each(|term| term.fill(&HOLE, &value));
+        caller.registers.iter_mut().for_each(|term| term.fill(&Term::Hole, &value));
     }
     Frame { claim: Claim::No, ..caller }
 }

@@ -8,9 +8,6 @@ use std::collections::HashMap;
 
 use model::machine::{Claim, Constructor, FunctionId, Machine, State, StateId, Strength, Term};
 
-/// In the registers of a caller, where the value of the inlined call will go.
-pub const HOLE: Term = Term::Register(usize::MAX);
-
 /// A state of some function, and what its registers would hold.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Frame {
@@ -84,7 +81,7 @@ impl Subset {
             let mut is_ready = true;
             moved_parts(term, &mut |part| {
                 is_ready &=
-                    *part != HOLE && (matches!(part, Term::Build(..)) || counts[part] == counts[term]);
+                    *part != Term::Hole && (matches!(part, Term::Build(..)) || counts[part] == counts[term]);
             });
             is_ready
         };

@@ -20,7 +20,7 @@ use self::hosts::Host;
 pub use self::hosts::{dangling_operands, ranked_tail};
 use self::mentions::Mention;
 use self::table::{End, Level, Operand, Operator};
-pub use self::table::{Entry, OperandId, OperatorId, Stance, Table};
+pub use self::table::{Entry, Stance, Table};
 use super::TooLarge;
 use super::draft::{Draft, Drafts};
 

@@ -9,9 +9,9 @@ use model::graph;
 use model::machine::{Bans, Check, FunctionId, Marker, StateId, Step};
 use model::ordered::{Map, Set};
 
-use super::table::{OperatorId, Stance, Table};
+use super::table::{Stance, Table};
 use crate::TooLarge;
-use crate::draft::Drafts;
+use crate::draft::{Drafts, OperatorId};
 
 /// `ranked` are the functions whose alternatives can be operators, each with the places of its left operands.
 pub fn forbid_chains(

@@ -4,16 +4,11 @@
 //! in how many operators they take, so they call one function, at a *floor*. Any other gets a variant of it.
 
 use model::grammar::{Associativity, Grammar, RuleId};
-use model::id::{IdVec, ids};
+use model::id::IdVec;
 use model::machine::{Bans, Floor};
 use model::ordered::{Map, Sort};
 
-use crate::draft::Drafts;
-
-ids! {
-    pub struct OperatorId;
-    pub struct OperandId;
-}
+use crate::draft::{Drafts, OperandId, OperatorId};
 
 /// A rule and an index into its levels.
 pub type Level = (RuleId, usize);
