@@ -16,7 +16,7 @@ use model::graph;
 use model::id::IdVec;
 
 use super::guards::{Passed, Question};
-use super::network::{ArcId, Move, Network, NodeId, UnitId};
+use super::network::{Action, EdgeId, Network, StateId, UnitId};
 use super::pairs::{self, Contest, Fork, Turn};
 
 const STEPS_IN_ALL: usize = 300_000;
@@ -51,8 +51,9 @@ pub fn examine<'c>(
             }
             // A guard inside a call that both readings make is no more the one's than the other's, unless it says
             // where that call ends.
-            let unit = network.nodes[contest.node].unit;
-            if uncertain[unit] || (question == Question::LateGuard && !network.runs_state_guard(contest.node))
+            let unit = network.states[contest.state].unit;
+            if uncertain[unit]
+                || (question == Question::LateGuard && !network.runs_state_guard(contest.state))
             {
                 continue;
             }
@@ -94,7 +95,7 @@ enum Depth {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Pair {
-    arcs: [ArcId; 2],
+    edges: [EdgeId; 2],
     depths: [Depth; 2],
     passed: Passed,
 }
@@ -102,7 +103,7 @@ struct Pair {
 /// What one reading has done with one unit.
 #[derive(Default)]
 struct Calls {
-    return_points: Vec<(NodeId, Depth)>,
+    return_points: Vec<(StateId, Depth)>,
     /// The pairs at which it has returned, which a return point found later must continue too.
     returns: Vec<(Pair, TokenSet)>,
 }
@@ -121,8 +122,8 @@ impl Walk<'_> {
     fn run(&mut self, forks: &[Fork], budget: &mut Budget) -> Outcome {
         let (network, question) = (self.network, self.question);
         let start = |fork: &Fork| {
-            let passed = Passed::new(network, question, network.arcs[fork.arcs[0]].from);
-            (Pair { arcs: fork.arcs, depths: [Depth::Level; 2], passed }, fork.next.clone())
+            let passed = Passed::new(network, question, network.edges[fork.edges[0]].from);
+            (Pair { edges: fork.edges, depths: [Depth::Level; 2], passed }, fork.next.clone())
         };
         self.work.extend(forks.iter().map(start));
         let (mut outcome, mut seen) = (Outcome::Apart, HashMap::<Pair, TokenSet>::new());
@@ -135,10 +136,10 @@ impl Walk<'_> {
             if !seen.add(&next) {
                 continue;
             }
-            let moves = [self.network.arcs[pair.arcs[0]].action, self.network.arcs[pair.arcs[1]].action];
-            let is_same = pair.arcs[0] == pair.arcs[1];
+            let moves = [self.network.edges[pair.edges[0]].action, self.network.edges[pair.edges[1]].action];
+            let is_same = pair.edges[0] == pair.edges[1];
             self.late = self.late.or(pair.passed.at_token(network, question).and_then(|passed| passed.late));
-            if pair.depths == [Depth::Level; 2] && (is_same || moves == [Move::Return; 2]) {
+            if pair.depths == [Depth::Level; 2] && (is_same || moves == [Action::Return; 2]) {
                 if pair.passed.counts(network, question) {
                     outcome = Outcome::Rejoin;
                 }
@@ -154,11 +155,11 @@ impl Walk<'_> {
         Outcome::Escape
     }
 
-    fn step(&mut self, mut pair: Pair, moves: [Move; 2], next: TokenSet) {
+    fn step(&mut self, mut pair: Pair, moves: [Action; 2], next: TokenSet) {
         let is_outermost = [pair.depths[0] != Depth::Inside, pair.depths[1] != Depth::Inside];
         match pairs::turn(moves, is_outermost, self.ranks) {
             Turn::Pass(side, target) => {
-                pair.passed = pair.passed.along(self.network, self.question, side, pair.arcs[side]);
+                pair.passed = pair.passed.along(self.network, self.question, side, pair.edges[side]);
                 self.advance(pair, side, (target, pair.depths[side]), &next);
             }
             Turn::Return(side) => self.leave(pair, side, next),
@@ -170,12 +171,13 @@ impl Walk<'_> {
                 let Some(passed) = pair.passed.at_token(self.network, self.question) else { return };
                 pair.passed = passed;
                 let forks = pairs::open_pairs(self.network, targets, &self.network.all_tokens);
-                self.work.extend(forks.into_iter().map(|fork| (Pair { arcs: fork.arcs, ..pair }, fork.next)));
+                self.work
+                    .extend(forks.into_iter().map(|fork| (Pair { edges: fork.edges, ..pair }, fork.next)));
             }
         }
     }
 
-    fn enter(&mut self, pair: Pair, side: usize, callee: UnitId, after: NodeId, next: &TokenSet) {
+    fn enter(&mut self, pair: Pair, side: usize, callee: UnitId, after: StateId, next: &TokenSet) {
         let (calls, point) = (self.calls.entry((side, callee)).or_default(), (after, pair.depths[side]));
         if !calls.return_points.contains(&point) {
             calls.return_points.push(point);
@@ -185,7 +187,7 @@ impl Walk<'_> {
     }
 
     fn leave(&mut self, mut pair: Pair, side: usize, next: TokenSet) {
-        let unit = self.network.unit_of(pair.arcs[side]);
+        let unit = self.network.unit_of(pair.edges[side]);
         let points = if pair.depths[side] == Depth::Inside {
             let calls = self.calls.entry((side, unit)).or_default();
             calls.returns.push((pair, next.clone()));
@@ -197,10 +199,10 @@ impl Walk<'_> {
         points.into_iter().for_each(|point| self.advance(pair, side, point, &next));
     }
 
-    fn advance(&mut self, mut pair: Pair, side: usize, (node, depth): (NodeId, Depth), next: &TokenSet) {
+    fn advance(&mut self, mut pair: Pair, side: usize, (state, depth): (StateId, Depth), next: &TokenSet) {
         pair.depths[side] = depth;
-        for (arc, next) in pairs::open_arcs(self.network, node, next) {
-            pair.arcs[side] = arc;
+        for (edge, next) in pairs::open_edges(self.network, state, next) {
+            pair.edges[side] = edge;
             self.work.push_back((pair, next));
         }
     }

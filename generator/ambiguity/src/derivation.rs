@@ -53,7 +53,7 @@ impl Derivation {
     pub fn along(network: &Network, path: &Path) -> Self {
         let mut derivation = Self::default();
         let (mut position, mut registers, mut callers) = (0, Vec::new(), Vec::new());
-        for (mut edge, _) in path.iter().filter_map(|&(_, arc)| network.arcs[arc].edge) {
+        for (mut edge, _) in path.iter().filter_map(|&(_, outgoing)| network.edges[outgoing].source) {
             let here = Atom::Position { token: position, nodes: derivation.nodes.len() };
             let mut scope = Scope { registers, here, result: Vec::new() };
             match &edge.step {

@@ -2,7 +2,7 @@
 
 use model::grammar::AlternativeId;
 
-use super::network::{ArcId, Network, NodeId};
+use super::network::{EdgeId, Network, StateId};
 
 /// Why two readings are followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Question {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Passed {
     /// Where the readings parted, until they consume a token.
-    fork: Option<NodeId>,
+    fork: Option<StateId>,
     /// Whether each has returned from that fork's unit by then.
     has_left: [bool; 2],
     /// A guard that each has passed since the last token.
@@ -28,16 +28,16 @@ pub struct Passed {
 }
 
 impl Passed {
-    pub fn new(network: &Network, question: Question, fork: NodeId) -> Self {
+    pub fn new(network: &Network, question: Question, fork: StateId) -> Self {
         Self {
             fork: (network.has_guards && question != Question::Overlap).then_some(fork),
             ..Self::default()
         }
     }
 
-    /// After one reading has taken `arc`.
-    pub fn along(mut self, network: &Network, question: Question, side: usize, arc: ArcId) -> Self {
-        if let Some(guard) = network.guard(arc).filter(|_| question != Question::Overlap)
+    /// After one reading has taken `edge`.
+    pub fn along(mut self, network: &Network, question: Question, side: usize, edge: EdgeId) -> Self {
+        if let Some(guard) = network.guard(edge).filter(|_| question != Question::Overlap)
             && self.guards[side].is_none_or(|earlier| !network.grammar.guard_reads_state(earlier))
         {
             self.guards[side] = Some(guard);

@@ -84,7 +84,10 @@ pub fn check(
     }
     let mut forks: Map<RuleId, Vec<&Fork>> = Map::new();
     for (contest, _) in findings.suspects {
-        forks.entry(network.units[network.nodes[contest.node].unit].rule).or_default().extend(&contest.open);
+        forks
+            .entry(network.units[network.states[contest.state].unit].rule)
+            .or_default()
+            .extend(&contest.open);
     }
     let has_uncertain_extent = &findings.has_uncertain_extent;
     let terrain = Terrain { network, shortest, ranks, has_uncertain_extent, question: Question::Ambiguity };
@@ -130,7 +133,7 @@ pub fn check_guards(
                 errors.insert(guard, words::late_guard(grammar, guard, witness.parting, Some(&sentence)));
             }
             Outcome::GaveUp => {
-                let rivals = network.pieces(forks[0].arcs);
+                let rivals = network.pieces(forks[0].edges);
                 rivals.map(|rivals| errors.insert(late, words::late_guard(grammar, late, rivals, None)));
             }
         }
@@ -152,7 +155,7 @@ fn refute<'f>(
             Outcome::Found(witness) => witnesses.push(witness),
             Outcome::Exhausted => {}
             Outcome::GaveUp => {
-                let rivals = forks.first().and_then(|fork| terrain.network.pieces(fork.arcs));
+                let rivals = forks.first().and_then(|fork| terrain.network.pieces(fork.edges));
                 doubts.extend(rivals.map(|rivals| words::not_proven(grammar, rivals)));
             }
         }

@@ -41,7 +41,7 @@ pub fn witness(
         }
         _ => {
             let guards =
-                Set::from_iter(all.onward.values().flatten().filter_map(|&(arc, _)| network.guard(arc)));
+                Set::from_iter(all.onward.values().flatten().filter_map(|&(edge, _)| network.guard(edge)));
             let mut cases = Vec::from_iter(network.has_guards.then_some(Failing::All));
             cases.extend(guards.iter().copied().map(Failing::Only));
             rivals(network, all, budget).map(|paths| (paths, Failing::None, None)).or_else(|| {
@@ -81,7 +81,7 @@ pub fn winners(network: &Network, witness: &Witness, budget: &mut Budget) -> Opt
 fn rivals(network: &Network, mut steps: Steps, budget: &mut Budget) -> Option<[Path; 2]> {
     steps.keep_winners();
     let guards = |path: &[_]| {
-        let guard = |&(point, arc): &_| Some((network.guard(arc)?, steps.points[point].position));
+        let guard = |&(point, edge): &_| Some((network.guard(edge)?, steps.points[point].position));
         Vec::from_iter(path.iter().filter_map(guard))
     };
     let is_favoured = |first: &Path, later: &Path| {
@@ -116,22 +116,22 @@ fn misled(network: &Network, all: &Steps) -> Option<([Path; 2], AlternativeId)> 
     let mut winners = all.clone();
     winners.keep_winners();
     let taken = winners.paths(PointId::START).next()?;
-    taken.iter().enumerate().find_map(|(index, &(point, arc))| {
-        let guard = network.guard(arc).filter(|&guard| network.grammar.guard_reads_state(guard))?;
+    taken.iter().enumerate().find_map(|(index, &(point, edge))| {
+        let guard = network.guard(edge).filter(|&guard| network.grammar.guard_reads_state(guard))?;
         let (mut rest, position) = (all.clone(), all.points[point].position);
         for point in all.points.ids().filter(|&point| all.points[point].position == position) {
-            rest.onward[point].retain(|&(arc, _)| network.guard(arc) != Some(guard));
+            rest.onward[point].retain(|&(edge, _)| network.guard(edge) != Some(guard));
         }
         rest.drop_dead_ends();
         let last_chance = taken[..=index].iter().rposition(|&(point, _)| !rest.onward[point].is_empty())?;
-        let Point { node: fork, position: at, depth, .. } = all.points[taken[last_chance].0];
+        let Point { state: fork, position: at, depth, .. } = all.points[taken[last_chance].0];
         // The decision has run this guard, or has made up its mind by another.
         let other = [&taken[..last_chance], &rest.paths(taken[last_chance].0).next()?].concat();
         let [ours, theirs] = [&taken, &other].map(|path| {
             let is_near = |point: Point| point.position == at && point.depth >= depth;
             let first_steps =
                 path[last_chance..].iter().take_while(|&&(point, _)| is_near(all.points[point]));
-            Vec::from_iter(first_steps.filter_map(|&(_, arc)| network.guard(arc)))
+            Vec::from_iter(first_steps.filter_map(|&(_, edge)| network.guard(edge)))
         });
         let has_run = ours.iter().any(|&guard| !theirs.contains(&guard) && network.runs((guard, fork)));
         (!has_run).then(|| ([taken.clone(), other], guard))

@@ -11,7 +11,7 @@ use model::grammar::{TokenId, TokenSet};
 use model::id::{IdVec, ids};
 
 use super::guards::{Passed, Question};
-use super::network::{ArcId, Move, Network, NodeId, UnitId};
+use super::network::{Action, EdgeId, Network, StateId, UnitId};
 use super::pairs::{self, Fork, Turn};
 use super::readings::{self, Witness};
 use super::shortest::{Length, Shortest};
@@ -45,9 +45,9 @@ pub fn search(terrain: Terrain, forks: &[&Fork], budget: &mut Budget) -> Outcome
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Pair {
-    arcs: [ArcId; 2],
-    /// The nodes that each reading will return to, innermost last.
-    stacks: [Vec<NodeId>; 2],
+    edges: [EdgeId; 2],
+    /// The states that each reading will return to, innermost last.
+    stacks: [Vec<StateId>; 2],
     /// The unit at the bottom of both stacks.
     base: UnitId,
     passed: Passed,
@@ -61,8 +61,8 @@ enum Piece {
     Token(TokenId),
     /// At its end: the shortest sentence of this unit.
     Whole(UnitId),
-    /// At its start: the shortest way to this node.
-    Before(NodeId),
+    /// At its start: the shortest way to this state.
+    Before(StateId),
 }
 
 ids! {
@@ -92,11 +92,11 @@ impl<'a> Search<'a> {
         let mut search =
             Self { terrain, visits: IdVec::default(), queue: BinaryHeap::new(), is_complete: true };
         for fork in forks {
-            let (node, base) =
-                (terrain.network.arcs[fork.arcs[0]].from, terrain.network.unit_of(fork.arcs[0]));
-            let passed = Passed::new(terrain.network, terrain.question, node);
-            let pair = Pair { arcs: fork.arcs, stacks: Default::default(), base, passed };
-            search.push(None, Piece::Before(node), pair, fork.next.clone());
+            let (state, base) =
+                (terrain.network.edges[fork.edges[0]].from, terrain.network.unit_of(fork.edges[0]));
+            let passed = Passed::new(terrain.network, terrain.question, state);
+            let pair = Pair { edges: fork.edges, stacks: Default::default(), base, passed };
+            search.push(None, Piece::Before(state), pair, fork.next.clone());
         }
         search
     }
@@ -117,8 +117,8 @@ impl<'a> Search<'a> {
             if !seen.add(&next) {
                 continue;
             }
-            let moves = [network.arcs[pair.arcs[0]].action, network.arcs[pair.arcs[1]].action];
-            if (pair.arcs[0] == pair.arcs[1] || moves == [Move::Return; 2])
+            let moves = [network.edges[pair.edges[0]].action, network.edges[pair.edges[1]].action];
+            if (pair.edges[0] == pair.edges[1] || moves == [Action::Return; 2])
                 && pair.stacks[0] == pair.stacks[1]
             {
                 if !pair.passed.counts(network, question) {
@@ -137,12 +137,12 @@ impl<'a> Search<'a> {
         Outcome::GaveUp
     }
 
-    fn step(&mut self, id: VisitId, moves: [Move; 2], next: &TokenSet) {
+    fn step(&mut self, id: VisitId, moves: [Action; 2], next: &TokenSet) {
         let Terrain { network, shortest, ranks, has_uncertain_extent, question } = self.terrain;
         let mut pair = self.visits[id].pair.clone();
         match pairs::turn(moves, [pair.stacks[0].is_empty(), pair.stacks[1].is_empty()], ranks) {
             Turn::Pass(side, target) => {
-                pair.passed = pair.passed.along(network, question, side, pair.arcs[side]);
+                pair.passed = pair.passed.along(network, question, side, pair.edges[side]);
                 self.advance(id, Piece::Nothing, pair, side, target, next);
             }
             Turn::Call(side, callee, after) => self.enter(id, side, callee, after, next),
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
                             ..pair.clone()
                         };
                         pair.stacks[1 - side].insert(0, after);
-                        self.advance(id, Piece::Before(network.arcs[call].from), pair, side, after, next);
+                        self.advance(id, Piece::Before(network.edges[call].from), pair, side, after, next);
                     }
                 }
             },
@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn enter(&mut self, id: VisitId, side: usize, callee: UnitId, after: NodeId, next: &TokenSet) {
+    fn enter(&mut self, id: VisitId, side: usize, callee: UnitId, after: StateId, next: &TokenSet) {
         let mut pair = self.visits[id].pair.clone();
         pair.stacks[side].push(after);
         self.advance(id, Piece::Nothing, pair, side, self.terrain.network.units[callee].start, next);
@@ -189,20 +189,20 @@ impl<'a> Search<'a> {
         piece: Piece,
         mut pair: Pair,
         side: usize,
-        to: NodeId,
+        to: StateId,
         next: &TokenSet,
     ) {
-        for (arc, next) in pairs::open_arcs(self.terrain.network, to, next) {
-            pair.arcs[side] = arc;
+        for (edge, next) in pairs::open_edges(self.terrain.network, to, next) {
+            pair.edges[side] = edge;
             self.push(Some(id), piece, pair.clone(), next);
         }
     }
 
-    fn advance_both(&mut self, id: VisitId, piece: Piece, targets: [NodeId; 2]) {
+    fn advance_both(&mut self, id: VisitId, piece: Piece, targets: [StateId; 2]) {
         let Terrain { network, question, .. } = self.terrain;
         let Some(passed) = self.visits[id].pair.passed.at_token(network, question) else { return };
-        for Fork { arcs, next } in pairs::open_pairs(network, targets, &network.all_tokens) {
-            self.push(Some(id), piece, Pair { arcs, passed, ..self.visits[id].pair.clone() }, next);
+        for Fork { edges, next } in pairs::open_pairs(network, targets, &network.all_tokens) {
+            self.push(Some(id), piece, Pair { edges, passed, ..self.visits[id].pair.clone() }, next);
         }
     }
 
@@ -212,11 +212,11 @@ impl<'a> Search<'a> {
             Piece::Nothing => 0,
             Piece::Token(_) => 1,
             Piece::Whole(unit) => shortest.inside(unit),
-            Piece::Before(node) => shortest.before(node),
+            Piece::Before(state) => shortest.before(state),
         });
         let rest_of = |side: usize| {
-            let add = |sum: Length, &node| sum.saturating_add(shortest.after(node));
-            pair.stacks[side].iter().fold(shortest.starting_with(pair.arcs[side]), add)
+            let add = |sum: Length, &state| sum.saturating_add(shortest.after(state));
+            pair.stacks[side].iter().fold(shortest.starting_with(pair.edges[side]), add)
         };
         let rest = rest_of(0).max(rest_of(1)).saturating_add(shortest.around(pair.base));
         let whole = length.saturating_add(rest);
@@ -231,7 +231,7 @@ impl<'a> Search<'a> {
     /// The shortest sentence through a visit at which the readings have met, and the root that derives it.
     fn sentence(&self, id: VisitId) -> (UnitId, Vec<TokenId>) {
         let Terrain { network, shortest, .. } = self.terrain;
-        let Pair { arcs, stacks, base, .. } = &self.visits[id].pair;
+        let Pair { edges, stacks, base, .. } = &self.visits[id].pair;
         let visits = std::iter::successors(Some(id), |&id| self.visits[id].parent);
         let mut tokens = Vec::new();
         for id in Vec::from_iter(visits).into_iter().rev() {
@@ -239,15 +239,15 @@ impl<'a> Search<'a> {
                 Piece::Nothing => {}
                 Piece::Token(token) => tokens.push(token),
                 Piece::Whole(unit) => tokens.extend(shortest.tokens_after(network.units[unit].start)),
-                Piece::Before(node) => tokens = [shortest.tokens_before(node), tokens].concat(),
+                Piece::Before(state) => tokens = [shortest.tokens_before(state), tokens].concat(),
             }
         }
-        tokens.extend(shortest.tokens_starting_with(arcs[0]));
-        tokens.extend(stacks[0].iter().rev().flat_map(|&node| shortest.tokens_after(node)));
+        tokens.extend(shortest.tokens_starting_with(edges[0]));
+        tokens.extend(stacks[0].iter().rev().flat_map(|&state| shortest.tokens_after(state)));
         let mut root = *base;
         for call in shortest.calls_around(*base) {
-            if let Move::Call(_, after) = network.arcs[call].action {
-                let before = shortest.tokens_before(network.arcs[call].from);
+            if let Action::Call(_, after) = network.edges[call].action {
+                let before = shortest.tokens_before(network.edges[call].from);
                 tokens = [before, tokens, shortest.tokens_after(after)].concat();
             }
             root = network.unit_of(call);

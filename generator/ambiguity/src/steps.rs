@@ -10,7 +10,7 @@ use model::graph::{self, Graph};
 use model::id::{Id, IdVec, ids};
 use model::machine::{Bans, Check, Claim, Step, Strength};
 
-use super::network::{ArcId, Move, Network, NodeId, UnitId};
+use super::network::{Action, EdgeId, Network, StateId, UnitId};
 
 ids! {
     struct StackId;
@@ -25,15 +25,15 @@ impl PointId {
 /// How far a reading has come.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Point {
-    pub node: NodeId,
+    pub state: StateId,
     pub position: usize,
     stack: Option<StackId>,
     pub depth: usize,
     bans: Bans,
 }
 
-/// An arc, and the point that takes it.
-pub type Path = Vec<(PointId, ArcId)>;
+/// An edge, and the point that takes it.
+pub type Path = Vec<(PointId, EdgeId)>;
 
 #[derive(Clone)]
 pub struct Steps<'a> {
@@ -41,8 +41,8 @@ pub struct Steps<'a> {
     /// It ends with [`TokenId::END`].
     sentence: &'a [TokenId],
     pub points: IdVec<PointId, Point>,
-    /// The arcs that each point can take, and where they lead.
-    pub onward: IdVec<PointId, Vec<(ArcId, PointId)>>,
+    /// The edges that each point can take, and where they lead.
+    pub onward: IdVec<PointId, Vec<(EdgeId, PointId)>>,
 }
 
 /// Which guards fail, wherever they run.
@@ -75,7 +75,7 @@ impl<'a> Steps<'a> {
         budget: &mut Budget,
     ) -> Option<Self> {
         let start =
-            Point { node: network.units[root].start, position: 0, stack: None, depth: 0, bans: Bans::NONE };
+            Point { state: network.units[root].start, position: 0, stack: None, depth: 0, bans: Bans::NONE };
         let mut steps = Self {
             network,
             sentence,
@@ -83,46 +83,48 @@ impl<'a> Steps<'a> {
             onward: IdVec::from_iter([Vec::new()]),
         };
         let (mut frames, mut stack_ids) =
-            (IdVec::<StackId, (NodeId, Option<StackId>)>::default(), HashMap::new());
+            (IdVec::<StackId, (StateId, Option<StackId>)>::default(), HashMap::new());
         let mut point_ids = HashMap::new();
         while steps.onward.len() < steps.points.len() {
             budget.spend(1).ok()?;
             let point = steps.points[PointId::new(steps.onward.len())];
             let (next, mut onward) = (steps.next(point), Vec::new());
-            for &arc in
-                network.nodes[point.node].arcs.iter().filter(|&&arc| network.arcs[arc].allowed.contains(next))
+            for &edge in network.states[point.state]
+                .edges
+                .iter()
+                .filter(|&&edge| network.edges[edge].allowed.contains(next))
             {
-                let bans = match network.step(arc) {
+                let bans = match network.step(edge) {
                     Some(&Step::Check(Check::Guard(guard))) if failing.includes(guard) => continue,
                     Some(&Step::Check(Check::Unless(guard))) if !failing.includes(guard) => continue,
                     Some(&Step::Check(Check::Unbanned(bans))) if point.bans.has_any(bans) => continue,
                     Some(&Step::Check(Check::Ban(bans))) => point.bans | bans,
                     _ => point.bans,
                 };
-                let reached = match (network.arcs[arc].action, point.stack) {
-                    (Move::Pass(node), _) => Point { node, bans, ..point },
-                    (Move::Token(node), _) => {
-                        Point { node, position: point.position + 1, bans: Bans::NONE, ..point }
+                let reached = match (network.edges[edge].action, point.stack) {
+                    (Action::Pass(state), _) => Point { state, bans, ..point },
+                    (Action::Token(state), _) => {
+                        Point { state, position: point.position + 1, bans: Bans::NONE, ..point }
                     }
-                    (Move::Call(callee, after), below) => {
+                    (Action::Call(callee, after), below) => {
                         let stack =
                             *stack_ids.entry((after, below)).or_insert_with(|| frames.push((after, below)));
                         Point {
-                            node: network.units[callee].start,
+                            state: network.units[callee].start,
                             stack: Some(stack),
                             depth: point.depth + 1,
                             ..point
                         }
                     }
-                    (Move::Return, Some(top)) => {
-                        Point { node: frames[top].0, stack: frames[top].1, depth: point.depth - 1, ..point }
+                    (Action::Return, Some(top)) => {
+                        Point { state: frames[top].0, stack: frames[top].1, depth: point.depth - 1, ..point }
                     }
-                    (Move::Return, None) => {
-                        onward.push((arc, PointId::DONE));
+                    (Action::Return, None) => {
+                        onward.push((edge, PointId::DONE));
                         continue;
                     }
                 };
-                onward.push((arc, *point_ids.entry(reached).or_insert_with(|| steps.points.push(reached))));
+                onward.push((edge, *point_ids.entry(reached).or_insert_with(|| steps.points.push(reached))));
             }
             steps.onward.push(onward);
         }
@@ -148,16 +150,16 @@ impl<'a> Steps<'a> {
         let (network, mut takings) = (self.network, self.points.map(|_| Taking::default()));
         for id in graph::components(&self.successors()).into_iter().flatten() {
             let point = self.points[id];
-            let with_taking = |&(arc, to): &(ArcId, PointId)| (arc, self.taking(point, arc, takings[to]));
+            let with_taking = |&(edge, to): &(EdgeId, PointId)| (edge, self.taking(point, edge, takings[to]));
             let viable = Vec::from_iter(self.onward[id].iter().map(with_taking));
             takings[id].is_claimed = viable.iter().any(|(_, taking)| taking.is_claimed);
             takings[id].depth = viable.iter().map(|(_, taking)| taking.depth).max().unwrap_or(0);
 
-            let conflicts = &network.nodes[point.node].conflicts;
+            let conflicts = &network.states[point.state].conflicts;
             let is_murky = conflicts.iter().any(|it| it.is_murky && it.tokens.contains(self.next(point)));
-            let beats = |&(rival, theirs): &(ArcId, Taking), &(arc, ours): &(ArcId, Taking)| match (
-                network.strength(rival, arc),
-                network.strength(arc, rival),
+            let beats = |&(rival, theirs): &(EdgeId, Taking), &(edge, ours): &(EdgeId, Taking)| match (
+                network.strength(rival, edge),
+                network.strength(edge, rival),
             ) {
                 (Some(Strength::Strong), _) => true,
                 _ if is_murky => false,
@@ -176,21 +178,21 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// That of the readings which take `arc` from `point`, and then go on as `after` says.
-    fn taking(&self, point: Point, arc: ArcId, after: Taking) -> Taking {
-        let claims = self.network.arcs[arc].edge.is_some_and(|(edge, _)| edge.claim != Claim::No);
-        match self.network.arcs[arc].action {
-            Move::Token(_) => Taking { is_claimed: claims, depth: point.depth },
+    /// That of the readings which take `edge` from `point`, and then go on as `after` says.
+    fn taking(&self, point: Point, outgoing: EdgeId, after: Taking) -> Taking {
+        let claims = self.network.edges[outgoing].source.is_some_and(|(edge, _)| edge.claim != Claim::No);
+        match self.network.edges[outgoing].action {
+            Action::Token(_) => Taking { is_claimed: claims, depth: point.depth },
             _ => Taking {
                 is_claimed: after.is_claimed
                     || (claims && after.depth > point.depth)
-                    || self.network.guard(arc).is_some(),
+                    || self.network.guard(outgoing).is_some(),
                 depth: after.depth.min(point.depth),
             },
         }
     }
 
-    /// Every way from `from` to the end, that of the earliest arcs first.
+    /// Every way from `from` to the end, that of the earliest edges first.
     pub fn paths(&self, from: PointId) -> impl Iterator<Item = Path> {
         let leaving = |point: PointId, depth: usize| {
             self.onward[point].iter().rev().map(move |&step| (depth, point, step))
@@ -198,9 +200,9 @@ impl<'a> Steps<'a> {
         let (mut path, mut untried) = (Vec::new(), Vec::from_iter(leaving(from, 0)));
         std::iter::from_fn(move || {
             loop {
-                let (depth, from, (arc, to)) = untried.pop()?;
+                let (depth, from, (edge, to)) = untried.pop()?;
                 path.truncate(depth);
-                path.push((from, arc));
+                path.push((from, edge));
                 if to == PointId::DONE {
                     return Some(path.clone());
                 }

@@ -34,7 +34,7 @@ impl Chooser<'_> {
     /// Each guard that stands before one of `edges`, with the tokens for which it does.
     pub fn leading_guards(&self, fork: &Fork, edges: &[usize]) -> Vec<(AlternativeId, TokenSet)> {
         let ahead =
-            |&edge: &usize| self.hoisted.of_arc(self.flat, self.sets, &self.flat.nodes[fork.node][edge]);
+            |&edge: &usize| self.hoisted.of_edge(self.flat, self.sets, &self.flat.states[fork.state][edge]);
         edges.iter().flat_map(|edge| ahead(edge).guards).collect()
     }
 
@@ -83,7 +83,7 @@ impl Chooser<'_> {
         let all_hold = known.iter().all(|&(guard, held)| held || !self.grammar.guard_reads_state(guard));
         let mut candidates: Vec<Candidate> = Vec::new();
         for &edge in question.edges {
-            let closed = self.closed_by_guards.get(&(question.fork.node, edge));
+            let closed = self.closed_by_guards.get(&(question.fork.state, edge));
             let is_included = all_hold
                 && closed.is_some_and(|tokens| tokens.contains(question.token))
                 && candidates.iter().all(|earlier| earlier.pending.is_empty())
@@ -97,7 +97,7 @@ impl Chooser<'_> {
         self.stepper.set_work_limit(u64::MAX);
         let mut candidate = Candidate { edge, is_favoured: false, pending: Vec::new() };
         let next = (question.token.kind(), Flags::NONE);
-        let advanced = self.stepper.step_by(question.fork.node.0, edge, next, &mut |guard| {
+        let advanced = self.stepper.step_by(question.fork.state.0, edge, next, &mut |guard| {
             let guard = Some(AlternativeId(guard)).filter(|guard| question.guards.contains(guard))?;
             let outcome = known.iter().find(|(known, _)| *known == guard).map(|&(_, held)| held);
             candidate.is_favoured |= outcome == Some(true);

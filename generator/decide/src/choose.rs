@@ -10,10 +10,10 @@ use parsegen_runtime::__private::predict::{Flags, Network, Step, Stepper};
 use super::automaton;
 use super::claims::{Claims, Contender, Race};
 use super::explore::{Exploration, Explorer, Known, Witness};
-use super::flat::{Arc, Flat, Fork, NodeId};
+use super::flat::{Edge, Flat, Fork, StateId};
 use super::guards::Hoisted;
 use super::included::ClosedByGuards;
-use super::sets::{Sets, callers_node};
+use super::sets::{Sets, callers_state};
 
 /// The steps for all automata, and the most for those of one fork. A step takes a few microseconds unoptimized.
 const TOTAL_STEPS: usize = 200_000;
@@ -26,8 +26,8 @@ const LINEAR_FACTOR: usize = 20;
 pub struct Chosen {
     pub decisions: Decisions,
     pub conflicts: Vec<Conflict>,
-    /// The nodes that prediction needs beyond those of the network, from which they are numbered on.
-    pub races: Vec<Vec<Arc>>,
+    /// The states that prediction needs beyond those of the network, from which they are numbered on.
+    pub races: Vec<Vec<Edge>>,
 }
 
 pub struct Chooser<'a> {
@@ -59,8 +59,8 @@ impl<'a> Chooser<'a> {
         network: Network<'a>,
     ) -> Self {
         let mut bannable = TokenSet::default();
-        for arc in flat.nodes.values().flatten().filter(|arc| matches!(arc.step, Step::Clear(_))) {
-            bannable.add(&sets.of_arc(flat, arc).first);
+        for edge in flat.states.values().flatten().filter(|edge| matches!(edge.step, Step::Clear(_))) {
+            bannable.add(&sets.of_edge(flat, edge).first);
         }
         let (stepper, chosen, automata) = (Stepper::new(network), Chosen::default(), Map::new());
         Self {
@@ -100,7 +100,7 @@ impl<'a> Chooser<'a> {
             self.budget = Budget(allowance);
             let decision = self.choose(fork, groups);
             total -= allowance - self.budget.0;
-            self.chosen.decisions.by_state.entry((fork.function, fork.state)).or_default()[fork.floor] =
+            self.chosen.decisions.by_state.entry((fork.function, fork.original)).or_default()[fork.floor] =
                 decision;
         }
         self.chosen
@@ -142,7 +142,7 @@ impl<'a> Chooser<'a> {
                 stepper: &mut self.stepper,
                 sets: self.sets,
                 fork,
-                callers: callers_node(self.flat, fork.instance),
+                callers: callers_state(self.flat, fork.instance),
                 grammar: self.grammar,
                 contenders: &contenders,
                 known,
@@ -167,7 +167,7 @@ impl<'a> Chooser<'a> {
                     let guards =
                         pending.iter().copied().filter(|&guard| self.grammar.guard_reads_state(guard));
                     let guards = Set::from_iter(guards).to_vec();
-                    let race = self.race_node(fork, &contenders);
+                    let race = self.race_state(fork, &contenders);
                     choices.push((found.unsettled, Choice::Adaptive(Prediction { guards, race })));
                 }
             }
@@ -179,7 +179,7 @@ impl<'a> Chooser<'a> {
     fn adopt(&mut self, fork: &Fork, race: &Race, found: &Exploration) -> Method {
         let conflict = |witness: &Witness, kind, unranked| Conflict {
             function: fork.function,
-            state: fork.state,
+            state: fork.original,
             floor: fork.floor,
             edges: witness
                 .edges
@@ -219,27 +219,27 @@ impl<'a> Chooser<'a> {
         Method::Adaptive
     }
 
-    /// A node with an arc for each of `contenders`, unless the fork's own will do.
-    fn race_node(&mut self, fork: &Fork, contenders: &[Contender]) -> Option<(u32, Vec<usize>)> {
+    /// A state with an edge for each of `contenders`, unless the fork's own will do.
+    fn race_state(&mut self, fork: &Fork, contenders: &[Contender]) -> Option<(u32, Vec<usize>)> {
         let edges = Vec::from_iter(contenders.iter().map(|contender| contender.edge));
         if edges.is_sorted() {
             return None;
         }
-        let mut add = |arcs| {
-            self.chosen.races.push(arcs);
-            (self.flat.nodes.len() + self.chosen.races.len() - 1) as u32
+        let mut add = |network_edges| {
+            self.chosen.races.push(network_edges);
+            (self.flat.states.len() + self.chosen.races.len() - 1) as u32
         };
-        let mut arcs = Vec::new();
+        let mut network_edges = Vec::new();
         for &Contender { edge, flags } in contenders {
-            let arc = self.flat.nodes[fork.node][edge].clone();
+            let outgoing = self.flat.states[fork.state][edge].clone();
             let is_whole = flags == Flags::NONE;
-            arcs.push(if is_whole {
-                arc
+            network_edges.push(if is_whole {
+                outgoing
             } else {
-                Arc::new(None, Step::Raise(flags), NodeId(add(vec![arc])))
+                Edge::new(None, Step::Raise(flags), StateId(add(vec![outgoing])))
             });
         }
-        Some((add(arcs), edges))
+        Some((add(network_edges), edges))
     }
 }
 
@@ -251,7 +251,8 @@ enum Method {
 
 /// Splits the tokens by the edges that they open.
 fn groups(flat: &Flat, fork: &Fork) -> Vec<Group> {
-    let opens = Vec::from_iter(flat.nodes[fork.node].iter().map(|arc| arc.admitted(&flat.all_tokens)));
+    let opens =
+        Vec::from_iter(flat.states[fork.state].iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)));
     let (mut seen, mut contested) = (TokenSet::default(), TokenSet::default());
     for open in &opens {
         if seen.overlaps(open) {

@@ -9,8 +9,8 @@ use model::machine::{Claim, Strength};
 use model::ordered::Set;
 use parsegen_runtime::__private::predict::{Flags, Stacks, Step, Stepper};
 
-use super::flat::{Arc, Flat, Fork, NodeId};
-use super::sets::{Sets, callers_node};
+use super::flat::{Edge, Flat, Fork, StateId};
+use super::sets::{Sets, callers_state};
 
 /// How the readings by one edge take one token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +39,7 @@ pub struct Race {
 
 /// What a grammar's marks and guards take.
 pub struct Claims<'a> {
-    /// The network without the arcs that claim a token, if there are any.
+    /// The network without the edges that claim a token, if there are any.
     unclaimed: Option<Remainder<'a>>,
     unguarded: Option<Remainder<'a>>,
     has_mixed_claims: bool,
@@ -48,16 +48,16 @@ pub struct Claims<'a> {
 struct Remainder<'a>(Flat<'a>, Sets);
 
 impl<'a> Remainder<'a> {
-    fn without(flat: &Flat<'a>, sets: &Sets, is_removed: fn(&Arc) -> bool) -> Option<Self> {
-        flat.nodes.values().flatten().find(|arc| is_removed(arc))?;
+    fn without(flat: &Flat<'a>, sets: &Sets, is_removed: fn(&Edge) -> bool) -> Option<Self> {
+        flat.states.values().flatten().find(|edge| is_removed(edge))?;
         let mut rest = flat.clone();
-        for arc in rest.nodes.values_mut().flatten().filter(|arc| is_removed(arc)) {
+        for edge in rest.states.values_mut().flatten().filter(|edge| is_removed(edge)) {
             // A call that consumes nothing claims nothing.
-            let open = match arc.step {
-                Step::Call(callee) => arc.admitted(&sets.starts[NodeId(callee)].returns),
+            let open = match edge.step {
+                Step::Call(callee) => edge.admitted(&sets.starts[StateId(callee)].returns),
                 _ => TokenSet::default(),
             };
-            (arc.step, arc.lookahead) = (Step::Pass, Some(open));
+            (edge.step, edge.lookahead) = (Step::Pass, Some(open));
         }
         let sets = Sets::new(&rest);
         Some(Self(rest, sets))
@@ -65,16 +65,16 @@ impl<'a> Remainder<'a> {
 
     fn open(&self, fork: &Fork, edge: usize) -> TokenSet {
         let Self(flat, sets) = self;
-        sets.of_arc(flat, &flat.nodes[fork.node][edge]).before(&sets.follow[fork.instance])
+        sets.of_edge(flat, &flat.states[fork.state][edge]).before(&sets.follow[fork.instance])
     }
 }
 
 impl<'a> Claims<'a> {
     pub fn new(flat: &Flat<'a>, sets: &Sets) -> Self {
-        let has_mixed_claims = flat.nodes.values().flatten().any(|arc| arc.claim == Claim::Partly);
-        let unclaimed = Remainder::without(flat, sets, |arc| arc.claim == Claim::Yes || arc.is_guard())
+        let has_mixed_claims = flat.states.values().flatten().any(|edge| edge.claim == Claim::Partly);
+        let unclaimed = Remainder::without(flat, sets, |edge| edge.claim == Claim::Yes || edge.is_guard())
             .or_else(|| has_mixed_claims.then(|| Remainder(flat.clone(), Sets::new(flat))));
-        Self { unclaimed, unguarded: Remainder::without(flat, sets, Arc::is_guard), has_mixed_claims }
+        Self { unclaimed, unguarded: Remainder::without(flat, sets, Edge::is_guard), has_mixed_claims }
     }
 
     /// Those of `tokens` before which an edge is bound to pass a guard.
@@ -121,32 +121,37 @@ impl<'a> Claims<'a> {
 
 fn may_claim(flat: &Flat, stepper: &mut Stepper, fork: &Fork, edge: usize, token: TokenId) -> bool {
     stepper.set_work_limit(u64::MAX);
-    let inside = stepper.step_by(fork.node.0, edge, (token.kind(), Flags::MUST_CLAIM), &mut |_| None);
-    let callers = stepper.push(callers_node(flat, fork.instance).0, Stacks::EMPTY_STACK);
+    let inside = stepper.step_by(fork.state.0, edge, (token.kind(), Flags::MUST_CLAIM), &mut |_| None);
+    let callers = stepper.push(callers_state(flat, fork.instance).0, Stacks::EMPTY_STACK);
     let outside = stepper.graft(inside.returned, callers);
     inside.stacks != Stacks::NONE || stepper.advance(outside, token.kind(), &mut |_| None).is_some()
 }
 
 fn meets_mixed_claim(flat: &Flat, sets: &Sets, fork: &Fork, edge: usize, token: TokenId) -> bool {
-    // An arc, and the instance whose callers come after it. Inside a call that the search made there is none.
-    let (mut work, mut seen) = (vec![(&flat.nodes[fork.node][edge], Some(fork.instance))], Set::new());
-    while let Some((arc, instance)) = work.pop() {
+    // An edge, and the instance whose callers come after it. Inside a call that the search made there is none.
+    let (mut work, mut seen) = (vec![(&flat.states[fork.state][edge], Some(fork.instance))], Set::new());
+    while let Some((outgoing, instance)) = work.pop() {
         let mut onward = Vec::new();
-        match arc.step {
-            _ if arc.lookahead.as_ref().is_some_and(|open| !open.contains(token)) => {}
-            _ if arc.claim == Claim::Partly && sets.of_arc(flat, arc).first.contains(token) => return true,
+        match outgoing.step {
+            _ if outgoing.lookahead.as_ref().is_some_and(|open| !open.contains(token)) => {}
+            _ if outgoing.claim == Claim::Partly && sets.of_edge(flat, outgoing).first.contains(token) => {
+                return true;
+            }
             Step::Token => {}
             Step::Return => onward.extend(instance.iter().flat_map(|&instance| &flat.callers[instance])),
             Step::Call(callee) => {
-                onward.push((NodeId(callee), None));
+                onward.push((StateId(callee), None));
                 onward.extend(
-                    sets.starts[NodeId(callee)].returns.contains(token).then_some((arc.target, instance)),
+                    sets.starts[StateId(callee)]
+                        .returns
+                        .contains(token)
+                        .then_some((outgoing.target, instance)),
                 );
             }
-            _ => onward.push((arc.target, instance)),
+            _ => onward.push((outgoing.target, instance)),
         }
-        for (node, instance) in onward.into_iter().filter(|&point| seen.insert(point)) {
-            work.extend(flat.nodes[node].iter().map(|arc| (arc, instance)));
+        for (state, instance) in onward.into_iter().filter(|&point| seen.insert(point)) {
+            work.extend(flat.states[state].iter().map(|outgoing| (outgoing, instance)));
         }
     }
     false

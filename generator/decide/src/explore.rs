@@ -12,7 +12,7 @@ use parsegen_runtime::__private::predict::{Outcomes, Stacks, Stepper, Target};
 
 use super::automaton::{self, Row, RowId, Rows};
 use super::claims::Contender;
-use super::flat::{Fork, NodeId};
+use super::flat::{Fork, StateId};
 use super::sets::Sets;
 
 /// How many states may differ only in how often their stacks repeat the same frames. More means recursion.
@@ -55,8 +55,8 @@ pub struct Explorer<'a, 'network> {
     pub stepper: &'a mut Stepper<'network>,
     pub sets: &'a Sets,
     pub fork: &'a Fork<'a>,
-    /// The node that stands for the callers of the fork's function.
-    pub callers: NodeId,
+    /// The state that stands for the callers of the fork's function.
+    pub callers: StateId,
     pub grammar: &'a Grammar,
     pub contenders: &'a [Contender],
     /// The guards that the decision has run already.
@@ -264,7 +264,7 @@ impl Explorer<'_, '_> {
             let inside: Outcomes = &mut |guard| guards(guard, false);
             let Contender { edge, flags } = self.contenders[contender];
             let (advanced, mut outer) = if is_first {
-                (stepper.step_by(self.fork.node.0, edge, (kind, flags), inside), Stacks::NONE)
+                (stepper.step_by(self.fork.state.0, edge, (kind, flags), inside), Stacks::NONE)
             } else {
                 (stepper.step(inner, kind, inside), stepper.step(outer, kind, inside).stacks)
             };
@@ -310,8 +310,8 @@ impl Explorer<'_, '_> {
     fn outlook(&mut self, runner: &Runner) -> TokenSet {
         let (sets, mut tokens) = (self.sets, TokenSet::default());
         let reaches_bottom = self.walk(runner, |state| {
-            tokens.add(sets.first(NodeId(state)));
-            sets.may_return(NodeId(state))
+            tokens.add(sets.first(StateId(state)));
+            sets.may_return(StateId(state))
         });
         if reaches_bottom {
             tokens.add(sets.first(self.callers));

@@ -3,7 +3,7 @@
 use model::decision::Numbering;
 use model::grammar::{Ambiguity, Grammar, TokenId, TokenSet};
 use model::id::{IdVec, ids};
-use model::machine::{self, Check, Claim, Floor, FunctionId, Machine, Marker, StateId, Strength};
+use model::machine::{self, Check, Claim, Floor, FunctionId, Machine, Marker, Strength};
 use model::ordered::{Map, Sort};
 use parsegen_runtime::__private::predict::{self as runtime, Step};
 
@@ -11,44 +11,44 @@ use super::numbering::skip_silent;
 
 ids! {
     /// A state of the network.
-    pub struct NodeId;
+    pub struct StateId;
     /// A function at one floor.
     pub struct InstanceId;
 }
 
-impl NodeId {
-    pub const RETURN: NodeId = NodeId(runtime::RETURN);
-    pub const ACCEPT: NodeId = NodeId(runtime::ACCEPT);
+impl StateId {
+    pub const RETURN: StateId = StateId(runtime::RETURN);
+    pub const ACCEPT: StateId = StateId(runtime::ACCEPT);
 }
 
 #[derive(Clone)]
 pub struct Flat<'a> {
-    /// A node that no entry reaches has no arcs.
-    pub nodes: IdVec<NodeId, Vec<Arc>>,
+    /// A state that no entry reaches has no edges.
+    pub states: IdVec<StateId, Vec<Edge>>,
     /// Where each public rule starts.
-    pub entries: Vec<NodeId>,
-    /// Where each instance returns to, and in which instance. An entry returns to [`NodeId::ACCEPT`] in none.
-    pub callers: IdVec<InstanceId, Vec<(NodeId, Option<InstanceId>)>>,
-    pub instance_of: IdVec<NodeId, Option<InstanceId>>,
+    pub entries: Vec<StateId>,
+    /// Where each instance returns to, and in which instance. An entry returns to [`StateId::ACCEPT`] in none.
+    pub callers: IdVec<InstanceId, Vec<(StateId, Option<InstanceId>)>>,
+    pub instance_of: IdVec<StateId, Option<InstanceId>>,
     pub forks: Vec<Fork<'a>>,
     pub all_tokens: TokenSet,
 }
 
-/// An edge of the network. A fork's arcs have the indices of its state's edges.
+/// An edge of the network. Those of a fork have the same indices as in the machine.
 #[derive(Clone, Debug)]
-pub struct Arc {
+pub struct Edge {
     /// The next tokens for which it is open, if not all.
     pub lookahead: Option<TokenSet>,
     pub step: Step,
     pub claim: Claim,
-    pub target: NodeId,
-    /// Whether an action runs before the callee's first node is reached, and before the target is.
+    pub target: StateId,
+    /// Whether an action runs before the callee's first state is reached, and before the target is.
     pub acts_before_callee: bool,
     pub acts_before_target: bool,
 }
 
-impl Arc {
-    pub fn new(lookahead: Option<TokenSet>, step: Step, target: NodeId) -> Self {
+impl Edge {
+    pub fn new(lookahead: Option<TokenSet>, step: Step, target: StateId) -> Self {
         Self {
             lookahead,
             step,
@@ -72,13 +72,13 @@ impl Arc {
 /// A decision at one floor.
 #[derive(Clone, Copy, Debug)]
 pub struct Fork<'a> {
-    pub node: NodeId,
+    pub state: StateId,
     pub instance: InstanceId,
     pub function: FunctionId,
-    pub state: StateId,
+    pub original: machine::StateId,
     pub floor: Floor,
     pub source: &'a machine::State,
-    states: &'a IdVec<StateId, machine::State>,
+    originals: &'a IdVec<machine::StateId, machine::State>,
     pub first_wins: bool,
 }
 
@@ -88,7 +88,7 @@ impl Fork<'_> {
         let [(ours, our_next), (theirs, their_next)] =
             [(self, edge), (other, theirs)].map(|(fork, index)| {
                 let edge = &fork.source.edges[index];
-                (&edge.step, edge.next().map(|next| fork.states[next].origin))
+                (&edge.step, edge.next().map(|next| fork.originals[next].origin))
             });
         our_next == their_next
             && match (ours, theirs) {
@@ -108,29 +108,29 @@ impl Fork<'_> {
 impl<'a> Flat<'a> {
     pub fn new(grammar: &Grammar, machine: &'a Machine, numbering: &Numbering) -> Self {
         let mut flat = Flat {
-            nodes: (0..numbering.len).map(|_| Vec::new()).collect(),
+            states: (0..numbering.len).map(|_| Vec::new()).collect(),
             entries: Vec::new(),
             callers: IdVec::default(),
             instance_of: (0..numbering.len).map(|_| None).collect(),
             forks: Vec::new(),
             all_tokens: grammar.tokens.ids().collect(),
         };
-        flat.nodes[NodeId::RETURN].push(Arc::new(None, Step::Return, NodeId::RETURN));
-        flat.nodes[NodeId::ACCEPT].push(Arc::new(
+        flat.states[StateId::RETURN].push(Edge::new(None, Step::Return, StateId::RETURN));
+        flat.states[StateId::ACCEPT].push(Edge::new(
             Some(TokenSet::of(TokenId::END)),
             Step::Token,
-            NodeId::RETURN,
+            StateId::RETURN,
         ));
         let mut builder =
             Builder { grammar, machine, numbering, flat, instances: Map::new(), work: Vec::new() };
         for &(_, function) in &machine.entries {
-            let (start, _) = builder.call(function, 0, (NodeId::ACCEPT, None));
+            let (start, _) = builder.call(function, 0, (StateId::ACCEPT, None));
             builder.flat.entries.push(start);
         }
-        while let Some((node, place, state)) = builder.work.pop() {
-            builder.fill(node, place, state);
+        while let Some((state, within, original)) = builder.work.pop() {
+            builder.fill(state, within, original);
         }
-        builder.flat.forks.order_by(|fork| fork.node);
+        builder.flat.forks.order_by(|fork| fork.state);
         for callers in builder.flat.callers.values_mut() {
             callers.order();
             callers.dedup();
@@ -140,10 +140,10 @@ impl<'a> Flat<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct Instance {
     function: FunctionId,
     floor: Floor,
-    instance: InstanceId,
+    id: InstanceId,
 }
 
 struct Builder<'a, 'b> {
@@ -152,8 +152,8 @@ struct Builder<'a, 'b> {
     numbering: &'b Numbering,
     flat: Flat<'a>,
     instances: Map<(FunctionId, Floor), InstanceId>,
-    /// The nodes that are reached and have no arcs yet.
-    work: Vec<(NodeId, Place, StateId)>,
+    /// The states that are reached and have no edges yet.
+    work: Vec<(StateId, Instance, machine::StateId)>,
 }
 
 impl Builder<'_, '_> {
@@ -162,71 +162,80 @@ impl Builder<'_, '_> {
         &mut self,
         function: FunctionId,
         floor: Floor,
-        caller: (NodeId, Option<InstanceId>),
-    ) -> (NodeId, bool) {
+        caller: (StateId, Option<InstanceId>),
+    ) -> (StateId, bool) {
         let instance =
             *self.instances.entry((function, floor)).or_insert_with(|| self.flat.callers.push(Vec::new()));
         self.flat.callers[instance].push(caller);
-        self.reach(Place { function, floor, instance }, StateId::START)
+        self.reach(Instance { function, floor, id: instance }, machine::StateId::START)
     }
 
-    /// The node that stands for `state`, and whether an action runs on the way there.
-    fn reach(&mut self, place: Place, state: StateId) -> (NodeId, bool) {
+    /// The network's state for the machine's `original`, and whether an action runs on the way there.
+    fn reach(&mut self, within: Instance, original: machine::StateId) -> (StateId, bool) {
         let mut acts = false;
-        let function = &self.machine.functions[place.function];
-        let state = skip_silent(function, state, |edge| acts |= runs_action(self.grammar, &edge.step));
-        let Some((state, address)) =
-            state.zip(state.and_then(|state| self.numbering.address(place.function, state)))
+        let function = &self.machine.functions[within.function];
+        let original = skip_silent(function, original, |edge| acts |= runs_action(self.grammar, &edge.step));
+        let Some((original, address)) =
+            original.zip(original.and_then(|original| self.numbering.address(within.function, original)))
         else {
-            return (NodeId::RETURN, acts);
+            return (StateId::RETURN, acts);
         };
-        let node = NodeId(address.at(place.floor));
-        if self.flat.instance_of[node].replace(place.instance).is_none() {
-            self.work.push((node, place, state));
+        let state = StateId(address.at(within.floor));
+        if self.flat.instance_of[state].replace(within.id).is_none() {
+            self.work.push((state, within, original));
         }
-        (node, acts)
+        (state, acts)
     }
 
-    fn fill(&mut self, node: NodeId, place: Place, state: StateId) {
-        let Place { function, floor, instance } = place;
-        let states = &self.machine.functions[function].states;
-        let source = &states[state];
-        self.flat.nodes[node] = source.edges.iter().map(|edge| self.arc(place, edge)).collect();
+    fn fill(&mut self, state: StateId, within: Instance, original: machine::StateId) {
+        let Instance { function, floor, id: instance } = within;
+        let originals = &self.machine.functions[function].states;
+        let source = &originals[original];
+        self.flat.states[state] = source.edges.iter().map(|edge| self.edge(within, edge)).collect();
         if source.edges.len() > 1 {
             let first_wins = self.grammar.options.ambiguity == Ambiguity::First;
-            self.flat.forks.push(Fork { node, instance, function, state, floor, source, states, first_wins });
+            self.flat.forks.push(Fork {
+                state,
+                instance,
+                function,
+                original,
+                floor,
+                source,
+                originals,
+                first_wins,
+            });
         }
     }
 
-    fn arc(&mut self, place: Place, edge: &machine::Edge) -> Arc {
-        let mut arc = Arc::new(None, Step::Pass, NodeId::RETURN);
-        if place.floor > edge.max_floor {
-            arc.lookahead = Some(TokenSet::default());
-            return arc;
+    fn edge(&mut self, within: Instance, edge: &machine::Edge) -> Edge {
+        let mut copy = Edge::new(None, Step::Pass, StateId::RETURN);
+        if within.floor > edge.max_floor {
+            copy.lookahead = Some(TokenSet::default());
+            return copy;
         }
-        arc.claim = edge.claim;
+        copy.claim = edge.claim;
         if let Some((target, _)) = edge.target {
-            (arc.target, arc.acts_before_target) = self.reach(place, target);
+            (copy.target, copy.acts_before_target) = self.reach(within, target);
         }
         match &edge.step {
             machine::Step::Pass => {}
-            machine::Step::Mark(..) => arc.acts_before_target |= runs_action(self.grammar, &edge.step),
-            machine::Step::Token(tokens) => (arc.step, arc.lookahead) = (Step::Token, Some(tokens.clone())),
-            machine::Step::End => (arc.step, arc.lookahead) = (Step::End, Some(TokenSet::of(TokenId::END))),
+            machine::Step::Mark(..) => copy.acts_before_target |= runs_action(self.grammar, &edge.step),
+            machine::Step::Token(tokens) => (copy.step, copy.lookahead) = (Step::Token, Some(tokens.clone())),
+            machine::Step::End => (copy.step, copy.lookahead) = (Step::End, Some(TokenSet::of(TokenId::END))),
             &machine::Step::Call(function, floor) => {
-                let (callee, acts) = self.call(function, floor, (arc.target, Some(place.instance)));
-                (arc.step, arc.acts_before_callee) = (Step::Call(callee.0), acts);
+                let (callee, acts) = self.call(function, floor, (copy.target, Some(within.id)));
+                (copy.step, copy.acts_before_callee) = (Step::Call(callee.0), acts);
             }
-            machine::Step::Check(Check::Guard(alternative)) => arc.step = Step::Guard(alternative.0),
-            machine::Step::Check(Check::Unless(alternative)) => arc.step = Step::Unless(alternative.0),
-            &machine::Step::Check(Check::Ban(bans)) => arc.step = Step::Raise(bans),
-            &machine::Step::Check(Check::Unbanned(bans)) => arc.step = Step::Clear(bans),
-            machine::Step::Return(_) => arc.step = Step::Return,
+            machine::Step::Check(Check::Guard(alternative)) => copy.step = Step::Guard(alternative.0),
+            machine::Step::Check(Check::Unless(alternative)) => copy.step = Step::Unless(alternative.0),
+            &machine::Step::Check(Check::Ban(bans)) => copy.step = Step::Raise(bans),
+            &machine::Step::Check(Check::Unbanned(bans)) => copy.step = Step::Clear(bans),
+            machine::Step::Return(_) => copy.step = Step::Return,
         }
         if !edge.unless.is_empty() {
-            arc.lookahead = Some(arc.admitted(&self.flat.all_tokens).without(&edge.unless));
+            copy.lookahead = Some(copy.admitted(&self.flat.all_tokens).without(&edge.unless));
         }
-        arc
+        copy
     }
 }
 

@@ -9,7 +9,7 @@ use model::graph;
 use model::id::IdVec;
 use parsegen_runtime::__private::predict::Step;
 
-use super::flat::{Arc, Flat, Fork, NodeId};
+use super::flat::{Edge, Flat, Fork, StateId};
 use super::sets::Sets;
 
 /// What can be reached from some point before any token or action.
@@ -38,27 +38,27 @@ impl Ahead {
 pub struct Hoisted<'a> {
     grammar: &'a Grammar,
     /// Empty in a grammar without guards.
-    ahead: IdVec<NodeId, Ahead>,
+    ahead: IdVec<StateId, Ahead>,
 }
 
 impl<'a> Hoisted<'a> {
     pub fn new(grammar: &'a Grammar, flat: &Flat, sets: &Sets) -> Self {
         let mut hoisted = Self { grammar, ahead: IdVec::default() };
-        if flat.nodes.values().flatten().any(Arc::is_guard) {
-            hoisted.ahead = flat.nodes.map(|_| Ahead::default());
-            graph::fixpoint(&sets.silent_successors, |node| {
+        if flat.states.values().flatten().any(Edge::is_guard) {
+            hoisted.ahead = flat.states.map(|_| Ahead::default());
+            graph::fixpoint(&sets.silent_successors, |state| {
                 let ahead =
-                    Vec::from_iter(flat.nodes[node].iter().map(|arc| hoisted.of_arc(flat, sets, arc)));
-                ahead.iter().fold(false, |grew, ahead| hoisted.ahead[node].add(ahead) | grew)
+                    Vec::from_iter(flat.states[state].iter().map(|edge| hoisted.of_edge(flat, sets, edge)));
+                ahead.iter().fold(false, |grew, ahead| hoisted.ahead[state].add(ahead) | grew)
             });
         }
         hoisted
     }
 
-    /// The next tokens for which a guard that reads `state` stands before `arc` consumes anything.
-    pub fn state_tokens(&self, flat: &Flat, sets: &Sets, arc: &Arc) -> TokenSet {
+    /// The next tokens for which a guard that reads `state` stands before `edge` consumes anything.
+    pub fn state_tokens(&self, flat: &Flat, sets: &Sets, edge: &Edge) -> TokenSet {
         let mut all = TokenSet::default();
-        for (guard, tokens) in &self.of_arc(flat, sets, arc).guards {
+        for (guard, tokens) in &self.of_edge(flat, sets, edge).guards {
             self.grammar.guard_reads_state(*guard).then(|| all.add(tokens));
         }
         all
@@ -66,7 +66,7 @@ impl<'a> Hoisted<'a> {
 
     /// The guards that read `state` and that `fork` may run.
     pub fn state_guards(&self, fork: &Fork) -> Vec<AlternativeId> {
-        let guards = if self.ahead.is_empty() { &[][..] } else { &self.ahead[fork.node].guards };
+        let guards = if self.ahead.is_empty() { &[][..] } else { &self.ahead[fork.state].guards };
         guards
             .iter()
             .map(|&(guard, _)| guard)
@@ -74,29 +74,29 @@ impl<'a> Hoisted<'a> {
             .collect()
     }
 
-    pub fn of_arc(&self, flat: &Flat, sets: &Sets, arc: &Arc) -> Ahead {
+    pub fn of_edge(&self, flat: &Flat, sets: &Sets, edge: &Edge) -> Ahead {
         let mut ahead = Ahead::default();
-        let reaches_target = match arc.step {
+        let reaches_target = match edge.step {
             _ if self.ahead.is_empty() => false,
             Step::Token => false,
             Step::Return => return Ahead { guards: Vec::new(), returns: true },
-            Step::Call(_) if arc.acts_before_callee => false,
+            Step::Call(_) if edge.acts_before_callee => false,
             Step::Call(callee) => {
-                ahead.guards.clone_from(&self.ahead[NodeId(callee)].guards);
-                self.ahead[NodeId(callee)].returns
+                ahead.guards.clone_from(&self.ahead[StateId(callee)].guards);
+                self.ahead[StateId(callee)].returns
             }
             Step::Guard(guard) | Step::Unless(guard) => {
-                let mut start = sets.of_arc(flat, arc);
+                let mut start = sets.of_edge(flat, edge);
                 start.first.add(&start.returns);
                 ahead.guards.push((AlternativeId(guard), start.first));
                 true
             }
             Step::Pass | Step::End | Step::Raise(_) | Step::Clear(_) => true,
         };
-        if reaches_target && !arc.acts_before_target {
-            ahead.add(&self.ahead[arc.target]);
+        if reaches_target && !edge.acts_before_target {
+            ahead.add(&self.ahead[edge.target]);
         }
-        ahead.guards.iter_mut().for_each(|(_, tokens)| *tokens = arc.admitted(tokens));
+        ahead.guards.iter_mut().for_each(|(_, tokens)| *tokens = edge.admitted(tokens));
         ahead
     }
 }

@@ -18,33 +18,36 @@ use model::ordered::{Map, Set};
 use parsegen_runtime::__private::predict::{Flags, Step};
 
 use super::claims::Claims;
-use super::flat::{Arc, Flat, Fork, InstanceId, NodeId};
+use super::flat::{Edge, Flat, Fork, InstanceId, StateId};
 use super::guards::Hoisted;
 use super::sets::Sets;
 
 /// The tokens to which an edge of a fork is closed where the guards of the earlier edges hold.
-pub type ClosedByGuards = Map<(NodeId, usize), TokenSet>;
+pub type ClosedByGuards = Map<(StateId, usize), TokenSet>;
 
 pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: &Claims) -> ClosedByGuards {
     let predecessors = graph::reversed(&sets.silent_successors);
-    let is_conditional = |arc: &Arc| matches!(arc.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_));
+    let is_conditional =
+        |outgoing: &Edge| matches!(outgoing.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_));
     let mut copies = Map::<u32, Vec<&Fork>>::new();
     flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
     let losing = &losing_edges(flat, sets, &copies, &predecessors);
-    let checks = flat.nodes.ids().filter(|&node| flat.nodes[node].iter().any(is_conditional));
-    let checks = Vec::from_iter(checks.chain(losing.iter().map(|&(node, _)| node)));
+    let checks = flat.states.ids().filter(|&state| flat.states[state].iter().any(is_conditional));
+    let checks = Vec::from_iter(checks.chain(losing.iter().map(|&(state, _)| state)));
     let (mut closed, mut closed_by_guards) = (Vec::new(), Map::new());
     for forks in copies.values() {
         let mut needs_walking = None;
         for fork in forks {
-            let arcs = &flat.nodes[fork.node];
-            if arcs[1..].iter().all(|arc| arc.step == Step::Token) {
+            let edges = &flat.states[fork.state];
+            if edges[1..].iter().all(|outgoing| outgoing.step == Step::Token) {
                 continue;
             }
-            let open = Vec::from_iter(arcs.iter().map(|arc| arc.admitted(&flat.all_tokens)));
-            let guarded = Vec::from_iter((0..arcs.len()).map(|edge| claims.guarded(fork, edge, &open[edge])));
-            let stateful = Vec::from_iter(arcs.iter().map(|arc| hoisted.state_tokens(flat, sets, arc)));
-            for edge in (1..arcs.len()).filter(|&edge| arcs[edge].step != Step::Token) {
+            let open = Vec::from_iter(edges.iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)));
+            let guarded =
+                Vec::from_iter((0..edges.len()).map(|edge| claims.guarded(fork, edge, &open[edge])));
+            let stateful =
+                Vec::from_iter(edges.iter().map(|outgoing| hoisted.state_tokens(flat, sets, outgoing)));
+            for edge in (1..edges.len()).filter(|&edge| edges[edge].step != Step::Token) {
                 let contested = |rival: usize| match fork.strength(rival, edge) {
                     Some(_) => open[rival].intersection(&open[edge]),
                     None => guarded[rival].intersection(&open[edge]),
@@ -57,21 +60,24 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
                     if_guards_hold.iter().zip(&stateful).map(|(all, unsure)| all.without(unsure)),
                 );
                 let needs_walking = needs_walking.get_or_insert_with(|| {
-                    ancestors(&predecessors, forks.iter().map(|fork| fork.node).chain(checks.iter().copied()))
+                    ancestors(
+                        &predecessors,
+                        forks.iter().map(|fork| fork.state).chain(checks.iter().copied()),
+                    )
                 });
                 let search = |rivals| {
                     Search { flat, sets, fork, edge, rivals, copies: forks, needs_walking, losing }.run()
                 };
-                closed.push((fork.node, edge, search(&sure)));
+                closed.push((fork.state, edge, search(&sure)));
                 if sure != if_guards_hold {
-                    closed_by_guards.insert((fork.node, edge), search(&if_guards_hold));
+                    closed_by_guards.insert((fork.state, edge), search(&if_guards_hold));
                 }
             }
         }
     }
-    for (node, edge, tokens) in closed {
-        let arc = &mut flat.nodes[node][edge];
-        arc.lookahead = arc.lookahead.as_ref().map(|open| open.without(&tokens));
+    for (state, edge, tokens) in closed {
+        let outgoing = &mut flat.states[state][edge];
+        outgoing.lookahead = outgoing.lookahead.as_ref().map(|open| open.without(&tokens));
     }
     closed_by_guards
 }
@@ -81,18 +87,19 @@ fn losing_edges(
     flat: &Flat,
     sets: &Sets,
     copies: &Map<u32, Vec<&Fork>>,
-    predecessors: &Graph<NodeId>,
-) -> Set<(NodeId, usize)> {
+    predecessors: &Graph<StateId>,
+) -> Set<(StateId, usize)> {
     let mut losing = Set::new();
     for forks in copies
         .values()
         .filter(|forks| forks.iter().flat_map(|it| &it.source.edges).any(|it| !it.unless.is_empty()))
     {
-        let needs_walking = &ancestors(predecessors, forks.iter().map(|fork| fork.node));
+        let needs_walking = &ancestors(predecessors, forks.iter().map(|fork| fork.state));
         for fork in forks {
-            let arcs = &flat.nodes[fork.node];
+            let edges = &flat.states[fork.state];
             for (edge, source) in fork.source.edges.iter().enumerate() {
-                let rivals = &Vec::from_iter(arcs[..edge].iter().map(|arc| arc.admitted(&source.unless)));
+                let rivals =
+                    &Vec::from_iter(edges[..edge].iter().map(|outgoing| outgoing.admitted(&source.unless)));
                 let search = Search {
                     flat,
                     sets,
@@ -104,7 +111,7 @@ fn losing_edges(
                     losing: &Set::new(),
                 };
                 if search.run() != search.contested() {
-                    losing.insert((fork.node, edge));
+                    losing.insert((fork.state, edge));
                 }
             }
         }
@@ -112,11 +119,11 @@ fn losing_edges(
     losing
 }
 
-fn ancestors(predecessors: &Graph<NodeId>, nodes: impl Iterator<Item = NodeId>) -> Set<NodeId> {
-    let (mut reached, mut work) = (Set::new(), Vec::from_iter(nodes));
-    while let Some(node) = work.pop() {
-        if reached.insert(node) {
-            work.extend(&predecessors[node]);
+fn ancestors(predecessors: &Graph<StateId>, states: impl Iterator<Item = StateId>) -> Set<StateId> {
+    let (mut reached, mut work) = (Set::new(), Vec::from_iter(states));
+    while let Some(state) = work.pop() {
+        if reached.insert(state) {
+            work.extend(&predecessors[state]);
         }
     }
     reached
@@ -132,14 +139,14 @@ struct Search<'a> {
     rivals: &'a [TokenSet],
     /// The forks of the same origin, in order.
     copies: &'a [&'a Fork<'a>],
-    /// The nodes that can reach a copy, a guard or a ban before a token.
-    needs_walking: &'a Set<NodeId>,
+    /// The states that can reach a copy, a guard or a ban before a token.
+    needs_walking: &'a Set<StateId>,
     /// See [`losing_edges`].
-    losing: &'a Set<(NodeId, usize)>,
+    losing: &'a Set<(StateId, usize)>,
 }
 
-/// A node, and the instance whose callers come after it. Inside a call that the search made there is none.
-type Point = (NodeId, Option<InstanceId>);
+/// A state, and the instance whose callers come after it. Inside a call that the search made there is none.
+type Point = (StateId, Option<InstanceId>);
 
 struct Frontier {
     /// The tokens for which no other taker is found yet.
@@ -174,25 +181,25 @@ impl Search<'_> {
         let tokens = self.contested();
         let mut frontier = Frontier { untaken: tokens.clone(), seen: Map::new(), work: VecDeque::new() };
         self.cross(
-            &self.flat.nodes[self.fork.node][self.edge],
+            &self.flat.states[self.fork.state][self.edge],
             Some(self.fork.instance),
             tokens,
             &mut frontier,
         );
-        while let Some(((node, instance), tokens)) = frontier.work.pop_front() {
+        while let Some(((state, instance), tokens)) = frontier.work.pop_front() {
             if frontier.untaken.is_empty() {
                 break;
             }
-            if node == NodeId::RETURN {
+            if state == StateId::RETURN {
                 for &caller in instance.iter().flat_map(|&instance| &self.flat.callers[instance]) {
                     self.enter(caller, &tokens, &mut frontier);
                 }
                 continue;
             }
             let copy =
-                self.copies.binary_search_by_key(&node, |copy| copy.node).map(|index| self.copies[index]);
-            for (edge, arc) in self.flat.nodes[node].iter().enumerate() {
-                let mut tokens = arc.admitted(&tokens);
+                self.copies.binary_search_by_key(&state, |copy| copy.state).map(|index| self.copies[index]);
+            for (edge, outgoing) in self.flat.states[state].iter().enumerate() {
+                let mut tokens = outgoing.admitted(&tokens);
                 for (rival, contested) in self.rivals.iter().enumerate() {
                     if contested.overlaps(&tokens)
                         && copy.is_ok_and(|copy| copy.has_copy(edge, self.fork, rival))
@@ -200,76 +207,79 @@ impl Search<'_> {
                         tokens = tokens.without(contested);
                     }
                 }
-                if self.losing.contains(&(node, edge)) {
-                    self.take_all_after(arc, &tokens, &mut frontier);
+                if self.losing.contains(&(state, edge)) {
+                    self.take_all_after(outgoing, &tokens, &mut frontier);
                 } else {
-                    self.cross(arc, instance, tokens, &mut frontier);
+                    self.cross(outgoing, instance, tokens, &mut frontier);
                 }
             }
         }
         frontier.untaken
     }
 
-    fn cross(&self, arc: &Arc, instance: Option<InstanceId>, tokens: TokenSet, frontier: &mut Frontier) {
-        match arc.step {
+    fn cross(&self, edge: &Edge, instance: Option<InstanceId>, tokens: TokenSet, frontier: &mut Frontier) {
+        match edge.step {
             _ if tokens.is_empty() => {}
             Step::Token => frontier.take(&tokens, &tokens),
-            Step::Return => frontier.visit((NodeId::RETURN, instance), tokens),
+            Step::Return => frontier.visit((StateId::RETURN, instance), tokens),
             Step::Call(callee) => {
-                if arc.claim != Claim::No && self.is_weakly_outranked() {
-                    frontier.take(&tokens, &self.sets.starts[NodeId(callee)].first);
+                if edge.claim != Claim::No && self.is_weakly_outranked() {
+                    frontier.take(&tokens, &self.sets.starts[StateId(callee)].first);
                 }
-                self.enter((NodeId(callee), None), &tokens, frontier);
-                let passed = tokens.intersection(&self.sets.starts[NodeId(callee)].returns);
-                self.enter((arc.target, instance), &passed, frontier);
+                self.enter((StateId(callee), None), &tokens, frontier);
+                let passed = tokens.intersection(&self.sets.starts[StateId(callee)].returns);
+                self.enter((edge.target, instance), &passed, frontier);
             }
-            Step::Guard(_) | Step::Unless(_) => self.take_all_after(arc, &tokens, frontier),
+            Step::Guard(_) | Step::Unless(_) => self.take_all_after(edge, &tokens, frontier),
             Step::Raise(bans) if !self.survives(bans) => frontier.take(&tokens, &tokens),
             Step::Pass | Step::End | Step::Raise(_) | Step::Clear(_) => {
-                self.enter((arc.target, instance), &tokens, frontier)
+                self.enter((edge.target, instance), &tokens, frontier)
             }
         }
     }
 
-    /// For an arc that hangs on the next token, which would be another if the preferred edge came first.
-    fn take_all_after(&self, arc: &Arc, tokens: &TokenSet, frontier: &mut Frontier) {
-        let after = self.sets.of_arc(self.flat, arc);
+    /// For an edge that hangs on the next token, which would be another if the preferred edge came first.
+    fn take_all_after(&self, edge: &Edge, tokens: &TokenSet, frontier: &mut Frontier) {
+        let after = self.sets.of_edge(self.flat, edge);
         [&after.first, &after.returns].into_iter().for_each(|next| frontier.take(tokens, next));
     }
 
     /// Whether nothing is lost if `bans` are raised after the preferred edges instead of before them. That is so
     /// in a loop over operators, and where each of them ends in an operand that takes the banned ones itself.
     fn survives(&self, bans: Flags) -> bool {
-        let (flat, nodes) = (self.flat, &self.flat.nodes);
-        let is_operator_loop = |node: NodeId| {
+        let (flat, states) = (self.flat, &self.flat.states);
+        let is_operator_loop = |state: StateId| {
             let checks_ban =
                 |edge: &machine::Edge| matches!(edge.step, machine::Step::Check(Check::Unbanned(_)));
-            let fork = flat.forks.binary_search_by_key(&node, |fork| fork.node);
+            let fork = flat.forks.binary_search_by_key(&state, |fork| fork.state);
             fork.is_ok_and(|index| flat.forks[index].source.edges.iter().any(checks_ban))
         };
-        let takes_all = |callee: NodeId| {
-            let own = nodes.ids().filter(|&node| flat.instance_of[node] == flat.instance_of[callee]);
-            let checked = |arc: &Arc| if let Step::Clear(bans) = arc.step { bans.0 } else { 0 };
-            own.flat_map(|node| &nodes[node]).map(checked).fold(0, |all, more| all | more) & bans.0 == bans.0
+        let takes_all = |callee: StateId| {
+            let own = states.ids().filter(|&state| flat.instance_of[state] == flat.instance_of[callee]);
+            let checked = |outgoing: &Edge| if let Step::Clear(bans) = outgoing.step { bans.0 } else { 0 };
+            own.flat_map(|state| &states[state]).map(checked).fold(0, |all, more| all | more) & bans.0
+                == bans.0
         };
         let ends_in_operand = |rival: usize| {
-            let mut arc = &nodes[self.fork.node][rival];
-            for _ in nodes.ids() {
-                let next = match arc.step {
-                    Step::Call(callee) if arc.target == NodeId::RETURN || is_operator_loop(arc.target) => {
-                        if takes_all(NodeId(callee)) {
+            let mut outgoing = &states[self.fork.state][rival];
+            for _ in states.ids() {
+                let next = match outgoing.step {
+                    Step::Call(callee)
+                        if outgoing.target == StateId::RETURN || is_operator_loop(outgoing.target) =>
+                    {
+                        if takes_all(StateId(callee)) {
                             return true;
                         }
-                        NodeId(callee)
+                        StateId(callee)
                     }
-                    _ => arc.target,
+                    _ => outgoing.target,
                 };
-                let [only] = &nodes[next][..] else { break };
-                arc = only;
+                let [only] = &states[next][..] else { break };
+                outgoing = only;
             }
             false
         };
-        is_operator_loop(self.fork.node)
+        is_operator_loop(self.fork.state)
             || (0..self.edge).all(|rival| self.rivals[rival].is_empty() || ends_in_operand(rival))
     }
 
@@ -279,16 +289,16 @@ impl Search<'_> {
         self.rivals.iter().enumerate().any(|(rival, contested)| !contested.is_empty() && is_weak(rival))
     }
 
-    /// Elsewhere FIRST says all that walking the arcs would.
-    fn enter(&self, (node, instance): Point, tokens: &TokenSet, frontier: &mut Frontier) {
-        if self.needs_walking.contains(&node) {
-            return frontier.visit((node, instance), tokens.clone());
+    /// Elsewhere FIRST says all that walking the edges would.
+    fn enter(&self, (state, instance): Point, tokens: &TokenSet, frontier: &mut Frontier) {
+        if self.needs_walking.contains(&state) {
+            return frontier.visit((state, instance), tokens.clone());
         }
-        let start = &self.sets.starts[node];
+        let start = &self.sets.starts[state];
         frontier.take(tokens, &start.first);
         if instance.is_some() && tokens.overlaps(&start.returns) {
             let returning = tokens.intersection(&start.returns).intersection(&frontier.untaken);
-            frontier.visit((NodeId::RETURN, instance), returning);
+            frontier.visit((StateId::RETURN, instance), returning);
         }
     }
 }

@@ -8,7 +8,7 @@ use super::sets::Sets;
 
 pub fn add(decisions: &mut Decisions, flat: &Flat, sets: &Sets, hoisted: &Hoisted) {
     for fork in &flat.forks {
-        let state = (fork.function, fork.state);
+        let state = (fork.function, fork.original);
         for guard in hoisted.state_guards(fork) {
             decisions.state_guards.entry(state).or_default().insert(guard);
         }
@@ -17,7 +17,7 @@ pub fn add(decisions: &mut Decisions, flat: &Flat, sets: &Sets, hoisted: &Hoiste
             continue;
         };
         for (tokens, _) in decision.0.iter().filter(|(_, choice)| !matches!(choice, Choice::Edge(_))) {
-            let returns = sets.starts[fork.node].returns.intersection(&sets.follow[fork.instance]);
+            let returns = sets.starts[fork.state].returns.intersection(&sets.follow[fork.instance]);
             decisions.open_ends.entry(fork.function).or_default().add(&tokens.intersection(&returns));
         }
     }

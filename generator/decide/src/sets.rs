@@ -5,7 +5,7 @@ use model::graph::{self, Graph};
 use model::id::IdVec;
 use parsegen_runtime::__private::predict::Step;
 
-use super::flat::{Arc, Flat, InstanceId, NodeId};
+use super::flat::{Edge, Flat, InstanceId, StateId};
 
 /// What can happen from some point on, before its function returns.
 #[derive(Clone, Debug, Default)]
@@ -26,35 +26,35 @@ impl Start {
 }
 
 pub struct Sets {
-    pub starts: IdVec<NodeId, Start>,
+    pub starts: IdVec<StateId, Start>,
     pub follow: IdVec<InstanceId, TokenSet>,
-    /// The nodes that each node leads to or calls without consuming a token.
-    pub silent_successors: Graph<NodeId>,
+    /// The states that each state leads to or calls without consuming a token.
+    pub silent_successors: Graph<StateId>,
 }
 
 impl Sets {
     pub fn new(flat: &Flat) -> Self {
-        let successors = flat.nodes.map(|arcs| {
+        let successors = flat.states.map(|edges| {
             let mut successors = Vec::new();
-            for arc in arcs {
-                match arc.step {
+            for edge in edges {
+                match edge.step {
                     Step::Token | Step::Return => {}
-                    Step::Call(callee) => successors.extend([NodeId(callee), arc.target]),
-                    _ => successors.push(arc.target),
+                    Step::Call(callee) => successors.extend([StateId(callee), edge.target]),
+                    _ => successors.push(edge.target),
                 }
             }
             successors
         });
         let mut sets = Self {
-            starts: flat.nodes.map(|_| Start::default()),
+            starts: flat.states.map(|_| Start::default()),
             follow: flat.callers.map(|_| TokenSet::default()),
             silent_successors: Graph::default(),
         };
-        graph::fixpoint(&successors, |node| {
+        graph::fixpoint(&successors, |state| {
             let mut grew = false;
-            for arc in &flat.nodes[node] {
-                let Start { first, returns } = sets.of_arc(flat, arc);
-                grew |= sets.starts[node].first.add(&first) | sets.starts[node].returns.add(&returns);
+            for edge in &flat.states[state] {
+                let Start { first, returns } = sets.of_edge(flat, edge);
+                grew |= sets.starts[state].first.add(&first) | sets.starts[state].returns.add(&returns);
             }
             grew
         });
@@ -66,9 +66,9 @@ impl Sets {
     fn find_follow(&mut self, flat: &Flat) {
         let mut inherits = flat.callers.map(|_| Vec::new());
         for (instance, callers) in flat.callers.iter() {
-            for &(node, caller) in callers {
-                self.follow[instance].add(&self.starts[node].first);
-                let returns = &self.starts[node].returns;
+            for &(state, caller) in callers {
+                self.follow[instance].add(&self.starts[state].first);
+                let returns = &self.starts[state].returns;
                 inherits[instance]
                     .extend(caller.filter(|_| !returns.is_empty()).map(|caller| (caller, returns)));
             }
@@ -86,18 +86,18 @@ impl Sets {
         );
     }
 
-    pub fn of_arc(&self, flat: &Flat, arc: &Arc) -> Start {
-        let after = &self.starts[arc.target];
-        let start = match arc.step {
+    pub fn of_edge(&self, flat: &Flat, edge: &Edge) -> Start {
+        let after = &self.starts[edge.target];
+        let start = match edge.step {
             Step::Token => {
                 return Start {
-                    first: arc.lookahead.clone().unwrap_or_default(),
+                    first: edge.lookahead.clone().unwrap_or_default(),
                     returns: TokenSet::default(),
                 };
             }
             Step::Return => Start { first: TokenSet::default(), returns: flat.all_tokens.clone() },
             Step::Call(callee) => {
-                let inside = &self.starts[NodeId(callee)];
+                let inside = &self.starts[StateId(callee)];
                 if inside.returns.is_empty() {
                     inside.clone()
                 } else {
@@ -109,55 +109,56 @@ impl Sets {
             }
             _ => after.clone(),
         };
-        match arc.lookahead {
+        match edge.lookahead {
             None => start,
-            Some(_) => Start { first: arc.admitted(&start.first), returns: arc.admitted(&start.returns) },
+            Some(_) => Start { first: edge.admitted(&start.first), returns: edge.admitted(&start.returns) },
         }
     }
 
-    /// Closes each arc of each fork to the tokens with which it cannot go on in any caller.
+    /// Closes each edge of each fork to the tokens with which it cannot go on in any caller.
     pub fn narrow(&self, flat: &mut Flat) {
         for index in 0..flat.forks.len() {
             let fork = flat.forks[index];
-            for edge in 0..flat.nodes[fork.node].len() {
-                if flat.nodes[fork.node][edge].step != Step::Token {
-                    let open =
-                        self.of_arc(flat, &flat.nodes[fork.node][edge]).before(&self.follow[fork.instance]);
-                    flat.nodes[fork.node][edge].lookahead = Some(open);
+            for edge in 0..flat.states[fork.state].len() {
+                if flat.states[fork.state][edge].step != Step::Token {
+                    let open = self
+                        .of_edge(flat, &flat.states[fork.state][edge])
+                        .before(&self.follow[fork.instance]);
+                    flat.states[fork.state][edge].lookahead = Some(open);
                 }
             }
         }
     }
 
-    /// For each instance, a node that parses all that can follow it, to stand for a call stack that is not
+    /// For each instance, a state that parses all that can follow it, to stand for a call stack that is not
     /// known: it calls each state that the instance returns to, and goes on with that caller's callers.
     ///
-    /// They are numbered after the network's own nodes: see [`callers_node`].
-    pub fn callers(&self, flat: &Flat) -> Vec<Vec<Arc>> {
-        let arc = |&(node, caller): &(NodeId, Option<InstanceId>)| {
-            Arc::new(
+    /// They are numbered after the network's own states: see [`callers_state`].
+    pub fn callers(&self, flat: &Flat) -> Vec<Vec<Edge>> {
+        let edge = |&(state, caller): &(StateId, Option<InstanceId>)| {
+            Edge::new(
                 None,
-                Step::Call(node.0),
-                caller.map_or(NodeId::RETURN, |caller| callers_node(flat, caller)),
+                Step::Call(state.0),
+                caller.map_or(StateId::RETURN, |caller| callers_state(flat, caller)),
             )
         };
-        flat.callers.values().map(|callers| callers.iter().map(arc).collect()).collect()
+        flat.callers.values().map(|callers| callers.iter().map(edge).collect()).collect()
     }
 
-    /// The tokens that `node` can consume first. It may stand for callers.
-    pub fn first(&self, node: NodeId) -> &TokenSet {
-        match node.0.checked_sub(self.starts.len() as u32) {
+    /// The tokens that `state` can consume first. It may stand for callers.
+    pub fn first(&self, state: StateId) -> &TokenSet {
+        match state.0.checked_sub(self.starts.len() as u32) {
             Some(instance) => &self.follow[InstanceId(instance)],
-            None => &self.starts[node].first,
+            None => &self.starts[state].first,
         }
     }
 
-    /// False for the nodes that were added later: callers never return, and no stack holds a race.
-    pub fn may_return(&self, node: NodeId) -> bool {
-        (node.0 as usize) < self.starts.len() && !self.starts[node].returns.is_empty()
+    /// False for the states that were added later: callers never return, and no stack holds a race.
+    pub fn may_return(&self, state: StateId) -> bool {
+        (state.0 as usize) < self.starts.len() && !self.starts[state].returns.is_empty()
     }
 }
 
-pub fn callers_node(flat: &Flat, instance: InstanceId) -> NodeId {
-    NodeId(flat.nodes.len() as u32 + instance.0)
+pub fn callers_state(flat: &Flat, instance: InstanceId) -> StateId {
+    StateId(flat.states.len() as u32 + instance.0)
 }

@@ -3,23 +3,23 @@
 use model::grammar::{Grammar, Pattern, TokenId, TokenSet};
 use model::machine::Claim;
 use model::ordered::Map;
-use parsegen_runtime::__private::predict::{Edge, FORMAT, Half, Lookahead};
+use parsegen_runtime::__private::predict::{self as runtime, FORMAT, Half, Lookahead};
 
-use super::flat::{Arc, Flat, NodeId};
+use super::flat::{Edge, Flat, StateId};
 use super::sets::Sets;
 
-/// The nodes of `flat`, and then `more_nodes`.
-pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_nodes: &[Vec<Arc>]) -> Vec<u8> {
+/// The states of `flat`, and then `more_states`.
+pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_states: &[Vec<Edge>]) -> Vec<u8> {
     let tokens = grammar.tokens.len() as u32;
     let mut sets = SetTable { tokens, ids: Map::new(), bytes: Vec::new() };
     let (mut states, mut edges) = (Vec::new(), Vec::new());
-    for (arcs, node) in flat.nodes.values().chain(more_nodes).zip(0..) {
-        states.push((edges.len() as u32 / 3) << 1 | u32::from(analysis.may_return(NodeId(node))));
-        for arc in arcs {
-            let lookahead = arc.lookahead.as_ref().map_or(Lookahead(tokens), |set| sets.intern(set));
-            let claims = arc.claim != Claim::No;
+    for (network_edges, state) in flat.states.values().chain(more_states).zip(0..) {
+        states.push((edges.len() as u32 / 3) << 1 | u32::from(analysis.may_return(StateId(state))));
+        for edge in network_edges {
+            let lookahead = edge.lookahead.as_ref().map_or(Lookahead(tokens), |set| sets.intern(set));
+            let claims = edge.claim != Claim::No;
             edges.extend_from_slice(
-                &Edge { lookahead, step: arc.step, claims, target: arc.target.0 }.to_cells(),
+                &runtime::Edge { lookahead, step: edge.step, claims, target: edge.target.0 }.to_cells(),
             );
         }
     }

@@ -38,21 +38,21 @@ pub struct Draft {
     pub floors: usize,
     pub has_operators: bool,
     pub is_nullable: bool,
-    pub places: IdVec<StateId, Place>,
+    pub states: IdVec<StateId, DraftState>,
 }
 
-/// A state of a draft. A link that calls is the only one of its place, until [`super::hidden`] splits it.
+/// An edge that calls is the only one of its state, until [`super::hidden`] splits it.
 #[derive(Clone)]
-pub struct Place {
+pub struct DraftState {
     pub registers: usize,
     pub origin: u32,
-    pub links: Vec<Link>,
+    pub edges: Vec<DraftEdge>,
 }
 
-/// An edge of a draft.
 #[derive(Clone)]
-pub struct Link {
-    pub edge: Edge,
+pub struct DraftEdge {
+    /// What the machine keeps of it.
+    pub plain: Edge,
     pub priority: Priority,
     pub role: Role,
     /// On a call that is the left operand of an operator with a level.
@@ -124,39 +124,39 @@ impl Priority {
     }
 }
 
-impl Link {
+impl DraftEdge {
     pub fn new(step: Step, target: Option<(StateId, Vec<Term>)>, site: (AlternativeId, Location)) -> Self {
-        let edge = Edge::new(step, target, site);
-        Self { edge, priority: Priority::Plain, role: Role::Plain, operator: None, operand: None }
+        let plain = Edge::new(step, target, site);
+        Self { plain, priority: Priority::Plain, role: Role::Plain, operator: None, operand: None }
     }
 
-    /// A link that only leads to `state`, and that messages take for this one.
+    /// An edge that only leads to `state`, and that messages take for this one.
     pub fn pass(&self, state: StateId, terms: Vec<Term>) -> Self {
         self.beside(Step::Pass, state, terms)
     }
 
     /// The same with a step.
     pub fn beside(&self, step: Step, state: StateId, terms: Vec<Term>) -> Self {
-        Self::new(step, Some((state, terms)), (self.edge.alternative, self.edge.location))
+        Self::new(step, Some((state, terms)), (self.plain.alternative, self.plain.location))
     }
 
     pub fn callee(&self) -> Option<FunctionId> {
-        match self.edge.step {
+        match self.plain.step {
             Step::Call(callee, _) => Some(callee),
             _ => None,
         }
     }
 
-    /// A copy for a place that holds `below` more registers under its own, and keeps them.
+    /// A copy for a caller that holds `below` more registers under its own, and keeps them.
     pub fn raised(&self, below: usize, mut relocate: impl FnMut(StateId) -> StateId) -> Self {
         let mut copy = self.clone();
-        for term in copy.edge.terms_mut() {
+        for term in copy.plain.terms_mut() {
             term.replace(&mut |term| match term {
                 Term::Register(index) => Some(Term::Register(index + below)),
                 _ => None,
             });
         }
-        if let Some((state, terms)) = &mut copy.edge.target {
+        if let Some((state, terms)) = &mut copy.plain.target {
             *state = relocate(*state);
             terms.splice(0..0, Term::registers(below));
         }
@@ -164,14 +164,14 @@ impl Link {
     }
 }
 
-impl Place {
-    /// For each link, the tokens to which its greedy siblings commit. Of two greedy ones the earlier wins.
+impl DraftState {
+    /// For each edge, the tokens to which its greedy siblings commit. Of two greedy ones the earlier wins.
     pub fn closed_tokens(&self) -> Vec<TokenSet> {
         let mut committed = TokenSet::default();
         let mut greedy = Vec::new();
-        for link in &self.links {
-            greedy.push(matches!(link.priority, Priority::Greedy(_, None)).then(|| committed.clone()));
-            if let Priority::Greedy(tokens, None) = &link.priority {
+        for edge in &self.edges {
+            greedy.push(matches!(edge.priority, Priority::Greedy(_, None)).then(|| committed.clone()));
+            if let Priority::Greedy(tokens, None) = &edge.priority {
                 committed.add(tokens);
             }
         }
@@ -180,42 +180,42 @@ impl Place {
 }
 
 impl Draft {
-    pub fn links(&self) -> impl Iterator<Item = &Link> {
-        self.places.values().flat_map(|place| &place.links)
+    pub fn edges(&self) -> impl Iterator<Item = &DraftEdge> {
+        self.states.values().flat_map(|state| &state.edges)
     }
 
-    /// The places that `is_goal` holds for a link of, and those that lead to one along `graph`.
+    /// The states that `is_goal` holds for an edge of, and those that lead to one along `graph`.
     pub fn leading_to(
         &self,
         graph: &Graph<StateId>,
-        is_goal: impl Fn(&Link) -> bool,
+        is_goal: impl Fn(&DraftEdge) -> bool,
     ) -> IdVec<StateId, bool> {
-        let goals = self.places.iter().filter(|(_, place)| place.links.iter().any(&is_goal));
+        let goals = self.states.iter().filter(|(_, draft_state)| draft_state.edges.iter().any(&is_goal));
         graph::reachable(&graph::reversed(graph), goals.map(|(state, _)| state))
     }
 
-    /// The places that can return along `graph`.
+    /// The states that can return along `graph`.
     pub fn returning(&self, graph: &Graph<StateId>) -> IdVec<StateId, bool> {
-        self.leading_to(graph, |link| link.edge.target.is_none())
+        self.leading_to(graph, |edge| edge.plain.target.is_none())
     }
 
-    /// Where the links that `is_followed` holds for lead.
-    pub fn graph(&self, is_followed: impl Fn(&Link) -> bool) -> Graph<StateId> {
-        self.places.map(|place| {
-            place.links.iter().filter(|link| is_followed(link)).filter_map(|link| link.edge.next()).collect()
+    /// Where the edges that `is_followed` holds for lead.
+    pub fn graph(&self, is_followed: impl Fn(&DraftEdge) -> bool) -> Graph<StateId> {
+        self.states.map(|state| {
+            state.edges.iter().filter(|edge| is_followed(edge)).filter_map(|edge| edge.plain.next()).collect()
         })
     }
 
-    /// Drops the links from which there is no way to return.
+    /// Drops the edges from which there is no way to return.
     pub fn trim(&mut self) {
         let returns = self.returning(&self.graph(|_| true));
-        for place in self.places.values_mut() {
-            place.links.retain(|link| link.edge.next().is_none_or(|next| returns[next]));
+        for state in self.states.values_mut() {
+            state.edges.retain(|edge| edge.plain.next().is_none_or(|next| returns[next]));
         }
     }
 
     fn finish(self) -> Function {
-        let states = self.places.into_iter().map(|place| place.finish(self.floors)).collect();
+        let states = self.states.into_iter().map(|state| state.finish(self.floors)).collect();
         Function {
             name: self.name,
             rule: self.rule,
@@ -226,27 +226,27 @@ impl Draft {
     }
 }
 
-impl Place {
+impl DraftState {
     fn finish(mut self, floors: usize) -> State {
-        if self.links.len() > 1 {
-            self.links.order_by(|link| link.priority.order());
+        if self.edges.len() > 1 {
+            self.edges.order_by(|edge| edge.priority.order());
             for (index, closed) in self.closed_tokens().into_iter().enumerate() {
-                let (link, later) =
-                    self.links[index..].split_first_mut().expect("there is a set for each link");
-                link.edge.unless.add(&closed);
-                if link.priority != Priority::Plain {
-                    let beaten = |(other, index): (&Link, usize)| {
-                        Some((index, link.priority.strength_over(&other.priority)?))
+                let (edge, later) =
+                    self.edges[index..].split_first_mut().expect("there is a set for each edge");
+                edge.plain.unless.add(&closed);
+                if edge.priority != Priority::Plain {
+                    let beaten = |(other, index): (&DraftEdge, usize)| {
+                        Some((index, edge.priority.strength_over(&other.priority)?))
                     };
-                    link.edge.outranks = later.iter().zip(index + 1..).filter_map(beaten).collect();
+                    edge.plain.outranks = later.iter().zip(index + 1..).filter_map(beaten).collect();
                 }
             }
         }
-        let finish = |link: Link| Edge { max_floor: link.edge.max_floor.min(floors - 1), ..link.edge };
+        let finish = |edge: DraftEdge| Edge { max_floor: edge.plain.max_floor.min(floors - 1), ..edge.plain };
         State {
             registers: self.registers,
             origin: self.origin,
-            edges: self.links.into_iter().map(finish).collect(),
+            edges: self.edges.into_iter().map(finish).collect(),
         }
     }
 }
@@ -261,9 +261,9 @@ impl<'a> Drafts<'a> {
         FunctionId(rule.0)
     }
 
-    /// A place with no links, which is a copy of no other.
-    pub fn new_place(&mut self, registers: usize) -> Place {
-        Place { registers, origin: self.new_origins(1), links: Vec::new() }
+    /// A state with no edges, which is a copy of no other.
+    pub fn new_state(&mut self, registers: usize) -> DraftState {
+        DraftState { registers, origin: self.new_origins(1), edges: Vec::new() }
     }
 
     /// The first of `count` unused origins.
@@ -273,15 +273,15 @@ impl<'a> Drafts<'a> {
         first
     }
 
-    /// Puts `step` after the only link of `state`.
+    /// Puts `step` after the only edge of `state`.
     pub fn insert_after(&mut self, function: FunctionId, state: StateId, step: Step) {
-        let link = &self.all[function].places[state].links[0];
-        let Some((next, terms)) = &link.edge.target else { return };
-        let (registers, link) = (terms.len(), link.beside(step, *next, Term::registers(terms.len())));
-        let place = Place { links: vec![link], ..self.new_place(registers) };
-        let places = &mut self.all[function].places;
-        let between = places.push(place);
-        places[state].links[0].edge.target.iter_mut().for_each(|(next, _)| *next = between);
+        let edge = &self.all[function].states[state].edges[0];
+        let Some((next, terms)) = &edge.plain.target else { return };
+        let (registers, edge) = (terms.len(), edge.beside(step, *next, Term::registers(terms.len())));
+        let draft_state = DraftState { edges: vec![edge], ..self.new_state(registers) };
+        let states = &mut self.all[function].states;
+        let between = states.push(draft_state);
+        states[state].edges[0].plain.target.iter_mut().for_each(|(next, _)| *next = between);
     }
 
     /// Counts `states` that are made for `rule` against the budget.
@@ -290,37 +290,37 @@ impl<'a> Drafts<'a> {
         if self.added_states > MAX_ADDED_STATES { Err(TooLarge(rule)) } else { Ok(()) }
     }
 
-    /// Whether `link` can be passed without consuming a token.
-    pub fn can_vanish(&self, link: &Link) -> bool {
-        match link.edge.step {
+    /// Whether `edge` can be passed without consuming a token.
+    pub fn can_vanish(&self, edge: &DraftEdge) -> bool {
+        match edge.plain.step {
             Step::Token(_) => false,
             Step::Call(callee, _) => self.all[callee].is_nullable,
             _ => true,
         }
     }
 
-    /// Where each place can get to without consuming a token.
+    /// Where each state can get to without consuming a token.
     pub fn silent_graph(&self, draft: &Draft) -> Graph<StateId> {
-        draft.graph(|link| self.can_vanish(link))
+        draft.graph(|edge| self.can_vanish(edge))
     }
 
-    /// The links that can come next at `from`, up to the first token.
-    pub fn leading_links<'d>(&self, draft: &'d Draft, from: StateId) -> Vec<&'d Link> {
-        let (mut links, mut seen, mut work) = (Vec::new(), Set::from_iter([from]), vec![from]);
+    /// The edges that can come next at `from`, up to the first token.
+    pub fn leading_edges<'d>(&self, draft: &'d Draft, from: StateId) -> Vec<&'d DraftEdge> {
+        let (mut edges, mut seen, mut work) = (Vec::new(), Set::from_iter([from]), vec![from]);
         while let Some(state) = work.pop() {
-            for link in &draft.places[state].links {
-                links.push(link);
-                work.extend(link.edge.next().filter(|&next| self.can_vanish(link) && seen.insert(next)));
+            for edge in &draft.states[state].edges {
+                edges.push(edge);
+                work.extend(edge.plain.next().filter(|&next| self.can_vanish(edge) && seen.insert(next)));
             }
         }
-        links
+        edges
     }
 
     /// The tokens of `draft` that can come next at `from`.
     pub fn first_tokens(&self, draft: &Draft, from: StateId) -> TokenSet {
         let mut tokens = TokenSet::default();
-        for link in self.leading_links(draft, from) {
-            match &link.edge.step {
+        for edge in self.leading_edges(draft, from) {
+            match &edge.plain.step {
                 Step::Token(set) => _ = tokens.add(set),
                 Step::Call(callee, _) => _ = tokens.add(&self.first.first[self.all[*callee].rule]),
                 Step::End => tokens.insert(TokenId::END),
@@ -333,7 +333,7 @@ impl<'a> Drafts<'a> {
     /// What each function can call before it has consumed a token. The cycles are the left recursion.
     pub fn leading_calls(&self) -> Graph<FunctionId> {
         self.all.map(|draft| {
-            self.leading_links(draft, StateId::START).into_iter().filter_map(Link::callee).collect()
+            self.leading_edges(draft, StateId::START).into_iter().filter_map(DraftEdge::callee).collect()
         })
     }
 
@@ -346,38 +346,38 @@ impl<'a> Drafts<'a> {
         cycle_of
     }
 
-    /// Makes the siblings of a greedy link with a guard ask for that guard to fail, before its tokens.
+    /// Makes the siblings of a greedy edge with a guard ask for that guard to fail, before its tokens.
     fn yield_to_greedy_guards(&mut self, function: FunctionId, state: StateId) {
-        let Place { registers, links, .. } = &self.all[function].places[state];
-        let greedy = links.iter().enumerate().filter_map(|(index, link)| match &link.priority {
+        let DraftState { registers, edges, .. } = &self.all[function].states[state];
+        let greedy = edges.iter().enumerate().filter_map(|(index, edge)| match &edge.priority {
             Priority::Greedy(tokens, Some(guard)) => Some((index, tokens.clone(), *guard)),
             _ => None,
         });
-        let (registers, count) = (*registers, links.len());
+        let (registers, count) = (*registers, edges.len());
         for (winner, tokens, guard) in Vec::from_iter(greedy) {
             let others = TokenSet::from_iter(self.grammar.tokens.ids()).without(&tokens);
             for index in 0..count {
-                let link = self.all[function].places[state].links[index].clone();
-                if index <= winner && matches!(link.priority, Priority::Greedy(_, Some(_))) {
+                let edge = self.all[function].states[state].edges[index].clone();
+                if index <= winner && matches!(edge.priority, Priority::Greedy(_, Some(_))) {
                     continue;
                 }
-                let (behind, mut gate) = (self.new_place(registers), self.new_place(registers));
-                let places = &mut self.all[function].places;
-                let behind = places.push(Place { links: vec![link.clone()], ..behind });
+                let (behind, mut gate) = (self.new_state(registers), self.new_state(registers));
+                let states = &mut self.all[function].states;
+                let behind = states.push(DraftState { edges: vec![edge.clone()], ..behind });
                 for (step, unless) in [(Step::Pass, &tokens), (Step::Check(Check::Unless(guard)), &others)] {
-                    let mut way = link.beside(step, behind, Term::registers(registers));
-                    way.edge.unless = unless.clone();
-                    gate.links.push(way);
+                    let mut way = edge.beside(step, behind, Term::registers(registers));
+                    way.plain.unless = unless.clone();
+                    gate.edges.push(way);
                 }
-                let gate = link.pass(places.push(gate), Term::registers(registers));
-                places[state].links[index] = Link { priority: link.priority, ..gate };
+                let gate = edge.pass(states.push(gate), Term::registers(registers));
+                states[state].edges[index] = DraftEdge { priority: edge.priority, ..gate };
             }
         }
     }
 
     pub fn finish(mut self) -> Machine {
         for function in self.all.ids() {
-            self.all[function].places.ids().for_each(|state| self.yield_to_greedy_guards(function, state));
+            self.all[function].states.ids().for_each(|state| self.yield_to_greedy_guards(function, state));
         }
         Machine {
             functions: self.all.into_iter().map(Draft::finish).collect(),

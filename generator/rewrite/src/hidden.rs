@@ -6,7 +6,7 @@
 //! ```
 //!
 //! Here `{o}` is the marker of the empty `o`. Afterwards no call stands before a left-recursive one unless it
-//! consumes a token, and the places in front of a left-recursive call are reached only with nothing consumed.
+//! consumes a token, and the states in front of a left-recursive call are reached only with nothing consumed.
 
 use model::grammar::{Ambiguity, TokenId};
 use model::graph;
@@ -15,7 +15,7 @@ use model::machine::{FunctionId, StateId, Step, Term};
 use model::ordered::Map;
 
 use super::TooLarge;
-use super::draft::{Draft, Drafts, Link, Place, Priority, Role};
+use super::draft::{Draft, DraftEdge, DraftState, Drafts, Priority, Role};
 
 /// How deeply the rules of an empty derivation may nest.
 const MAX_EMPTY_DEPTH: usize = 64;
@@ -26,12 +26,13 @@ pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
     let mut finished = Vec::new();
     for member in cycle_of.ids().filter(|&function| cycle_of[function].is_some()) {
         let draft = &splitter.drafts.all[member];
-        let recurs = |link: &Link| link.callee().is_some_and(|callee| cycle_of[callee] == cycle_of[member]);
+        let recurs =
+            |edge: &DraftEdge| edge.callee().is_some_and(|callee| cycle_of[callee] == cycle_of[member]);
         let before_recursion = draft.leading_to(&splitter.drafts.silent_graph(draft), recurs);
         finished.push((member, splitter.split(member, &before_recursion)?));
     }
     while let Some((variant, original)) = splitter.unbuilt.pop() {
-        let mut draft = splitter.split(original, &splitter.drafts.all[original].places.map(|_| true))?;
+        let mut draft = splitter.split(original, &splitter.drafts.all[original].states.map(|_| true))?;
         (draft.name, draft.is_nullable) = (format!("{}_nonempty", draft.name), false);
         finished.push((variant, draft));
     }
@@ -64,7 +65,7 @@ struct Inlining {
 }
 
 impl Splitter<'_, '_> {
-    /// A copy of `function` in which each `watched` place has a twin for when nothing has been consumed.
+    /// A copy of `function` in which each `watched` state has a twin for when nothing has been consumed.
     ///
     /// No twin returns, and a call on the way to one is split into its empty and non-empty derivations.
     fn split(&mut self, function: FunctionId, watched: &IdVec<StateId, bool>) -> Result<Draft, TooLarge> {
@@ -72,50 +73,50 @@ impl Splitter<'_, '_> {
         let mut twins = Map::from_iter([(StateId::START, StateId::START)]);
         let mut work = vec![StateId::START];
         while let Some(state) = work.pop() {
-            let Place { registers, links: originals, .. } = draft.places[state].clone();
-            let mut links = Vec::new();
-            for mut link in originals {
-                let can_vanish = self.drafts.can_vanish(&link);
-                let Some(next) = link.edge.next() else { continue };
+            let DraftState { registers, edges: originals, .. } = draft.states[state].clone();
+            let mut edges = Vec::new();
+            for mut edge in originals {
+                let can_vanish = self.drafts.can_vanish(&edge);
+                let Some(next) = edge.plain.next() else { continue };
                 if !can_vanish || !watched[next] {
-                    links.push(link);
+                    edges.push(edge);
                     continue;
                 }
                 let twin = *twins.entry(next).or_insert_with(|| {
                     work.push(next);
-                    draft.places.push(self.drafts.new_place(draft.places[next].registers))
+                    draft.states.push(self.drafts.new_state(draft.states[next].registers))
                 });
-                if link.callee().is_some() {
-                    links.extend(self.split_call(&mut draft, registers, &link, twin)?);
+                if edge.callee().is_some() {
+                    edges.extend(self.split_call(&mut draft, registers, &edge, twin)?);
                 } else {
-                    link.edge.target = link.edge.target.map(|(_, terms)| (twin, terms));
-                    links.push(link);
+                    edge.plain.target = edge.plain.target.map(|(_, terms)| (twin, terms));
+                    edges.push(edge);
                 }
             }
-            draft.places[twins[&state]] = Place { links, ..self.drafts.new_place(registers) };
+            draft.states[twins[&state]] = DraftState { edges, ..self.drafts.new_state(registers) };
         }
         Ok(draft)
     }
 
-    /// The links that stand for `call`: one that consumes, and one that leads to `twin` without doing so.
+    /// The edges that stand for `call`: one that consumes, and one that leads to `twin` without doing so.
     fn split_call(
         &mut self,
         draft: &mut Draft,
         registers: usize,
-        call: &Link,
+        call: &DraftEdge,
         twin: StateId,
-    ) -> Result<Vec<Link>, TooLarge> {
-        let Step::Call(callee, floor) = call.edge.step else { unreachable!("only calls are split") };
+    ) -> Result<Vec<DraftEdge>, TooLarge> {
+        let Step::Call(callee, floor) = call.plain.step else { unreachable!("only calls are split") };
         let mut inlining = Inlining { callers: Vec::new(), favoured: None };
         let empty = self.inline_empty(draft, registers, call, twin, &mut inlining)?;
         let consuming = self.nonempty_variant(callee).map(|variant| {
-            let mut link = call.clone();
-            link.edge.step = Step::Call(variant, floor);
-            link
+            let mut edge = call.clone();
+            edge.plain.step = Step::Call(variant, floor);
+            edge
         });
-        let rank = |(link, side): (Option<Link>, Favoured)| {
+        let rank = |(edge, side): (Option<DraftEdge>, Favoured)| {
             let priority = if inlining.favoured == Some(side) { Priority::Prefer } else { Priority::Plain };
-            Some(Link { priority, ..link? })
+            Some(DraftEdge { priority, ..edge? })
         };
         Ok([(consuming, Favoured::Tokens), (empty, Favoured::Empty)].into_iter().filter_map(rank).collect())
     }
@@ -124,7 +125,7 @@ impl Splitter<'_, '_> {
         let original = &self.drafts.all[function];
         self.drafts.first.first[original.rule].iter().find(|&token| token != TokenId::END)?;
         let unbuilt =
-            Draft { name: String::new(), is_nullable: false, places: IdVec::default(), ..*original };
+            Draft { name: String::new(), is_nullable: false, states: IdVec::default(), ..*original };
         Some(*self.nonempty.entry(function).or_insert_with(|| {
             let variant = self.drafts.all.push(unbuilt);
             self.unbuilt.push((variant, function));
@@ -137,11 +138,11 @@ impl Splitter<'_, '_> {
         &mut self,
         draft: &mut Draft,
         below: usize,
-        call: &Link,
+        call: &DraftEdge,
         after: StateId,
         inlining: &mut Inlining,
-    ) -> Result<Option<Link>, TooLarge> {
-        let (Some(function), Some((_, results))) = (call.callee(), &call.edge.target) else {
+    ) -> Result<Option<DraftEdge>, TooLarge> {
+        let (Some(function), Some((_, results))) = (call.callee(), &call.plain.target) else {
             return Ok(None);
         };
         if inlining.callers.contains(&function) {
@@ -151,39 +152,40 @@ impl Splitter<'_, '_> {
         }
         inlining.callers.push(function);
         let callee = self.drafts.all[function].clone();
-        self.drafts.spend(callee.places.len(), draft.rule)?;
+        self.drafts.spend(callee.states.len(), draft.rule)?;
         let silent = self.drafts.silent_graph(&callee);
         let (leading, returning) = (graph::reachable(&silent, [StateId::START]), callee.returning(&silent));
-        let copies =
-            callee.places.map(|place| draft.places.push(self.drafts.new_place(below + place.registers)));
-        for (state, place) in callee.places.iter().filter(|&(state, _)| leading[state]) {
-            let is_empty = |link: &Link| {
-                self.drafts.can_vanish(link) && link.edge.next().is_none_or(|next| returning[next])
+        let copies = callee
+            .states
+            .map(|draft_state| draft.states.push(self.drafts.new_state(below + draft_state.registers)));
+        for (state, draft_state) in callee.states.iter().filter(|&(state, _)| leading[state]) {
+            let is_empty = |edge: &DraftEdge| {
+                self.drafts.can_vanish(edge) && edge.plain.next().is_none_or(|next| returning[next])
             };
-            let empties = Vec::from_iter(place.links.iter().map(is_empty));
-            inlining.favoured = inlining.favoured.or_else(|| self.favoured(place, &empties));
-            let links = place.links.iter().zip(place.closed_tokens()).zip(empties);
-            for ((link, closed), _) in links.filter(|&(_, is_empty)| is_empty) {
-                let mut copy = Link { role: Role::Inlined, ..link.raised(below, |next| copies[next]) };
-                copy.edge.unless = closed;
-                let copy = match (&copy.edge.step, copy.edge.next()) {
+            let empties = Vec::from_iter(draft_state.edges.iter().map(is_empty));
+            inlining.favoured = inlining.favoured.or_else(|| self.favoured(draft_state, &empties));
+            let edges = draft_state.edges.iter().zip(draft_state.closed_tokens()).zip(empties);
+            for ((edge, closed), _) in edges.filter(|&(_, is_empty)| is_empty) {
+                let mut copy = DraftEdge { role: Role::Inlined, ..edge.raised(below, |next| copies[next]) };
+                copy.plain.unless = closed;
+                let copy = match (&copy.plain.step, copy.plain.next()) {
                     (Step::Return(value), _) => Some(call.pass(after, with_result(results, value))),
                     (Step::Call(..), Some(next)) => {
-                        self.inline_empty(draft, below + place.registers, &copy, next, inlining)?
+                        self.inline_empty(draft, below + draft_state.registers, &copy, next, inlining)?
                     }
                     _ => Some(copy),
                 };
-                draft.places[copies[state]].links.extend(copy);
+                draft.states[copies[state]].edges.extend(copy);
             }
         }
         inlining.callers.pop();
         Ok(Some(call.pass(copies[StateId::START], Term::registers(below))))
     }
 
-    /// What `place` favours, if it chooses between links that can be `empty` and others.
-    fn favoured(&self, place: &Place, empty: &[bool]) -> Option<Favoured> {
+    /// What `state` favours, if it chooses between edges that can be `empty` and others.
+    fn favoured(&self, state: &DraftState, empty: &[bool]) -> Option<Favoured> {
         let by_order = (self.drafts.grammar.options.ambiguity == Ambiguity::First).then_some(0);
-        let favourite = place.links.iter().position(|link| link.priority.is_marked()).or(by_order)?;
+        let favourite = state.edges.iter().position(|edge| edge.priority.is_marked()).or(by_order)?;
         let side = if *empty.get(favourite)? { Favoured::Empty } else { Favoured::Tokens };
         (empty.contains(&true) && empty.contains(&false)).then_some(side)
     }

@@ -18,7 +18,7 @@ use model::machine::{Check, Constructor, FunctionId, Marker, StateId, Step, Term
 use model::ordered::{Map, Set, Sort};
 
 use super::TooLarge;
-use super::draft::{Draft, Drafts, Link, OperandId, Place, Priority, Role};
+use super::draft::{Draft, DraftEdge, DraftState, Drafts, OperandId, Priority, Role};
 use super::hidden::with_result;
 use super::levels::{self, Entry, Stance};
 use crate::words;
@@ -54,11 +54,11 @@ pub fn transform(drafts: &mut Drafts, levels: &levels::Table) -> Result<Vec<Diag
         }
         let reached = graph::reachable(&drafts.all[function].graph(|_| true), [StateId::START]);
         for state in reached.ids().filter(|&state| reached[state]) {
-            for index in 0..drafts.all[function].places[state].links.len() {
-                let link = &drafts.all[function].places[state].links[index];
-                let Some(mut callee) = link.callee() else { continue };
+            for index in 0..drafts.all[function].states[state].edges.len() {
+                let edge = &drafts.all[function].states[state].edges[index];
+                let Some(mut callee) = edge.callee() else { continue };
                 let mut floor = 0;
-                match (link.operand.map(|operand| levels.entries[&operand]), cycle_of(callee)) {
+                match (edge.operand.map(|operand| levels.entries[&operand]), cycle_of(callee)) {
                     (Some(Entry::Floor(own)), _) => floor = own,
                     (Some(Entry::Variant(operand)), Some(cycle)) => {
                         if !variants.contains_key(&(callee, operand)) {
@@ -69,7 +69,7 @@ pub fn transform(drafts: &mut Drafts, levels: &levels::Table) -> Result<Vec<Diag
                     }
                     _ => {}
                 }
-                drafts.all[function].places[state].links[index].edge.step = Step::Call(callee, floor);
+                drafts.all[function].states[state].edges[index].plain.step = Step::Call(callee, floor);
                 work.push(callee);
             }
         }
@@ -81,23 +81,23 @@ struct Cycle {
     /// Their drafts, without the corners.
     members: Map<FunctionId, Draft>,
     corners: Vec<Corner>,
-    /// The first of the origins of the places where a member is done: one for each goal and member, so that a
+    /// The first of the origins of the states where a member is done: one for each goal and member, so that a
     /// goal's variants have copies of its loops.
     done_origins: u32,
 }
 
 struct Corner {
-    /// That of the places on its way, in every goal.
+    /// That of the states on its way, in every goal.
     origin: u32,
     /// The member it stands in.
     owner: FunctionId,
-    /// Which link of the owner's start it lies behind.
+    /// Which edge of the owner's start it lies behind.
     branch: usize,
     /// The way there from that start, which consumes nothing.
-    path: Vec<Link>,
+    path: Vec<DraftEdge>,
     /// Whether that way is what remains when a preferred option is left out.
     skips_preferred: bool,
-    call: Link,
+    call: DraftEdge,
     callee: FunctionId,
 }
 
@@ -106,23 +106,23 @@ impl Cycle {
         drafts.spend(members.len(), drafts.all[members[0]].rule)?;
         let done_origins = drafts.new_origins(members.len().pow(2));
         let mut cycle = Self { members: Map::new(), corners: Vec::new(), done_origins };
-        let corner_callee = |link: &Link| link.callee().filter(|callee| members.contains(callee));
-        let is_silent = |link: &Link| !link.edge.step.may_consume();
+        let corner_callee = |edge: &DraftEdge| edge.callee().filter(|callee| members.contains(callee));
+        let is_silent = |edge: &DraftEdge| !edge.plain.step.may_consume();
         for &owner in &members {
             let mut draft = drafts.all[owner].clone();
             let before_corner =
-                draft.leading_to(&draft.graph(is_silent), |link| corner_callee(link).is_some());
+                draft.leading_to(&draft.graph(is_silent), |edge| corner_callee(edge).is_some());
             let mut forks = Set::new();
             let mut work = vec![(StateId::START, None, Vec::new(), false)];
             while let Some((state, branch, path, skips_preferred)) = work.pop() {
                 drafts.spend(path.len(), draft.rule)?;
-                let links = &draft.places[state].links;
-                let has_preferred = branch.is_some() && links.iter().any(|link| link.priority.is_marked());
-                for (index, link) in links.iter().enumerate().rev() {
+                let edges = &draft.states[state].edges;
+                let has_preferred = branch.is_some() && edges.iter().any(|edge| edge.priority.is_marked());
+                for (index, edge) in edges.iter().enumerate().rev() {
                     let (branch, skips_preferred) =
                         (branch.unwrap_or(index), skips_preferred || has_preferred);
-                    if let Some(callee) = corner_callee(link) {
-                        let (path, call) = (path.clone(), link.clone());
+                    if let Some(callee) = corner_callee(edge) {
+                        let (path, call) = (path.clone(), edge.clone());
                         let origin = drafts.new_origins(1);
                         cycle.corners.push(Corner {
                             origin,
@@ -135,12 +135,12 @@ impl Cycle {
                         });
                         forks.insert(state);
                     } else if let Some(next) =
-                        link.edge.next().filter(|&next| is_silent(link) && before_corner[next])
+                        edge.plain.next().filter(|&next| is_silent(edge) && before_corner[next])
                     {
                         work.push((
                             next,
                             Some(branch),
-                            [&path[..], std::slice::from_ref(link)].concat(),
+                            [&path[..], std::slice::from_ref(edge)].concat(),
                             skips_preferred,
                         ));
                         forks.insert(state);
@@ -148,12 +148,12 @@ impl Cycle {
                 }
             }
             for state in forks {
-                let links = &mut draft.places[state].links;
-                links.retain(|link| corner_callee(link).is_none());
+                let edges = &mut draft.states[state].edges;
+                edges.retain(|edge| corner_callee(edge).is_none());
                 // A greedy mark's tokens are those of the corner, with which every seed starts.
-                for link in links.iter_mut().filter(|link| matches!(link.priority, Priority::Greedy(..))) {
-                    if link.edge.next().is_some_and(|next| before_corner[next]) {
-                        link.priority = Priority::Prefer;
+                for edge in edges.iter_mut().filter(|edge| matches!(edge.priority, Priority::Greedy(..))) {
+                    if edge.plain.next().is_some_and(|next| before_corner[next]) {
+                        edge.priority = Priority::Prefer;
                     }
                 }
             }
@@ -162,14 +162,14 @@ impl Cycle {
         Ok(cycle)
     }
 
-    /// The links of the members' starts, in the order in which a descent from `goal` would try them.
+    /// The edges of the members' starts, in the order in which a descent from `goal` would try them.
     fn branches_from(&self, goal: FunctionId) -> Vec<(FunctionId, usize)> {
         let mut callees: Map<(FunctionId, usize), Vec<FunctionId>> = Map::new();
         for corner in &self.corners {
             callees.entry((corner.owner, corner.branch)).or_default().push(corner.callee);
         }
         let branches = |member| {
-            (0..self.members[&member].places[StateId::START].links.len()).map(move |index| (member, index))
+            (0..self.members[&member].states[StateId::START].edges.len()).map(move |index| (member, index))
         };
         let (mut order, mut seen) = (Vec::new(), Set::from_iter([goal]));
         let mut work = Vec::from_iter(branches(goal).rev());
@@ -185,9 +185,9 @@ impl Cycle {
 
 impl Corner {
     fn misplaced_code(&self, grammar: &Grammar) -> Vec<Diagnostic> {
-        let rule = &grammar.rules[grammar.alternatives[self.call.edge.alternative].rule];
-        let error = |link: &Link| {
-            let (what, code) = match link.edge.step {
+        let rule = &grammar.rules[grammar.alternatives[self.call.plain.alternative].rule];
+        let error = |edge: &DraftEdge| {
+            let (what, code) = match edge.plain.step {
                 Step::Check(Check::Guard(alternative)) => {
                     let guard = grammar.alternatives[alternative].guard.as_ref();
                     ("guard", guard.filter(|guard| guard.uses.next || guard.uses.state)?)
@@ -197,7 +197,7 @@ impl Corner {
                 }
                 _ => return None,
             };
-            Some(words::code_before_recursion(what, code.location, self.call.edge.location, rule))
+            Some(words::code_before_recursion(what, code.location, self.call.plain.location, rule))
         };
         self.path.iter().filter_map(error).collect()
     }
@@ -210,9 +210,9 @@ struct Goal<'a, 'b> {
     /// The operand that it is a variant for.
     operand: Option<OperandId>,
     draft: Draft,
-    /// Where the copy of each member's places begins.
+    /// Where the copy of each member's states begins.
     offsets: Map<FunctionId, usize>,
-    /// The place at which each member is done.
+    /// The state at which each member is done.
     done: Map<FunctionId, StateId>,
 }
 
@@ -225,16 +225,16 @@ impl<'a, 'b> Goal<'a, 'b> {
         operand: Option<OperandId>,
     ) -> Result<Draft, TooLarge> {
         let written = &cycle.members[&goal];
-        let places = IdVec::from_iter([drafts.new_place(0)]);
+        let states = IdVec::from_iter([drafts.new_state(0)]);
         let draft = match operand {
-            Some(_) => Draft { name: format!("{}_operand", written.name), floors: 1, places, ..*written },
-            None => Draft { name: written.name.clone(), places, ..*written },
+            Some(_) => Draft { name: format!("{}_operand", written.name), floors: 1, states, ..*written },
+            None => Draft { name: written.name.clone(), states, ..*written },
         };
         let mut built = Self { drafts, levels, operand, draft, offsets: Map::new(), done: Map::new() };
         let earlier_goals = cycle.members.keys().take_while(|&&member| member != goal).count();
         let origins = cycle.done_origins + (earlier_goals * cycle.members.len()) as u32..;
         for ((&member, draft), origin) in cycle.members.iter().zip(origins) {
-            built.drafts.spend(draft.places.len(), written.rule)?;
+            built.drafts.spend(draft.states.len(), written.rule)?;
             built.copy_member(member, draft, origin);
         }
         let branches = cycle.branches_from(goal);
@@ -248,8 +248,8 @@ impl<'a, 'b> Goal<'a, 'b> {
             built.drafts.spend(corner.path.len(), written.rule)?;
             entrances.push((built.done[&corner.callee], built.replay(corner)));
         }
-        for (done, link) in entrances {
-            built.draft.places[done].links.push(link);
+        for (done, edge) in entrances {
+            built.draft.states[done].edges.push(edge);
         }
         built.commit_greedy();
         built.add_exit(goal, written);
@@ -260,51 +260,55 @@ impl<'a, 'b> Goal<'a, 'b> {
     fn copy_member(&mut self, member: FunctionId, written: &Draft, origin: u32) {
         let has_value = self.drafts.grammar.rules[written.rule].value_type.is_some();
         let held = 2 + usize::from(has_value);
-        let done = self.add_place(held, origin);
-        let offset = self.draft.places.len();
+        let done = self.add_state(held, origin);
+        let offset = self.draft.states.len();
         self.done.insert(member, done);
         self.offsets.insert(member, offset);
-        for place in written.places.values() {
-            let copy = |link: &Link| match link.edge.step {
-                Step::Return(_) => link.pass(done, Term::registers(held)),
-                _ => link.raised(1, |next| StateId::new(offset + next.index())),
+        for state in written.states.values() {
+            let copy = |edge: &DraftEdge| match edge.plain.step {
+                Step::Return(_) => edge.pass(done, Term::registers(held)),
+                _ => edge.raised(1, |next| StateId::new(offset + next.index())),
             };
-            let links = place.links.iter().map(copy).collect();
-            self.draft.places.push(Place { registers: 1 + place.registers, origin: place.origin, links });
+            let edges = state.edges.iter().map(copy).collect();
+            self.draft.states.push(DraftState {
+                registers: 1 + state.registers,
+                origin: state.origin,
+                edges,
+            });
         }
     }
 
-    fn add_place(&mut self, registers: usize, origin: u32) -> StateId {
-        self.draft.places.push(Place { registers, origin, links: Vec::new() })
+    fn add_state(&mut self, registers: usize, origin: u32) -> StateId {
+        self.draft.states.push(DraftState { registers, origin, edges: Vec::new() })
     }
 
     fn add_seed(&mut self, (member, branch): (FunctionId, usize)) {
-        let mut link = self.draft.places[StateId::new(self.offsets[&member])].links[branch].clone();
-        link.edge.terms_mut().for_each(|term| term.substitute(&[Term::End]));
-        self.draft.places[StateId::START].links.push(link);
+        let mut edge = self.draft.states[StateId::new(self.offsets[&member])].edges[branch].clone();
+        edge.plain.terms_mut().for_each(|term| term.substitute(&[Term::End]));
+        self.draft.states[StateId::START].edges.push(edge);
     }
 
     /// Adds what was skipped in front of `corner`, and gives the way there from where its callee is done.
-    fn replay(&mut self, corner: &Corner) -> Link {
-        let held = self.draft.places[self.done[&corner.callee]].registers;
-        let mut at = self.add_place(held, corner.origin);
+    fn replay(&mut self, corner: &Corner) -> DraftEdge {
+        let held = self.draft.states[self.done[&corner.callee]].registers;
+        let mut at = self.add_state(held, corner.origin);
         let entrance = self.entrance(corner, corner.path[0].pass(at, Term::registers(held)));
         if let Some(&bans) = corner.call.operator.and_then(|operator| self.levels.bans.get(&operator)) {
-            let next = self.add_place(held, corner.origin);
+            let next = self.add_state(held, corner.origin);
             let check = entrance.beside(Step::Check(Check::Unbanned(bans)), next, Term::registers(held));
-            self.draft.places[std::mem::replace(&mut at, next)].links.push(check);
+            self.draft.states[std::mem::replace(&mut at, next)].edges.push(check);
         }
-        for link in &corner.path {
-            let registers = held + link.edge.target.as_ref().map_or(0, |(_, terms)| terms.len());
-            let next = self.add_place(registers, corner.origin);
-            self.draft.places[at].links.push(delayed(link.raised(held, |_| next)));
+        for edge in &corner.path {
+            let registers = held + edge.plain.target.as_ref().map_or(0, |(_, terms)| terms.len());
+            let next = self.add_state(registers, corner.origin);
+            self.draft.states[at].edges.push(delayed(edge.raised(held, |_| next)));
             at = next;
         }
         let offset = self.offsets[&corner.owner];
         let call = delayed(corner.call.raised(held, |next| StateId::new(offset + next.index())));
-        if let Some((next, terms)) = &call.edge.target {
+        if let Some((next, terms)) = &call.plain.target {
             let terms = [vec![END_BEFORE], with_result(&terms[held..], &VALUE)].concat();
-            self.draft.places[at].links.push(call.pass(*next, terms));
+            self.draft.states[at].edges.push(call.pass(*next, terms));
         }
         entrance
     }
@@ -313,14 +317,14 @@ impl<'a, 'b> Goal<'a, 'b> {
         Some(self.levels.stance(self.drafts.grammar, self.operand, corner.call.operator?))
     }
 
-    /// `link`, with the marks and the level of `corner`. A greedy mark's tokens are left to be filled in.
-    fn entrance(&self, corner: &Corner, mut link: Link) -> Link {
+    /// `edge`, with the marks and the level of `corner`. A greedy mark's tokens are left to be filled in.
+    fn entrance(&self, corner: &Corner, mut edge: DraftEdge) -> DraftEdge {
         let own = corner.call.operator.filter(|&operator| self.levels.host_of(operator) == self.draft.rule);
         if let (Some(&floor), None) = (own.and_then(|own| self.levels.max_floors.get(&own)), self.operand) {
-            link.edge.max_floor = floor;
+            edge.plain.max_floor = floor;
         }
-        let marked = corner.path.iter().find(|link| link.priority.is_marked() && link.role != Role::Inlined);
-        link.priority = match (self.stance(corner), marked) {
+        let marked = corner.path.iter().find(|edge| edge.priority.is_marked() && edge.role != Role::Inlined);
+        edge.priority = match (self.stance(corner), marked) {
             (Some(Stance::Leave), _) => Priority::Reluctant,
             (_, Some(marked)) => marked.priority.clone(),
             (Some(Stance::Take), _) => Priority::GoOn,
@@ -328,17 +332,17 @@ impl<'a, 'b> Goal<'a, 'b> {
             _ if corner.skips_preferred => Priority::GoOn,
             _ => Priority::Plain,
         };
-        link
+        edge
     }
 
     /// Makes each greedy corner commit on the tokens that follow it.
     fn commit_greedy(&mut self) {
         for &done in self.done.values() {
-            for index in 0..self.draft.places[done].links.len() {
-                let link = &self.draft.places[done].links[index];
-                if let (&Priority::Greedy(_, guard), Some(next)) = (&link.priority, link.edge.next()) {
+            for index in 0..self.draft.states[done].edges.len() {
+                let edge = &self.draft.states[done].edges[index];
+                if let (&Priority::Greedy(_, guard), Some(next)) = (&edge.priority, edge.plain.next()) {
                     let tokens = self.drafts.first_tokens(&self.draft, next);
-                    self.draft.places[done].links[index].priority = Priority::Greedy(tokens, guard);
+                    self.draft.states[done].edges[index].priority = Priority::Greedy(tokens, guard);
                 }
             }
         }
@@ -347,41 +351,41 @@ impl<'a, 'b> Goal<'a, 'b> {
     /// Adds the way out. It also yields to the operators and marked corners that come after a unit rule.
     fn add_exit(&mut self, goal: FunctionId, written: &Draft) {
         let done = self.done[&goal];
-        let exit = written.links().find(|link| link.edge.target.is_none()).expect("every function returns");
-        let mut exit = Link { priority: Priority::Exit, ..exit.raised(1, |next| next) };
+        let exit = written.edges().find(|edge| edge.plain.target.is_none()).expect("every function returns");
+        let mut exit = DraftEdge { priority: Priority::Exit, ..exit.raised(1, |next| next) };
         let loops = Set::from_iter(self.done.values().copied().filter(|&state| state != done));
         let silent =
-            self.draft.graph(|link| link.priority == Priority::Plain && self.drafts.can_vanish(link));
-        for index in 0..self.draft.places[done].links.len() {
-            let link = &self.draft.places[done].links[index];
-            let reached = graph::reachable(&silent, link.edge.next());
+            self.draft.graph(|edge| edge.priority == Priority::Plain && self.drafts.can_vanish(edge));
+        for index in 0..self.draft.states[done].edges.len() {
+            let edge = &self.draft.states[done].edges[index];
+            let reached = graph::reachable(&silent, edge.plain.next());
             let later =
-                loops.iter().filter(|&&state| reached[state]).flat_map(|&it| &self.draft.places[it].links);
+                loops.iter().filter(|&&state| reached[state]).flat_map(|&it| &self.draft.states[it].edges);
             let mut goes_on = false;
             for later in later {
                 goes_on |= matches!(later.priority, Priority::GoOn | Priority::Guarded | Priority::Prefer);
                 if let Priority::Greedy(tokens, None) = &later.priority {
-                    exit.edge.unless.add(tokens);
+                    exit.plain.unless.add(tokens);
                 }
             }
-            if goes_on && link.priority == Priority::Plain {
-                self.draft.places[done].links[index].priority = Priority::GoOn;
+            if goes_on && edge.priority == Priority::Plain {
+                self.draft.states[done].edges[index].priority = Priority::GoOn;
             }
         }
-        self.draft.places[done].links.push(exit);
+        self.draft.states[done].edges.push(exit);
     }
 }
 
-/// `link`, which stood in front of a corner, as it runs after that corner.
-fn delayed(mut link: Link) -> Link {
-    if let Step::Mark(marker, _) = &mut link.edge.step
+/// `edge`, which stood in front of a corner, as it runs after that corner.
+fn delayed(mut edge: DraftEdge) -> DraftEdge {
+    if let Step::Mark(marker, _) = &mut edge.plain.step
         && let Marker::Node(alternative) = *marker
     {
         *marker = Marker::LateNode(alternative);
     }
     // A late node starts where it is made, so that the late nodes inside it become its children.
-    let is_late = link.role == Role::Inlined;
-    for term in link.edge.terms_mut() {
+    let is_late = edge.role == Role::Inlined;
+    for term in edge.plain.terms_mut() {
         term.replace(&mut |term| match term {
             Term::Build(Constructor::Span, _) => {
                 Some(Term::Build(Constructor::Span, vec![START, END_BEFORE]))
@@ -390,5 +394,5 @@ fn delayed(mut link: Link) -> Link {
             _ => None,
         });
     }
-    Link::new(link.edge.step, link.edge.target, (link.edge.alternative, link.edge.location))
+    DraftEdge::new(edge.plain.step, edge.plain.target, (edge.plain.alternative, edge.plain.location))
 }

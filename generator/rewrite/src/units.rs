@@ -12,7 +12,7 @@ use model::grammar::{Alternative, Preference};
 use model::graph;
 use model::machine::Claim;
 
-use super::draft::{Drafts, Link};
+use super::draft::{DraftEdge, Drafts};
 
 pub fn pass_marks_on(drafts: &mut Drafts) {
     let grammar = drafts.grammar;
@@ -20,7 +20,7 @@ pub fn pass_marks_on(drafts: &mut Drafts) {
     if !grammar.alternatives.values().any(is_marked_unit) {
         return;
     }
-    let callees = drafts.all.map(|draft| draft.links().filter_map(Link::callee).collect());
+    let callees = drafts.all.map(|draft| draft.edges().filter_map(DraftEdge::callee).collect());
     let entries = || grammar.public_rules().map(Drafts::function_of);
     let (is_used, cycle_of) = (graph::reachable(&callees, entries()), drafts.cycle_of());
     let mut calls = drafts.all.map(|_| 0);
@@ -29,16 +29,16 @@ pub fn pass_marks_on(drafts: &mut Drafts) {
 
     let mut work = Vec::from_iter(drafts.all.ids().filter(|&id| is_used[id]).map(|id| (id, false)));
     while let Some((function, inherits)) = work.pop() {
-        let heir = |link: &Link| {
-            let (written, callee) = (&grammar.alternatives[link.edge.alternative], link.callee()?);
-            let is_whole = grammar.rules[written.rule].alternatives.contains(&link.edge.alternative);
+        let heir = |edge: &DraftEdge| {
+            let (written, callee) = (&grammar.alternatives[edge.plain.alternative], edge.callee()?);
+            let is_whole = grammar.rules[written.rule].alternatives.contains(&edge.plain.alternative);
             let is_corner = cycle_of[function].is_some() && cycle_of[callee] == cycle_of[function];
             let is_marked = is_marked_unit(written) || (inherits && written.sole_rule().is_some());
             (is_whole && is_marked && is_corner && calls[callee] == 1).then_some(callee)
         };
-        for heir in Vec::from_iter(drafts.all[function].links().filter_map(heir)) {
-            let links = drafts.all[heir].places.values_mut().flat_map(|place| &mut place.links);
-            links.filter(|link| link.edge.step.may_consume()).for_each(|link| link.edge.claim = Claim::Yes);
+        for heir in Vec::from_iter(drafts.all[function].edges().filter_map(heir)) {
+            let edges = drafts.all[heir].states.values_mut().flat_map(|state| &mut state.edges);
+            edges.filter(|edge| edge.plain.step.may_consume()).for_each(|edge| edge.plain.claim = Claim::Yes);
             work.push((heir, true));
         }
     }

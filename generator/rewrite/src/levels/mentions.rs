@@ -4,7 +4,7 @@ use model::grammar::{Operand, RuleId};
 use model::graph;
 use model::machine::{StateId, Step};
 
-use crate::draft::{Draft, Drafts, Link, Priority, Role, Site};
+use crate::draft::{Draft, DraftEdge, Drafts, Priority, Role, Site};
 
 /// A call in a rule as written.
 pub struct Mention {
@@ -25,13 +25,13 @@ pub struct Mention {
 pub fn mentions(drafts: &Drafts, draft: &Draft) -> Vec<Mention> {
     let silent = drafts.silent_graph(draft);
     let (leading, returning) = (graph::reachable(&silent, [StateId::START]), draft.returning(&silent));
-    let goes_on = draft.leading_to(&draft.graph(|_| true), |link| looks_at_input(drafts, link));
-    let greedy = draft.links().filter(|link| matches!(link.priority, Priority::Greedy(..)));
-    let after_greedy = graph::reachable(&silent, greedy.filter_map(|link| link.edge.next()));
+    let goes_on = draft.leading_to(&draft.graph(|_| true), |edge| looks_at_input(drafts, edge));
+    let greedy = draft.edges().filter(|edge| matches!(edge.priority, Priority::Greedy(..)));
+    let after_greedy = graph::reachable(&silent, greedy.filter_map(|edge| edge.plain.next()));
     let mention = |state: StateId| {
-        let link = draft.places[state].links.first()?;
-        let (Role::Mention(site), next) = (link.role, link.edge.next()?) else { return None };
-        let callee = drafts.all[link.callee()?].rule;
+        let edge = draft.states[state].edges.first()?;
+        let (Role::Mention(site), next) = (edge.role, edge.plain.next()?) else { return None };
+        let callee = drafts.all[edge.callee()?].rule;
         (site.operand != Operand::Loosest).then_some(Mention {
             state,
             callee,
@@ -42,11 +42,11 @@ pub fn mentions(drafts: &Drafts, draft: &Draft) -> Vec<Mention> {
             is_greedy: after_greedy[state],
         })
     };
-    draft.places.ids().filter_map(mention).collect()
+    draft.states.ids().filter_map(mention).collect()
 }
 
-fn looks_at_input(drafts: &Drafts, link: &Link) -> bool {
-    match link.edge.step {
+fn looks_at_input(drafts: &Drafts, edge: &DraftEdge) -> bool {
+    match edge.plain.step {
         Step::Token(_) | Step::End | Step::Check(_) => true,
         Step::Call(callee, _) => {
             let rule = drafts.all[callee].rule;

@@ -123,13 +123,13 @@ impl Specializer<'_, '_> {
             let matters = context.is_left || context.end != End::Closed || context.only_level.is_some();
             if mention.callee == outer.host {
                 let Context { host, rank, is_left, end, .. } = context;
-                let link = &mut self.drafts.all[function].places[mention.state].links[0];
+                let edge = &mut self.drafts.all[function].states[mention.state].edges[0];
                 let operator = Operator { host, rank: rank.clone(), is_greedy: mention.is_greedy };
-                link.operator = is_left.then(|| self.table.operator(operator));
-                link.operand = (end != End::Closed).then(|| self.table.operand(Operand { host, rank, end }));
+                edge.operator = is_left.then(|| self.table.operator(operator));
+                edge.operand = (end != End::Closed).then(|| self.table.operand(Operand { host, rank, end }));
             } else if matters || host.tightening[mention.callee] {
                 let copy = self.copy(mention.callee, context)?;
-                self.drafts.all[function].places[mention.state].links[0].edge.step = Step::Call(copy, 0);
+                self.drafts.all[function].states[mention.state].edges[0].plain.step = Step::Call(copy, 0);
             }
         }
         Ok(outer.is_left && !grammar.rules[rule].levels.is_empty())
@@ -146,12 +146,12 @@ impl Specializer<'_, '_> {
             *self.adopted.entry(helper).or_insert(original)
         } else {
             let mut draft = self.written[original].clone();
-            self.drafts.spend(draft.places.len(), context.host)?;
+            self.drafts.spend(draft.states.len(), context.host)?;
             draft.name = format!("{}_in_{}", draft.name, grammar.rules[context.host].name);
-            draft.places[StateId::START].links.retain(|link| {
+            draft.states[StateId::START].edges.retain(|edge| {
                 context
                     .only_level
-                    .is_none_or(|level| grammar.alternatives[link.edge.alternative].level == level)
+                    .is_none_or(|level| grammar.alternatives[edge.plain.alternative].level == level)
             });
             self.drafts.all.push(draft)
         };

@@ -13,7 +13,7 @@ use super::table::{Stance, Table};
 use crate::TooLarge;
 use crate::draft::{Drafts, OperatorId};
 
-/// `ranked` are the functions whose alternatives can be operators, each with the places of its left operands.
+/// `ranked` are the functions whose alternatives can be operators, each with the states of its left operands.
 pub fn forbid_chains(
     ranked: Vec<(FunctionId, Vec<StateId>)>,
     drafts: &mut Drafts,
@@ -23,22 +23,22 @@ pub fn forbid_chains(
     let is_nonassoc = |&(rule, level): &_| grammar.rules[rule].levels[level] == Associativity::None;
     let operators =
         |test: &dyn Fn(OperatorId) -> bool| Set::from_iter(table.operators.ids().filter(|&id| test(id)));
-    // The links after which some operators are banned.
-    let mut places: Vec<(FunctionId, StateId, Set<OperatorId>)> = Vec::new();
+    // The edges after which some operators are banned.
+    let mut sites: Vec<(FunctionId, StateId, Set<OperatorId>)> = Vec::new();
     for (function, left_operands) in ranked {
         let draft = &drafts.all[function];
         let after_operand = graph::reachable(&draft.graph(|_| true), left_operands);
-        for (state, place) in draft.places.iter().filter(|&(state, _)| after_operand[state]) {
-            let Step::Mark(Marker::Node(alternative), _) = place.links[0].edge.step else { continue };
+        for (state, draft_state) in draft.states.iter().filter(|&(state, _)| after_operand[state]) {
+            let Step::Mark(Marker::Node(alternative), _) = draft_state.edges[0].plain.step else { continue };
             let level = (draft.rule, grammar.alternatives[alternative].level);
             if is_nonassoc(&level) {
-                places.push((function, state, operators(&|id| table.operators[id].rank.contains(&level))));
+                sites.push((function, state, operators(&|id| table.operators[id].rank.contains(&level))));
             }
         }
     }
     for (function, draft) in drafts.all.iter() {
-        for (state, place) in draft.places.iter() {
-            let Some(id) = place.links.first().and_then(|link| link.operand) else { continue };
+        for (state, draft_state) in draft.states.iter() {
+            let Some(id) = draft_state.edges.first().and_then(|edge| edge.operand) else { continue };
             let operand = &table.operands[id];
             if operand.rank.iter().any(is_nonassoc)
                 && table.operators.values().any(|it| it.rank == operand.rank)
@@ -47,21 +47,21 @@ pub fn forbid_chains(
                     table.host_of(operator) == operand.host
                         && table.stance(grammar, Some(id), operator) == Stance::Take
                 };
-                places.push((function, state, operators(&is_taken)));
+                sites.push((function, state, operators(&is_taken)));
             }
         }
     }
 
-    // Operators that are banned in the same places share a bit.
+    // Operators that are banned in the same states share a bit.
     let mut bits = Map::new();
     for (id, operator) in table.operators.iter() {
-        let banned_at = Vec::from_iter(places.iter().map(|(.., banned)| banned.contains(&id)));
+        let banned_at = Vec::from_iter(sites.iter().map(|(.., banned)| banned.contains(&id)));
         if banned_at.contains(&true) {
             let unused = Bans::nth(bits.len());
             table.bans.insert(id, bits.entry(banned_at).or_insert(unused).ok_or(TooLarge(operator.host))?);
         }
     }
-    for (function, state, banned) in places.into_iter().filter(|(.., banned)| !banned.is_empty()) {
+    for (function, state, banned) in sites.into_iter().filter(|(.., banned)| !banned.is_empty()) {
         let bans = banned.iter().fold(Bans::NONE, |all, operator| all | table.bans[operator]);
         drafts.insert_after(function, state, Step::Check(Check::Ban(bans)));
     }

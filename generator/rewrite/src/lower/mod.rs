@@ -14,7 +14,7 @@ use model::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, Typ
 use model::ordered::{Map, Sort};
 use model::source::Location;
 
-use super::draft::{Draft, Drafts, Link, Priority, Role, Site};
+use super::draft::{Draft, DraftEdge, Drafts, Priority, Role, Site};
 use super::levels;
 
 pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Drafts<'a> {
@@ -22,7 +22,7 @@ pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Drafts<'a> {
     for (id, rule) in grammar.rules.iter() {
         let (name, is_nullable) = (rule.name.clone(), first.nullable[id]);
         let mut draft =
-            Draft { name, rule: id, floors: 1, has_operators: false, is_nullable, places: IdVec::default() };
+            Draft { name, rule: id, floors: 1, has_operators: false, is_nullable, states: IdVec::default() };
         let site = (rule.alternatives[0], rule.location);
         let (types, whole) = (&mut types, Whole::default());
         Lowering { grammar, drafts: &mut drafts, types, draft: &mut draft, site, whole, is_marked: false }
@@ -42,7 +42,7 @@ enum Want {
     Labels,
 }
 
-/// A place that has no link yet, and the stack as the next link is to build it.
+/// A state that has no edge yet, and the stack as the next edge is to build it.
 #[derive(Clone)]
 struct Cursor {
     state: StateId,
@@ -66,10 +66,10 @@ struct Lowering<'a, 'b> {
     drafts: &'b mut Drafts<'a>,
     types: &'b mut Map<Type, TypeKey>,
     draft: &'b mut Draft,
-    /// What new links belong to.
+    /// What new edges belong to.
     site: (AlternativeId, Location),
     whole: Whole,
-    /// Whether new links stand in a marked alternative, option or repetition.
+    /// Whether new edges stand in a marked alternative, option or repetition.
     is_marked: bool,
 }
 
@@ -88,7 +88,7 @@ impl Lowering<'_, '_> {
         let start = Cursor { stack: vec![Term::Start], ..self.new_cursor(0) };
         let mut end = self.new_cursor(1 + usize::from(has_value));
         let value = if has_value { end.stack.remove(1) } else { unit() };
-        self.link(end.state, Step::Return(value), None);
+        self.edge(end.state, Step::Return(value), None);
         let has_marks = rule.alternatives.iter().any(|&it| self.grammar.alternatives[it].is_marked());
         for alternative in self.guarded_first(&rule.alternatives) {
             let written = &self.grammar.alternatives[alternative];
@@ -140,7 +140,7 @@ impl Lowering<'_, '_> {
         let operands = at.stack.clone();
         at.stack.truncate(1);
         at.stack.extend(has_value.then_some(Term::Result));
-        self.link(at.state, Step::Mark(Marker::Node(alternative), operands), Some((end, at.stack)));
+        self.edge(at.state, Step::Mark(Marker::Node(alternative), operands), Some((end, at.stack)));
     }
 
     /// Branches from `fork` into `alternative`, and passes its guard.
@@ -284,25 +284,25 @@ impl Lowering<'_, '_> {
     }
 
     fn new_cursor(&mut self, registers: usize) -> Cursor {
-        let state = self.draft.places.push(self.drafts.new_place(registers));
+        let state = self.draft.states.push(self.drafts.new_state(registers));
         Cursor { state, stack: Term::registers(registers) }
     }
 
-    fn link(&mut self, from: StateId, step: Step, target: Option<(StateId, Vec<Term>)>) -> &mut Link {
-        let links = &mut self.draft.places[from].links;
-        let mut link = Link::new(step, target, self.site);
-        if self.is_marked && link.edge.step.may_consume() {
-            link.edge.claim = Claim::Yes;
+    fn edge(&mut self, from: StateId, step: Step, target: Option<(StateId, Vec<Term>)>) -> &mut DraftEdge {
+        let edges = &mut self.draft.states[from].edges;
+        let mut edge = DraftEdge::new(step, target, self.site);
+        if self.is_marked && edge.plain.step.may_consume() {
+            edge.plain.claim = Claim::Yes;
         }
-        links.push(link);
-        links.last_mut().expect("one was just pushed")
+        edges.push(edge);
+        edges.last_mut().expect("one was just pushed")
     }
 
-    /// Moves `at` over a new link.
-    fn step(&mut self, at: &mut Cursor, step: Step) -> &mut Link {
+    /// Moves `at` over a new edge.
+    fn step(&mut self, at: &mut Cursor, step: Step) -> &mut DraftEdge {
         let next = self.new_cursor(at.stack.len());
         let from = std::mem::replace(at, next);
-        self.link(from.state, step, Some((at.state, from.stack)))
+        self.edge(from.state, step, Some((at.state, from.stack)))
     }
 
     /// Adds one more way on from `fork`.
@@ -312,8 +312,8 @@ impl Lowering<'_, '_> {
         at
     }
 
-    fn jump(&mut self, from: Cursor, to: StateId) -> &mut Link {
-        self.link(from.state, Step::Pass, Some((to, from.stack)))
+    fn jump(&mut self, from: Cursor, to: StateId) -> &mut DraftEdge {
+        self.edge(from.state, Step::Pass, Some((to, from.stack)))
     }
 }
 
