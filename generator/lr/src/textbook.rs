@@ -7,6 +7,7 @@ use super::sets::{Useful, terminals};
 use super::{Bnf, Nonterminal, ProductionId, Terminal};
 
 /// The textbook's sets of a grammar, from the productions that some sentence uses.
+#[doc(hidden)]
 pub struct Sets<'a> {
     grammar: Useful<'a>,
     first: IdVec<Nonterminal, TokenSet>,

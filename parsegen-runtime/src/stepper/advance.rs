@@ -19,7 +19,7 @@ pub struct Advanced {
     /// The stacks that have consumed it.
     pub stacks: Stacks,
     /// What is left of those that can return from all their frames first, and leave the token to what lies below:
-    /// the empty stack, or one [`FLAGGED`] frame.
+    /// the empty stack, or one `FLAGGED` frame.
     pub returned: Stacks,
 }
 
