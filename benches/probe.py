@@ -17,7 +17,9 @@ class Probe:
         self.folder = folder
         shutil.rmtree(folder, ignore_errors=True)
         (folder / "src").mkdir(parents=True)
+        # Cargo compiles a dependency incrementally, which takes longer, only if it is given by its path.
         self.write("Cargo.toml", '[package]\nname = "probe"\nedition = "2024"\n[workspace]\n'
+                   '[profile.dev.package."*"]\nincremental = false\n'
                    f"[profile.release]\nstrip = true\n[dependencies]\n{dependencies}")
 
     def write(self, path, text):
