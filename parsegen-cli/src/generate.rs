@@ -43,8 +43,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     if subject.yacc.is_some() {
         make_identifiers(&mut subject.grammar);
     }
-    let location = subject.grammar.rules[subject.starts[0]].location;
-    subject.grammar.options.library.get_or_insert(Path { tokens: quote!(::parsegen_runtime), location });
+    subject.grammar.options.library.get_or_insert(Path(quote!(::parsegen_runtime)));
     let analysis = subject.analyze()?;
     require_rust(&subject)?;
 
@@ -115,7 +114,7 @@ fn assemble(grammar: &Grammar, written: Option<syn::File>, parser: syn::File) ->
     file.items.extend(parser.items);
 
     let is_library = |token| matches!(token, TokenTree::Ident(name) if name == "parsegen");
-    let library = grammar.options.library.as_ref().map(|library| &library.tokens);
+    let library = grammar.options.library.as_ref().map(|library| &library.0);
     if library.is_some_and(|library| !leaves(library).any(is_library))
         && leaves(&file.to_token_stream()).any(is_library)
     {

@@ -2,14 +2,14 @@
 
 use std::str::Chars;
 
+use model::diagnostic::Parsed;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
-use super::cursor::Result;
 use super::properties;
 use super::syntax::{CharacterSet, CodePoints, Literal, Name};
 use super::words;
 
-pub fn literal(quoted: Name) -> Result<Literal> {
+pub fn literal(quoted: Name) -> Parsed<Literal> {
     let units = code_points(&quoted)?.into_iter().flat_map(|code| match char::from_u32(code) {
         Some(character) => character.encode_utf16(&mut [0; 2]).to_vec(),
         None => vec![code as u16],
@@ -19,7 +19,7 @@ pub fn literal(quoted: Name) -> Result<Literal> {
 }
 
 /// `'a'..'z'`.
-pub fn range(first: &Name, last: &Name) -> Result<CharacterSet> {
+pub fn range(first: &Name, last: &Name) -> Parsed<CharacterSet> {
     match (&code_points(first)?[..], &code_points(last)?[..]) {
         (&[low], &[high]) if low <= high => {
             Ok(CharacterSet { ranges: vec![(low, high)], properties: Vec::new() })
@@ -29,7 +29,7 @@ pub fn range(first: &Name, last: &Name) -> Result<CharacterSet> {
 }
 
 /// `[a-z\p{Greek}]`. A dash stands for itself unless it is between two characters.
-pub fn set(quoted: &Name) -> Result<CharacterSet> {
+pub fn set(quoted: &Name) -> Parsed<CharacterSet> {
     let (mut set, mut rest) = (CharacterSet::default(), inside(quoted)?);
     loop {
         if let Some((name, after)) = property_name(rest.as_str()) {
@@ -85,20 +85,20 @@ fn property_name(text: &str) -> Option<(&str, &str)> {
     text.strip_prefix(r"\p{").or(text.strip_prefix(r"\P{"))?.split_once('}')
 }
 
-fn inside(quoted: &Name) -> Result<Chars<'_>> {
+fn inside(quoted: &Name) -> Parsed<Chars<'_>> {
     match &quoted.text[1..quoted.text.len() - 1] {
         "" => Err(words::empty_literal(quoted).into()),
         inner => Ok(inner.chars()),
     }
 }
 
-fn code_points(quoted: &Name) -> Result<Vec<u32>> {
+fn code_points(quoted: &Name) -> Parsed<Vec<u32>> {
     let mut rest = inside(quoted)?;
     std::iter::from_fn(|| code_point(&mut rest, quoted).transpose()).collect()
 }
 
 /// Takes one character or escape of `quoted` from `rest`.
-fn code_point(rest: &mut Chars, quoted: &Name) -> Result<Option<u32>> {
+fn code_point(rest: &mut Chars, quoted: &Name) -> Parsed<Option<u32>> {
     let first = rest.next();
     if first != Some('\\') {
         return Ok(first.map(u32::from));

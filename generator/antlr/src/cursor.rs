@@ -2,13 +2,11 @@
 //!
 //! There is no separate token pass, because `[` opens a set in a lexer rule and arguments elsewhere.
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, Parsed, words::unclosed};
 use model::source::{Location, SourceId};
 
 use super::syntax::Name;
 use super::words;
-
-pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -47,14 +45,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat(&mut self, mark: &str) -> bool {
-        let found = self.at(mark);
-        if found {
-            self.take(mark.len());
-        }
-        found
+        self.at(mark).then(|| self.take(mark.len())).is_some()
     }
 
-    pub fn expect(&mut self, mark: &str) -> Result<()> {
+    pub fn expect(&mut self, mark: &str) -> Parsed<()> {
         if self.eat(mark) { Ok(()) } else { Err(self.expected(&format!("`{mark}`"))) }
     }
 
@@ -79,7 +73,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    pub fn name(&mut self) -> Result<Name> {
+    pub fn name(&mut self) -> Parsed<Name> {
         // A name becomes part of a Rust identifier.
         let word = self.word();
         if self.at_name() && (word.is_ascii() || model::names::is_identifier(word)) {
@@ -89,7 +83,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn name_or_number(&mut self) -> Result<Name> {
+    pub fn name_or_number(&mut self) -> Parsed<Name> {
         match self.word().len() {
             0 => Err(self.expected("a name or a number")),
             length => Ok(self.take(length)),
@@ -97,15 +91,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// A literal or a set, from its opening character to `closer`.
-    pub fn quoted(&mut self, closer: char) -> Result<Name> {
+    pub fn quoted(&mut self, closer: char) -> Parsed<Name> {
         match quoted_length(self.rest(), closer as u8) {
             Some(length) => Ok(self.take(length)),
-            None => Err(words::unclosed(self.next_location(), closer).into()),
+            None => Err(unclosed(self.next_location(), &closer.to_string()).into()),
         }
     }
 
     /// Code in braces or brackets. Those in its strings and comments do not count.
-    pub fn code(&mut self, opener: char, closer: char) -> Result<Name> {
+    pub fn code(&mut self, opener: char, closer: char) -> Parsed<Name> {
         if !self.rest().starts_with(opener) {
             return Err(self.expected(&format!("`{opener}`")));
         }
@@ -129,7 +123,7 @@ impl<'a> Cursor<'a> {
                 return Ok(self.take(length));
             }
         }
-        Err(words::unclosed(self.next_location(), closer).into())
+        Err(unclosed(self.next_location(), &closer.to_string()).into())
     }
 
     pub fn expected(&self, wanted: &str) -> Box<Diagnostic> {

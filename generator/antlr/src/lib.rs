@@ -20,7 +20,7 @@ mod words;
 
 use std::collections::HashMap;
 
-use model::diagnostic::{Diagnostic, words::too_large};
+use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
 use model::dialect::Context;
 use model::grammar::{Ambiguity, Grammar, Options, Policies, TokenId};
 use model::ordered::Sort;
@@ -38,25 +38,22 @@ const MAX_DEPTH: u32 = 10_000;
 /// `None` comes after an error that leaves the rules unknown. A lexer with no parser is an error too, but is read.
 pub fn read(main: SourceId, mut context: Context) -> Option<Grammar> {
     context.require_own_lexer("an ANTLR grammar");
-    let Context { options, nocase, libraries, files, sources, diagnostics } = context;
-    options.max_depth.get_or_insert(MAX_DEPTH);
-    let halves = load::load(main, libraries, files, sources, diagnostics)
-        .map_err(|error| diagnostics.push(*error))
-        .ok()?;
+    context.options.max_depth.get_or_insert(MAX_DEPTH);
+    let halves = load::load(main, &mut context).map_err(|error| context.diagnostics.push(*error)).ok()?;
     let mut found = Vec::new();
     if halves.parser_rules().next().is_none() {
         found.push(words::no_parser_rules(&halves.parser.name));
     }
     report_code(&halves, &mut found);
     report_duplicates(&halves, &mut found);
-    let grammar = build(&halves, nocase, &mut found);
+    let grammar = build(&halves, context.nocase, &mut found);
     if grammar.tokens.len() > TokenId::LIMIT {
         found.push(too_large(halves.parser.name.location, "tokens", TokenId::LIMIT));
     }
     // A token that is also a fragment is built twice, and so are its errors.
     found.order_by(|diagnostic| diagnostic.location);
     found.dedup();
-    diagnostics.append(&mut found);
+    context.diagnostics.append(&mut found);
     Some(grammar)
 }
 
@@ -64,7 +61,7 @@ fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Gr
     let mut vocabulary = Vocabulary::new(halves);
     let ignores_case = halves.lexer_file().options.flag("caseInsensitive").unwrap_or(nocase);
     let mut patterns = Patterns::new(halves, ignores_case);
-    let modes = modes::build(halves, &mut vocabulary, &mut patterns, diagnostics);
+    let modes = modes::build(&mut vocabulary, &mut patterns);
     diagnostics.append(&mut patterns.diagnostics);
     let mut grammar = Grammar {
         options: Options { ambiguity: Ambiguity::First, ..Options::default() },
@@ -79,7 +76,7 @@ fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Gr
         modes,
         ..Grammar::default()
     };
-    rules::add(halves, &mut vocabulary, &mut grammar, diagnostics);
+    rules::add(&mut vocabulary, &mut grammar, diagnostics);
     Grammar { tokens: vocabulary.finish(), ..grammar }
 }
 
@@ -98,7 +95,12 @@ fn report_duplicates(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
         if name.text == "EOF" {
             diagnostics.push(words::reserved(name));
         } else if let Some(earlier) = defined.insert(&name.text, name.location) {
-            diagnostics.push(words::duplicate(name, earlier));
+            diagnostics.push(duplicate(
+                name.location,
+                &name.text,
+                earlier,
+                "join the two with `|`, or rename one",
+            ));
         }
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use model::diagnostic::Diagnostic;
-use model::dialect::{self, Files};
+use model::diagnostic::Parsed;
+use model::dialect::{self, Context};
 use model::source::{Location, Source, SourceId, Sources};
 
-use super::cursor::Result;
 use super::parse::{parse, parse_tokens};
-use super::syntax::{Atom, File, Kind, Literal, Name, Rule, alias, walk};
+use super::syntax::{Atom, Element, File, Kind, Literal, Name, Rule, alias};
 use super::words;
 
 /// A parser, and its lexer unless the two share a file.
@@ -38,17 +37,11 @@ impl Halves {
 }
 
 /// `main` may be either half. Other files are looked for beside it, and then in `libraries`.
-pub fn load(
-    main: SourceId,
-    libraries: &[String],
-    files: &mut Files,
-    sources: &mut Sources,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Halves> {
-    let (path, _) = path_and_text(sources, main);
+pub fn load(main: SourceId, context: &mut Context) -> Parsed<Halves> {
+    let (path, _) = path_and_text(context.sources, main);
     let folder = path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)].to_owned();
-    let folders = [folder].into_iter().chain(libraries.iter().cloned()).collect();
-    let mut loader = Loader { folders, files, sources, diagnostics };
+    let folders = [folder].into_iter().chain(context.libraries.iter().cloned()).collect();
+    let mut loader = Loader { folders, context };
     let mut file = loader.with_imports(main)?;
     if file.kind == Kind::Lexer {
         let stem = file.name.text.trim_end_matches("Lexer");
@@ -79,16 +72,13 @@ fn with_own_rules(mut vocabulary: File, grammar: &mut File) -> Option<File> {
         file.lexer_rules().map(|rule| rule.name.text.clone()).chain(literals).collect()
     };
     let (own, offered) = (spellings(grammar), spellings(&vocabulary));
-    let mut is_needed = own.is_empty();
-    for rule in grammar.parser_rules() {
-        walk(&rule.alternatives, &mut |element| {
-            if let Atom::Reference(Name { text, .. }) | Atom::Literal(Literal { spelling: text, .. }) =
-                &element.atom
-            {
-                is_needed |= offered.contains(text) && !own.contains(text);
-            }
-        });
-    }
+    let is_borrowed = |element: &Element| match &element.atom {
+        Atom::Reference(Name { text, .. }) | Atom::Literal(Literal { spelling: text, .. }) => {
+            offered.contains(text) && !own.contains(text)
+        }
+        _ => false,
+    };
+    let is_needed = own.is_empty() || grammar.parser_rules().flat_map(Rule::elements).any(is_borrowed);
     is_needed.then(|| {
         let moved = grammar.rules.extract_if(.., |rule| rule.name.is_token());
         vocabulary.rules.extend(moved.filter(|rule| !offered.contains(&rule.name.text)));
@@ -97,19 +87,17 @@ fn with_own_rules(mut vocabulary: File, grammar: &mut File) -> Option<File> {
     })
 }
 
-struct Loader<'a, 'files> {
+struct Loader<'a, 'b> {
     folders: Vec<String>,
-    files: &'a mut Files<'files>,
-    sources: &'a mut Sources,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    context: &'a mut Context<'b>,
 }
 
 impl Loader<'_, '_> {
     /// The file of this name in the first folder that has one.
-    fn find(&mut self, file_name: &str, asked_at: Location) -> Result<Option<SourceId>> {
+    fn find(&mut self, file_name: &str, asked_at: Location) -> Parsed<Option<SourceId>> {
         for folder in &self.folders {
             let path = Path::new(folder).join(file_name);
-            match dialect::load(self.files, &path.to_string_lossy(), asked_at, self.sources) {
+            match dialect::load(self.context.files, &path.to_string_lossy(), asked_at, self.context.sources) {
                 Err(error) if error.code == "unreadable-file" => {}
                 found => return found.map(Some),
             }
@@ -117,18 +105,18 @@ impl Loader<'_, '_> {
         Ok(None)
     }
 
-    fn grammar(&mut self, name: &str, asked_at: Location) -> Result<Option<File>> {
+    fn grammar(&mut self, name: &str, asked_at: Location) -> Parsed<Option<File>> {
         self.find(&format!("{name}.g4"), asked_at)?.map(|source| self.with_imports(source)).transpose()
     }
 
     /// For a half that does not name the other: the first of the usual names that a file has.
-    fn other_half(&mut self, half: &File, names: &[&str]) -> Result<Option<File>> {
+    fn other_half(&mut self, half: &File, names: &[&str]) -> Parsed<Option<File>> {
         let mut others = names.iter().filter(|&&name| name != half.name.text);
         others.find_map(|name| self.grammar(name, half.name.location).transpose()).transpose()
     }
 
     /// What ANTLR would have written to `name.tokens`: a lexer grammar, the lexer of a combined one, or that file.
-    fn vocabulary(&mut self, name: &Name, user: &File) -> Result<File> {
+    fn vocabulary(&mut self, name: &Name, user: &File) -> Parsed<File> {
         let combined = name.text.strip_suffix("Lexer").filter(|&stem| stem != user.name.text);
         for candidate in [&*name.text].into_iter().chain(combined) {
             if let Some(lexer) = self.grammar(candidate, name.location)? {
@@ -137,18 +125,20 @@ impl Loader<'_, '_> {
         }
         let listed = self.find(&format!("{}.tokens", name.text), name.location)?;
         let listed = listed.ok_or_else(|| words::no_file(name, &self.folders))?;
-        let listed = parse_tokens(listed, path_and_text(self.sources, listed).1, name)?;
+        let listed = parse_tokens(listed, path_and_text(self.context.sources, listed).1, name)?;
         if user.kind == Kind::Parser {
             if let Some(lexer) = self.other_half(user, &[&usual_lexer(user)])? {
                 return Ok(lexer);
             }
-            self.diagnostics.extend(listed.tokens.first().map(|token| words::no_pattern(name, token)));
+            self.context
+                .diagnostics
+                .extend(listed.tokens.first().map(|token| words::no_pattern(name, token)));
         }
         Ok(listed)
     }
 
     /// Imports are searched depth first, and the first rule of a name overrides the later ones.
-    fn with_imports(&mut self, source: SourceId) -> Result<File> {
+    fn with_imports(&mut self, source: SourceId) -> Parsed<File> {
         let mut root = self.parse(source)?;
         let mut defined: HashSet<_> = root.rules.iter().map(|rule| rule.name.text.clone()).collect();
         let mut seen = HashSet::from([root.name.text.clone()]);
@@ -169,8 +159,8 @@ impl Loader<'_, '_> {
         Ok(root)
     }
 
-    fn parse(&self, source: SourceId) -> Result<File> {
-        parse(source, path_and_text(self.sources, source).1)
+    fn parse(&self, source: SourceId) -> Parsed<File> {
+        parse(source, path_and_text(self.context.sources, source).1)
     }
 }
 

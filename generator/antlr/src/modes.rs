@@ -2,27 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::Parsed;
 use model::grammar::{LexerRule, Mode, ModeChange, ModeId, Pattern, TokenId};
 use model::id::{Id, IdVec};
 use model::ordered::Sort;
 
-use super::cursor::Result;
 use super::load::Halves;
 use super::patterns::Patterns;
-use super::syntax::{Alternative, Atom, Command, File, Kind, Name, Rule, walk};
+use super::syntax::{Alternative, Atom, Command, File, Kind, Name, Rule};
 use super::vocabulary::Vocabulary;
 use super::words;
 
 const DEFAULT_MODE: ModeId = ModeId(0);
 
-pub fn build<'a>(
-    halves: &'a Halves,
-    vocabulary: &mut Vocabulary<'a>,
-    patterns: &mut Patterns,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> IdVec<ModeId, Mode> {
-    let implicit = implicit_rules(halves, vocabulary, patterns);
+pub fn build(vocabulary: &mut Vocabulary, patterns: &mut Patterns) -> IdVec<ModeId, Mode> {
+    let (halves, implicit) = (vocabulary.halves, implicit_rules(vocabulary, patterns));
     let names = Names::new(halves, &implicit);
     let mut modes = names.modes.map(|&name| Mode { name: name.to_owned(), rules: Vec::new() });
     modes[DEFAULT_MODE].rules = implicit;
@@ -37,7 +31,7 @@ pub fn build<'a>(
                 mode_changes: Vec::new(),
             };
             for command in &alternatives[0].commands {
-                diagnostics.extend(names.apply(command, &mut effect).err().map(|error| *error));
+                patterns.diagnostics.extend(names.apply(command, &mut effect).err().map(|error| *error));
             }
             let token = match effect.fate {
                 Fate::Emit(Type::Named(name)) => vocabulary.named(name, effect.is_hidden),
@@ -60,23 +54,17 @@ pub fn build<'a>(
 }
 
 /// The rules for the literals of a combined grammar's parser rules. They come before all others.
-fn implicit_rules<'a>(
-    halves: &'a Halves,
-    vocabulary: &mut Vocabulary<'a>,
-    patterns: &Patterns,
-) -> Vec<LexerRule> {
-    let mut rules = Vec::new();
+fn implicit_rules(vocabulary: &mut Vocabulary, patterns: &Patterns) -> Vec<LexerRule> {
+    let (halves, mut rules) = (vocabulary.halves, Vec::new());
     let has_lexer = |file: &&File| file.kind == Kind::Combined || halves.lexer.is_none();
-    for rule in halves.files().filter(has_lexer).flat_map(File::parser_rules) {
-        walk(&rule.alternatives, &mut |element| {
-            if let Atom::Literal(literal) = &element.atom
-                && vocabulary.alias(literal).is_none()
-                && vocabulary.implicit(literal).is_none()
-            {
-                let token = vocabulary.add_implicit(literal, element.location);
-                rules.push(LexerRule::new(patterns.of_literal(literal), token, element.location));
-            }
-        });
+    for element in halves.files().filter(has_lexer).flat_map(File::parser_rules).flat_map(Rule::elements) {
+        if let Atom::Literal(literal) = &element.atom
+            && vocabulary.alias(literal).is_none()
+            && vocabulary.implicit(literal).is_none()
+        {
+            let token = vocabulary.add_implicit(literal, element.location);
+            rules.push(LexerRule::new(patterns.of_literal(literal), token, element.location));
+        }
     }
     rules
 }
@@ -147,7 +135,7 @@ impl<'a> Names<'a> {
         Self { modes, mode_ids, tokens, numbered, channels: &file.channels, has_more_tokens }
     }
 
-    fn apply(&self, command: &'a Command, effect: &mut Effect<'a>) -> Result<()> {
+    fn apply(&self, command: &'a Command, effect: &mut Effect<'a>) -> Parsed<()> {
         match (command.name.text.as_str(), &command.argument) {
             ("skip", None) => effect.fate = Fate::Skip,
             ("more", None) => effect.fate = Fate::More,
@@ -161,7 +149,7 @@ impl<'a> Names<'a> {
         Ok(())
     }
 
-    fn token(&self, name: &'a Name) -> Result<Type<'a>> {
+    fn token(&self, name: &'a Name) -> Parsed<Type<'a>> {
         let by_number =
             name.text.parse().ok().and_then(|number: usize| self.numbered.get(number.checked_sub(1)?));
         match (self.tokens.get(name.text.as_str()), by_number) {
@@ -177,13 +165,13 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn mode(&self, name: &Name) -> Result<ModeId> {
+    fn mode(&self, name: &Name) -> Parsed<ModeId> {
         let by_number = name.text.parse().ok().filter(|&index| index < self.modes.len()).map(ModeId::new);
         let found = self.mode_ids.get(name.text.as_str()).copied().or(by_number);
         found.ok_or_else(|| words::undefined(name, "mode", self.modes.values().copied()).into())
     }
 
-    fn is_hidden(&self, channel: &Name) -> Result<bool> {
+    fn is_hidden(&self, channel: &Name) -> Parsed<bool> {
         let hidden = || self.channels.iter().map(|name| name.text.as_str()).chain(["HIDDEN"]);
         match channel.text.parse::<u32>() {
             Ok(number) => Ok(number != 0),

@@ -2,23 +2,24 @@
 
 use std::collections::HashMap;
 
+use model::diagnostic::Parsed;
 use model::grammar::MAX_NESTING;
 use model::source::SourceId;
 
 use super::characters;
-use super::cursor::{Cursor, Result, is_empty_code};
+use super::cursor::{Cursor, is_empty_code};
 use super::syntax::*;
 use super::words;
 
 /// Named actions that only add imports and comments to ANTLR's output, so no parse depends on them.
 const HEADERS: [&str; 3] = ["header", "preinclude", "postinclude"];
 
-pub fn parse(source: SourceId, text: &str) -> Result<File> {
+pub fn parse(source: SourceId, text: &str) -> Parsed<File> {
     Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: false }.file()
 }
 
 /// Reads a `.tokens` file as a lexer: `PLUS=1` with `'+'=1` is a rule, and a name alone is in `tokens {}`.
-pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Result<File> {
+pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Parsed<File> {
     let mut parser = Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: true };
     let (mut names, mut literals) = (Vec::new(), HashMap::new());
     while !parser.cursor.rest().is_empty() {
@@ -36,11 +37,9 @@ pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Result<File> {
             file.tokens.push(name);
             continue;
         };
-        let ((options, commands), location) = (Default::default(), element.location);
-        let alternatives =
-            vec![Alternative { options, elements: vec![element], commands, name: None, location }];
-        let (options, code) = Default::default();
-        file.rules.push(Rule { name, is_fragment: false, mode: None, options, alternatives, code });
+        let only =
+            Alternative { location: element.location, elements: vec![element], ..Alternative::default() };
+        file.rules.push(Rule { name, alternatives: vec![only], ..Rule::default() });
     }
     Ok(file)
 }
@@ -53,7 +52,7 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn file(&mut self) -> Result<File> {
+    fn file(&mut self) -> Parsed<File> {
         let (kind, name) = self.heading()?;
         let mut file = File::new(kind, name);
         while self.declaration(&mut file)? {}
@@ -70,7 +69,7 @@ impl Parser<'_> {
         Ok(file)
     }
 
-    fn heading(&mut self) -> Result<(Kind, Name)> {
+    fn heading(&mut self) -> Parsed<(Kind, Name)> {
         let halves = [("lexer", Kind::Lexer), ("parser", Kind::Parser)];
         let half = halves.into_iter().find(|(keyword, _)| self.cursor.eat_keyword(keyword, |_| true));
         if !self.cursor.eat_keyword("grammar", |_| true) {
@@ -82,7 +81,7 @@ impl Parser<'_> {
     }
 
     /// Reads one of the things that may stand before the rules, if one comes next.
-    fn declaration(&mut self, file: &mut File) -> Result<bool> {
+    fn declaration(&mut self, file: &mut File) -> Parsed<bool> {
         if self.cursor.eat_keyword("import", Cursor::at_name) {
             file.imports.extend(self.separated(",", Self::import)?);
             self.cursor.expect(";")?;
@@ -97,7 +96,7 @@ impl Parser<'_> {
     }
 
     /// In `import A = B`, the file is `B`.
-    fn import(&mut self) -> Result<Name> {
+    fn import(&mut self) -> Parsed<Name> {
         let name = self.cursor.name()?;
         if self.cursor.eat("=") { self.cursor.name() } else { Ok(name) }
     }
@@ -106,7 +105,7 @@ impl Parser<'_> {
         self.cursor.eat_keyword(keyword, |after| after.at("{")) && self.cursor.eat("{")
     }
 
-    fn name_list(&mut self) -> Result<Vec<Name>> {
+    fn name_list(&mut self) -> Parsed<Vec<Name>> {
         let mut names = Vec::new();
         while !self.cursor.eat("}") {
             names.push(self.cursor.name()?);
@@ -118,7 +117,7 @@ impl Parser<'_> {
     }
 
     /// Tells whether either came next.
-    fn options_or_named_action(&mut self, options: &mut Settings) -> Result<bool> {
+    fn options_or_named_action(&mut self, options: &mut Settings) -> Parsed<bool> {
         let start = self.cursor.position();
         if self.opens("options") {
             while !self.cursor.eat("}") {
@@ -139,7 +138,7 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    fn option_value(&mut self) -> Result<Name> {
+    fn option_value(&mut self) -> Parsed<Name> {
         let start = self.cursor.position();
         if self.cursor.at("{") {
             return self.cursor.code('{', '}');
@@ -153,7 +152,7 @@ impl Parser<'_> {
     }
 
     /// Reads `<assoc=right>` or the like, if it comes next.
-    fn element_options(&mut self) -> Result<Settings> {
+    fn element_options(&mut self) -> Parsed<Settings> {
         let mut options = Settings::default();
         if self.cursor.eat("<") {
             while !self.cursor.eat(">") {
@@ -169,7 +168,7 @@ impl Parser<'_> {
         Ok(options)
     }
 
-    fn rule(&mut self, mode: Option<String>) -> Result<Rule> {
+    fn rule(&mut self, mode: Option<String>) -> Parsed<Rule> {
         let is_fragment = self.cursor.eat_keyword("fragment", Cursor::at_name);
         let name = self.cursor.name()?;
         self.in_lexer_rule = name.is_token();
@@ -187,7 +186,7 @@ impl Parser<'_> {
     }
 
     /// Only an action could use what `returns` and `locals` declare, so they need no report of their own.
-    fn signature(&mut self) -> Result<()> {
+    fn signature(&mut self) -> Parsed<()> {
         self.arguments()?;
         loop {
             if ["returns", "locals"].iter().any(|keyword| self.cursor.eat_keyword(keyword, |_| true)) {
@@ -200,7 +199,7 @@ impl Parser<'_> {
         }
     }
 
-    fn arguments(&mut self) -> Result<()> {
+    fn arguments(&mut self) -> Parsed<()> {
         if !self.in_lexer_rule && self.cursor.at("[") {
             let start = self.cursor.position();
             let code = self.cursor.code('[', ']')?;
@@ -209,7 +208,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn handlers(&mut self) -> Result<()> {
+    fn handlers(&mut self) -> Parsed<()> {
         loop {
             let start = self.cursor.position();
             if self.cursor.eat_keyword("catch", |after| after.at("[")) {
@@ -222,11 +221,11 @@ impl Parser<'_> {
         }
     }
 
-    fn alternatives(&mut self, depth: usize) -> Result<Vec<Alternative>> {
+    fn alternatives(&mut self, depth: usize) -> Parsed<Vec<Alternative>> {
         self.separated("|", |parser| parser.alternative(depth))
     }
 
-    fn alternative(&mut self, depth: usize) -> Result<Alternative> {
+    fn alternative(&mut self, depth: usize) -> Parsed<Alternative> {
         let start = self.cursor.position();
         let options = self.element_options()?;
         let mut elements = Vec::new();
@@ -245,7 +244,7 @@ impl Parser<'_> {
         Ok(Alternative { options, elements, commands, name, location: self.cursor.since(start) })
     }
 
-    fn action(&mut self) -> Result<()> {
+    fn action(&mut self) -> Parsed<()> {
         let start = self.cursor.position();
         let code = self.cursor.code('{', '}')?;
         let role = if self.cursor.eat("?") { Role::Predicate } else { Role::Action };
@@ -253,7 +252,7 @@ impl Parser<'_> {
         self.element_options().map(drop)
     }
 
-    fn command(&mut self) -> Result<Command> {
+    fn command(&mut self) -> Parsed<Command> {
         let mut name = self.cursor.name()?;
         // ANTLR also finds a command whose first letter is a capital.
         name.text.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
@@ -265,7 +264,7 @@ impl Parser<'_> {
         Ok(Command { name, argument })
     }
 
-    fn element(&mut self, depth: usize) -> Result<Element> {
+    fn element(&mut self, depth: usize) -> Parsed<Element> {
         let label = self.label();
         let element = self.atom(depth)?;
         let marks = [("?", Repetition::Optional), ("*", Repetition::Star), ("+", Repetition::Plus)];
@@ -286,7 +285,7 @@ impl Parser<'_> {
     }
 
     /// An element without its label and its suffix.
-    fn atom(&mut self, depth: usize) -> Result<Element> {
+    fn atom(&mut self, depth: usize) -> Parsed<Element> {
         let start = self.cursor.position();
         // A suffix nests once more in the grammar that is built.
         if 2 * depth >= MAX_NESTING {
@@ -314,7 +313,7 @@ impl Parser<'_> {
         Ok(Element { label: None, atom, suffix: None, location })
     }
 
-    fn block(&mut self, depth: usize) -> Result<Atom> {
+    fn block(&mut self, depth: usize) -> Parsed<Atom> {
         while self.options_or_named_action(&mut Settings::default())? {}
         self.cursor.eat(":");
         let alternatives = self.alternatives(depth)?;
@@ -322,7 +321,7 @@ impl Parser<'_> {
         Ok(Atom::Block(alternatives))
     }
 
-    fn literal_or_range(&mut self) -> Result<Atom> {
+    fn literal_or_range(&mut self) -> Parsed<Atom> {
         let first = self.cursor.quoted('\'')?;
         if !self.cursor.eat("..") {
             return characters::literal(first).map(Atom::Literal);
@@ -340,7 +339,7 @@ impl Parser<'_> {
         }
     }
 
-    fn separated<T>(&mut self, mark: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn separated<T>(&mut self, mark: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.cursor.eat(mark) {
             items.push(item(self)?);

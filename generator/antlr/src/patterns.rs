@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use model::diagnostic::Diagnostic;
 use model::grammar::{Fragment, FragmentId, Pattern};
-use model::graph;
 use model::id::IdVec;
+use model::{graph, only_or};
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::load::Halves;
-use super::syntax::{Alternative, Atom, CharacterSet, Element, Literal, Name, Repetition, Rule, walk};
+use super::syntax::{Alternative, Atom, CharacterSet, Element, Literal, Name, Repetition, Rule};
 use super::words;
 
 pub struct Patterns<'a> {
@@ -29,8 +29,7 @@ impl<'a> Patterns<'a> {
         let rules: IdVec<FragmentId, _> =
             halves.lexer_rules().filter(|rule| mentioned.contains(rule.name.text.as_str())).collect();
         let ids: HashMap<_, _> = rules.iter().map(|(id, rule)| (rule.name.text.as_str(), id)).collect();
-        let uses =
-            rules.map(|rule| mentions(rule).iter().filter_map(|name| ids.get(name).copied()).collect());
+        let uses = rules.map(|rule| mentions(rule).filter_map(|name| ids.get(name).copied()).collect());
         let fragments = rules.map(|rule| Fragment {
             name: rule.name.text.clone(),
             location: rule.name.location,
@@ -59,9 +58,9 @@ impl<'a> Patterns<'a> {
     fn choice(&mut self, alternatives: &[Alternative], ignores_case: bool) -> Pattern {
         let sequences = alternatives.iter().map(|alternative| {
             let parts = alternative.elements.iter().map(|element| self.element(element, ignores_case));
-            joined(parts, Pattern::Sequence)
+            only_or(parts.collect(), Pattern::Sequence)
         });
-        joined(sequences, Pattern::Choice)
+        only_or(sequences.collect(), Pattern::Choice)
     }
 
     fn element(&mut self, element: &Element, ignores_case: bool) -> Pattern {
@@ -128,14 +127,11 @@ impl<'a> Patterns<'a> {
     }
 }
 
-fn mentions(rule: &Rule) -> Vec<&str> {
-    let mut names = Vec::new();
-    walk(&rule.alternatives, &mut |element| {
-        if let Atom::Reference(name) = &element.atom {
-            names.push(name.text.as_str());
-        }
-    });
-    names
+fn mentions(rule: &Rule) -> impl Iterator<Item = &str> {
+    rule.elements().into_iter().filter_map(|element| match &element.atom {
+        Atom::Reference(name) => Some(name.text.as_str()),
+        _ => None,
+    })
 }
 
 fn literal(written: &Literal, ignores_case: bool) -> Pattern {
@@ -147,11 +143,7 @@ fn literal(written: &Literal, ignores_case: bool) -> Pattern {
     let letters = text.chars().map(u32::from).map(|code| {
         from_class(&CharacterSet { ranges: vec![(code, code)], properties: Vec::new() }.class(true))
     });
-    joined(letters, Pattern::Sequence)
-}
-
-fn joined(parts: impl Iterator<Item = Pattern>, join: fn(Vec<Pattern>) -> Pattern) -> Pattern {
-    <[Pattern; 1]>::try_from(Vec::from_iter(parts)).map_or_else(join, |[only]| only)
+    only_or(letters.collect(), Pattern::Sequence)
 }
 
 fn from_class(class: &ClassUnicode) -> Pattern {

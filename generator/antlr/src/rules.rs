@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, Parsed};
 use model::grammar::*;
 use model::id::Id;
 use model::source::Location;
 
-use super::cursor::Result;
-use super::load::Halves;
 use super::precedence;
 use super::syntax::{self, Atom, Element, Literal, Name, Repetition, Suffix};
 use super::vocabulary::Vocabulary;
@@ -19,21 +17,15 @@ use super::words;
 const LONG_CHOICE: usize = 16;
 
 /// The lexer comes first, so that `vocabulary` holds every token that it can produce.
-pub fn add<'a>(
-    halves: &'a Halves,
-    vocabulary: &mut Vocabulary<'a>,
-    grammar: &mut Grammar,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
-    let any_token = vocabulary.visible();
+pub fn add(vocabulary: &mut Vocabulary, grammar: &mut Grammar, diagnostics: &mut Vec<Diagnostic>) {
+    let (halves, any_token) = (vocabulary.halves, vocabulary.visible());
     let ids =
         halves.parser_rules().zip(0..).map(|(rule, id)| (rule.name.text.as_str(), RuleId(id))).collect();
-    let mut builder = Builder { halves, vocabulary, grammar, diagnostics, ids, any_token };
+    let mut builder = Builder { vocabulary, grammar, diagnostics, ids, any_token };
     halves.parser_rules().for_each(|rule| builder.rule(rule));
 }
 
 struct Builder<'a, 'b> {
-    halves: &'a Halves,
     vocabulary: &'b mut Vocabulary<'a>,
     grammar: &'b mut Grammar,
     diagnostics: &'b mut Vec<Diagnostic>,
@@ -101,28 +93,22 @@ impl<'a> Builder<'a, '_> {
         Item { symbol, label: None, location: element.location }
     }
 
-    fn item(&mut self, symbol: Result<Symbol>, label: Option<&Name>, location: Location) -> Item {
+    fn item(&mut self, symbol: Parsed<Symbol>, label: Option<&Name>, location: Location) -> Item {
         let symbol = symbol.unwrap_or_else(|error| {
             self.diagnostics.push(*error);
             Symbol::Tokens { set: TokenSet::of(TokenId::INVALID), named: None }
         });
-        let label = label.map(|name| Label {
-            name: name.text.clone(),
-            location: name.location,
-            is_mutable: false,
-            with_span: false,
-        });
+        let label = label.map(|name| Label::new(name.text.clone(), name.location));
         Item { symbol, label, location }
     }
 
-    fn symbol(&mut self, element: &'a Element) -> Result<Symbol> {
+    fn symbol(&mut self, element: &'a Element) -> Parsed<Symbol> {
         Ok(match &element.atom {
             Atom::Reference(name) if name.text == "EOF" => Symbol::End,
-            Atom::Reference(name) if name.is_token() => self.named_token(name),
+            Atom::Reference(name) if name.is_token() => Symbol::token(self.vocabulary.named(name, false)),
             Atom::Reference(name) => Symbol::Rule { rule: self.rule_id(name)?, operand: Operand::Loosest },
             Atom::Literal(literal) if self.vocabulary.alias(literal).is_some() => {
-                let token = self.literal(literal, element.location)?;
-                Symbol::Tokens { set: TokenSet::of(token), named: Some(token) }
+                Symbol::token(self.literal(literal, element.location)?)
             }
             Atom::Block(choice) if element.label.is_none() || !choice.iter().all(is_one_token) => {
                 Symbol::Group(self.alternatives(choice).into_iter().map(|(id, _)| id).collect())
@@ -131,24 +117,19 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    fn named_token(&mut self, name: &'a Name) -> Symbol {
-        let token = self.vocabulary.named(name, false);
-        Symbol::Tokens { set: TokenSet::of(token), named: Some(token) }
-    }
-
-    fn rule_id(&self, name: &Name) -> Result<RuleId> {
-        let known = self.halves.parser_rules().map(|rule| rule.name.text.as_str());
+    fn rule_id(&self, name: &Name) -> Parsed<RuleId> {
+        let known = self.vocabulary.halves.parser_rules().map(|rule| rule.name.text.as_str());
         self.ids.get(name.text.as_str()).copied().ok_or_else(|| words::undefined(name, "rule", known).into())
     }
 
-    fn literal(&mut self, literal: &Literal, location: Location) -> Result<TokenId> {
+    fn literal(&mut self, literal: &Literal, location: Location) -> Parsed<TokenId> {
         let aliased = self.vocabulary.alias(literal).map(|name| self.vocabulary.named(name, false));
         let token = aliased.or_else(|| self.vocabulary.implicit(literal));
         token.ok_or_else(|| words::literal_without_token(location, &literal.spelling).into())
     }
 
     /// The tokens of an element that must match exactly one.
-    fn tokens(&mut self, element: &'a Element) -> Result<TokenSet> {
+    fn tokens(&mut self, element: &'a Element) -> Parsed<TokenSet> {
         Ok(match &element.atom {
             Atom::Reference(name) if name.text == "EOF" => TokenSet::of(TokenId::END),
             Atom::Reference(name) if name.is_token() => TokenSet::of(self.vocabulary.named(name, false)),
@@ -164,7 +145,7 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    fn tokens_of_choice(&mut self, choice: &'a [syntax::Alternative]) -> Result<TokenSet> {
+    fn tokens_of_choice(&mut self, choice: &'a [syntax::Alternative]) -> Parsed<TokenSet> {
         let mut set = TokenSet::default();
         for alternative in choice {
             let element = alternative.lone_element();

@@ -5,7 +5,7 @@ use model::source::Location;
 /// An inclusive range. Its ends are not `char`s, because ANTLR lets them be surrogates.
 pub type CodePoints = (u32, u32);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Name {
     pub text: String,
     pub location: Location,
@@ -68,7 +68,7 @@ impl Settings {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Rule {
     pub name: Name,
     pub is_fragment: bool,
@@ -80,7 +80,7 @@ pub struct Rule {
     pub code: Vec<ForeignCode>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Alternative {
     pub options: Settings,
     pub elements: Vec<Element>,
@@ -171,17 +171,25 @@ impl Alternative {
     }
 }
 
-/// Visits the elements of `alternatives` and all those inside them, in the order they are written.
-pub fn walk<'a>(alternatives: &'a [Alternative], visit: &mut impl FnMut(&'a Element)) {
+impl Rule {
+    /// All at any depth, in the order they are written. Of a `~` there is only what it excludes.
+    pub fn elements(&self) -> Vec<&Element> {
+        elements(&self.alternatives)
+    }
+}
+
+fn elements(alternatives: &[Alternative]) -> Vec<&Element> {
+    let mut all = Vec::new();
     for mut element in alternatives.iter().flat_map(|alternative| &alternative.elements) {
         while let Atom::Not(inner) = &element.atom {
             element = inner;
         }
-        visit(element);
+        all.push(element);
         if let Atom::Block(inner) = &element.atom {
-            walk(inner, visit);
+            all.extend(elements(inner));
         }
     }
+    all
 }
 
 /// The literal that `rule` is another name for. ANTLR knows only a few such shapes, and gives the literal

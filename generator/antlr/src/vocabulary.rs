@@ -13,6 +13,7 @@ use super::load::Halves;
 use super::syntax::{Literal, Name, alias};
 
 pub struct Vocabulary<'a> {
+    pub halves: &'a Halves,
     tokens: IdVec<TokenId, Token>,
     /// By name, or a literal's spelling, and by whether the token is skipped.
     ids: HashMap<(&'a str, bool), TokenId>,
@@ -30,7 +31,7 @@ impl<'a> Vocabulary<'a> {
             texts.extend(literal.text.as_deref().map(|text| (name.text.as_str(), text)));
         }
         let reserved = ["EOF", "INVALID"].map(|name| Token::new(name, halves.parser.name.location));
-        Self { tokens: reserved.into_iter().collect(), ids: HashMap::new(), aliases, texts }
+        Self { halves, tokens: reserved.into_iter().collect(), ids: HashMap::new(), aliases, texts }
     }
 
     /// A name that no lexer rule produces is a token all the same, and never matches.

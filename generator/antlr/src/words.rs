@@ -1,6 +1,6 @@
 //! The words for mistakes in an ANTLR grammar, and for the parts of one that cannot be carried over.
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, words};
 use model::source::Location;
 
 use super::syntax::{ForeignCode, Name, Role};
@@ -18,10 +18,6 @@ pub fn expected(at: Location, wanted: &str, found: &str) -> Diagnostic {
     };
     let found = if found.is_empty() { "the end of the file".to_owned() } else { format!("`{found}`") };
     Diagnostic::error("syntax", at, format!("expected {wanted}, found {found}"), help)
-}
-
-pub fn unclosed(at: Location, closer: char) -> Diagnostic {
-    Diagnostic::error("syntax", at, "this is never closed", format!("add the closing `{closer}`"))
 }
 
 pub fn not_a_token_name(name: &Name) -> Diagnostic {
@@ -82,22 +78,13 @@ pub fn unknown_property(at: Location, name: &str) -> Diagnostic {
 }
 
 pub fn undefined<'a>(name: &Name, what: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    let help = match model::names::nearest(&name.text, known) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => format!("define this {what}, or import the grammar that does"),
-    };
-    Diagnostic::error("undefined-name", name.location, format!("there is no {what} `{}`", name.text), help)
+    let advice = format!("define this {what}, or import the grammar that does");
+    words::undefined(name.location, &name.text, what, model::names::nearest(&name.text, known), advice)
 }
 
 pub fn literal_without_token(at: Location, spelling: &str) -> Diagnostic {
     let help = format!("add a rule such as `NAME: {spelling};` to the lexer grammar");
     Diagnostic::error("undefined-name", at, format!("no lexer rule is just {spelling}"), help)
-}
-
-pub fn duplicate(name: &Name, earlier: Location) -> Diagnostic {
-    let message = format!("`{}` is defined twice", name.text);
-    Diagnostic::error("duplicate-name", name.location, message, "join the two with `|`, or rename one")
-        .label(earlier, "first defined here")
 }
 
 pub fn reserved(name: &Name) -> Diagnostic {

@@ -20,8 +20,8 @@ pub use names::derived_names;
 /// May follow a reader's errors, and adds none that only result from them.
 pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let first = FirstSets::new(grammar);
-    progress::empty_loops(grammar, &first, diagnostics);
-    let is_cyclic = progress::cycles(grammar, &first, diagnostics);
+    progress::empty_loops(&first, diagnostics);
+    let is_cyclic = progress::cycles(&first, diagnostics);
     names::public_names(grammar, diagnostics);
     if !grammar.policies.tolerates_mistakes {
         progress::endless_rules(grammar, &is_cyclic, diagnostics);

@@ -46,7 +46,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
                     callers.push((call, next));
                     work.extend(ends.iter().map(|&end| (call, next, end)).chain([enter((rule, mode))]));
                 }
-                Some((Symbol::Tokens { set, .. }, at)) if !set.intersection(&modes.given).is_empty() => {
+                Some((Symbol::Tokens { set, .. }, at)) if set.overlaps(&modes.given) => {
                     let after = modes.after_token(mode, set);
                     let need = needs.entry(at).or_insert_with(|| Some(Set::new()));
                     *need = need.take().filter(|_| after.is_empty());
@@ -133,12 +133,14 @@ impl<'a> States<'a> {
     }
 }
 
+/// The modes that can lie right below each on the stack.
+type Below = IdVec<ModeId, Set<ModeId>>;
+
 struct Modes<'a> {
     grammar: &'a Grammar,
     /// The tokens that some mode gives. A `.g4` file may leave others to code, so they are taken to come.
     given: TokenSet,
-    /// The modes that can lie right below each on the stack.
-    below: IdVec<ModeId, Set<ModeId>>,
+    below: Below,
     /// The modes that each can turn into by one skipped token.
     skips: Graph<ModeId>,
 }
@@ -150,7 +152,7 @@ impl<'a> Modes<'a> {
         let given = rules().map(|(_, rule)| rule.token).collect();
         let mut below = grammar.modes.map(|_| Set::new());
         let mut skips: Graph<ModeId> = grammar.modes.map(|_| Vec::new());
-        let size = |below: &IdVec<_, Set<_>>| below.values().map(|modes| modes.len()).sum::<usize>();
+        let size = |below: &Below| below.values().map(|modes| modes.len()).sum::<usize>();
         loop {
             let before = size(&below);
             skips.values_mut().for_each(Vec::clear);
@@ -179,11 +181,7 @@ impl<'a> Modes<'a> {
 }
 
 /// The possible modes after `rule` has matched in `mode`, and the pairs (upper, lower) that it may stack.
-fn change(
-    mode: ModeId,
-    rule: &LexerRule,
-    below: &IdVec<ModeId, Set<ModeId>>,
-) -> (Vec<ModeId>, Vec<(ModeId, ModeId)>) {
+fn change(mode: ModeId, rule: &LexerRule, below: &Below) -> (Vec<ModeId>, Vec<(ModeId, ModeId)>) {
     let (mut modes, mut stacked) = (vec![mode], Vec::new());
     for &change in &rule.mode_changes {
         let lower = Set::from_iter(modes.iter().flat_map(|&mode| below[mode].iter().copied()));

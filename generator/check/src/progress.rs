@@ -9,32 +9,21 @@ use model::source::Location;
 
 use crate::words;
 
-pub fn empty_loops(grammar: &Grammar, first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) {
-    for rule in grammar.rules.values() {
-        grammar.walk(&rule.alternatives, &mut |item| {
-            if let Symbol::Repeat(repeat) = &item.symbol
-                && first.is_nullable(&repeat.item)
-                && repeat.separator.iter().all(|separator| first.is_nullable(separator))
-            {
-                let culprit =
-                    if let Symbol::Rule { rule, .. } = repeat.item.symbol { Some(rule) } else { None };
-                diagnostics.push(words::empty_loop(item.location, culprit.map(|rule| &grammar.rules[rule])));
-            }
-        });
+pub fn empty_loops(first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) {
+    for item in first.grammar.items() {
+        if let Symbol::Repeat(repeat) = &item.symbol
+            && repeat.parts().all(|part| first.is_nullable(part))
+        {
+            let culprit = repeat.item.rule().map(|rule| &first.grammar.rules[rule]);
+            diagnostics.push(words::empty_loop(item.location, culprit));
+        }
     }
 }
 
 /// Reports the rules that can derive themselves and nothing else, and tells which they are.
-pub fn cycles(
-    grammar: &Grammar,
-    first: &FirstSets,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> IdVec<RuleId, bool> {
-    let mentions = grammar.rules.map(|rule| {
-        let mut mentions = Vec::new();
-        sole_mentions(grammar, first, &rule.alternatives, &mut mentions);
-        mentions
-    });
+pub fn cycles(first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) -> IdVec<RuleId, bool> {
+    let grammar = first.grammar;
+    let mentions = grammar.rules.map(|rule| sole_mentions(first, &rule.alternatives));
     let mut is_cyclic = grammar.rules.map(|_| false);
     for mut members in graph::cycles(&mentions.map(|own| own.iter().map(|&(rule, _)| rule).collect())) {
         members.order();
@@ -48,15 +37,11 @@ pub fn cycles(
     is_cyclic
 }
 
-/// Collects the mentions of rules that can be all that one of `alternatives` matches.
-fn sole_mentions(
-    grammar: &Grammar,
-    first: &FirstSets,
-    alternatives: &[AlternativeId],
-    found: &mut Vec<(RuleId, Location)>,
-) {
+/// The mentions of rules that can be all that one of `alternatives` matches.
+fn sole_mentions(first: &FirstSets, alternatives: &[AlternativeId]) -> Vec<(RuleId, Location)> {
+    let mut found = Vec::new();
     for &alternative in alternatives {
-        let items = &grammar.alternatives[alternative].items;
+        let items = &first.grammar.alternatives[alternative].items;
         let mut required = items.iter().filter(|item| !first.is_nullable(item));
         let mut work = match (required.next(), required.next()) {
             (None, _) => Vec::from_iter(items.iter().rev()),
@@ -67,7 +52,7 @@ fn sole_mentions(
             match &item.symbol {
                 Symbol::Tokens { .. } | Symbol::End => {}
                 Symbol::Rule { rule, .. } => found.push((*rule, item.location)),
-                Symbol::Group(inner) => sole_mentions(grammar, first, inner, found),
+                Symbol::Group(inner) => found.extend(sole_mentions(first, inner)),
                 Symbol::Optional(inner, _) => work.push(inner),
                 Symbol::Repeat(repeat) => {
                     work.extend(repeat.separator.iter().filter(|_| first.is_nullable(&repeat.item)));
@@ -76,6 +61,7 @@ fn sole_mentions(
             }
         }
     }
+    found
 }
 
 /// Reports the rules that match no finite text, but not those that only depend on such a rule.

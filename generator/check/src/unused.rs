@@ -1,7 +1,7 @@
 //! Warns of rules, tokens and fragments that play no part.
 
-use model::diagnostic::Diagnostic;
-use model::grammar::{Fragment, Grammar, Symbol, TokenId, TokenSet};
+use model::diagnostic::{Diagnostic, words::unused_rule};
+use model::grammar::{Fragment, Grammar, Item, TokenId, TokenSet};
 use model::graph;
 
 use crate::words;
@@ -9,17 +9,10 @@ use crate::words;
 pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let is_reached = graph::reachable(&grammar.references(), grammar.public_rules());
     let unreached = grammar.rules.iter().filter(|&(id, _)| !is_reached[id]);
-    diagnostics
-        .extend(unreached.map(|(_, rule)| model::diagnostic::words::unused_rule(rule.location, &rule.name)));
+    diagnostics.extend(unreached.map(|(_, rule)| unused_rule(rule.location, &rule.name)));
 
-    let mut used = TokenSet::from_iter([TokenId::END, TokenId::INVALID]);
-    for rule in grammar.rules.values() {
-        grammar.walk(&rule.alternatives, &mut |item| {
-            if let Symbol::Tokens { set, .. } = &item.symbol {
-                used.add(set);
-            }
-        });
-    }
+    let mut used = TokenSet::union(grammar.items().into_iter().filter_map(Item::tokens));
+    used.add(&TokenSet::from_iter([TokenId::END, TokenId::INVALID]));
     // A literal that no rule uses is a reserved word, or a part of a split one.
     let named = grammar.tokens.iter().filter(|(_, token)| !token.is_skipped && !token.name.starts_with('"'));
     let unused = named.filter(|&(id, _)| !used.contains(id));

@@ -1,7 +1,7 @@
 //! Finds values that are declared or asked for, but that nothing gives. Other type errors are left to rustc.
 
 use model::diagnostic::Diagnostic;
-use model::grammar::{AlternativeId, Grammar, Symbol};
+use model::grammar::{AlternativeId, Grammar};
 
 use crate::words;
 
@@ -31,15 +31,11 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
 
 /// Whether it holds a mistake, or mentions a rule whose type a mistake may have hidden.
 fn is_broken(grammar: &Grammar, alternative: AlternativeId) -> bool {
-    let mut is_broken = false;
-    grammar.walk(&[alternative], &mut |item| {
-        is_broken |= match item.symbol {
-            Symbol::Rule { rule, .. } => {
-                let first = &grammar.alternatives[grammar.rules[rule].alternatives[0]];
-                first.items.first().is_some_and(|first| first.symbol.is_broken())
-            }
-            _ => item.symbol.is_broken(),
+    grammar.items_of(&[alternative]).into_iter().any(|item| match item.rule() {
+        Some(rule) => {
+            let first = &grammar.alternatives[grammar.rules[rule].alternatives[0]];
+            first.items.first().is_some_and(|first| first.symbol.is_broken())
         }
-    });
-    is_broken
+        None => item.symbol.is_broken(),
+    })
 }

@@ -57,10 +57,10 @@ impl Actions<'_> {
     fn of_token(self, token: TokenId, action: &Action, span: &Ident) -> TokenStream {
         let pattern = self.grammar.tokens[token].matcher.as_ref();
         let scope = self.scope(&action.block, |name| {
-            pattern.is_some_and(|it| names::words_in(&it.tokens).iter().any(|word| word == name))
+            pattern.is_some_and(|it| names::words_in(&it.0).iter().any(|word| word == name))
         });
         let mut call = call(action, &types::of_token(self.grammar, token), &quote!());
-        if let Some(Pattern { tokens: pattern, .. }) = pattern {
+        if let Some(Pattern(pattern)) = pattern {
             call = quote! {
                 match __p.input.take()? {
                     #pattern => #call,

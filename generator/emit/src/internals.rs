@@ -37,9 +37,7 @@ impl<'a> Internals<'a> {
             (Actions { grammar, sources, types: &analysis.machine.types }, Default::default());
         let mut internals = Self { actions, analysis, form, rules, items, bodies };
         let mut tokens = Tokens::new(grammar, analysis.thresholds.pattern_ranges);
-        let lexicon = analysis.lexicon.as_ref();
-        let starts =
-            lexicon.and_then(|lexicon| scanner::define(grammar, lexicon, &analysis.thresholds, &mut tokens));
+        let starts = analysis.lexicon.as_ref().and_then(|_| scanner::define(grammar, analysis, &mut tokens));
         for (id, automaton) in analysis.decided.decisions.automata.iter() {
             let (name, table) =
                 (format_ident!("__AUTOMATON_{}", id.0), Literal::byte_string(&automaton.table));
@@ -72,8 +70,7 @@ impl<'a> Internals<'a> {
         let mut order = Vec::from_iter(plan.procedures.iter().map(|(id, procedure)| (id, procedure.role)));
         order.order_by(|&(_, role)| (machine.functions[role.function()].rule, role));
         for (id, _) in order {
-            self.rules
-                .extend(printer.function(id, Locals::new(actions.grammar, machine, plan, id, &guard_words)));
+            self.rules.extend(printer.function(id, printer.locals(id, &guard_words)));
         }
         let depth = Literal::u32_unsuffixed(actions.grammar.options.max_depth.unwrap_or(DEFAULT_MAX_DEPTH));
         let calls = plan.entries.iter().map(|&(_, entry)| printer.invocation(entry, &quote!(#depth), 0));
@@ -86,12 +83,9 @@ impl<'a> Internals<'a> {
         if let Some(bytes) = grammar.options.max_stack.map(Literal::u32_unsuffixed) {
             return quote!(__rt::MaxStack(#bytes));
         }
-        let (mut statements, mut has_actions) = (0, false);
-        plan.walk(&mut |statement| {
-            statements += 1;
-            has_actions |= matches!(statement.operation(), Some(Operation::Mark { .. }));
-        });
-        let statements = number(statements);
+        let all = plan.statements();
+        let has_actions = all.iter().any(|it| matches!(it.operation(), Some(Operation::Mark { .. })));
+        let statements = number(all.len());
         if plan.product == Product::Tree {
             return quote!(const { __rt::StackUse::new(#statements, &[], false) });
         }
@@ -228,11 +222,9 @@ fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
 }
 
 fn scanner_type(plan: &Plan, module: &mut Tokens) -> TokenStream {
-    let mut needs_ends = false;
-    plan.walk(&mut |statement| {
-        needs_ends |=
-            matches!(statement.operation(), Some(Operation::End | Operation::Mark { start: Some(_), .. }));
-    });
+    let mut operations = plan.statements().into_iter().filter_map(Statement::operation);
+    let needs_ends =
+        operations.any(|it| matches!(it, Operation::End | Operation::Mark { start: Some(_), .. }));
     let scanner = quote! {
         pub(super) struct Scanner;
 
@@ -253,7 +245,7 @@ fn scanner_type(plan: &Plan, module: &mut Tokens) -> TokenStream {
 /// The function that gives the kind of a user's token, or `None` for one that is skipped.
 fn classifier(grammar: &Grammar, Type { tokens: token_type, .. }: &Type, module: &mut Tokens) -> TokenStream {
     let arms = grammar.tokens.iter().filter_map(|(id, token)| {
-        let pattern = quiet_pattern(token.matcher.as_ref()?.tokens.clone());
+        let pattern = quiet_pattern(token.matcher.as_ref()?.0.clone());
         Some(if token.is_skipped {
             quote!(#pattern => __rt::None,)
         } else {
@@ -274,13 +266,10 @@ fn classifier(grammar: &Grammar, Type { tokens: token_type, .. }: &Type, module:
 /// Adaptive prediction reads too many tokens again for that to pay.
 fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
     let arms = |tokens: &TokenSet| starts.iter().filter(|start| start.tokens.overlaps(tokens)).count();
-    let mut total = 0;
-    plan.walk(&mut |statement| match statement {
-        Statement::Switch(switch, _) => {
-            total += switch.cases.iter().map(|case| arms(&case.tokens)).sum::<usize>()
-        }
-        Statement::Run(Operation::Expect(tokens)) => total += arms(tokens),
-        _ => {}
+    let counts = plan.statements().into_iter().map(|statement| match statement {
+        Statement::Switch(switch, _) => switch.cases.iter().map(|case| arms(&case.tokens)).sum(),
+        Statement::Run(Operation::Expect(tokens)) => arms(tokens),
+        _ => 0,
     });
-    !analysis.decided.is_adaptive() && total <= analysis.thresholds.fused_arms
+    !analysis.decided.is_adaptive() && counts.sum::<usize>() <= analysis.thresholds.fused_arms
 }

@@ -5,13 +5,14 @@
 
 use model::grammar::Grammar;
 use model::id::IdVec;
-use model::machine::{Constructor, Machine, Marker};
+use model::machine::{Constructor, Marker};
 use model::ordered::{Map, Set};
-use model::plan::{Body, Local, Operation, Plan, ProcedureId, Statement, walk};
+use model::plan::{Body, Local, Operation, ProcedureId, Statement, statements};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::names::{rust_name, snake_case, words_in};
+use super::procedures::Printer;
 
 /// What the rest of the generated code binds inside a procedure, after its underscores.
 const RESERVED: &str = "p depth floor end state span next kind edge operator operand open values result exit";
@@ -31,24 +32,19 @@ struct Namer<'a> {
     locals: Locals,
 }
 
-impl Locals {
-    pub fn new(
-        grammar: &Grammar,
-        machine: &Machine,
-        plan: &Plan,
-        id: ProcedureId,
-        guard_words: &Set<String>,
-    ) -> Self {
+impl Printer<'_> {
+    pub fn locals(&self, id: ProcedureId, guard_words: &Set<String>) -> Locals {
+        let (grammar, machine, plan) = (self.actions.grammar, &self.analysis.machine, self.plan);
         let procedure = &plan.procedures[id];
         let mut namer = Namer {
             labels: Map::new(),
             contents: (0..procedure.locals).map(|_| "value").collect(),
             unsafe_labels: guard_words.clone(),
             in_scope: RESERVED.split(' ').map(|name| (format!("__{name}"), true)).collect(),
-            locals: Self::default(),
+            locals: Locals::default(),
         };
         namer.unsafe_labels.extend(["span", "text", "state", "next"].map(String::from));
-        walk(&procedure.body, &mut |statement| {
+        for statement in statements(&procedure.body) {
             namer.locals.changed.extend(statement.changed());
             if let Statement::Let(local, operation) | Statement::Set(local, operation) = statement {
                 namer.contents[*local] = match operation {
@@ -68,11 +64,13 @@ impl Locals {
             if let Some(Operation::Mark { marker, operands, .. }) = statement.operation() {
                 namer.note_action(grammar, *marker, operands);
             }
-        });
+        }
         namer.name_all(&procedure.body);
         namer.locals
     }
+}
 
+impl Locals {
     pub fn get(&self, local: Local) -> Ident {
         self.names[&local].clone()
     }

@@ -4,7 +4,7 @@ use model::grammar::{Grammar, Token, TokenId};
 use model::id::IdVec;
 pub use model::names::rust_name;
 use model::ordered::{Map, Set, Sort};
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream};
 use quote::quote;
 
 /// The names in the `tree` module that no rule's view can have.
@@ -12,11 +12,22 @@ pub const BESIDE_VIEWS: [&str; 3] = ["Visitor", "AnyRule", "TokenKind"];
 
 /// The path of this library in the user's crate.
 pub fn library(grammar: &Grammar) -> TokenStream {
-    grammar.options.library.as_ref().map_or_else(|| quote!(::parsegen), |path| path.tokens.clone())
+    grammar.options.library.as_ref().map_or_else(|| quote!(::parsegen), |path| path.0.clone())
 }
 
 pub fn number(number: usize) -> Literal {
     Literal::usize_unsuffixed(number)
+}
+
+/// The label of a block or a loop.
+pub fn label(name: &str) -> TokenStream {
+    let (tick, name) = (Punct::new('\'', Spacing::Joint), Ident::new(name, Span::call_site()));
+    quote!(#tick #name)
+}
+
+/// Unoptimized, inlining only makes stack frames larger and builds slower.
+pub fn inline() -> TokenStream {
+    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
 }
 
 /// All that could be a name in `code`, also inside a format string.

@@ -11,13 +11,13 @@ use model::plan::{
     Call, Label, Local, Nesting, Operation, Plan, ProcedureId, Product, Role, Slot, SlotId, Statement,
 };
 use model::rust::Type;
-use proc_macro2::{Ident, Punct, Spacing, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::actions::Actions;
 use super::headings::Heading;
 use super::locals::Locals;
-use super::names::number;
+use super::names::{inline, label, number};
 use super::scanner::Start;
 use super::tokens::Tokens;
 use super::types;
@@ -65,8 +65,7 @@ impl Printer<'_> {
         let mutable = self.frame.sets_end.then(|| quote!(mut));
         let end_parameter = self.is_given_end(id).then(|| quote!(#mutable __end: usize,));
         let end = (self.frame.sets_end && end_parameter.is_none()).then(|| quote!(let mut __end = 0;));
-        // Unoptimized, inlining only makes stack frames larger and builds slower.
-        let inline = procedure.is_inlined.then(|| quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+        let inline = procedure.is_inlined.then(inline);
         let slots = procedure.slots.iter().map(|(id, kind)| match (slot(id), kind) {
             (slot, Slot::Entry) => quote!(let mut #slot = __rt::None;),
             (slot, Slot::Pending) => quote!(let mut #slot = <__rt::Pending<_> as __rt::Default>::default();),
@@ -106,7 +105,7 @@ impl Printer<'_> {
         let outer = std::mem::replace(&mut self.frame.innermost_loop, is_loop.then_some(name));
         let body = self.body(body, false);
         self.frame.innermost_loop = outer;
-        let name = self.frame.used_labels.contains(&name).then(|| label(name)).into_iter();
+        let name = self.frame.used_labels.contains(&name).then(|| label(&format!("l{}", name.0))).into_iter();
         let keyword = is_loop.then(|| quote!(loop));
         quote!(#(#name:)* #keyword { #body })
     }
@@ -114,7 +113,7 @@ impl Printer<'_> {
     fn jump(&mut self, keyword: &TokenStream, target: Label) -> TokenStream {
         let name = (self.frame.innermost_loop != Some(target)).then(|| {
             self.frame.used_labels.insert(target);
-            label(target)
+            label(&format!("l{}", target.0))
         });
         quote!(#keyword #name)
     }
@@ -284,22 +283,13 @@ impl Printer<'_> {
     }
 
     /// The check of the depth that `call` needs, and the call itself.
-    fn checked_call(&self, call: &Call) -> (TokenStream, TokenStream) {
-        let (check, depth) = match self.plan.nesting(self.frame.id, call) {
-            Nesting::Flat => (quote!(), quote!(__depth)),
-            Nesting::Recursive => (
-                quote!(if !__p.can_recurse() {
-                    return __rt::None;
-                }),
-                quote!(__depth),
-            ),
-            Nesting::Counted => (
-                quote!(if !__p.can_descend(__depth) {
-                    return __rt::None;
-                }),
-                quote!(__depth - 1),
-            ),
+    fn checked_call(&self, call: &Call) -> (Option<TokenStream>, TokenStream) {
+        let (allowed, depth) = match self.plan.nesting(self.frame.id, call) {
+            Nesting::Flat => (None, quote!(__depth)),
+            Nesting::Recursive => (Some(quote!(can_recurse())), quote!(__depth)),
+            Nesting::Counted => (Some(quote!(can_descend(__depth))), quote!(__depth - 1)),
         };
+        let check = allowed.map(|allowed| quote!(if !__p.#allowed { return __rt::None; }));
         (check, self.invocation(call.procedure, &depth, call.floor))
     }
 
@@ -322,9 +312,4 @@ fn build(constructor: Constructor, arguments: &[Ident]) -> TokenStream {
 
 fn slot(slot: SlotId) -> Ident {
     format_ident!("__slot{}", slot.0)
-}
-
-fn label(label: Label) -> TokenStream {
-    let (tick, name) = (Punct::new('\'', Spacing::Joint), format_ident!("l{}", label.0));
-    quote!(#tick #name)
 }

@@ -22,7 +22,7 @@ pub struct Operator<'a> {
 
 /// The tokens of all of `siblings`.
 pub fn tokens(siblings: &[Operator]) -> TokenSet {
-    siblings.iter().flat_map(|operator| operator.case.tokens.iter()).collect()
+    TokenSet::union(siblings.iter().map(|operator| &operator.case.tokens))
 }
 
 impl Printer<'_> {

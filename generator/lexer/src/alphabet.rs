@@ -8,21 +8,17 @@ use model::lexicon::{Alphabet, ClassId};
 use model::ordered::Sort;
 
 use super::expression::{END_OF_INPUT, SetId, Sets};
-use super::limits::{Limits, TooLarge};
+use super::limits::{Limited, Limits};
 
 /// An alphabet, and the classes that make up each set.
 pub struct Partition {
     pub alphabet: Alphabet,
     /// Empty for a set that is not in use.
-    classes_of: IdVec<SetId, Vec<ClassId>>,
+    pub classes_of: IdVec<SetId, Vec<ClassId>>,
 }
 
 impl Partition {
-    pub fn new(
-        sets: &Sets,
-        used: impl Iterator<Item = SetId>,
-        limits: &mut Limits,
-    ) -> Result<Self, TooLarge> {
+    pub fn new(sets: &Sets, used: impl Iterator<Item = SetId>, limits: &mut Limits) -> Limited<Self> {
         let mut is_used = sets.map(|_| false);
         let used: Vec<_> = used.filter(|&set| !std::mem::replace(&mut is_used[set], true)).collect();
         let mut firsts = vec![0, 0x80, END_OF_INPUT];
@@ -72,9 +68,5 @@ impl Partition {
         let classes_of = classes_of.collect();
         let stretches = firsts.into_iter().zip(classes).filter(|&(first, _)| first < END_OF_INPUT).collect();
         Ok(Self { alphabet: Alphabet { stretches, class_count: len }, classes_of })
-    }
-
-    pub fn classes_of(&self, set: SetId) -> &[ClassId] {
-        &self.classes_of[set]
     }
 }

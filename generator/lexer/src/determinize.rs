@@ -11,7 +11,7 @@ use model::lexicon::{ClassId, Dfa, LexerRuleId, Rules, StateId};
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
-use super::limits::{self, Limits, TooLarge};
+use super::limits::{self, Limited, Limits};
 use super::nfa::{Entry, Fork, Nfa, Node, NodeId};
 
 /// A node's number times two, plus one if it passed a lazy repeat. Plain numbers hash and compare fastest.
@@ -27,8 +27,8 @@ const LOOKUP_STEPS: usize = 20;
 pub struct Determinizer<'a> {
     pub dfa: Dfa,
     nfa: &'a Nfa,
-    partition: &'a Partition,
-    rules: &'a Rules<'a>,
+    pub partition: &'a Partition,
+    pub rules: &'a Rules<'a>,
     limits: &'a mut Limits,
     /// Each node's rule, and whether the order of that rule's threads counts.
     owners: Vec<(LexerRuleId, bool)>,
@@ -50,7 +50,7 @@ impl<'a> Determinizer<'a> {
         partition: &'a Partition,
         rules: &'a Rules,
         limits: &'a mut Limits,
-    ) -> Result<Self, TooLarge> {
+    ) -> Limited<Self> {
         let mut owners = Vec::new();
         for entry in &nfa.entries {
             let is_lazy = nfa.nodes_of(entry).iter().any(|node| matches!(node, Node::Fork(.., Fork::Lazy)));
@@ -78,7 +78,7 @@ impl<'a> Determinizer<'a> {
         Ok(determinizer)
     }
 
-    pub fn finish(mut self) -> Result<(Dfa, BeatenBy), TooLarge> {
+    pub fn finish(mut self) -> Limited<(Dfa, BeatenBy)> {
         let mut done = 0;
         while done < self.threads.len() {
             self.expand(StateId::new(done))?;
@@ -88,7 +88,7 @@ impl<'a> Determinizer<'a> {
     }
 
     /// Works out the row of `state`, unless it has one.
-    pub fn expand(&mut self, state: StateId) -> Result<(), TooLarge> {
+    pub fn expand(&mut self, state: StateId) -> Limited<()> {
         if !self.dfa.rows[state].is_empty() {
             return Ok(());
         }
@@ -97,7 +97,7 @@ impl<'a> Determinizer<'a> {
         let mut advanced = vec![Vec::new(); self.partition.alphabet.class_count];
         for &thread in &threads {
             let Node::Read(set, next) = self.nfa.nodes[NodeId(thread / 2)] else { continue };
-            let mut classes = self.partition.classes_of(set);
+            let mut classes = &self.partition.classes_of[set][..];
             self.limits.spend(1 + classes.len())?;
             while let [class, rest @ ..] = classes {
                 advanced[class.0 as usize].push(2 * next.0 + thread % 2);
@@ -130,7 +130,7 @@ impl<'a> Determinizer<'a> {
         }
     }
 
-    fn remembered_closure(&mut self, threads: &Vec<Thread>) -> Result<StateId, TooLarge> {
+    fn remembered_closure(&mut self, threads: &Vec<Thread>) -> Limited<StateId> {
         self.limits.spend(LOOKUP_STEPS + threads.len())?;
         if let Some(&state) = self.closures.get(threads) {
             return Ok(state);
@@ -141,7 +141,7 @@ impl<'a> Determinizer<'a> {
     }
 
     /// The state of all that `first_threads` reach without reading a character.
-    fn close(&mut self, first_threads: &[Thread], is_at_end: bool) -> Result<StateId, TooLarge> {
+    fn close(&mut self, first_threads: &[Thread], is_at_end: bool) -> Limited<StateId> {
         if first_threads.is_empty() {
             return Ok(StateId::DEAD);
         }
@@ -160,7 +160,7 @@ impl<'a> Determinizer<'a> {
             match self.nfa.nodes[node] {
                 Node::Read(..) if !is_at_end => threads.push(thread),
                 // The end of the input can be read any number of times.
-                Node::Read(set, next) if self.partition.classes_of(set).contains(&ClassId::END) => {
+                Node::Read(set, next) if self.partition.classes_of[set].contains(&ClassId::END) => {
                     work.push(2 * next.0 + lazy);
                 }
                 Node::Read(..) | Node::Call { .. } => {}
@@ -188,7 +188,7 @@ impl<'a> Determinizer<'a> {
         self.state(winner, threads)
     }
 
-    fn state(&mut self, accepted: Option<LexerRuleId>, threads: Vec<Thread>) -> Result<StateId, TooLarge> {
+    fn state(&mut self, accepted: Option<LexerRuleId>, threads: Vec<Thread>) -> Limited<StateId> {
         let state = *self.states.entry((accepted, threads)).or_insert_with_key(|(_, threads)| {
             self.threads.push(threads.clone());
             self.dfa.rows.push(Vec::new());

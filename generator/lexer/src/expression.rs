@@ -3,13 +3,14 @@
 //! Equal sets are stored once, and neighbouring alternatives of one character each become one set. So a
 //! fragment that lists hundreds of Unicode ranges costs the later passes no more than a single letter.
 
-use model::grammar::{FragmentId, Grammar, Pattern};
+use model::grammar::{FragmentId, Pattern};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
 use model::lexicon::{LexerRuleId, Rules};
+use model::only_or;
 use model::ordered::{Map, Sort};
 
-use super::limits::{Limits, TooLarge};
+use super::limits::{Limited, Limits};
 
 ids! {
     pub struct SetId;
@@ -28,13 +29,16 @@ pub enum Expression {
     Sequence(Vec<Expression>),
     /// Of at least two.
     Choice(Vec<Expression>),
-    Repeat {
-        body: Box<Expression>,
-        min: u32,
-        max: Option<u32>,
-        is_lazy: bool,
-    },
+    Repeat(Repeat),
     Fragment(FragmentId),
+}
+
+#[derive(Debug)]
+pub struct Repeat {
+    pub body: Box<Expression>,
+    pub min: u32,
+    pub max: Option<u32>,
+    pub is_lazy: bool,
 }
 
 pub struct Expressions {
@@ -46,9 +50,10 @@ pub struct Expressions {
 }
 
 impl Expressions {
-    pub fn new(grammar: &Grammar, rules: &Rules, limits: &mut Limits) -> Result<Self, TooLarge> {
+    pub fn new(rules: &Rules, limits: &mut Limits) -> Limited<Self> {
+        let grammar = rules.grammar;
         let mentions = grammar.fragments.map(|fragment| fragment.pattern.mentions());
-        let (ordered_rules, ordered_fragments) = ordered(grammar, rules, &mentions);
+        let (ordered_rules, ordered_fragments) = ordered(rules, &mentions);
         let fragments = grammar.fragments.ids().map(Expression::Fragment).collect();
         let mut reducer =
             Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, limits };
@@ -69,7 +74,6 @@ impl Expressions {
 
 /// The rules in which a lazy repeat or `EOF` makes it matter how a text is matched, and their fragments.
 fn ordered(
-    grammar: &Grammar,
     rules: &Rules,
     mentions: &Graph<FragmentId>,
 ) -> (IdVec<LexerRuleId, bool>, IdVec<FragmentId, bool>) {
@@ -79,7 +83,7 @@ fn ordered(
             .iter()
             .any(|part| matches!(part, Pattern::Repeat { is_lazy: true, .. } | Pattern::End))
     };
-    let sources = grammar.fragments.ids().filter(|&id| has_order(&grammar.fragments[id].pattern));
+    let sources = mentions.ids().filter(|&id| has_order(&rules.grammar.fragments[id].pattern));
     let spreads = graph::reachable(&graph::reversed(mentions), sources);
     let ordered = rules
         .all
@@ -99,7 +103,7 @@ struct Reducer<'a> {
 }
 
 impl Reducer<'_> {
-    fn reduce(&mut self, pattern: &Pattern) -> Result<Expression, TooLarge> {
+    fn reduce(&mut self, pattern: &Pattern) -> Limited<Expression> {
         Ok(match pattern {
             Pattern::Literal { text, nocase } => {
                 let letters = text.chars().map(|letter| match nocase {
@@ -129,7 +133,7 @@ impl Reducer<'_> {
                 {
                     body = Expression::Read(any);
                 }
-                Expression::Repeat { body: Box::new(body), min, max, is_lazy }
+                Expression::Repeat(Repeat { body: Box::new(body), min, max, is_lazy })
             }
             &Pattern::Fragment(id) => match self.fragments[id] {
                 Expression::Read(set) => Expression::Read(set),
@@ -138,12 +142,12 @@ impl Reducer<'_> {
         })
     }
 
-    fn reduce_all(&mut self, patterns: &[Pattern]) -> Result<Vec<Expression>, TooLarge> {
+    fn reduce_all(&mut self, patterns: &[Pattern]) -> Limited<Vec<Expression>> {
         patterns.iter().map(|pattern| self.reduce(pattern)).collect()
     }
 
     /// Only neighbours merge, since order counts next to a lazy repeat.
-    fn merge_reads(&mut self, alternatives: Vec<Expression>) -> Result<Vec<Expression>, TooLarge> {
+    fn merge_reads(&mut self, alternatives: Vec<Expression>) -> Limited<Vec<Expression>> {
         let (mut merged, mut ranges) = (Vec::new(), Set::new());
         let mut alternatives = alternatives.into_iter().peekable();
         while let Some(alternative) = alternatives.next() {
@@ -160,7 +164,7 @@ impl Reducer<'_> {
         Ok(merged)
     }
 
-    fn read(&mut self, mut ranges: Vec<(u32, u32)>) -> Result<Expression, TooLarge> {
+    fn read(&mut self, mut ranges: Vec<(u32, u32)>) -> Limited<Expression> {
         self.limits.spend(8 * ranges.len())?;
         ranges.order();
         ranges.dedup_by(|next, (_, last)| {
@@ -174,8 +178,4 @@ impl Reducer<'_> {
         let id = self.ids.entry(ranges).or_insert_with_key(|ranges| self.sets.push(ranges.clone()));
         Ok(Expression::Read(*id))
     }
-}
-
-fn only_or(parts: Vec<Expression>, several: fn(Vec<Expression>) -> Expression) -> Expression {
-    <[_; 1]>::try_from(parts).map_or_else(several, |[only]| only)
 }

@@ -7,7 +7,7 @@ use model::id::IdVec;
 use model::lexicon::Rules;
 use model::ordered::Sort;
 
-use super::expression::{Expression, Expressions};
+use super::expression::{Expression, Expressions, Repeat};
 use crate::words;
 
 pub struct Fragments<'a> {
@@ -81,7 +81,7 @@ impl<'a> Fragments<'a> {
             Expression::Read(_) => false,
             Expression::Sequence(parts) => parts.iter().all(|part| self.is_nullable(part)),
             Expression::Choice(parts) => parts.iter().any(|part| self.is_nullable(part)),
-            Expression::Repeat { body, min, .. } => *min == 0 || self.is_nullable(body),
+            Expression::Repeat(Repeat { body, min, .. }) => *min == 0 || self.is_nullable(body),
             Expression::Fragment(id) => self.nullable[*id],
         }
     }
@@ -106,7 +106,7 @@ impl<'a> Fragments<'a> {
             Expression::Choice(parts) => {
                 parts.iter().for_each(|part| self.add_mentions(part, place, mentions))
             }
-            Expression::Repeat { body, max, .. } => {
+            Expression::Repeat(Repeat { body, max, .. }) => {
                 self.add_mentions(
                     body,
                     Place { is_last: place.is_last && *max == Some(1), ..place },
@@ -122,6 +122,6 @@ fn has_loop(expression: &Expression) -> bool {
     match expression {
         Expression::Read(_) | Expression::Fragment(_) => false,
         Expression::Sequence(parts) | Expression::Choice(parts) => parts.iter().any(has_loop),
-        Expression::Repeat { body, max, .. } => max.is_none() || has_loop(body),
+        Expression::Repeat(Repeat { body, max, .. }) => max.is_none() || has_loop(body),
     }
 }

@@ -10,7 +10,7 @@ use model::ordered::Sort;
 use super::alphabet::Partition;
 use super::determinize::Determinizer;
 use super::expression::{Set, Sets};
-use super::limits::{Limits, TooLarge};
+use super::limits::{Limited, Limits};
 use super::nfa::{Entry, Fork, Nfa, Node};
 
 /// A rule with more words than this, or longer ones, stays in the automaton.
@@ -25,7 +25,7 @@ pub fn extract(
     sets: &Sets,
     rules: &Rules,
     limits: &mut Limits,
-) -> Result<(Keywords, Vec<Entry>), TooLarge> {
+) -> Limited<(Keywords, Vec<Entry>)> {
     let (mut candidates, mut left) = (Vec::new(), Vec::new());
     for entry in &nfa.entries {
         let rule = rules.all[entry.rule];
@@ -43,7 +43,7 @@ pub fn extract(
         let start = others.dfa.starts[rules.mode_of[entry.rule]];
         let mut is_hidden = keywords.len() + words.len() <= MAX_KEYWORDS;
         for word in &words {
-            is_hidden = is_hidden && hides(&mut others, start, word, &partition.alphabet, rules)?;
+            is_hidden = is_hidden && hides(&mut others, start, word)?;
         }
         if is_hidden {
             let keyword = |letters| Keyword { rule: entry.rule, letters, matched_by: Vec::new() };
@@ -97,13 +97,7 @@ fn words(nfa: &Nfa, entry: &Entry, sets: &Sets) -> Option<Vec<Vec<Letter>>> {
 }
 
 /// Whether another rule, such as a name, matches `word` in every letter case, so that a look-up can find it.
-fn hides(
-    others: &mut Determinizer,
-    start: StateId,
-    word: &[Letter],
-    alphabet: &Alphabet,
-    rules: &Rules,
-) -> Result<bool, TooLarge> {
+fn hides(others: &mut Determinizer, start: StateId, word: &[Letter]) -> Limited<bool> {
     // Punctuation stays in the automaton, which finds it faster than a look-up would.
     if matches!(word, [only] if !only.character.is_alphanumeric() && only.character != '_') {
         return Ok(false);
@@ -111,11 +105,11 @@ fn hides(
     others.expand(start)?;
     let mut states = vec![start];
     for &letter in word {
-        states = step(&others.dfa, alphabet, &states, letter);
+        states = step(&others.dfa, &others.partition.alphabet, &states, letter);
         states.iter().try_for_each(|&state| others.expand(state))?;
     }
     Ok(states.iter().all(|&state| {
-        let is_matched = others.dfa.accepted[state].is_some_and(|rule| !rules.token(rule).is_skipped);
+        let is_matched = others.dfa.accepted[state].is_some_and(|rule| !others.rules.token(rule).is_skipped);
         // A match that takes in the end of the input is the longer one, and gives way to no keyword.
         is_matched && others.dfa.next(state, ClassId::END) == StateId::DEAD
     }))

@@ -24,19 +24,19 @@ use model::lexicon::{Automata, Lexicon, Rules};
 
 use self::alphabet::Partition;
 use self::determinize::Determinizer;
-use self::expression::Expressions;
+use self::expression::{Expression, Expressions};
 use self::fragments::Fragments;
-use self::limits::{Limits, TooLarge};
+use self::limits::{Limited, Limits, TooLarge};
 use self::nfa::Nfa;
 
 /// The lexer of `grammar`, unless its tokens have errors.
 pub fn build(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lexicon> {
     let rules = Rules::new(grammar);
     let mut found = Vec::new();
-    let mut built = lexicon(grammar, &rules, Searched::Recursive, &mut found);
+    let mut built = lexicon(&rules, |fragments, rule| fragments.is_recursive(rule), &mut found);
     if built.is_err() && grammar.policies.searches_large_lexers {
         found.clear();
-        built = lexicon(grammar, &rules, Searched::Unbounded, &mut found);
+        built = lexicon(&rules, |fragments, rule| fragments.is_unbounded(rule), &mut found);
     }
     let lexicon = built.unwrap_or_else(|TooLarge { limit, location }| {
         found.push(words::too_large(location, limit.what, limit.count));
@@ -46,32 +46,24 @@ pub fn build(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lex
     lexicon
 }
 
-/// The rules that stay out of the automaton, for the runtime to search.
-#[derive(Clone, Copy)]
-enum Searched {
-    Recursive,
-    /// All that can match texts of any length.
-    Unbounded,
-}
+/// Whether a rule stays out of the automaton, for the runtime to search.
+type Searched = fn(&Fragments, &Expression) -> bool;
 
 fn lexicon(
-    grammar: &Grammar,
     rules: &Rules,
-    searched: Searched,
+    is_searched: Searched,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Option<Lexicon>, TooLarge> {
+) -> Limited<Option<Lexicon>> {
     let limits = &mut Limits::new(rules)?;
-    let expressions = Expressions::new(grammar, rules, limits)?;
+    let expressions = Expressions::new(rules, limits)?;
     let fragments = Fragments::new(&expressions);
     fragments.report(rules, diagnostics);
     if has_errors(diagnostics) {
         return Ok(None);
     }
 
-    let (recursive, regular): (Vec<_>, _) = rules.all.ids().partition(|&rule| match searched {
-        Searched::Recursive => fragments.is_recursive(&expressions.rules[rule]),
-        Searched::Unbounded => fragments.is_unbounded(&expressions.rules[rule]),
-    });
+    let (recursive, regular): (Vec<_>, _) =
+        rules.all.ids().partition(|&rule| is_searched(&fragments, &expressions.rules[rule]));
     let recursive = Nfa::new(&fragments, rules, recursive, limits)?;
     let regular = Nfa::new(&fragments, rules, regular, limits)?;
 

@@ -1,8 +1,8 @@
 //! How large a lexer may be. The limits are counts, so that builds are reproducible.
 
 use model::budget::Budget;
-use model::lexicon::{LexerRuleId, Rules};
-use model::source::{Location, SourceId};
+use model::lexicon::Rules;
+use model::source::Location;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
@@ -23,6 +23,8 @@ pub struct TooLarge {
     pub location: Location,
 }
 
+pub type Limited<T> = Result<T, TooLarge>;
+
 /// The steps that are left, and the place to blame if a limit is passed.
 pub struct Limits {
     steps: Budget,
@@ -30,21 +32,18 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn new(rules: &Rules) -> Result<Self, TooLarge> {
-        let last = rules.all.ids().next_back().map(|last: LexerRuleId| rules.all[last].location);
-        let limits = Self {
-            steps: Budget(STEPS.count),
-            culprit: last.unwrap_or(Location { source: SourceId(0), start: 0, end: 0 }),
-        };
+    pub fn new(rules: &Rules) -> Limited<Self> {
+        let culprit = rules.all.values().next_back().map(|last| last.location).unwrap_or_default();
+        let limits = Self { steps: Budget(STEPS.count), culprit };
         limits.check(rules.all.len(), RULES)?;
         Ok(limits)
     }
 
-    pub fn spend(&mut self, steps: usize) -> Result<(), TooLarge> {
+    pub fn spend(&mut self, steps: usize) -> Limited<()> {
         self.steps.spend(steps).map_err(|_| TooLarge { limit: STEPS, location: self.culprit })
     }
 
-    pub fn check(&self, count: usize, limit: Limit) -> Result<(), TooLarge> {
+    pub fn check(&self, count: usize, limit: Limit) -> Limited<()> {
         if count <= limit.count { Ok(()) } else { Err(TooLarge { limit, location: self.culprit }) }
     }
 }

@@ -12,9 +12,9 @@ use model::lexicon::{LexerRuleId, Rules};
 use model::ordered::{Map, Sort};
 
 use super::alphabet::Partition;
-use super::expression::{Expression, SetId};
+use super::expression::{Expression, Repeat, SetId};
 use super::fragments::Fragments;
-use super::limits::{self, Limits, TooLarge};
+use super::limits::{self, Limited, Limits};
 
 ids! {
     pub struct NodeId;
@@ -65,7 +65,7 @@ impl Nfa {
         rules: &Rules,
         chosen: Vec<LexerRuleId>,
         limits: &mut Limits,
-    ) -> Result<Self, TooLarge> {
+    ) -> Limited<Self> {
         let (nodes, copies, unwritten) = Default::default();
         let counts_depth = !rules.grammar.policies.backtracks_from_nesting;
         let mut builder = Builder { fragments, counts_depth, nodes, copies, unwritten, limits };
@@ -94,7 +94,7 @@ impl Nfa {
         &self,
         partition: &Partition,
         limits: &Limits,
-    ) -> Result<IdVec<NodeId, Vec<bool>>, TooLarge> {
+    ) -> Limited<IdVec<NodeId, Vec<bool>>> {
         limits.check(self.nodes.len() * partition.alphabet.class_count, limits::TRANSITIONS)?;
         let leads_to = self.nodes.map(|node| match *node {
             Node::Read(..) | Node::Return => Vec::new(),
@@ -107,7 +107,7 @@ impl Nfa {
             for &member in &component {
                 match self.nodes[member] {
                     Node::Read(set, _) => {
-                        partition.classes_of(set).iter().for_each(|class| classes[class.0 as usize] = true);
+                        partition.classes_of[set].iter().for_each(|class| classes[class.0 as usize] = true);
                     }
                     Node::Return => classes.fill(true),
                     _ => {}
@@ -134,7 +134,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn entry(&mut self, rule: LexerRuleId) -> Result<Entry, TooLarge> {
+    fn entry(&mut self, rule: LexerRuleId) -> Limited<Entry> {
         let expressions = self.fragments.expressions;
         let end = self.add(Node::Return)?;
         let node = self.alternative(&expressions.rules[rule], end, Fork::Nesting)?;
@@ -147,13 +147,13 @@ impl Builder<'_> {
     }
 
     /// A lazy repeat counts its depth only in an alternative that nests, and so not in a string beside it.
-    fn alternative(&mut self, expression: &Expression, next: NodeId, lazy: Fork) -> Result<NodeId, TooLarge> {
+    fn alternative(&mut self, expression: &Expression, next: NodeId, lazy: Fork) -> Limited<NodeId> {
         let nests = lazy == Fork::Nesting && self.counts_depth && self.fragments.is_recursive(expression);
         self.build(expression, next, if nests { Fork::Nesting } else { Fork::Lazy })
     }
 
     /// The node from which `expression` is matched, and then `next`. Its lazy repeats get the fork `lazy`.
-    fn build(&mut self, expression: &Expression, next: NodeId, lazy: Fork) -> Result<NodeId, TooLarge> {
+    fn build(&mut self, expression: &Expression, next: NodeId, lazy: Fork) -> Limited<NodeId> {
         self.limits.spend(2)?;
         match *expression {
             Expression::Read(set) => self.add(Node::Read(set, next)),
@@ -173,9 +173,7 @@ impl Builder<'_> {
                 }
                 Ok(second)
             }
-            Expression::Repeat { ref body, min, max, is_lazy } => {
-                self.repeat(body, min, max, is_lazy, next, lazy)
-            }
+            Expression::Repeat(ref repeat) => self.repeat(repeat, next, lazy),
             Expression::Fragment(id) if self.fragments.nests[id] => {
                 let callee = self.copy(id, None)?;
                 self.add(Node::Call { callee, next })
@@ -184,15 +182,8 @@ impl Builder<'_> {
         }
     }
 
-    fn repeat(
-        &mut self,
-        body: &Expression,
-        min: u32,
-        max: Option<u32>,
-        is_lazy: bool,
-        next: NodeId,
-        lazy: Fork,
-    ) -> Result<NodeId, TooLarge> {
+    fn repeat(&mut self, repeat: &Repeat, next: NodeId, lazy: Fork) -> Limited<NodeId> {
+        let Repeat { ref body, min, max, is_lazy } = *repeat;
         let fork = |again| match is_lazy {
             true => Node::Fork(next, again, lazy),
             false => Node::Fork(again, next, Fork::Plain),
@@ -216,7 +207,7 @@ impl Builder<'_> {
         (0..required).try_fold(start, |next, _| self.build(body, next, lazy))
     }
 
-    fn copy(&mut self, fragment: FragmentId, next: Option<NodeId>) -> Result<NodeId, TooLarge> {
+    fn copy(&mut self, fragment: FragmentId, next: Option<NodeId>) -> Limited<NodeId> {
         self.limits.spend(32)?;
         if let Some(&start) = self.copies.get(&(fragment, next)) {
             return Ok(start);
@@ -227,7 +218,7 @@ impl Builder<'_> {
         Ok(start)
     }
 
-    fn add(&mut self, node: Node) -> Result<NodeId, TooLarge> {
+    fn add(&mut self, node: Node) -> Limited<NodeId> {
         self.limits.check(self.nodes.len() + 1, limits::NODES)?;
         Ok(self.nodes.push(node))
     }

@@ -1,8 +1,7 @@
 //! Finds the rules that never win, because an earlier one matches all that they do.
 
 use model::diagnostic::Diagnostic;
-use model::lexicon::Keyword;
-use model::lexicon::{Automata, Rules};
+use model::lexicon::{Automata, Keyword, Rules};
 use model::ordered::Map;
 
 use super::determinize::BeatenBy;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Diagnostic, Parsed, words};
 use crate::grammar::{Grammar, Options};
 use crate::source::{Location, Source, SourceId, Sources};
 
@@ -47,12 +47,7 @@ pub struct Loaded {
 /// Adds the file at `path` to `sources`, without its byte-order mark and with `\n` for each line end.
 ///
 /// A failure is reported at `asked_at`.
-pub fn load(
-    files: &mut Files,
-    path: &str,
-    asked_at: Location,
-    sources: &mut Sources,
-) -> Result<SourceId, Box<Diagnostic>> {
+pub fn load(files: &mut Files, path: &str, asked_at: Location, sources: &mut Sources) -> Parsed<SourceId> {
     let bytes = files(path).map_err(|error| words::unreadable_file(asked_at, path, &error))?;
     if bytes.len() > MAX_FILE_SIZE {
         return Err(words::too_large(asked_at, "bytes in a file", MAX_FILE_SIZE).into());

@@ -20,3 +20,8 @@ pub mod rust;
 pub mod schema;
 pub mod source;
 pub mod thresholds;
+
+/// The only one of `parts`, or else what `several` makes of them.
+pub fn only_or<T>(parts: Vec<T>, several: fn(Vec<T>) -> T) -> T {
+    <[T; 1]>::try_from(parts).map_or_else(several, |[only]| only)
+}

@@ -181,7 +181,26 @@ pub enum Constructor {
     Text,
 }
 
+/// Where in a machine an edge is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EdgeId {
+    pub function: FunctionId,
+    pub state: StateId,
+    pub index: usize,
+}
+
 impl Machine {
+    pub fn edge(&self, id: EdgeId) -> &Edge {
+        &self.functions[id.function].states[id.state].edges[id.index]
+    }
+
+    pub fn edge_ids(&self, function: FunctionId) -> impl Iterator<Item = EdgeId> {
+        let states = self.functions[function].states.iter();
+        states.flat_map(move |(state, it)| {
+            (0..it.edges.len()).map(move |index| EdgeId { function, state, index })
+        })
+    }
+
     /// The least origin from which on no state has one.
     pub fn unused_origin(&self) -> u32 {
         let states = self.functions.values().flat_map(|function| function.states.values());
@@ -190,6 +209,10 @@ impl Machine {
 }
 
 impl Function {
+    pub fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.states.values().flat_map(|state| &state.edges)
+    }
+
     /// Where the edges of each state lead.
     pub fn successors(&self) -> Graph<StateId> {
         self.states.map(|state| state.edges.iter().filter_map(Edge::next).collect())
@@ -215,6 +238,10 @@ impl Edge {
 
     pub fn next(&self) -> Option<StateId> {
         self.target.as_ref().map(|(state, _)| *state)
+    }
+
+    pub fn callee(&self) -> Option<FunctionId> {
+        if let Step::Call(callee, _) = self.step { Some(callee) } else { None }
     }
 
     /// The step's operands, then the target's registers.

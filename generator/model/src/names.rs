@@ -35,6 +35,9 @@ pub fn is_identifier(word: &str) -> bool {
     word.chars().all(unicode_ident::is_xid_continue)
 }
 
+/// Looking for a near name takes a pass over all names, so only the first errors get one.
+pub const MAX_SUGGESTIONS: usize = 100;
+
 /// The first of the `known` names that `name` is most likely a slip for.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     /// Comparing takes quadratic time, and nobody types a name this long.

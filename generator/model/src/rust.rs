@@ -15,10 +15,7 @@ pub struct Type {
 }
 
 #[derive(Clone, Debug)]
-pub struct Path {
-    pub tokens: TokenStream,
-    pub location: Location,
-}
+pub struct Path(pub TokenStream);
 
 #[derive(Clone, Debug)]
 pub struct Expression {
@@ -28,10 +25,7 @@ pub struct Expression {
 
 /// What may stand before the `=>` of a `match` arm.
 #[derive(Clone, Debug)]
-pub struct Pattern {
-    pub tokens: TokenStream,
-    pub location: Location,
-}
+pub struct Pattern(pub TokenStream);
 
 /// An action or a guard, with its braces.
 #[derive(Clone, Debug)]

@@ -5,11 +5,12 @@ use proc_macro2::Span;
 use crate::id::{IdVec, ids};
 
 ids! {
+    #[derive(Default)]
     pub struct SourceId;
 }
 
 /// A stretch of a source: bytes of a file, or tokens of a macro's input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
     pub source: SourceId,
     pub start: u32,

@@ -8,12 +8,10 @@
 use std::slice;
 
 use model::decision::Decisions;
-use model::grammar::{FirstSets, Grammar, TokenId, TokenSet};
+use model::grammar::{Action, FirstSets, Grammar, Item, TokenId, TokenSet};
 use model::graph;
-use model::machine::{Constructor, Edge, Function, FunctionId, Machine, Marker, StateId, Step, Term};
+use model::machine::{Constructor, Edge, EdgeId, Function, FunctionId, Machine, Marker, StateId, Step, Term};
 use model::ordered::{Map, Set};
-
-use super::nodes::EdgeId;
 
 /// The edges that set an anchor, each with the tokens before which it does, or `None` for any.
 pub type Anchors = Map<EdgeId, Option<TokenSet>>;
@@ -21,48 +19,38 @@ pub type Anchors = Map<EdgeId, Option<TokenSet>>;
 /// `None` if no action can see an empty span.
 pub fn anchors(grammar: &Grammar, machine: &Machine, decisions: &Decisions) -> Option<Anchors> {
     let sets = FirstSets::new(grammar);
-    let mut sees_empty_span = grammar.alternatives.values().any(|alternative| {
-        let needs_span = alternative.action.as_ref().is_some_and(|action| action.needs_span());
-        needs_span && sets.all_are_nullable(&alternative.items)
+    let by_action = grammar.alternatives.values().any(|alternative| {
+        alternative.action.as_ref().is_some_and(Action::needs_span)
+            && sets.all_are_nullable(&alternative.items)
     });
-    for rule in grammar.rules.values() {
-        grammar.walk(&rule.alternatives, &mut |item| {
-            sees_empty_span |=
-                item.label.as_ref().is_some_and(|label| label.with_span) && sets.is_nullable(item);
-        });
-    }
-    sees_empty_span.then_some(())?;
+    let by_label = |item: &Item| item.label.as_ref().is_some_and(|it| it.with_span) && sets.is_nullable(item);
+    (by_action || grammar.items().into_iter().any(by_label)).then_some(())?;
 
-    let walk = |function, state, edges| Ahead::new(grammar, machine, &sets, function, state, edges);
-    let starts = machine
-        .functions
-        .map(|function| walk(function, StateId::START, &function.states[StateId::START].edges));
+    let starts = machine.functions.map(|function| {
+        Ahead::new(machine, &sets, function, StateId::START, &function.states[StateId::START].edges)
+    });
     let first_callers = graph::reversed(&starts.map(|start| start.callees.clone()));
     let starts_with_one =
         graph::reachable(&first_callers, starts.ids().filter(|&id| starts[id].has_empty_span));
     let mut open_ends = machine.functions.map(|_| TokenSet::default());
     decisions.open_ends.iter().for_each(|(&id, tokens)| open_ends[id].clone_from(tokens));
     graph::fixpoint(&starts.map(|start| start.callees.clone()), |id| {
-        let inner = Vec::from_iter(starts[id].callees.iter().map(|&callee| open_ends[callee].clone()));
-        inner.iter().fold(false, |grew, tokens| open_ends[id].add(tokens) | grew)
+        let inner = TokenSet::union(starts[id].callees.iter().map(|&callee| &open_ends[callee]));
+        open_ends[id].add(&inner)
     });
     let mut anchors = Map::new();
-    for (id, function) in machine.functions.iter() {
-        for (state, edges) in function.states.iter().map(|(id, state)| (id, &state.edges)) {
-            for (index, edge) in edges.iter().enumerate().filter(|(_, edge)| starts_something(edge)) {
-                let Ahead { mut tokens, first_tokens, may_end, has_empty_span, callees } =
-                    walk(function, state, slice::from_ref(edge));
-                if may_end {
-                    tokens =
-                        callees.iter().chain([&id]).fold(tokens, |sure, &it| sure.without(&open_ends[it]));
-                }
-                tokens.add(&first_tokens);
-                if !tokens.is_empty()
-                    && (has_empty_span || callees.iter().any(|&callee| starts_with_one[callee]))
-                {
-                    anchors.insert(EdgeId { function: id, state, index }, may_end.then_some(tokens));
-                }
-            }
+    let edges = machine.functions.ids().flat_map(|function| machine.edge_ids(function));
+    for id in edges.filter(|&id| starts_something(machine.edge(id))) {
+        let (function, edge) = (&machine.functions[id.function], slice::from_ref(machine.edge(id)));
+        let Ahead { mut tokens, first_tokens, may_end, has_empty_span, callees } =
+            Ahead::new(machine, &sets, function, id.state, edge);
+        if may_end {
+            tokens =
+                callees.iter().chain([&id.function]).fold(tokens, |sure, &it| sure.without(&open_ends[it]));
+        }
+        tokens.add(&first_tokens);
+        if !tokens.is_empty() && (has_empty_span || callees.iter().any(|&callee| starts_with_one[callee])) {
+            anchors.insert(id, may_end.then_some(tokens));
         }
     }
     Some(anchors)
@@ -99,24 +87,16 @@ struct Path {
 }
 
 impl Ahead {
-    fn new(
-        grammar: &Grammar,
-        machine: &Machine,
-        sets: &FirstSets,
-        function: &Function,
-        state: StateId,
-        edges: &[Edge],
-    ) -> Self {
+    fn new(machine: &Machine, sets: &FirstSets, function: &Function, state: StateId, edges: &[Edge]) -> Self {
         let (mut ahead, mut seen) = (Self::default(), Set::new());
         let fresh = vec![false; function.states[state].registers];
         let first = Path { state, fresh, may_have_empty_span: false };
-        let mut work = Vec::from_iter(
-            edges.iter().filter_map(|edge| ahead.follow(grammar, machine, sets, edge, &first)),
-        );
+        let mut work =
+            Vec::from_iter(edges.iter().filter_map(|edge| ahead.follow(machine, sets, edge, &first)));
         while let Some(path) = work.pop() {
             if seen.insert(path.clone()) {
                 let edges = function.states[path.state].edges.iter();
-                work.extend(edges.filter_map(|edge| ahead.follow(grammar, machine, sets, edge, &path)));
+                work.extend(edges.filter_map(|edge| ahead.follow(machine, sets, edge, &path)));
             }
         }
         ahead
@@ -130,16 +110,9 @@ impl Ahead {
     }
 
     /// Notes what `edge` does, and gives the longer path if that needs no token.
-    fn follow(
-        &mut self,
-        grammar: &Grammar,
-        machine: &Machine,
-        sets: &FirstSets,
-        edge: &Edge,
-        path: &Path,
-    ) -> Option<Path> {
+    fn follow(&mut self, machine: &Machine, sets: &FirstSets, edge: &Edge, path: &Path) -> Option<Path> {
         let mut may_have_empty_span = path.may_have_empty_span;
-        for (start, is_seen) in ends(grammar, edge) {
+        for (start, is_seen) in ends(sets.grammar, edge) {
             let is_empty = is_fresh(start, &path.fresh);
             if may_have_empty_span && !is_empty {
                 self.may_end = true;

@@ -14,7 +14,7 @@ pub type Inlining = IdVec<FunctionId, Option<Vec<usize>>>;
 
 pub fn choose(machine: &Machine, thresholds: &Thresholds) -> Inlining {
     let calls: Graph<FunctionId> =
-        machine.functions.map(|function| edges(function).filter_map(callee).collect());
+        machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect());
     let (callers, inlining, sizes) = (graph::reversed(&calls), calls.map(|_| None), calls.map(|_| 1));
     let mut chooser = Chooser { machine, thresholds, callers, inlining, sizes, hosts: Set::new() };
     for component in graph::components(&calls) {
@@ -48,11 +48,11 @@ impl Chooser<'_> {
         }
         let branches = Vec::from_iter(first_edges.iter().map(|edge| branch(function, edge)));
         let recurses = |&index: &usize| {
-            branches[index].iter().copied().filter_map(callee).any(|callee| recursive.contains(&callee))
+            branches[index].iter().copied().filter_map(Edge::callee).any(|callee| recursive.contains(&callee))
         };
         let (outlined, leaves): (Vec<usize>, Vec<usize>) = (0..branches.len()).partition(recurses);
         let size = outlined.len() + leaves.iter().map(|&leaf| self.size(&branches[leaf])).sum::<usize>();
-        let share_no_code = self.size(&branches.concat()) == self.size(&Vec::from_iter(edges(function)));
+        let share_no_code = self.size(&branches.concat()) == self.size(&Vec::from_iter(function.edges()));
         if !leaves.is_empty()
             && share_no_code
             && size * self.callers[id].len() <= self.thresholds.copied_steps
@@ -64,7 +64,7 @@ impl Chooser<'_> {
     /// For a function that only one other calls, as `expr` calls `term`.
     fn inline_into_host(&mut self, id: FunctionId) {
         let (callers, host) = (&self.callers[id], self.callers[id][0]);
-        let size = self.size(&Vec::from_iter(edges(&self.machine.functions[id])));
+        let size = self.size(&Vec::from_iter(self.machine.functions[id].edges()));
         let is_free = host != id && self.inlining[id].is_none() && !self.hosts.contains(&id);
         let has_host = self.inlining[host].is_none() && callers.iter().all(|&caller| caller == host);
         if is_free && has_host && size * callers.len() <= self.thresholds.hosted_steps {
@@ -74,20 +74,13 @@ impl Chooser<'_> {
     }
 
     fn size(&self, edges: &[&Edge]) -> usize {
-        edges.iter().map(|edge| callee(edge).map_or(is_token(edge).into(), |callee| self.sizes[callee])).sum()
+        let sizes = edges.iter().map(|edge| match edge.step {
+            Step::Call(callee, _) => self.sizes[callee],
+            Step::Token(_) => 1,
+            _ => 0,
+        });
+        sizes.sum()
     }
-}
-
-fn edges(function: &Function) -> impl Iterator<Item = &Edge> {
-    function.states.values().flat_map(|state| &state.edges)
-}
-
-fn callee(edge: &Edge) -> Option<FunctionId> {
-    if let Step::Call(callee, _) = edge.step { Some(callee) } else { None }
-}
-
-fn is_token(edge: &Edge) -> bool {
-    matches!(edge.step, Step::Token(_))
 }
 
 /// `first`, and all the edges that can follow it.
@@ -95,9 +88,7 @@ fn branch<'a>(function: &'a Function, first: &'a Edge) -> Vec<&'a Edge> {
     let (mut edges, mut seen) = (vec![first], Set::new());
     let mut next = 0;
     while let Some(edge) = edges.get(next) {
-        if let Some((state, _)) = edge.target
-            && seen.insert(state)
-        {
+        if let Some(state) = edge.next().filter(|&state| seen.insert(state)) {
             edges.extend(&function.states[state].edges);
         }
         next += 1;

@@ -1,8 +1,9 @@
 //! The control-flow graph of one procedure.
 
+use model::decision::Choice;
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
-use model::machine::{Edge, FunctionId, Marker, StateId, Step, Term};
+use model::machine::{Edge, EdgeId, FunctionId, Marker, StateId, Step, Term};
 use model::ordered::Map;
 use model::plan::{Product, Role, Switch};
 
@@ -15,13 +16,6 @@ ids! {
 
 impl NodeId {
     pub const START: NodeId = NodeId(0);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct EdgeId {
-    pub function: FunctionId,
-    pub state: StateId,
-    pub index: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,14 +44,11 @@ pub struct Nodes {
 }
 
 impl Context<'_> {
-    pub(super) fn edge(&self, id: EdgeId) -> &Edge {
-        &self.machine.functions[id.function].states[id.state].edges[id.index]
-    }
-
     /// What is returned after `edge`, if that is all that is left. Each way there then returns by itself,
     /// so that a value is built where it is returned.
     pub(super) fn returned_after(&self, edge: EdgeId) -> Option<&Term> {
-        match &tail_calls::rest(&self.machine.functions[edge.function], self.edge(edge)).next()?.step {
+        match &tail_calls::rest(&self.machine.functions[edge.function], self.machine.edge(edge)).next()?.step
+        {
             Step::Return(value) => Some(value),
             _ => None,
         }
@@ -67,31 +58,23 @@ impl Context<'_> {
     fn leaves_work(&self, call: EdgeId) -> bool {
         let function = &self.machine.functions[call.function];
         let has_action = |edge: &Edge| match edge.step {
-            Step::Mark(Marker::Node(alternative), _) => {
-                self.grammar.alternatives[alternative].action.is_some()
-            }
+            Step::Mark(marker @ Marker::Node(_), _) => marker.action(self.grammar).is_some(),
             Step::Mark(..) => true,
             _ => false,
         };
         self.product == Product::Tree
             || self.grammar.rules[function.rule].value_type.is_some()
-            || tail_calls::rest(function, self.edge(call)).any(has_action)
+            || tail_calls::rest(function, self.machine.edge(call)).any(has_action)
     }
 
     /// The tail calls within the looped copy of `root`.
     fn jumps(&self, root: FunctionId) -> Map<EdgeId, FunctionId> {
-        let (mut jumps, members) = (Map::new(), self.tail_calls.members(root));
-        for &id in members.iter() {
-            let function = &self.machine.functions[id];
-            for (state, edges) in function.states.iter().map(|(id, state)| (id, &state.edges)) {
-                for (index, edge) in edges.iter().enumerate() {
-                    let callee = tail_callee(function, edge);
-                    let callee = callee.filter(|callee| members.contains(callee));
-                    jumps.extend(callee.map(|callee| (EdgeId { function: id, state, index }, callee)));
-                }
-            }
-        }
-        jumps
+        let members = self.tail_calls.members(root);
+        let jump = |id: EdgeId| {
+            Some((id, tail_callee(&self.machine.functions[id.function], self.machine.edge(id))?))
+        };
+        let edges = members.iter().flat_map(|&member| self.machine.edge_ids(member));
+        edges.filter_map(jump).filter(|(_, callee)| members.contains(callee)).collect()
     }
 }
 
@@ -135,7 +118,8 @@ impl Nodes {
     }
 
     pub fn is_adaptive(&self) -> bool {
-        self.switches.values().flat_map(|switch| &switch.cases).any(switch::is_adaptive)
+        let cases = self.switches.values().flat_map(|switch| &switch.cases);
+        cases.flat_map(|case| case.choice.outcomes()).any(|outcome| matches!(outcome, Choice::Adaptive(_)))
     }
 
     fn id(&mut self, node: Node) -> NodeId {
@@ -160,7 +144,7 @@ impl Nodes {
             }
             Node::Edge(edge) if self.is_outlined(context, edge) => Vec::new(),
             Node::Edge(call) if self.is_jump(call) => vec![Node::State(self.jumps[&call], StateId::START)],
-            Node::Edge(edge) | Node::Resumed(edge) => match context.edge(edge).target {
+            Node::Edge(edge) | Node::Resumed(edge) => match context.machine.edge(edge).target {
                 Some((state, _)) if context.returned_after(edge).is_none() => {
                     vec![Node::State(edge.function, state)]
                 }

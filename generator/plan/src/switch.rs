@@ -9,8 +9,7 @@ use model::plan::{Case, Switch};
 
 pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]) -> Switch {
     let default = default_edge(edges, by_floor);
-    let mut reserved = TokenSet::default();
-    edges.iter().for_each(|edge| _ = reserved.add(&edge.unless));
+    let mut reserved = TokenSet::union(edges.iter().map(|edge| &edge.unless));
     let mut runs: Vec<(TokenSet, RangeInclusive<Floor>, &Choice)> = Vec::new();
     for (floor, decision) in by_floor.iter().enumerate() {
         for (tokens, choice) in &decision.0 {
@@ -60,10 +59,6 @@ fn may_choose(case: &Case, index: usize, edge: &Edge) -> bool {
 pub fn bypasses(case: &Case, guard: AlternativeId, index: usize) -> bool {
     let leads_there = |outcome: &Choice| !matches!(outcome, Choice::Edge(chosen) if *chosen != index);
     any_outcome(&case.choice, Some(guard), &leads_there)
-}
-
-pub fn is_adaptive(case: &Case) -> bool {
-    any_outcome(&case.choice, None, &|outcome| matches!(outcome, Choice::Adaptive(_)))
 }
 
 /// Tests the choices that guards lead to, but for those behind the guard `except`.

@@ -32,7 +32,7 @@ impl TailCalls {
         machine.entries.iter().for_each(|&(_, function)| is_entered[function] = true);
         let mut calls: Graph<FunctionId> = machine.functions.map(|_| Vec::new());
         for (id, function) in machine.functions.iter() {
-            for edge in function.states.values().flat_map(|state| &state.edges) {
+            for edge in function.edges() {
                 match (tail_callee(function, edge), &edge.step) {
                     (Some(callee), _) => calls[id].push(callee),
                     (None, &Step::Call(callee, _)) => is_entered[callee] = true,
@@ -100,7 +100,7 @@ impl TailCalls {
 
 /// The function that `edge` calls, if nothing after it looks at the input.
 pub fn tail_callee(function: &Function, edge: &Edge) -> Option<FunctionId> {
-    let Step::Call(callee, _) = edge.step else { return None };
+    let callee = edge.callee()?;
     matches!(rest(function, edge).last()?.step, Step::Return(_)).then_some(callee)
 }
 

@@ -41,19 +41,17 @@ impl Planned {
     }
 
     fn count(&self, is_wanted: impl Fn(&Statement) -> bool) -> usize {
-        let mut count = 0;
-        self.plan().walk(&mut |statement| count += usize::from(is_wanted(statement)));
-        count
+        self.plan().statements().into_iter().filter(|statement| is_wanted(statement)).count()
     }
 
     fn nestings(&self) -> Vec<Nesting> {
         let mut nestings = Vec::new();
         for (id, procedure) in self.plan().procedures.iter() {
-            walk(&procedure.body, &mut |statement| {
+            for statement in statements(&procedure.body) {
                 if let Some(Operation::Call(call)) = statement.operation() {
                     nestings.push(self.plan().nesting(id, call));
                 }
-            });
+            }
         }
         nestings
     }

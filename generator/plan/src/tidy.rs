@@ -1,17 +1,13 @@
 //! Drops the jumps that lead where control would go anyway, and the blocks that no jump leaves.
 
 use model::ordered::Set;
-use model::plan::{Body, Label, Statement, walk};
+use model::plan::{Body, Label, Statement, statements};
 
 pub fn tidy(body: &mut Body) {
     drop_last_jumps(body, &[]);
-    let mut left = Set::new();
-    walk(body, &mut |statement| {
-        if let Statement::Break(label) = statement {
-            left.insert(*label);
-        }
-    });
-    open_blocks(body, &left);
+    let target =
+        |statement: &Statement| if let Statement::Break(label) = statement { Some(*label) } else { None };
+    open_blocks(body, &statements(body).into_iter().filter_map(target).collect());
 }
 
 /// What the end of a body leads to.

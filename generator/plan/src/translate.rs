@@ -5,11 +5,11 @@
 
 use model::grammar::{TokenId, TokenSet};
 use model::id::{Id, IdVec};
-use model::machine::{Check, Constructor, Edge, Floor, FunctionId, Marker, Step, Term};
+use model::machine::{Check, Constructor, Edge, EdgeId, Floor, FunctionId, Marker, Step, Term};
 use model::ordered::{Map, Set};
 use model::plan::{Body, Call, Local, Operation, ProcedureId, Product, Role, Slot, SlotId, Statement};
 
-use super::nodes::{EdgeId, Node, NodeId, Nodes};
+use super::nodes::{Node, NodeId, Nodes};
 use super::tail_calls::tail_callee;
 use super::{Context, Roles, switch};
 
@@ -106,7 +106,7 @@ impl Translator<'_> {
             Node::Edge(edge) => self.edge(id, edge),
             Node::Resumed(call) => {
                 let [registers @ .., start, end] = &self.parameters[id][..] else { return };
-                let Step::Call(callee, _) = self.context.edge(call).step else { return };
+                let Step::Call(callee, _) = self.context.machine.edge(call).step else { return };
                 let result = self.parameters_of(Node::Unwind(callee))[0];
                 let scope = Scope { registers: registers.to_vec(), start: *start, end: *end, result };
                 self.leave(id, call, scope);
@@ -119,7 +119,7 @@ impl Translator<'_> {
     }
 
     fn edge(&mut self, node: NodeId, id: EdgeId) {
-        let edge = self.context.edge(id);
+        let edge = self.context.machine.edge(id);
         let mut registers = Vec::new();
         if node != NodeId::START {
             self.checks(id, edge);
@@ -194,7 +194,7 @@ impl Translator<'_> {
     }
 
     fn call(&mut self, id: EdgeId, callee: FunctionId, floor: Floor) -> Local {
-        let edge = self.context.edge(id);
+        let edge = self.context.machine.edge(id);
         let is_tail = tail_callee(&self.context.machine.functions[id.function], edge).is_some();
         let returns_to = edge.target.as_ref().filter(|_| !is_tail).map(|&(state, _)| (id.function, state));
         let procedure = self.callee(self.context.tail_calls.role(callee, is_tail.then_some(id.function)));
@@ -262,7 +262,7 @@ impl Translator<'_> {
 
     /// Fills the registers of the state that `edge` leads to.
     fn leave(&mut self, node: NodeId, edge: EdgeId, scope: Scope) {
-        let terms = self.context.edge(edge).target.as_ref().map_or(&[][..], |(_, terms)| terms);
+        let terms = self.context.machine.edge(edge).target.as_ref().map_or(&[][..], |(_, terms)| terms);
         let registers = self.terms(terms, &scope);
         let Some(value) = self.context.returned_after(edge) else { return self.jump(node, registers) };
         let scope = self.scope(registers);

@@ -15,6 +15,3 @@ mod settings;
 mod tests;
 
 pub use reader::{Dialects, Reader};
-
-/// What was parsed, or the first mistake in it.
-type Parsed<T> = Result<T, Box<model::diagnostic::Diagnostic>>;

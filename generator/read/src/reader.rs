@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use model::diagnostic::{Diagnostic, has_errors};
 use model::dialect::{Context, Dialect, Files, Loaded, load};
-use model::grammar::{Alternative, Grammar, Item, Rule, Symbol};
+use model::grammar::{Grammar, Rule};
 use model::names::{is_identifier, nearest, rule_named, without_angles};
 use model::source::{Location, Source, SourceId, Sources};
 use proc_macro2::{Span, TokenStream};
@@ -40,7 +40,8 @@ impl<'a> Reader<'a> {
     }
 
     fn new(options: Stretch, sources: Sources, files: &'a mut Files<'a>) -> Self {
-        let mut reader = Self { settings: Settings::new(options.1), files, sources, diagnostics: Vec::new() };
+        let settings = Settings { location: options.1, ..Settings::default() };
+        let mut reader = Self { settings, files, sources, diagnostics: Vec::new() };
         reader.add_options(Some(options));
         reader
     }
@@ -155,11 +156,8 @@ impl<'a> Reader<'a> {
         }
         // The user's code calls this rule, and should not fail as well.
         if name.starts_with(unicode_ident::is_xid_start) && is_identifier(&name) {
-            let location = start.location;
-            let rule = grammar.rules.push(Rule { is_public: true, ..Rule::new(name, location) });
-            let items = vec![Item { symbol: Symbol::broken(), label: None, location }];
-            grammar.rules[rule].alternatives =
-                vec![grammar.alternatives.push(Alternative::new(rule, items, location))];
+            let rule = grammar.rules.push(Rule { is_public: true, ..Rule::new(name, start.location) });
+            grammar.rules[rule].alternatives = vec![lower::broken_alternative(grammar, rule)];
         }
     }
 }

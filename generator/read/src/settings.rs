@@ -28,6 +28,7 @@ const FORMS: [(&str, &str); 13] = [
     ("allow", "`allow(unused_rule)`"),
 ];
 
+#[derive(Default)]
 pub struct Settings {
     /// Of all the options.
     pub location: Location,
@@ -42,19 +43,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(location: Location) -> Self {
-        let options = Options::default();
-        Self {
-            location,
-            options,
-            ambiguity: None,
-            file: None,
-            libraries: Vec::new(),
-            starts: Vec::new(),
-            nocase: false,
-        }
-    }
-
     /// Adds the options at `cursor`. After a mistake it goes on at the next comma.
     pub fn parse(&mut self, mut cursor: Cursor, diagnostics: &mut Vec<Diagnostic>) {
         let mut seen = Vec::new();

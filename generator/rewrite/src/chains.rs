@@ -96,10 +96,7 @@ fn level(grammar: &Grammar, machine: &Machine, id: FunctionId) -> Option<Level> 
     let ends_node = |edge: &Edge| match (&edge.step, &edge.target) {
         (Step::Mark(Marker::Node(alternative), operands), Some((_, held))) => {
             grammar.alternatives[*alternative].rule == function.rule
-                && *held
-                    == Vec::from_iter(
-                        [operands[0].clone()].into_iter().chain(has_value.then_some(Term::Result)),
-                    )
+                && held[..] == [operands[0].clone(), Term::Result][..1 + usize::from(has_value)]
         }
         _ => false,
     };
@@ -141,7 +138,7 @@ fn follow_sets(machine: &Machine, facts: &Facts) -> IdVec<FunctionId, TokenSet> 
     let mut follow = machine.functions.map(|_| TokenSet::default());
     let mut ends = machine.functions.map(|_| Vec::new());
     for (caller, function) in machine.functions.iter() {
-        for edge in function.states.values().flat_map(|state| &state.edges) {
+        for edge in function.edges() {
             let (&Step::Call(callee, _), Some(next)) = (&edge.step, edge.next()) else { continue };
             let after = &facts.first_at[caller][next];
             ends[callee].extend(after.contains(EMPTY).then_some(caller));

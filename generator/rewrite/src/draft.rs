@@ -141,10 +141,7 @@ impl DraftEdge {
     }
 
     pub fn callee(&self) -> Option<FunctionId> {
-        match self.plain.step {
-            Step::Call(callee, _) => Some(callee),
-            _ => None,
-        }
+        self.plain.callee()
     }
 
     /// A copy for a caller that holds `below` more registers under its own, and keeps them.
@@ -215,14 +212,9 @@ impl Draft {
     }
 
     fn finish(self) -> Function {
-        let states = self.states.into_iter().map(|state| state.finish(self.floors)).collect();
-        Function {
-            name: self.name,
-            rule: self.rule,
-            floors: self.floors,
-            has_operators: self.has_operators,
-            states,
-        }
+        let Self { name, rule, floors, has_operators, states, .. } = self;
+        let states = states.into_iter().map(|state| state.finish(floors)).collect();
+        Function { name, rule, floors, has_operators, states }
     }
 }
 

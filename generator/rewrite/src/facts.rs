@@ -8,8 +8,6 @@ use model::id::IdVec;
 use model::machine::{Check, Claim, Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::Set;
 
-use super::tidy::calls;
-
 /// In a set of first tokens, says that there may be none. No grammar mentions this token.
 pub const EMPTY: TokenId = TokenId::INVALID;
 
@@ -30,7 +28,7 @@ pub struct Facts {
 impl Facts {
     pub fn new(machine: &Machine, sets: &FirstSets) -> Self {
         let functions = &machine.functions;
-        let callees = functions.map(|function| calls(function).map(|(callee, _)| callee).collect());
+        let callees = functions.map(|function| function.edges().filter_map(Edge::callee).collect());
         let mut facts = Self {
             first: functions.map(|function| sets.first[function.rule].clone()),
             is_nullable: functions.map(|_| false),
@@ -51,11 +49,8 @@ impl Facts {
             facts.length[id] = facts.fixed_length(&functions[id]);
             facts.refresh(machine, id);
         }
-        let leading: Graph<FunctionId> = functions.map(|function| {
-            let callee =
-                |edge: &Edge| if let Step::Call(callee, _) = edge.step { Some(callee) } else { None };
-            facts.leading_edges(function).into_iter().filter_map(callee).collect()
-        });
+        let leading: Graph<FunctionId> = functions
+            .map(|function| facts.leading_edges(function).into_iter().filter_map(Edge::callee).collect());
         facts.bottom_up = graph::components(&leading).concat();
         for (height, id) in facts.bottom_up.clone().into_iter().enumerate() {
             facts.height[id] = height;

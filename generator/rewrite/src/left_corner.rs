@@ -91,14 +91,19 @@ struct Corner {
     origin: u32,
     /// The member it stands in.
     owner: FunctionId,
-    /// Which edge of the owner's start it lies behind.
-    branch: usize,
-    /// The way there from that start, which consumes nothing.
-    path: Vec<DraftEdge>,
-    /// Whether that way is what remains when a preferred option is left out.
-    skips_preferred: bool,
+    way: Way,
     call: DraftEdge,
     callee: FunctionId,
+}
+
+/// A way from the start of a member that consumes nothing.
+#[derive(Clone, Default)]
+struct Way {
+    /// Which edge of that start it begins with.
+    branch: usize,
+    edges: Vec<DraftEdge>,
+    /// Whether it is what remains when a preferred option is left out.
+    skips_preferred: bool,
 }
 
 impl Cycle {
@@ -113,36 +118,22 @@ impl Cycle {
             let before_corner =
                 draft.leading_to(&draft.graph(is_silent), |edge| corner_callee(edge).is_some());
             let mut forks = Set::new();
-            let mut work = vec![(StateId::START, None, Vec::new(), false)];
-            while let Some((state, branch, path, skips_preferred)) = work.pop() {
-                drafts.spend(path.len(), draft.rule)?;
-                let edges = &draft.states[state].edges;
-                let has_preferred = branch.is_some() && edges.iter().any(|edge| edge.priority.is_marked());
+            let mut work = vec![(StateId::START, Way::default())];
+            while let Some((state, mut way)) = work.pop() {
+                drafts.spend(way.edges.len(), draft.rule)?;
+                let (edges, is_start) = (&draft.states[state].edges, way.edges.is_empty());
+                way.skips_preferred |= !is_start && edges.iter().any(|edge| edge.priority.is_marked());
                 for (index, edge) in edges.iter().enumerate().rev() {
-                    let (branch, skips_preferred) =
-                        (branch.unwrap_or(index), skips_preferred || has_preferred);
+                    let mut way = Way { branch: if is_start { index } else { way.branch }, ..way.clone() };
                     if let Some(callee) = corner_callee(edge) {
-                        let (path, call) = (path.clone(), edge.clone());
                         let origin = drafts.new_origins(1);
-                        cycle.corners.push(Corner {
-                            origin,
-                            owner,
-                            branch,
-                            path,
-                            skips_preferred,
-                            call,
-                            callee,
-                        });
+                        cycle.corners.push(Corner { origin, owner, way, call: edge.clone(), callee });
                         forks.insert(state);
                     } else if let Some(next) =
                         edge.plain.next().filter(|&next| is_silent(edge) && before_corner[next])
                     {
-                        work.push((
-                            next,
-                            Some(branch),
-                            [&path[..], std::slice::from_ref(edge)].concat(),
-                            skips_preferred,
-                        ));
+                        way.edges.push(edge.clone());
+                        work.push((next, way));
                         forks.insert(state);
                     }
                 }
@@ -166,7 +157,7 @@ impl Cycle {
     fn branches_from(&self, goal: FunctionId) -> Vec<(FunctionId, usize)> {
         let mut callees: Map<(FunctionId, usize), Vec<FunctionId>> = Map::new();
         for corner in &self.corners {
-            callees.entry((corner.owner, corner.branch)).or_default().push(corner.callee);
+            callees.entry((corner.owner, corner.way.branch)).or_default().push(corner.callee);
         }
         let branches = |member| {
             (0..self.members[&member].states[StateId::START].edges.len()).map(move |index| (member, index))
@@ -199,7 +190,7 @@ impl Corner {
             };
             Some(words::code_before_recursion(what, code.location, self.call.plain.location, rule))
         };
-        self.path.iter().filter_map(error).collect()
+        self.way.edges.iter().filter_map(error).collect()
     }
 }
 
@@ -241,11 +232,11 @@ impl<'a, 'b> Goal<'a, 'b> {
         branches.iter().for_each(|&branch| built.add_seed(branch));
         let rank = Map::from_iter(branches.into_iter().zip(0..));
         let mut corners = Vec::from_iter(&cycle.corners);
-        corners.order_by(|corner| rank[&(corner.owner, corner.branch)]);
+        corners.order_by(|corner| rank[&(corner.owner, corner.way.branch)]);
         let mut entrances = Vec::new();
         corners.retain(|corner| built.stance(corner) != Some(Stance::Refuse));
         for corner in corners {
-            built.drafts.spend(corner.path.len(), written.rule)?;
+            built.drafts.spend(corner.way.edges.len(), written.rule)?;
             entrances.push((built.done[&corner.callee], built.replay(corner)));
         }
         for (done, edge) in entrances {
@@ -269,12 +260,8 @@ impl<'a, 'b> Goal<'a, 'b> {
                 Step::Return(_) => edge.pass(done, Term::registers(held)),
                 _ => edge.raised(1, |next| StateId::new(offset + next.index())),
             };
-            let edges = state.edges.iter().map(copy).collect();
-            self.draft.states.push(DraftState {
-                registers: 1 + state.registers,
-                origin: state.origin,
-                edges,
-            });
+            let id = self.add_state(1 + state.registers, state.origin);
+            self.draft.states[id].edges = state.edges.iter().map(copy).collect();
         }
     }
 
@@ -292,13 +279,13 @@ impl<'a, 'b> Goal<'a, 'b> {
     fn replay(&mut self, corner: &Corner) -> DraftEdge {
         let held = self.draft.states[self.done[&corner.callee]].registers;
         let mut at = self.add_state(held, corner.origin);
-        let entrance = self.entrance(corner, corner.path[0].pass(at, Term::registers(held)));
+        let entrance = self.entrance(corner, corner.way.edges[0].pass(at, Term::registers(held)));
         if let Some(&bans) = corner.call.operator.and_then(|operator| self.levels.bans.get(&operator)) {
             let next = self.add_state(held, corner.origin);
             let check = entrance.beside(Step::Check(Check::Unbanned(bans)), next, Term::registers(held));
             self.draft.states[std::mem::replace(&mut at, next)].edges.push(check);
         }
-        for edge in &corner.path {
+        for edge in &corner.way.edges {
             let registers = held + edge.plain.target.as_ref().map_or(0, |(_, terms)| terms.len());
             let next = self.add_state(registers, corner.origin);
             self.draft.states[at].edges.push(delayed(edge.raised(held, |_| next)));
@@ -323,13 +310,14 @@ impl<'a, 'b> Goal<'a, 'b> {
         if let (Some(&floor), None) = (own.and_then(|own| self.levels.max_floors.get(&own)), self.operand) {
             edge.plain.max_floor = floor;
         }
-        let marked = corner.path.iter().find(|edge| edge.priority.is_marked() && edge.role != Role::Inlined);
+        let marked =
+            corner.way.edges.iter().find(|edge| edge.priority.is_marked() && edge.role != Role::Inlined);
         edge.priority = match (self.stance(corner), marked) {
             (Some(Stance::Leave), _) => Priority::Reluctant,
             (_, Some(marked)) => marked.priority.clone(),
             (Some(Stance::Take), _) => Priority::GoOn,
             // The innermost loop goes on, which leaves the preferred option to the outermost round.
-            _ if corner.skips_preferred => Priority::GoOn,
+            _ if corner.way.skips_preferred => Priority::GoOn,
             _ => Priority::Plain,
         };
         edge

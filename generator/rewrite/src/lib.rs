@@ -25,16 +25,14 @@ use model::grammar::{FirstSets, Grammar, RuleId};
 use model::machine::Machine;
 
 pub use chains::collapse_chains;
-use draft::Drafts;
 pub use notation::{PrintedRule, notation, printed_rules};
 
 /// The machine of a grammar that has passed the checks, unless `diagnostics` gains an error.
 pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
     let first = FirstSets::new(grammar);
-    let mut machine = without_left_recursion(lower::lower(grammar, &first), diagnostics)
+    let mut machine = without_left_recursion(&first, diagnostics)
         .map_err(|TooLarge(rule)| diagnostics.push(words::too_large(&grammar.rules[rule])))
         .ok()??;
-    tidy::tidy(&mut machine);
     factor::factor(grammar, &first, &mut machine);
     tidy::name_variants(grammar, &mut machine);
     Some(machine)
@@ -43,10 +41,7 @@ pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<M
 /// The machine of a grammar with no left recursion, with its choices where they were written.
 #[cfg(feature = "explain")]
 pub fn unfactored(grammar: &Grammar) -> Option<Machine> {
-    let first = FirstSets::new(grammar);
-    let mut machine = without_left_recursion(lower::lower(grammar, &first), &mut Vec::new()).ok()??;
-    tidy::tidy(&mut machine);
-    Some(machine)
+    without_left_recursion(&FirstSets::new(grammar), &mut Vec::new()).ok()?
 }
 
 /// The groups of rules that can each start with all the others and with themselves.
@@ -67,9 +62,10 @@ pub fn left_recursive_cycles(grammar: &Grammar) -> Vec<Vec<RuleId>> {
 struct TooLarge(RuleId);
 
 fn without_left_recursion(
-    mut drafts: Drafts,
+    first: &FirstSets,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Machine>, TooLarge> {
+    let mut drafts = lower::lower(first.grammar, first);
     let levels = levels::specialize(&mut drafts)?;
     units::pass_marks_on(&mut drafts);
     hidden::expose(&mut drafts)?;
@@ -78,5 +74,7 @@ fn without_left_recursion(
         diagnostics.extend(misplaced);
         return Ok(None);
     }
-    Ok(Some(drafts.finish()))
+    let mut machine = drafts.finish();
+    tidy::tidy(&mut machine);
+    Ok(Some(machine))
 }

@@ -116,19 +116,14 @@ fn drop_dead_registers(function: &mut Function) {
     let mut work = Vec::from_iter(function.states.ids());
     while let Some(state) = work.pop() {
         let mut used = live[state].clone();
-        let mut note = |term: &Term| {
-            if let Term::Register(index) = term {
-                used[*index] = true;
-            }
-        };
         for edge in &function.states[state].edges {
-            edge.step.operands().iter().for_each(|term| term.walk(&mut note));
-            if let Some((next, terms)) = &edge.target {
-                terms
-                    .iter()
-                    .zip(&live[*next])
-                    .filter(|(_, live)| **live)
-                    .for_each(|(term, _)| term.walk(&mut note));
+            let passed = edge.target.iter().flat_map(|(next, terms)| terms.iter().zip(&live[*next]));
+            for term in passed.filter_map(|(term, live)| live.then_some(term)).chain(edge.step.operands()) {
+                term.walk(&mut |part| {
+                    if let Term::Register(index) = part {
+                        used[*index] = true;
+                    }
+                });
             }
         }
         if used != live[state] {
@@ -154,7 +149,7 @@ fn drop_dead_registers(function: &mut Function) {
 }
 
 pub fn drop_unused_functions(machine: &mut Machine) {
-    let callees = machine.functions.map(|function| calls(function).map(|(callee, _)| callee).collect());
+    let callees = machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect());
     let is_used = graph::reachable(&callees, machine.entries.iter().map(|&(_, function)| function));
     let mut renamed = is_used.map(|_| FunctionId(0));
     for (index, function) in std::mem::take(&mut machine.functions).into_iter().enumerate() {
@@ -169,10 +164,11 @@ pub fn drop_unused_functions(machine: &mut Machine) {
 /// Keeps floor 0 and the floors at which a function is called.
 fn drop_unused_floors(machine: &mut Machine) {
     let mut used = machine.functions.map(|_| Set::from_iter([0]));
-    for (callee, floor) in machine.functions.values().flat_map(calls) {
-        used[callee].insert(floor);
+    for edge in machine.functions.values().flat_map(Function::edges) {
+        if let Step::Call(callee, floor) = edge.step {
+            used[callee].insert(floor);
+        }
     }
-    let used = used.map(|floors| Vec::from_iter(floors.iter().copied()));
     let renamed = |used: &[Floor], floor| used.partition_point(|&other| other <= floor) - 1;
     redirect_calls(machine, |callee, floor| (callee, renamed(&used[callee], floor)));
     for (function, used) in machine.functions.values_mut().zip(used.values()) {
@@ -190,13 +186,6 @@ pub fn redirect_calls(machine: &mut Machine, redirect: impl Fn(FunctionId, Floor
     }
 }
 
-pub fn calls(function: &Function) -> impl Iterator<Item = (FunctionId, Floor)> {
-    function.states.values().flat_map(|state| &state.edges).filter_map(|edge| match edge.step {
-        Step::Call(callee, floor) => Some((callee, floor)),
-        _ => None,
-    })
-}
-
-pub fn edges_mut(function: &mut Function) -> impl Iterator<Item = &mut Edge> {
+fn edges_mut(function: &mut Function) -> impl Iterator<Item = &mut Edge> {
     function.states.values_mut().flat_map(|state| &mut state.edges)
 }

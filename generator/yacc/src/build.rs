@@ -4,16 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use lr::Precedence;
 use model::diagnostic::{Diagnostic, words::too_large};
-use model::grammar::{Alternative, Grammar, Item, Operand, Rule, RuleId, Symbol, Token, TokenId, TokenSet};
+use model::grammar::{Alternative, Grammar, Item, Operand, Rule, RuleId, Symbol, Token, TokenId};
 use model::id::IdVec;
-use model::names::nearest;
+use model::names::{MAX_SUGGESTIONS, nearest};
 
 use super::syntax::{File, Name, Production};
 use super::words;
 use super::{Declarations, ERROR, Expectation, Expectations, spellings};
-
-/// Looking for a near name takes a pass over all names, so only the first errors get one.
-const MAX_SUGGESTIONS: usize = 100;
 
 pub fn build(file: &File, diagnostics: &mut Vec<Diagnostic>) -> (Grammar, Declarations) {
     let (tokens, rules) = (HashMap::new(), HashMap::new());
@@ -110,7 +107,7 @@ impl<'a> Builder<'a> {
         let alternative = self.grammar.alternatives.push(Alternative::new(rule, items, production.location));
         self.grammar.rules[rule].alternatives.push(alternative);
 
-        let defaults = production.right.iter().rev().filter(|_| self.file.has_default_precedence);
+        let defaults = production.right.iter().rev().filter(|_| !self.file.needs_prec);
         let mut candidates = production.precedence_of.iter().chain(defaults);
         Some(candidates.find_map(|name| self.tokens.get(&*name.text).copied()))
     }
@@ -118,7 +115,7 @@ impl<'a> Builder<'a> {
     fn symbol(&mut self, name: &Name) -> Symbol {
         match (self.tokens.get(&*name.text), self.rules.get(&*name.text)) {
             (Some(&TokenId::END), _) => Symbol::End,
-            (Some(&token), _) => Symbol::Tokens { set: TokenSet::of(token), named: Some(token) },
+            (Some(&token), _) => Symbol::token(token),
             (None, Some(&rule)) => Symbol::Rule { rule, operand: Operand::Loosest },
             (None, None) => {
                 self.report_undefined(name, "rule or token");

@@ -45,6 +45,12 @@ pub struct TableOptions {
     pub keeps_unreachable_states: bool,
 }
 
+impl Default for TableOptions {
+    fn default() -> Self {
+        Self { method: Method::Lalr, may_repeat_conflicts: false, keeps_unreachable_states: false }
+    }
+}
+
 /// From `%expect` and `%expect-rr`, in this order. Once a file is read, either both are there or neither.
 pub type Expectations = [Option<Expectation>; 2];
 

@@ -41,7 +41,7 @@ fn operators(grammar: &Grammar, declarations: &Declarations, rule: RuleId) -> Op
     let mut operators = Vec::new();
     for &id in &grammar.rules[rule].alternatives {
         let items = &grammar.alternatives[id].items;
-        let is_operand = |item: Option<&Item>| item.map(key) == Some(Key::Rule(rule));
+        let is_operand = |item: Option<&Item>| item.and_then(Item::rule) == Some(rule);
         let of_token = items.get(1).and_then(|item| of_item(declarations, item));
         let of_whole = of_alternative(declarations, id);
         let (fixity, precedence) = match (is_operand(items.first()), is_operand(items.last())) {

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use lr::{Associativity, Method};
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, Parsed};
 use model::names::nearest;
 use model::source::Location;
 
-use super::scan::{Kind, Lexeme, Parsed};
+use super::scan::{Kind, Lexeme};
 use super::syntax::{File, Name, Production};
 use super::words;
 use super::{Expectation, Expectations};
@@ -21,8 +21,7 @@ const READ: &str = "%token %left %right %nonassoc %precedence %start %expect %ex
     %glr-parser %nterm";
 
 pub fn parse(lexemes: &[Lexeme]) -> Parsed<File> {
-    let mut parser =
-        Parser { lexemes, at: 0, file: File::new(lexemes[0].location), mid_rules: 0, declared: Vec::new() };
+    let mut parser = Parser { lexemes, at: 0, file: File::default(), mid_rules: 0, declared: Vec::new() };
     while parser.next().kind != Kind::Separator {
         match parser.next().kind {
             Kind::Prologue | Kind::Semicolon => parser.at += 1,
@@ -45,7 +44,7 @@ pub fn parse(lexemes: &[Lexeme]) -> Parsed<File> {
     for left in declared.into_iter().filter(|name| defined.insert(name.text.clone())) {
         file.nonterminals.push(left.clone());
         let (right, location) = (vec![left.clone(); 2], left.location);
-        file.productions.push(Production { left, right, location, precedence_of: None, expected: [None; 2] });
+        file.productions.push(Production { left, right, location, ..Production::default() });
     }
     Ok(file)
 }
@@ -74,8 +73,8 @@ impl<'a> Parser<'a> {
             }
             "%expect" => self.file.expected[0] = self.expectation()?,
             "%expect-rr" => self.file.expected[1] = self.expectation()?,
-            "%default-prec" => self.file.has_default_precedence = true,
-            "%no-default-prec" => self.file.has_default_precedence = false,
+            "%default-prec" => self.file.needs_prec = false,
+            "%no-default-prec" => self.file.needs_prec = true,
             "%glr-parser" => self.file.is_glr = true,
             "%nterm" => {
                 let names = self.symbols()?;
@@ -202,13 +201,7 @@ impl<'a> Parser<'a> {
     /// `opener` is the `:` or `|` before it.
     fn production(&mut self, left: &Name, opener: Location) -> Parsed<()> {
         let left = Name { text: left.text.clone(), location: left.location, docs: Vec::new() };
-        let mut production = Production {
-            left,
-            right: Vec::new(),
-            location: opener,
-            precedence_of: None,
-            expected: [None; 2],
-        };
+        let mut production = Production { left, ..Production::default() };
         let (mut action, mut empty) = (None, None);
         loop {
             self.eat(Kind::Tag);
@@ -256,9 +249,13 @@ impl<'a> Parser<'a> {
         self.mid_rules += 1;
         let left = Name { text: format!("$@{}", self.mid_rules), location, docs: Vec::new() };
         self.file.nonterminals.push(left.clone());
-        let (right, expected) = (Vec::new(), std::mem::take(expected));
-        let production = Production { left: left.clone(), right, location, precedence_of: None, expected };
-        self.file.productions.push(production);
+        let expected = std::mem::take(expected);
+        self.file.productions.push(Production {
+            left: left.clone(),
+            location,
+            expected,
+            ..Production::default()
+        });
         left
     }
 

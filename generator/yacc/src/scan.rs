@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Parsed, words::unclosed};
 use model::source::{Location, SourceId};
 
 use super::words;
-
-pub type Parsed<T> = Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -75,7 +73,7 @@ impl<'a> Scanner<'a> {
         let kind = self.kind(start)?;
         let (written, location) = (&self.text[start..self.at], self.since(start));
         if is_translated && !self.eat(")") {
-            return Err(words::unclosed(location, ")").into());
+            return Err(unclosed(location, ")").into());
         }
         let text = match kind {
             Kind::Character => character(written).ok_or_else(|| words::not_one_character(location))?.into(),
@@ -120,7 +118,7 @@ impl<'a> Scanner<'a> {
             _ => return Err(words::stray(self.since(start), first).into()),
         };
         let opener = Location { end: start as u32 + 1, ..self.since(start) };
-        missing.map_or(Ok(kind), |closer| Err(words::unclosed(opener, closer).into()))
+        missing.map_or(Ok(kind), |closer| Err(unclosed(opener, closer).into()))
     }
 
     /// Gives the lines of the documentation among the comments.
@@ -136,7 +134,7 @@ impl<'a> Scanner<'a> {
                 docs.extend(line.map(|line| line.trim_end().to_owned()));
             } else if self.eat("/*") {
                 let opener = self.since(start);
-                let inside = self.skip_past("*/").ok_or_else(|| words::unclosed(opener, "*/"))?;
+                let inside = self.skip_past("*/").ok_or_else(|| unclosed(opener, "*/"))?;
                 let lines = inside.strip_prefix('*').filter(|text| !text.starts_with('*')).map(str::lines);
                 docs.extend(
                     lines.into_iter().flatten().map(|line| line.trim().trim_start_matches('*').to_owned()),

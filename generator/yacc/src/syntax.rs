@@ -1,10 +1,11 @@
 //! A `.y` file as written, without its code and the directives that only concern code.
 
-use lr::{Associativity, Method};
+use lr::Associativity;
 use model::source::Location;
 
 use super::{Expectations, TableOptions};
 
+#[derive(Default)]
 pub struct File {
     /// Of the first `%%`.
     pub location: Location,
@@ -21,21 +22,22 @@ pub struct File {
     pub starts: Vec<Name>,
     /// The empty production of a mid-rule action stands before the one that it interrupts.
     pub productions: Vec<Production>,
-    /// Whether a production without `%prec` takes the precedence of its last token.
-    pub has_default_precedence: bool,
+    /// Whether a production without `%prec` has no precedence, instead of that of its last token.
+    pub needs_prec: bool,
     pub is_glr: bool,
     pub table: TableOptions,
     pub expected: Expectations,
 }
 
 /// An identifier, or a literal with its quotes.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Name {
     pub text: String,
     pub location: Location,
     pub docs: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Production {
     pub left: Name,
     pub right: Vec<Name>,
@@ -43,29 +45,6 @@ pub struct Production {
     /// From `%prec`.
     pub precedence_of: Option<Name>,
     pub expected: Expectations,
-}
-
-impl File {
-    pub fn new(location: Location) -> Self {
-        Self {
-            location,
-            tokens: Vec::new(),
-            aliases: Vec::new(),
-            end: None,
-            nonterminals: Vec::new(),
-            levels: Vec::new(),
-            starts: Vec::new(),
-            productions: Vec::new(),
-            has_default_precedence: true,
-            is_glr: false,
-            table: TableOptions {
-                method: Method::Lalr,
-                may_repeat_conflicts: false,
-                keeps_unreachable_states: false,
-            },
-            expected: [None; 2],
-        }
-    }
 }
 
 impl Name {

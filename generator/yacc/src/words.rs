@@ -1,6 +1,6 @@
 //! The words for mistakes in a yacc grammar, and for what its LR table shows.
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, words};
 use model::grammar::{Rule, Token};
 use model::source::Location;
 
@@ -22,17 +22,13 @@ pub fn stray(at: Location, character: char) -> Diagnostic {
     Diagnostic::error("syntax", at, message, "a literal needs quotes, and a repetition a recursive rule")
 }
 
-pub fn unclosed(at: Location, closer: &str) -> Diagnostic {
-    Diagnostic::error("syntax", at, "this is never closed", format!("add the closing `{closer}`"))
-}
-
 pub fn not_one_character(at: Location) -> Diagnostic {
     let help = "write a longer literal in double quotes";
     Diagnostic::error("syntax", at, "single quotes hold exactly one character", help)
 }
 
 pub fn unknown_directive(at: Location, name: &str, near: Option<&str>) -> Diagnostic {
-    let help = near.map_or("the file is read as Bison 3.8 reads it".to_owned(), did_you_mean);
+    let help = near.map_or("the file is read as Bison 3.8 reads it".to_owned(), words::did_you_mean);
     Diagnostic::error("syntax", at, format!("there is no declaration `{name}`"), help)
 }
 
@@ -55,12 +51,11 @@ pub fn no_rules(at: Location) -> Diagnostic {
 }
 
 pub fn undefined(at: Location, name: &str, kinds: &str, near: Option<&str>) -> Diagnostic {
-    let help = match near {
-        Some(near) => did_you_mean(near),
-        None if kinds.contains("token") => format!("give it a rule, or declare it with `%token {name}`"),
-        None => "name the left side of a rule".to_owned(),
+    let advice = match kinds.contains("token") {
+        true => format!("give it a rule, or declare it with `%token {name}`"),
+        false => "name the left side of a rule".to_owned(),
     };
-    Diagnostic::error("undefined-name", at, format!("there is no {kinds} `{name}`"), help)
+    words::undefined(at, name, kinds, near, advice)
 }
 
 pub fn rule_for_token(at: Location, name: &str, token: &Token) -> Diagnostic {
@@ -119,8 +114,4 @@ pub fn unexpected_count(kind: &str, expected: Expectation, found: usize) -> Diag
         message,
         "`parsegen lr` shows each conflict in its state",
     )
-}
-
-fn did_you_mean(near: &str) -> String {
-    format!("did you mean `{near}`?")
 }

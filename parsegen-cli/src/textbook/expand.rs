@@ -45,13 +45,7 @@ impl<'a> Plain<'a> {
 fn add_terminals(Subject { grammar, yacc, .. }: &Subject, bnf: &mut Bnf) -> IdVec<TokenId, Option<Terminal>> {
     let mut used =
         TokenSet::from_iter(yacc.iter().flat_map(|yacc| yacc.precedence_of.values().flatten().copied()));
-    for rule in grammar.rules.values() {
-        grammar.walk(&rule.alternatives, &mut |item| {
-            if let grammar::Symbol::Tokens { set, .. } = &item.symbol {
-                used.add(set);
-            }
-        });
-    }
+    used.add(&TokenSet::union(grammar.items().into_iter().filter_map(grammar::Item::tokens)));
     let add = |id: TokenId| {
         let terminal = match id {
             TokenId::END => Terminal::END,

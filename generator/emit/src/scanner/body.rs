@@ -2,8 +2,8 @@
 
 use model::flow::{self, Shape};
 use model::id::IdVec;
-use proc_macro2::{Literal, Punct, Spacing, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
 
 use super::bytes::{hexadecimal, word};
 use super::keywords::Lookups;
@@ -159,6 +159,5 @@ fn choose(enclosing: &[Vec<StepId>], name: &str, step: StepId) -> (Option<TokenS
 }
 
 fn label(name: &str, steps: &[StepId]) -> TokenStream {
-    let (tick, name) = (Punct::new('\'', Spacing::Joint), format_ident!("{name}_{}", steps[0].0));
-    quote!(#tick #name)
+    crate::names::label(&format!("{name}_{}", steps[0].0))
 }

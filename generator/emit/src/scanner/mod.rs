@@ -13,8 +13,9 @@ mod skip;
 mod starts;
 mod steps;
 
-use model::grammar::{Grammar, Symbol, TokenId, TokenSet};
-use model::lexicon::{Lexicon, Rules};
+use model::analysis::Analysis;
+use model::grammar::{Grammar, Item, TokenId, TokenSet};
+use model::lexicon::Rules;
 use model::thresholds::Thresholds;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -23,7 +24,7 @@ use self::bytes::{ByteSet, REST};
 use self::keywords::Lookups;
 use self::moves::Moves;
 use self::starts::Group;
-use super::names::{self, Scope};
+use super::names::{self, Scope, inline};
 use super::tokens::Tokens;
 
 /// Some first bytes of tokens, at an offset that `skip` has returned.
@@ -44,13 +45,8 @@ pub struct Start {
 /// - `skip(lexer, at) -> usize`: the start of the first token from `at` on that is not skipped.
 ///
 /// Gives a partition of the bytes that can start a token, unless a parser must call `token` for each.
-pub fn define(
-    grammar: &Grammar,
-    lexicon: &Lexicon,
-    thresholds: &Thresholds,
-    tokens: &mut Tokens,
-) -> Option<Vec<Start>> {
-    let starts = define_code(grammar, lexicon, thresholds, tokens);
+pub fn define(grammar: &Grammar, analysis: &Analysis, tokens: &mut Tokens) -> Option<Vec<Start>> {
+    let starts = define_code(&Rules::new(grammar), analysis, tokens);
     if starts.is_none() {
         for (name, result) in [("token", quote!((__rt::Kind, usize))), ("skip", quote!(usize))] {
             let name = format_ident!("{name}");
@@ -64,19 +60,15 @@ pub fn define(
     starts
 }
 
-fn define_code(
-    grammar: &Grammar,
-    lexicon: &Lexicon,
-    thresholds: &Thresholds,
-    tokens: &mut Tokens,
-) -> Option<Vec<Start>> {
-    let (rules, automata) = (Rules::new(grammar), &lexicon.automata);
+fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Option<Vec<Start>> {
+    let (grammar, automata, thresholds) =
+        (rules.grammar, &analysis.lexicon.as_ref()?.automata, &analysis.thresholds);
     let has_state = rules.all.values().any(|rule| rule.continues || !rule.mode_changes.is_empty());
     if has_state || automata.dfa.rows.len() > thresholds.scanner_states {
         return None;
     }
-    let moves = Moves::new(&rules, automata);
-    let lookups = Lookups::new(&rules, &automata.keywords, thresholds.hashed_keywords, tokens);
+    let moves = Moves::new(rules, automata);
+    let lookups = Lookups::new(rules, &automata.keywords, thresholds.hashed_keywords, tokens);
     let mut scope = Scope::new(&[]);
     let groups = Vec::from_iter(starts::groups(&moves).into_iter().map(|group| {
         // Of a name and its keywords, the name tells more.
@@ -85,16 +77,22 @@ fn define_code(
         let name = scope.claim(&format!("scan_{}{token}", if group.is_rare { "rare_" } else { "" }));
         (group, name)
     }));
-    let mentions = mentions(grammar);
+    let mentions = Vec::from_iter(grammar.items().into_iter().filter_map(Item::tokens));
 
     let mut all_steps = 0;
     for (group, name) in &groups {
         let copies = mentions.iter().filter(|tokens| tokens.overlaps(&group.tokens)).count();
-        let (function, steps) = function(&moves, &lookups, group, name, copies, thresholds);
+        let (body, steps) = code(&moves, &lookups, group, thresholds).unwrap_or_else(|| (body::rare(), 0));
         all_steps += steps;
         if all_steps > thresholds.scanner_steps {
             return None;
         }
+        let inline =
+            if steps * copies <= thresholds.inlined_token_steps { inline() } else { quote!(#[inline]) };
+        let function = quote! {
+            #inline
+            pub(super) fn #name(lexer: &mut __rt::lexer::Lexer<'_>, start: usize) -> (__rt::Kind, usize) { #body }
+        };
         tokens.define(name, function);
     }
     tokens.define(&format_ident!("token"), token_function(&groups));
@@ -109,27 +107,10 @@ fn define_code(
     Some(starts.filter(|start| !start.tokens.is_empty()).collect())
 }
 
-/// The function of a group that the parser calls in about `copies` places, and how many steps it has.
-fn function(
-    moves: &Moves,
-    lookups: &Lookups,
-    group: &Group,
-    name: &Ident,
-    copies: usize,
-    thresholds: &Thresholds,
-) -> (TokenStream, usize) {
-    let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes, thresholds.token_steps)).flatten();
-    let code =
-        steps.and_then(|steps| Some((body::body(&steps, lookups, thresholds.nested_joins)?, steps.len())));
-    let (body, steps) = code.unwrap_or_else(|| (body::rare(), 0));
-    let inline = if steps * copies <= thresholds.inlined_token_steps { inline() } else { quote!(#[inline]) };
-    let function = quote! {
-        #inline
-        pub(super) fn #name(lexer: &mut __rt::lexer::Lexer<'_>, start: usize) -> (__rt::Kind, usize) {
-            #body
-        }
-    };
-    (function, steps)
+/// The body of a group's function and how many steps it has, unless the table is to read its tokens.
+fn code(moves: &Moves, lookups: &Lookups, group: &Group, most: &Thresholds) -> Option<(TokenStream, usize)> {
+    let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes, most.token_steps))??;
+    Some((body::body(&steps, lookups, most.nested_joins)?, steps.len()))
 }
 
 fn token_function(groups: &[(Group, Ident)]) -> TokenStream {
@@ -161,22 +142,4 @@ fn token_function(groups: &[(Group, Ident)]) -> TokenStream {
             match lexer.byte(at) { #(#arms)* _ => lexer.rare_token(at) }
         }
     }
-}
-
-/// The tokens of each place in the rules that reads one.
-fn mentions(grammar: &Grammar) -> Vec<&TokenSet> {
-    let mut mentions = Vec::new();
-    for rule in grammar.rules.values() {
-        grammar.walk(&rule.alternatives, &mut |item| {
-            if let Symbol::Tokens { set, .. } = &item.symbol {
-                mentions.push(set);
-            }
-        });
-    }
-    mentions
-}
-
-/// Unoptimized, inlining only makes stack frames larger and builds slower.
-fn inline() -> TokenStream {
-    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
 }

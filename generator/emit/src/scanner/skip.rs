@@ -8,9 +8,9 @@ use proc_macro2::Ident;
 use quote::{format_ident, quote};
 
 use super::bytes::{ByteSet, REST};
-use super::inline;
 use super::moves::{Move, Moves};
 use super::starts::Group;
+use crate::names::inline;
 use crate::tokens::Tokens;
 
 /// Defines `skip`, given each group with its function. With `inlines_runs`, a run of blanks costs no call.

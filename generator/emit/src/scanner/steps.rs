@@ -43,15 +43,6 @@ pub enum Test {
     Word(Vec<u8>),
 }
 
-impl Test {
-    pub fn length(&self) -> usize {
-        match self {
-            Self::Byte(_) => 1,
-            Self::Word(bytes) => bytes.len(),
-        }
-    }
-}
-
 /// The steps for a token that is known to start with one of `bytes`, unless there are too many.
 pub fn steps(moves: &Moves, bytes: ByteSet, max_steps: usize) -> Option<IdVec<StepId, Step>> {
     let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: Map::new() };
@@ -75,9 +66,10 @@ fn add_fallbacks(steps: &mut IdVec<StepId, Step>) {
     while let Some(id) = work.pop() {
         for index in 0..steps[id].edges.len() {
             let (ref test, next) = steps[id].edges[index];
+            let length = if let Test::Word(bytes) = test { bytes.len() } else { 1 };
             let inherited = match steps[id].ending {
                 Some(Ending::Match { rule, excess }) if steps[next].run.is_empty() => {
-                    Ending::Match { rule, excess: excess + test.length() }
+                    Ending::Match { rule, excess: excess + length }
                 }
                 Some(Ending::Invalid) => Ending::Invalid,
                 _ => Ending::Rare,

@@ -55,12 +55,9 @@ impl<'a> Labels<'a> {
 }
 
 fn is_only_literals(grammar: &Grammar, item: &Item) -> bool {
-    let mut only_literals = true;
-    grammar.walk_item(item, &mut |inner| {
-        let has_name = matches!(inner.symbol, Symbol::Rule { .. } | Symbol::Tokens { named: Some(_), .. });
-        only_literals &= !has_name;
-    });
-    only_literals
+    let has_name =
+        |part: &Item| matches!(part.symbol, Symbol::Rule { .. } | Symbol::Tokens { named: Some(_), .. });
+    !grammar.parts(item).into_iter().any(has_name)
 }
 
 impl Accessors {

@@ -2,7 +2,7 @@
 //!
 //! Where the children match in two ways, the pattern tries first the one that the parser prefers.
 
-use model::grammar::{AlternativeId, Grammar, Item, Preference, Repeat, Symbol, TokenSet};
+use model::grammar::{AlternativeId, Grammar, Item, Preference, Repeat, Symbol, TokenId, TokenSet};
 use model::ordered::Sort;
 use parsegen_runtime::__private::tree::Instruction;
 use parsegen_runtime::__private::{END, Kind};
@@ -120,12 +120,6 @@ impl<'a> Pattern<'a> {
 }
 
 fn ranges(set: &TokenSet) -> Vec<(Kind, Kind)> {
-    let mut ranges: Vec<(Kind, Kind)> = Vec::new();
-    for token in set.iter() {
-        match ranges.last_mut() {
-            Some((_, last)) if *last + 1 == token.kind() => *last = token.kind(),
-            _ => ranges.push((token.kind(), token.kind())),
-        }
-    }
-    ranges
+    let kinds = Vec::from_iter(set.iter().map(TokenId::kind));
+    kinds.chunk_by(|one, next| one + 1 == *next).map(|run| (run[0], run[run.len() - 1])).collect()
 }

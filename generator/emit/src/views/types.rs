@@ -75,8 +75,8 @@ pub fn of_enum(name: &Ident, docs: &[String], variants: &[Variant]) -> TokenStre
 fn of_struct(grammar: &Grammar, rules: &[RuleViews], view: &View, docs: &[String]) -> TokenStream {
     let (name, number) = (&view.name.of_type, view.number);
     let mut scope = Scope::new(&[]);
-    let accessors = (view.accessors.0.iter().zip(0..))
-        .map(|((key, children), label)| accessor(grammar, rules, &mut scope, key, *children, label));
+    let accessors =
+        (0..view.accessors.0.len()).map(|index| accessor(grammar, rules, &mut scope, view, index));
     quote! {
         #(#[doc = #docs])*
         #[derive(Clone, Copy, Debug)]
@@ -100,14 +100,8 @@ fn of_struct(grammar: &Grammar, rules: &[RuleViews], view: &View, docs: &[String
 }
 
 /// Being `#[inline]`, an accessor that nobody calls is never compiled to machine code.
-fn accessor(
-    grammar: &Grammar,
-    rules: &[RuleViews],
-    scope: &mut Scope,
-    key: &Key,
-    children: Children,
-    label: u32,
-) -> TokenStream {
+fn accessor(grammar: &Grammar, rules: &[RuleViews], scope: &mut Scope, of: &View, at: usize) -> TokenStream {
+    let ((key, children), label) = (&of.accessors.0[at], at as u32);
     let (what, written) = match key {
         Key::Label(name) => ("labelled", name),
         Key::Rule(rule) => ("of the rule", &grammar.rules[*rule].name),

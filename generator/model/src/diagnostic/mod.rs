@@ -29,6 +29,9 @@ pub struct Diagnostic {
     pub help: String,
 }
 
+/// What was parsed, or the first mistake in it.
+pub type Parsed<T> = Result<T, Box<Diagnostic>>;
+
 impl Diagnostic {
     pub fn error(
         code: &'static str,

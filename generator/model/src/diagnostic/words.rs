@@ -21,6 +21,25 @@ pub fn too_large(at: Location, what: &str, limit: usize) -> Diagnostic {
     Diagnostic::error("too-large", at, message, "split it into smaller grammars")
 }
 
+pub fn duplicate(at: Location, name: &str, earlier: Location, help: &str) -> Diagnostic {
+    Diagnostic::error("duplicate-name", at, format!("`{name}` is defined twice"), help)
+        .label(earlier, "first defined here")
+}
+
+/// `kinds` is what the name should have been, such as "rule or token". The `advice` is for when no name is `near`.
+pub fn undefined(at: Location, name: &str, kinds: &str, near: Option<&str>, advice: String) -> Diagnostic {
+    let help = near.map_or(advice, did_you_mean);
+    Diagnostic::error("undefined-name", at, format!("there is no {kinds} `{name}`"), help)
+}
+
+pub fn did_you_mean(near: &str) -> String {
+    format!("did you mean `{near}`?")
+}
+
+pub fn unclosed(at: Location, closer: &str) -> Diagnostic {
+    Diagnostic::error("syntax", at, "this is never closed", format!("add the closing `{closer}`"))
+}
+
 pub fn unused_rule(at: Location, name: &str) -> Diagnostic {
     let help = "use it, remove it, or mark it `#[allow(unused_rule)]`";
     Diagnostic::warning("unused-rule", at, format!("no public rule leads to `{name}`"), help)

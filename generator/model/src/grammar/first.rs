@@ -6,7 +6,7 @@ use crate::id::{Id, IdVec};
 
 /// `EOF` consumes nothing, so it is nullable, and [`TokenId::END`] is its first token.
 pub struct FirstSets<'a> {
-    grammar: &'a Grammar,
+    pub grammar: &'a Grammar,
     pub nullable: IdVec<RuleId, bool>,
     pub first: IdVec<RuleId, TokenSet>,
     /// Whether a rule has a guard, or mentions one that leads to a guard.
@@ -57,7 +57,7 @@ impl<'a> FirstSets<'a> {
             Symbol::Rule { rule, .. } => self.first[*rule].clone(),
             Symbol::Group(alternatives) => self.of_alternatives(alternatives),
             Symbol::Optional(inner, _) => self.of_item(inner),
-            Symbol::Repeat(repeat) => self.of_items([&repeat.item].into_iter().chain(&repeat.separator)),
+            Symbol::Repeat(repeat) => self.of_items(repeat.parts()),
         }
     }
 
@@ -74,11 +74,7 @@ impl<'a> FirstSets<'a> {
     }
 
     fn of_alternatives(&self, alternatives: &[AlternativeId]) -> TokenSet {
-        let mut first = TokenSet::default();
-        for &alternative in alternatives {
-            first.add(&self.of_items(&self.grammar.alternatives[alternative].items));
-        }
-        first
+        TokenSet::union(alternatives.iter().map(|&it| self.of_items(&self.grammar.alternatives[it].items)))
     }
 }
 

@@ -1,6 +1,5 @@
 //! The grammar as written, with every name resolved and every difference of dialect settled.
 
-mod code;
 mod first;
 mod options;
 mod rules;
@@ -53,38 +52,37 @@ impl Grammar {
     }
 
     /// Visits the items of `alternatives` and all the items inside them, outermost first.
-    pub fn walk<'a>(&'a self, alternatives: &[AlternativeId], visit: &mut impl FnMut(&'a Item)) {
-        for &alternative in alternatives {
-            self.alternatives[alternative].items.iter().for_each(|item| self.walk_item(item, visit));
+    pub fn walk<'a>(&'a self, alternatives: &[AlternativeId], visit: &mut dyn FnMut(&'a Item)) {
+        for item in alternatives.iter().flat_map(|&alternative| &self.alternatives[alternative].items) {
+            self.parts(item).into_iter().for_each(&mut *visit);
         }
     }
 
-    /// Visits `item` and all the items inside it, outermost first.
-    pub fn walk_item<'a>(&'a self, item: &'a Item, visit: &mut impl FnMut(&'a Item)) {
-        visit(item);
-        match &item.symbol {
-            Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => {}
-            Symbol::Group(alternatives) => self.walk(alternatives, visit),
-            Symbol::Optional(inner, _) => self.walk_item(inner, visit),
-            Symbol::Repeat(repeat) => {
-                [&repeat.item]
-                    .into_iter()
-                    .chain(&repeat.separator)
-                    .for_each(|inner| self.walk_item(inner, visit));
-            }
-        }
+    /// The items that [`Self::walk`] visits.
+    pub fn items_of(&self, alternatives: &[AlternativeId]) -> Vec<&Item> {
+        let mut items = Vec::new();
+        self.walk(alternatives, &mut |item| items.push(item));
+        items
+    }
+
+    /// Those of all rules.
+    pub fn items(&self) -> Vec<&Item> {
+        self.rules.values().flat_map(|rule| self.items_of(&rule.alternatives)).collect()
+    }
+
+    /// `item` and all the items inside it, outermost first.
+    pub fn parts<'a>(&'a self, item: &'a Item) -> Vec<&'a Item> {
+        let inside = match &item.symbol {
+            Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => Vec::new(),
+            Symbol::Group(alternatives) => self.items_of(alternatives),
+            Symbol::Optional(inner, _) => self.parts(inner),
+            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.parts(part)).collect(),
+        };
+        [vec![item], inside].concat()
     }
 
     /// The rules that each rule mentions.
     pub fn references(&self) -> crate::graph::Graph<RuleId> {
-        self.rules.map(|rule| {
-            let mut mentioned = Vec::new();
-            self.walk(&rule.alternatives, &mut |item| {
-                if let Symbol::Rule { rule, .. } = item.symbol {
-                    mentioned.push(rule);
-                }
-            });
-            mentioned
-        })
+        self.rules.map(|rule| self.items_of(&rule.alternatives).into_iter().filter_map(Item::rule).collect())
     }
 }

@@ -4,7 +4,7 @@ use super::{AlternativeId, RuleId, TokenId, TokenSet};
 use crate::rust::{Block, Restriction, Type};
 use crate::source::Location;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rule {
     /// As trees and messages show it, so without `r#` or a trailing `_`.
     pub name: String,
@@ -108,20 +108,39 @@ pub enum Operand {
     Loosest,
 }
 
+/// A reader has one of its own kind of item.
 #[derive(Clone, Debug)]
-pub struct Repeat {
-    pub item: Item,
+pub struct Repeat<I = Item> {
+    pub item: I,
     pub at_least_one: bool,
-    pub separator: Option<Item>,
+    pub separator: Option<I>,
     /// Whether a separator may follow the last item.
     pub allows_trailing: bool,
     pub preference: Preference,
 }
 
+impl Repeat {
+    /// The item, and the separator if there is one.
+    pub fn parts(&self) -> impl Iterator<Item = &Item> {
+        [&self.item].into_iter().chain(&self.separator)
+    }
+}
+
+impl Action {
+    /// Whether the parser must know what text it covers, to show to it or to locate its error.
+    pub fn needs_span(&self) -> bool {
+        self.is_fallible || self.block.uses.span || self.block.uses.text
+    }
+}
+
 impl Symbol {
+    /// A token written by its name.
+    pub fn token(token: TokenId) -> Self {
+        Self::Tokens { set: TokenSet::of(token), named: Some(token) }
+    }
     /// Stands in for what a reader has reported as a mistake, so that the checks can go on.
     pub fn broken() -> Self {
-        Self::Tokens { set: TokenSet::of(TokenId::INVALID), named: Some(TokenId::INVALID) }
+        Self::token(TokenId::INVALID)
     }
 
     pub fn is_broken(&self) -> bool {
@@ -132,17 +151,7 @@ impl Symbol {
 impl Rule {
     /// A private rule with no type and, so far, no alternative.
     pub fn new(name: String, location: Location) -> Self {
-        let (docs, alternatives, levels) = (Vec::new(), Vec::new(), Vec::new());
-        Self {
-            name,
-            location,
-            docs,
-            is_public: false,
-            restriction: None,
-            value_type: None,
-            alternatives,
-            levels,
-        }
+        Self { name, location, ..Self::default() }
     }
 }
 
@@ -185,9 +194,17 @@ impl Item {
     pub fn rule(&self) -> Option<RuleId> {
         if let Symbol::Rule { rule, .. } = self.symbol { Some(rule) } else { None }
     }
+
+    pub fn tokens(&self) -> Option<&TokenSet> {
+        if let Symbol::Tokens { set, .. } = &self.symbol { Some(set) } else { None }
+    }
 }
 
 impl Label {
+    pub fn new(name: String, location: Location) -> Self {
+        Self { name, location, is_mutable: false, with_span: false }
+    }
+
     pub fn is_discard(&self) -> bool {
         self.name == "_"
     }

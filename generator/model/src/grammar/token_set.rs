@@ -1,5 +1,6 @@
 //! Sets of tokens.
 
+use std::borrow::Borrow;
 use std::fmt;
 
 use super::TokenId;
@@ -15,6 +16,12 @@ const BITS: u32 = u128::BITS;
 impl TokenSet {
     pub fn of(token: TokenId) -> Self {
         Self::from_iter([token])
+    }
+
+    pub fn union(sets: impl IntoIterator<Item = impl Borrow<Self>>) -> Self {
+        let mut all = Self::default();
+        sets.into_iter().for_each(|set| _ = all.add(set.borrow()));
+        all
     }
 
     pub fn is_empty(&self) -> bool {

@@ -18,7 +18,7 @@ impl TokenId {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Token {
     /// As the notation writes it: `NUM`, `"+"` or `"1"..."9"`.
     pub name: String,
@@ -41,18 +41,7 @@ pub struct Token {
 impl Token {
     /// A token with nothing but a name.
     pub fn new(name: impl Into<String>, location: Location) -> Self {
-        Self {
-            name: name.into(),
-            description: None,
-            literal: None,
-            begins: Vec::new(),
-            location,
-            docs: Vec::new(),
-            is_skipped: false,
-            value_type: None,
-            action: None,
-            matcher: None,
-        }
+        Self { name: name.into(), location, ..Self::default() }
     }
 }
 

@@ -52,10 +52,7 @@ impl Grammar {
         match &item.symbol {
             Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => Vec::new(),
             Symbol::Optional(inner, _) => self.bound_labels(inner),
-            Symbol::Repeat(repeat) => {
-                let parts = [&repeat.item].into_iter().chain(&repeat.separator);
-                parts.flat_map(|part| self.bound_labels(part)).collect()
-            }
+            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.bound_labels(part)).collect(),
             Symbol::Group(alternatives) => {
                 let mut labels: Vec<&Label> = Vec::new();
                 for &inner in alternatives.iter().filter(|&&inner| self.alternatives[inner].action.is_none())

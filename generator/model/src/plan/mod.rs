@@ -85,9 +85,8 @@ pub struct CallFacts {
 }
 
 impl Plan {
-    /// Visits every statement, outermost first.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
-        self.procedures.values().for_each(|procedure| walk(&procedure.body, visit));
+    pub fn statements(&self) -> Vec<&Statement> {
+        self.procedures.values().flat_map(|procedure| statements(&procedure.body)).collect()
     }
 
     pub fn nesting(&self, caller: ProcedureId, call: &Call) -> Nesting {

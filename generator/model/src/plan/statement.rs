@@ -212,10 +212,12 @@ impl Statement {
     }
 }
 
-/// Visits every statement of `body`, outermost first.
-pub fn walk<'a>(body: &'a Body, visit: &mut impl FnMut(&'a Statement)) {
+/// Those of `body` and of all the bodies inside it, outermost first.
+pub fn statements(body: &Body) -> Vec<&Statement> {
+    let mut all = Vec::new();
     for statement in body {
-        visit(statement);
-        statement.bodies().into_iter().for_each(|inner| walk(inner, visit));
+        all.push(statement);
+        all.extend(statement.bodies().into_iter().flat_map(statements));
     }
+    all
 }

@@ -6,19 +6,26 @@
 
 use std::collections::HashMap;
 
-use model::diagnostic::words::too_large;
+use model::diagnostic::words::{needs_lexer, too_large};
 use model::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
 use model::id::Id;
 use model::ordered::Sort;
 use model::source::Location;
 
 use super::Lowering;
-use super::spellings::{Literals, Mention, Spelling};
+use super::spellings::{Literals, Mention, Spelled, Spelling};
 use super::tokens::DEFAULT_MODE;
 use super::words;
 use crate::Parsed;
 use crate::notation::syntax::Name;
 use crate::notation::words as notation;
+
+struct Meanings {
+    /// The tokens that each mention is made of.
+    sequences: Vec<Vec<TokenSet>>,
+    /// What a named token accepts beside itself.
+    also: HashMap<TokenId, TokenSet>,
+}
 
 impl Lowering<'_> {
     pub(super) fn literal(&mut self, mention: Mention, at: Location) -> Parsed<Symbol> {
@@ -43,13 +50,9 @@ impl Lowering<'_> {
                 return Err(notation::empty_literal(at).into());
             }
             _ if self.has_lexer() => {}
-            Mention::Range(_) => return Err(model::diagnostic::words::needs_lexer(at, "a range").into()),
-            Mention::Literal { is_split: true, .. } => {
-                return Err(model::diagnostic::words::needs_lexer(at, "`#[split]`").into());
-            }
-            Mention::Literal { nocase: true, .. } => {
-                return Err(model::diagnostic::words::needs_lexer(at, "`nocase`").into());
-            }
+            Mention::Range(_) => return Err(needs_lexer(at, "a range").into()),
+            Mention::Literal { is_split: true, .. } => return Err(needs_lexer(at, "`#[split]`").into()),
+            Mention::Literal { nocase: true, .. } => return Err(needs_lexer(at, "`nocase`").into()),
             Mention::Literal { text, .. }
                 if self.literals.own_token(&Spelling::new(text, false)).is_none() =>
             {
@@ -61,12 +64,12 @@ impl Lowering<'_> {
         if let Some(&index) = indices.get(&mention) {
             return Ok(index);
         }
-        let Some((_, last)) = mentions.get(TokenId::LIMIT) else {
-            indices.insert(mention.clone(), mentions.len());
-            mentions.push((mention, at));
-            return Ok(mentions.len() - 1);
-        };
-        Err(too_large(*last, "tokens", TokenId::LIMIT).into())
+        if let Some((_, last)) = mentions.get(TokenId::LIMIT) {
+            return Err(too_large(*last, "tokens", TokenId::LIMIT).into());
+        }
+        indices.insert(mention.clone(), mentions.len());
+        mentions.push((mention, at));
+        Ok(mentions.len() - 1)
     }
 
     /// Makes sure that the lexer has a token for `spelling`.
@@ -77,7 +80,7 @@ impl Lowering<'_> {
         let Spelling { text, nocase } = spelling.clone();
         let token = Token { literal: Some(text.clone()), ..Token::new(format!("{text:?}"), at) };
         let token = self.add_implicit_token(token, Pattern::Literal { text, nocase }, None);
-        self.literals.declare(spelling, token, true, true);
+        self.literals.declare(Spelled { spelling, token, is_anonymous: true, suffices: true });
     }
 
     pub(super) fn add_implicit_token(
@@ -121,11 +124,11 @@ impl Lowering<'_> {
             let tokens = narrower.map(|other| other.token).chain([named.token]).collect();
             also.entry(named.token).or_default().add(&splits.with_halves(tokens));
         }
+        let meanings = Meanings { sequences, also };
         for id in self.grammar.alternatives.ids() {
-            let mut items = std::mem::take(&mut self.grammar.alternatives[id].items);
-            items
-                .iter_mut()
-                .for_each(|item| self.fill_in(item, self.grammar.alternatives[id].rule, &sequences, &also));
+            let Alternative { rule, items, .. } = &mut self.grammar.alternatives[id];
+            let (rule, mut items) = (*rule, std::mem::take(items));
+            items.iter_mut().for_each(|item| self.fill_in(item, rule, &meanings));
             self.grammar.alternatives[id].items = items;
         }
         self.order_lexer_rules();
@@ -148,20 +151,14 @@ impl Lowering<'_> {
         }
     }
 
-    fn fill_in(
-        &mut self,
-        item: &mut Item,
-        rule: RuleId,
-        sequences: &[Vec<TokenSet>],
-        also: &HashMap<TokenId, TokenSet>,
-    ) {
+    fn fill_in(&mut self, item: &mut Item, rule: RuleId, meanings: &Meanings) {
         let location = item.location;
         match &mut item.symbol {
             Symbol::Tokens { set, named: Some(token) } => {
-                also.get(token).into_iter().for_each(|more| _ = set.add(more))
+                meanings.also.get(token).into_iter().for_each(|more| _ = set.add(more))
             }
             Symbol::Tokens { set, named: None } => {
-                let sequence = set.iter().flat_map(|index| &sequences[index.index()]);
+                let sequence = set.iter().flat_map(|index| &meanings.sequences[index.index()]);
                 let symbols = sequence.map(|set| Symbol::Tokens { set: set.clone(), named: None });
                 let mut items = Vec::from_iter(symbols.map(|symbol| Item { symbol, label: None, location }));
                 item.symbol = match items.len() {
@@ -171,10 +168,10 @@ impl Lowering<'_> {
                     ]),
                 };
             }
-            Symbol::Optional(inner, _) => self.fill_in(inner, rule, sequences, also),
+            Symbol::Optional(inner, _) => self.fill_in(inner, rule, meanings),
             Symbol::Repeat(repeat) => {
                 let parts = [&mut repeat.item].into_iter().chain(&mut repeat.separator);
-                parts.for_each(|part| self.fill_in(part, rule, sequences, also));
+                parts.for_each(|part| self.fill_in(part, rule, meanings));
             }
             Symbol::Rule { .. } | Symbol::End | Symbol::Group(_) => {}
         }

@@ -18,18 +18,16 @@ pub mod words;
 
 use std::collections::HashMap;
 
-use model::diagnostic::{Diagnostic, words::too_large};
+use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
 use model::grammar::{Fragment, FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
-use model::names::nearest;
+use model::names::{MAX_SUGGESTIONS, nearest};
 use model::source::Location;
 
+pub use self::rules::broken_alternative;
 use self::spellings::Literals;
 use self::templates::Instances;
 use super::notation::syntax::{self, Declarations, Name, Role};
 use super::settings::Settings;
-
-/// Looking for a near name takes a pass over all names, so only the first errors get one.
-const MAX_SUGGESTIONS: usize = 100;
 
 pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
     let mut lowering = Lowering {
@@ -116,7 +114,7 @@ impl<'a> Lowering<'a> {
             if token.role == Role::Literal
                 && let Some(earlier) = literals.insert((text, mode), *location)
             {
-                self.diagnostics.push(words::duplicate(*location, &format!("{text:?}"), earlier, "keep one"));
+                self.diagnostics.push(duplicate(*location, &format!("{text:?}"), earlier, "keep one"));
                 continue;
             }
             let has_name = matches!(token.role, Role::Named | Role::Fragment);
@@ -124,12 +122,7 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             let meaning = if token.role == Role::Fragment {
-                let pattern = Pattern::Class(Vec::new());
-                Meaning::Fragment(self.grammar.fragments.push(Fragment {
-                    name: text.clone(),
-                    location: *location,
-                    pattern,
-                }))
+                Meaning::Fragment(self.add_fragment(text.clone(), *location, Pattern::Class(Vec::new())))
             } else {
                 Meaning::Token(self.declare_token(token))
             };
@@ -144,7 +137,7 @@ impl<'a> Lowering<'a> {
     fn is_new(&mut self, name: &Name, help: &str) -> bool {
         let mistake = match self.names.get(&*name.text) {
             Some(&(_, other)) => {
-                words::duplicate(name.location.max(other), &name.text, name.location.min(other), help)
+                duplicate(name.location.max(other), &name.text, name.location.min(other), help)
             }
             None if ["EOF", "ε", "_"].contains(&&*name.text) => words::reserved(name.location, &name.text),
             None => return true,

@@ -1,6 +1,7 @@
 //! Lowers the body of a token, a fragment or a `skip`.
 
 use model::grammar::{Fragment, FragmentId, Pattern, Preference};
+use model::only_or;
 use model::source::Location;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
@@ -14,9 +15,9 @@ impl Lowering<'_> {
     pub(super) fn choice_pattern(&mut self, alternatives: &[Alternative], nocase: bool) -> Pattern {
         let sequences = alternatives.iter().map(|alternative| {
             let parts = alternative.items.iter().map(|item| self.pattern(item, nocase));
-            unless_single(parts.collect(), Pattern::Sequence)
+            only_or(parts.collect(), Pattern::Sequence)
         });
-        unless_single(sequences.collect(), Pattern::Choice)
+        only_or(sequences.collect(), Pattern::Choice)
     }
 
     fn pattern(&mut self, item: &Item, nocase: bool) -> Pattern {
@@ -75,13 +76,9 @@ impl Lowering<'_> {
         }
     }
 
-    fn add_fragment(&mut self, name: String, location: Location, pattern: Pattern) -> FragmentId {
+    pub(super) fn add_fragment(&mut self, name: String, location: Location, pattern: Pattern) -> FragmentId {
         self.grammar.fragments.push(Fragment { name, location, pattern })
     }
-}
-
-fn unless_single(mut parts: Vec<Pattern>, combine: fn(Vec<Pattern>) -> Pattern) -> Pattern {
-    if parts.len() == 1 { parts.remove(0) } else { combine(parts) }
 }
 
 fn repeated(pattern: Pattern, min: u32, max: Option<u32>, preference: Preference) -> Pattern {

@@ -1,7 +1,7 @@
 //! Lowers the alternatives of a rule.
 
 use model::grammar::{
-    Alternative, AlternativeId, Associativity, Item, Operand, Repeat, RuleId, Symbol, TokenSet,
+    Alternative, AlternativeId, Associativity, Grammar, Item, Operand, Repeat, RuleId, Symbol,
 };
 
 use super::spellings::Mention;
@@ -31,9 +31,7 @@ impl Lowering<'_> {
             alternatives.push(id);
         }
         if written.is_empty() {
-            let location = self.grammar.rules[rule].location;
-            let items = vec![Item { symbol: Symbol::broken(), label: None, location }];
-            alternatives.push(self.grammar.alternatives.push(Alternative::new(rule, items, location)));
+            alternatives.push(broken_alternative(&mut self.grammar, rule));
         }
         let rule = &mut self.grammar.rules[rule];
         rule.alternatives = alternatives;
@@ -108,9 +106,7 @@ impl Lowering<'_> {
         let mistake = match self.meaning(name) {
             Some(Meaning::Rule(rule)) => return Ok(mention_of(rule, written)),
             Some(Meaning::Token(_)) if written.is_tighter => words::tighter_token(at, name),
-            Some(Meaning::Token(token)) => {
-                return Ok(Symbol::Tokens { set: TokenSet::of(token), named: Some(token) });
-            }
+            Some(Meaning::Token(token)) => return Ok(Symbol::token(token)),
             Some(Meaning::Template(template)) => {
                 words::argument_count(at, name, template.parameters.len(), 0)
             }
@@ -120,6 +116,13 @@ impl Lowering<'_> {
         };
         Err(mistake.into())
     }
+}
+
+/// What a rule has in place of the alternatives that a mistake has lost.
+pub fn broken_alternative(grammar: &mut Grammar, rule: RuleId) -> AlternativeId {
+    let location = grammar.rules[rule].location;
+    let items = vec![Item { symbol: Symbol::broken(), label: None, location }];
+    grammar.alternatives.push(Alternative::new(rule, items, location))
 }
 
 fn mention_of(rule: RuleId, written: &syntax::Item) -> Symbol {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use model::grammar::{TokenId, TokenSet};
+use model::lexicon::Letter;
 use model::ordered::Map;
 use model::source::Location;
 
@@ -53,20 +54,8 @@ impl Spelling {
 }
 
 impl Literals {
-    pub fn declare(
-        &mut self,
-        spelling: Spelling,
-        token: TokenId,
-        is_anonymous: bool,
-        is_in_default_mode: bool,
-    ) {
-        let variants = self.spelled.entry(spelling.text.to_ascii_lowercase()).or_default();
-        variants.push(Spelled {
-            spelling,
-            token,
-            is_anonymous,
-            suffices: is_anonymous || is_in_default_mode,
-        });
+    pub fn declare(&mut self, spelled: Spelled) {
+        self.spelled.entry(spelled.spelling.text.to_ascii_lowercase()).or_default().push(spelled);
     }
 
     /// The token that has no name but this spelling.
@@ -83,15 +72,10 @@ impl Literals {
     pub fn characters(&self) -> Vec<(char, TokenId)> {
         let mut characters = Vec::new();
         for Spelled { spelling, token, .. } in self.spelled.values().flatten() {
-            match spelling.text.parse::<char>() {
-                Ok(only) if spelling.nocase => {
-                    characters.extend(
-                        [only.to_ascii_lowercase(), only.to_ascii_uppercase()].map(|case| (case, *token)),
-                    );
-                }
-                Ok(only) => characters.push((only, *token)),
-                Err(_) => {}
-            }
+            let Ok(only) = spelling.text.parse::<char>() else { continue };
+            let character = if spelling.nocase { only.to_ascii_lowercase() } else { only };
+            characters
+                .extend(Letter { character, nocase: spelling.nocase }.cases().map(|case| (case, *token)));
         }
         characters
     }

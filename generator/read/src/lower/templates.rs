@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use model::diagnostic::words::unused_rule;
+use model::diagnostic::words::{duplicate, unused_rule};
 use model::grammar::{Label, MAX_NESTING, Rule, RuleId};
 use model::source::Location;
 
@@ -36,27 +36,19 @@ impl<'a> Lowering<'a> {
         let mut seen = HashMap::new();
         for Name { text, location } in &template.parameters {
             let earlier = seen.insert(text, *location);
-            self.diagnostics.extend(
-                earlier.map(|earlier| words::duplicate(*location, text, earlier, "rename one of them")),
-            );
+            self.diagnostics
+                .extend(earlier.map(|earlier| duplicate(*location, text, earlier, "rename one of them")));
         }
     }
 
     /// `None` once the budget is spent, which is reported only once.
     pub(super) fn instance(&mut self, name: &Name, arguments: &[Item]) -> Parsed<Option<RuleId>> {
         let Name { text, location } = name;
+        let miscounted = |wanted| Err(words::argument_count(*location, text, wanted, arguments.len()).into());
         let template = match self.meaning(text) {
             Some(Meaning::Template(template)) if template.parameters.len() == arguments.len() => template,
-            Some(Meaning::Template(template)) => {
-                return Err(words::argument_count(
-                    *location,
-                    text,
-                    template.parameters.len(),
-                    arguments.len(),
-                )
-                .into());
-            }
-            Some(_) => return Err(words::argument_count(*location, text, 0, arguments.len()).into()),
+            Some(Meaning::Template(template)) => return miscounted(template.parameters.len()),
+            Some(_) => return miscounted(0),
             None => return Err(self.undefined(*location, text, "rule").into()),
         };
         let key = (&*template.name.text, key(arguments));
@@ -130,12 +122,7 @@ fn keep_value(alternative: &mut Alternative, parameter: &str) {
         match &mut item.term {
             _ if item.label.is_some() => {}
             Term::Bare(name) | Term::Angled(name) if name == parameter => {
-                item.label = Some(Label {
-                    name: name.clone(),
-                    location: item.location,
-                    is_mutable: false,
-                    with_span: false,
-                });
+                item.label = Some(Label::new(name.clone(), item.location));
             }
             Term::Optional(inner, _) => work.push(inner),
             Term::Repeat(repeat) => work.push(&mut repeat.item),

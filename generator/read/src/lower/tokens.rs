@@ -3,7 +3,7 @@
 use model::grammar::{LexerRule, Mode, ModeChange, ModeId, Pattern, Token, TokenId};
 use model::names::nearest;
 
-use super::spellings::Spelling;
+use super::spellings::{Spelled, Spelling};
 use super::words;
 use super::{Lowering, Meaning};
 use crate::notation::syntax::{self, Body, Name, Role, Term};
@@ -32,8 +32,8 @@ impl Lowering<'_> {
             ..Token::new(if is_literal { format!("{text:?}") } else { text.clone() }, *location)
         });
         if let Some(spelling) = spelling.filter(|_| token.role != Role::Skip) {
-            let is_in_default_mode = token.mode.as_ref().is_none_or(|mode| mode.text == "default");
-            self.literals.declare(spelling, id, is_literal, is_in_default_mode);
+            let suffices = is_literal || token.mode.as_ref().is_none_or(|mode| mode.text == "default");
+            self.literals.declare(Spelled { spelling, token: id, is_anonymous: is_literal, suffices });
         }
         id
     }

@@ -51,7 +51,7 @@ impl Lowering<'_> {
     /// `None` if the item gives no value. A literal gives one only where it `is_wanted`.
     fn type_of(&mut self, item: &Item, is_wanted: bool) -> Parsed<Option<TokenStream>> {
         let library =
-            self.settings.options.library.as_ref().map_or(quote!(::parsegen), |path| path.tokens.clone());
+            self.settings.options.library.as_ref().map_or(quote!(::parsegen), |path| path.0.clone());
         let (text, is_wanted) = (quote!(&'input str), is_wanted || item.label.is_some());
         let written = |code: &Option<Type>| code.as_ref().map(|code| code.tokens.clone());
         let value = match &item.term {

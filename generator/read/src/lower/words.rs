@@ -1,26 +1,20 @@
 //! The words for mistakes that looking up the names of a grammar finds.
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, words};
 use model::source::Location;
 
 /// `kinds` is what the name should have been, such as "rule or token".
 pub fn undefined(at: Location, name: &str, kinds: &str, near: Option<&str>) -> Diagnostic {
-    let help = match near {
-        Some(near) => format!("did you mean `{near}`?"),
-        None if kinds.contains("token") => format!("define it, or write `\"{name}\"` for the literal"),
-        None => format!("define this {kinds}"),
+    let advice = match kinds.contains("token") {
+        true => format!("define it, or write `\"{name}\"` for the literal"),
+        false => format!("define this {kinds}"),
     };
-    Diagnostic::error("undefined-name", at, format!("there is no {kinds} `{name}`"), help)
+    words::undefined(at, name, kinds, near, advice)
 }
 
 pub fn undeclared_literal(at: Location, text: &str) -> Diagnostic {
     let help = format!("with the option `tokens`, declare each literal: `token {text:?} ::= Pattern;`");
     Diagnostic::error("undefined-name", at, format!("there is no token `{text:?}`"), help)
-}
-
-pub fn duplicate(at: Location, name: &str, earlier: Location, help: &str) -> Diagnostic {
-    Diagnostic::error("duplicate-name", at, format!("`{name}` is defined twice"), help)
-        .label(earlier, "first defined here")
 }
 
 pub fn reserved(at: Location, name: &str) -> Diagnostic {

@@ -76,11 +76,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
-        let is_there = self.rest.first().is_some_and(|lexeme| lexeme.is_word(word));
-        if is_there {
-            self.advance();
-        }
-        is_there
+        self.rest.first().is_some_and(|lexeme| lexeme.is_word(word)).then(|| self.advance()).is_some()
+    }
+
+    /// Stays where it is unless `parse` succeeds.
+    pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = *self;
+        parse(&mut ahead).inspect(|_| *self = ahead)
     }
 
     pub fn is_at_group(&self, delimiter: Delimiter) -> bool {

@@ -2,7 +2,7 @@
 
 use model::diagnostic::Diagnostic;
 use model::diagnostic::words::needs_lexer;
-use model::rust::{Restriction, Type};
+use model::rust::Type;
 use proc_macro2::Delimiter;
 
 use super::expressions::{self, Context};
@@ -48,7 +48,7 @@ impl Parser<'_> {
     }
 
     fn declaration(&mut self, cursor: &mut Cursor) -> Parsed<()> {
-        if cursor.eat(";") || skip_inner_doc(cursor) {
+        if cursor.eat(";") || cursor.attempt(inner_doc).is_some() {
             return Ok(());
         }
         let start = cursor.location();
@@ -57,7 +57,7 @@ impl Parser<'_> {
         match KEYWORDS.into_iter().find(is_keyword) {
             Some(keyword) if is_at_head(*cursor) => {
                 self.diagnostics.push(words::keyword_as_name(cursor.location(), keyword));
-                self.rule(cursor, &mut marks, false, None)?;
+                self.rule(cursor, &mut marks, Rule::default())?;
             }
             Some("mode") => self.mode(cursor)?,
             Some("token") => self.token(cursor, &mut marks, Role::Named)?,
@@ -67,7 +67,8 @@ impl Parser<'_> {
                 let start = *cursor;
                 let is_public = eat_visibility(cursor);
                 let restriction = is_public.then(|| rust::restriction(cursor.code_since(start, "`pub`")?));
-                self.rule(cursor, &mut marks, is_public, restriction.transpose()?.flatten())?;
+                let restriction = restriction.transpose()?.flatten();
+                self.rule(cursor, &mut marks, Rule { is_public, restriction, ..Rule::default() })?;
             }
         }
         self.found.allowances.extend(marks.allowances(start.to(cursor.previous))?);
@@ -93,30 +94,14 @@ impl Parser<'_> {
     }
 
     /// Keeps as much of a broken rule as was read, so that its mentions cause no further errors.
-    fn rule(
-        &mut self,
-        cursor: &mut Cursor,
-        marks: &mut Marks,
-        is_public: bool,
-        restriction: Option<Restriction>,
-    ) -> Parsed<()> {
-        let is_angled = cursor.is_at("<");
+    fn rule(&mut self, cursor: &mut Cursor, marks: &mut Marks, mut rule: Rule) -> Parsed<()> {
+        rule.is_angled = cursor.is_at("<");
         let help = "a grammar is a list of `name ::= ...;`, `token`, `fragment`, `skip` and `mode`";
-        let name = cursor.name().ok_or_else(|| cursor.expected("the name of a rule", help))?;
+        rule.name = cursor.name().ok_or_else(|| cursor.expected("the name of a rule", help))?;
         if self.mode.is_some() {
-            self.diagnostics.push(words::inside_mode(name.location, "a rule"));
+            self.diagnostics.push(words::inside_mode(rule.name.location, "a rule"));
         }
-        let (parameters, alternatives, docs) = (Vec::new(), Vec::new(), marks.docs());
-        let mut rule = Rule {
-            name,
-            is_angled,
-            is_public,
-            restriction,
-            docs,
-            parameters,
-            value_type: None,
-            alternatives,
-        };
+        rule.docs = marks.docs();
         let outcome = rest_of_rule(cursor, &mut rule);
         self.found.rules.push(rule);
         outcome
@@ -224,12 +209,8 @@ fn value_type(cursor: &mut Cursor) -> Parsed<Option<Type>> {
 }
 
 fn arrow(cursor: &mut Cursor) -> Parsed<()> {
-    let is_there = cursor.eat("::=") || cursor.eat("->");
-    if is_there {
-        Ok(())
-    } else {
-        Err(cursor.expected("`::=`", "write `::=` between a name and its definition"))
-    }
+    let help = "write `::=` between a name and its definition";
+    if cursor.eat("::=") || cursor.eat("->") { Ok(()) } else { Err(cursor.expected("`::=`", help)) }
 }
 
 fn end(cursor: &mut Cursor, help: &str) -> Parsed<()> {
@@ -238,13 +219,6 @@ fn end(cursor: &mut Cursor, help: &str) -> Parsed<()> {
 }
 
 /// Passes a `//!` comment, which a macro sees as `#![doc = "..."]`.
-fn skip_inner_doc(cursor: &mut Cursor) -> bool {
-    let mut ahead = *cursor;
-    let is_there = ahead.eat("#")
-        && ahead.eat("!")
-        && ahead.group(Delimiter::Bracket).is_some_and(|mut contents| contents.eat_word("doc"));
-    if is_there {
-        *cursor = ahead;
-    }
-    is_there
+fn inner_doc(cursor: &mut Cursor) -> Option<()> {
+    cursor.eat("#!").then(|| cursor.group(Delimiter::Bracket))??.eat_word("doc").then_some(())
 }

@@ -112,15 +112,11 @@ fn is_at_name(mut cursor: Cursor) -> bool {
 }
 
 fn is_at_end_of_items(cursor: Cursor) -> bool {
-    match cursor.kind() {
-        None | Some(Kind::Punct(';')) => true,
-        _ => {
-            next_separator(cursor).is_some()
-                || cursor.is_at("=>")
-                || is_at_name(cursor)
-                || is_at_declaration(cursor)
-        }
-    }
+    cursor.is_at_end()
+        || [";", "=>"].iter().any(|end| cursor.is_at(end))
+        || next_separator(cursor).is_some()
+        || is_at_name(cursor)
+        || is_at_declaration(cursor)
 }
 
 fn is_empty(term: &Term) -> bool {
@@ -259,9 +255,7 @@ fn leaf(cursor: &mut Cursor, context: Context) -> Parsed<Term> {
     if is_at_guard(*cursor) {
         return Err(words::late_guard(cursor.advance()).into());
     }
-    let mut ahead = *cursor;
-    if let Some(name) = ahead.name().filter(|_| ahead.eat("!")) {
-        *cursor = ahead;
+    if let Some(name) = cursor.attempt(|ahead| ahead.name().filter(|_| ahead.eat("!"))) {
         return Ok(Term::Call(name, arguments(cursor, context)?));
     }
     if let Some(name) = cursor.angled_name() {

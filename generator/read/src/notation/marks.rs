@@ -19,10 +19,7 @@ pub struct Marks<'a>(Vec<(Name, Cursor<'a>)>);
 
 /// Passes one mark, and gives its contents.
 pub fn next_mark<'a>(cursor: &mut Cursor<'a>) -> Option<Cursor<'a>> {
-    let mut ahead = *cursor;
-    let contents = ahead.eat("#").then(|| ahead.group(Delimiter::Bracket))??;
-    *cursor = ahead;
-    Some(contents)
+    cursor.attempt(|ahead| ahead.eat("#").then(|| ahead.group(Delimiter::Bracket))?)
 }
 
 impl<'a> Marks<'a> {

@@ -5,7 +5,7 @@ use model::rust::{Block, Expression, Pattern, Restriction, Type};
 use model::source::Location;
 
 /// A name or a literal, and where it stands.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Name {
     pub text: String,
     pub location: Location,
@@ -19,7 +19,7 @@ pub struct Declarations {
     pub allowances: Vec<Allowance>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Rule {
     pub name: Name,
     pub is_angled: bool,
@@ -74,7 +74,7 @@ pub struct TokenMarks {
     pub pushes: Option<Name>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Alternative {
     pub location: Location,
     pub items: Vec<Item>,
@@ -113,27 +113,11 @@ pub enum Term {
     Repeat(Box<Repeat>),
 }
 
-#[derive(Clone, Debug)]
-pub struct Repeat {
-    pub item: Item,
-    pub at_least_one: bool,
-    pub separator: Option<Item>,
-    pub allows_trailing: bool,
-    pub preference: Preference,
-}
+pub type Repeat = model::grammar::Repeat<Item>;
 
 impl Alternative {
     pub fn of(items: Vec<Item>, location: Location) -> Self {
-        Self {
-            location,
-            items,
-            follows_level: false,
-            associativity: None,
-            preference: Preference::None,
-            guard: None,
-            action: None,
-            name: None,
-        }
+        Self { location, items, ..Self::default() }
     }
 
     /// Whether it is no more than its items.

@@ -1,6 +1,6 @@
 //! The words for mistakes in the form of the notation and of the options.
 
-use model::diagnostic::{Diagnostic, WARNINGS};
+use model::diagnostic::{Diagnostic, WARNINGS, words::did_you_mean};
 use model::names::nearest;
 use model::source::Location;
 
@@ -128,10 +128,8 @@ pub fn unknown_option(at: Location, name: &str, known: &[&str]) -> Diagnostic {
 }
 
 fn suggestion(name: &str, what: &str, known: &[&str]) -> String {
-    match nearest(name, known.iter().copied()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => format!("the {what} are `{}`", known.join("`, `")),
-    }
+    let all = || format!("the {what} are `{}`", known.join("`, `"));
+    nearest(name, known.iter().copied()).map_or_else(all, did_you_mean)
 }
 
 pub fn option_form(at: Location, name: &str, form: &str) -> Diagnostic {

@@ -26,7 +26,7 @@ pub type Written = (TokenStream, Location);
 
 pub fn path(written: Written) -> Parsed<Path> {
     parse(&written, "a path", syn::Path::parse_mod_style)?;
-    Ok(Path { tokens: written.0, location: written.1 })
+    Ok(Path(written.0))
 }
 
 pub fn expression(written: Written) -> Parsed<Expression> {
@@ -36,7 +36,7 @@ pub fn expression(written: Written) -> Parsed<Expression> {
 
 pub fn pattern(written: Written) -> Parsed<Pattern> {
     parse(&written, "a pattern", guarded_pattern)?;
-    Ok(Pattern { tokens: written.0, location: written.1 })
+    Ok(Pattern(written.0))
 }
 
 /// `None` for a plain `pub`.

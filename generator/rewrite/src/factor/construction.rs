@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use model::budget::OverBudget;
-use model::grammar::{Ambiguity, Grammar, TokenSet};
+use model::grammar::{Ambiguity, TokenSet};
 use model::id::Id;
 use model::machine::{Claim, Edge, State, StateId, Step};
 use model::ordered::Sort;
@@ -27,7 +27,6 @@ struct Unbuilt {
 }
 
 pub struct Construction<'a, 'b> {
-    grammar: &'a Grammar,
     expander: &'a mut Expander<'b>,
     origins: &'a mut Origins,
     max_states: usize,
@@ -49,14 +48,9 @@ pub struct Construction<'a, 'b> {
 }
 
 impl<'a, 'b> Construction<'a, 'b> {
-    pub fn new(
-        grammar: &'a Grammar,
-        expander: &'a mut Expander<'b>,
-        origins: &'a mut Origins,
-        max_states: usize,
-    ) -> Self {
+    pub fn new(expander: &'a mut Expander<'b>, origins: &'a mut Origins, max_states: usize) -> Self {
         Self {
-            grammar,
+            mixes_claims: expander.grammar.options.ambiguity == Ambiguity::Deny,
             expander,
             origins,
             max_states,
@@ -66,7 +60,6 @@ impl<'a, 'b> Construction<'a, 'b> {
             shares_long_call: false,
             reaches_mark: false,
             has_overlap: false,
-            mixes_claims: grammar.options.ambiguity == Ambiguity::Deny,
             has_mixed_claims: false,
         }
     }
@@ -92,17 +85,15 @@ impl<'a, 'b> Construction<'a, 'b> {
             added.push((index, (self.state(&subset, registers, groups)?, first)));
         }
         // Lookahead cannot weigh a mixed claim, so it is worth having only where lookahead would be worse.
-        if self.has_mixed_claims && !self.shares_long_call && !self.grammar.options.linear {
+        if self.has_mixed_claims && !self.shares_long_call && !self.expander.grammar.options.linear {
             self.expander.focus = focus;
-            return Self {
-                mixes_claims: false,
-                ..Self::new(self.grammar, self.expander, self.origins, self.max_states)
-            }
-            .run(root);
+            return Self { mixes_claims: false, ..Self::new(self.expander, self.origins, self.max_states) }
+                .run(root);
         }
         // Inlining costs code, and a fixed number of tokens is as cheap to look at as to share.
-        let is_gain =
-            self.shares_long_call || self.reaches_mark || (self.grammar.options.linear && !self.has_overlap);
+        let is_gain = self.shares_long_call
+            || self.reaches_mark
+            || (self.expander.grammar.options.linear && !self.has_overlap);
         if self.expander.calls == Calls::Inlined && !is_gain {
             return Ok(None);
         }
@@ -128,15 +119,10 @@ impl<'a, 'b> Construction<'a, 'b> {
 
     fn ranking<'s>(&self, subset: &'s Subset) -> Ranking<'s>
     where
-        'a: 's,
         'b: 's,
     {
-        Ranking {
-            machine: self.expander.machine,
-            subset,
-            grammar: self.grammar,
-            mixes_claims: self.mixes_claims,
-        }
+        let Expander { grammar, machine, .. } = *self.expander;
+        Ranking { machine, subset, grammar, mixes_claims: self.mixes_claims }
     }
 
     fn state(
@@ -202,7 +188,5 @@ impl<'a, 'b> Construction<'a, 'b> {
 }
 
 fn first_of(moves: &[Move]) -> TokenSet {
-    let mut first = TokenSet::default();
-    moves.iter().for_each(|it| _ = first.add(&it.first));
-    first
+    TokenSet::union(moves.iter().map(|it| &it.first))
 }

@@ -11,10 +11,10 @@
 use std::collections::{HashMap, HashSet};
 
 use model::grammar::{Ambiguity, Grammar, TokenSet};
-use model::machine::{Claim, Edge, Machine, Step, Strength};
+use model::machine::{Claim, Machine, Step, Strength};
 use model::ordered::{Map, Set, Sort};
 
-use super::moves::{Expander, Move, Turn};
+use super::moves::{Expander, Move};
 use super::thread::Subset;
 use crate::facts::EMPTY;
 
@@ -37,7 +37,7 @@ impl Ranking<'_> {
             return known.ok().map(|index| self.subset.beats[index].1).or(by_order(Strength::Strong));
         }
         let fork = one.turns.iter().zip(&other.turns).find(|(ours, theirs)| ours != theirs);
-        fork.and_then(|(ours, theirs)| self.edge(ours).strength_over(theirs.edge))
+        fork.and_then(|(ours, theirs)| self.machine.edge(*ours).strength_over(theirs.index))
             .or(by_order(Strength::Weak))
     }
 
@@ -45,11 +45,7 @@ impl Ranking<'_> {
     fn is_ranked(&self, one: &Move) -> bool {
         self.grammar.options.ambiguity == Ambiguity::First
             || self.subset.beats.binary_search_by_key(&one.thread, |&((winner, _), _)| winner).is_ok()
-            || one.turns.iter().any(|turn| !self.edge(turn).outranks.is_empty())
-    }
-
-    fn edge(&self, turn: &Turn) -> &Edge {
-        &self.machine.functions[turn.function].states[turn.state].edges[turn.edge]
+            || one.turns.iter().any(|&turn| !self.machine.edge(turn).outranks.is_empty())
     }
 
     /// The later ones of `moves` that the one at `index` outranks.
@@ -128,8 +124,7 @@ impl Ranking<'_> {
 
     /// `members`, which have the same step, divided by how they stand to the moves that compete with them.
     fn alike(&self, moves: &[Move], members: &[usize]) -> Vec<Vec<usize>> {
-        let mut first = TokenSet::default();
-        members.iter().for_each(|&member| _ = first.add(&moves[member].first));
+        let first = TokenSet::union(members.iter().map(|&member| &moves[member].first));
         let competes = |other: &Move| {
             let is_open = other.first.contains(EMPTY) && !first.is_subset(&other.edge.unless);
             is_open || first.contains(EMPTY) || first.overlaps(&other.first)

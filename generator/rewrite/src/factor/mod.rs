@@ -45,14 +45,15 @@ pub fn factor(grammar: &Grammar, first: &FirstSets, machine: &mut Machine) {
         grammar,
         facts: Facts::new(machine, first),
         origins: Origins { first_new: machine.unused_origin(), known: HashMap::new() },
+        calls: Calls::Kept,
         scale,
         moves_left: Budget(scale * (MOVES_IN_ALL + MOVES_PER_STATE * states().count())),
         machine,
     };
-    factoring.round(Calls::Kept);
+    factoring.round();
     // Where the first alternative wins, the long calls that inlining is after could not be shared.
     if options.ambiguity == Ambiguity::Deny || options.linear {
-        factoring.round(Calls::Inlined);
+        Factoring { calls: Calls::Inlined, ..factoring }.round();
     }
     tidy::drop_unused_functions(machine);
 }
@@ -82,13 +83,14 @@ struct Factoring<'a> {
     machine: &'a mut Machine,
     facts: Facts,
     origins: Origins,
+    calls: Calls,
     scale: usize,
     moves_left: Budget,
 }
 
 impl Factoring<'_> {
     /// Goes from the bottom up, so that what is inlined is already factored.
-    fn round(&mut self, calls: Calls) {
+    fn round(&mut self) {
         for function in self.facts.bottom_up.clone() {
             let states = &self.machine.functions[function].states;
             let max_states = self.scale * STATES_PER_DECISION + states.len();
@@ -96,11 +98,11 @@ impl Factoring<'_> {
             for state in states.ids() {
                 let mut contests = self.contests(function, state);
                 // Inlining has to pay for each contest on its own.
-                if calls == Calls::Kept && contests.len() > 1 {
-                    contests = vec![contests.iter().flat_map(TokenSet::iter).collect()];
+                if self.calls == Calls::Kept && contests.len() > 1 {
+                    contests = vec![TokenSet::union(contests)];
                 }
                 for contest in contests {
-                    has_changed |= self.attempt(function, state, contest, calls, max_states);
+                    has_changed |= self.attempt(function, state, contest, max_states);
                 }
             }
             if has_changed {
@@ -119,26 +121,19 @@ impl Factoring<'_> {
         let contested = moves::repeated(&firsts);
         let mut contests: Vec<TokenSet> = Vec::new();
         for mut tokens in firsts.into_iter().filter(|first| first.overlaps(&contested)) {
-            let linked = Vec::from_iter(contests.extract_if(.., |other| other.overlaps(&tokens)));
-            linked.iter().for_each(|other| _ = tokens.add(other));
+            tokens.add(&TokenSet::union(contests.extract_if(.., |other| other.overlaps(&tokens))));
             contests.push(tokens);
         }
         contests
     }
 
     /// Factors the edges of `root` that start with the tokens of `contest`, and tells whether it did.
-    fn attempt(
-        &mut self,
-        function: FunctionId,
-        root: StateId,
-        contest: TokenSet,
-        calls: Calls,
-        max_states: usize,
-    ) -> bool {
-        let (machine, facts) = (&*self.machine, &self.facts);
+    fn attempt(&mut self, function: FunctionId, root: StateId, contest: TokenSet, max_states: usize) -> bool {
+        let (grammar, machine, facts) = (self.grammar, &*self.machine, &self.facts);
+        let (calls, focus) = (self.calls, Some(contest));
         let outcome = self.moves_left.lend(MOVES_PER_STATE * max_states, |budget| {
-            let mut expander = Expander { machine, facts, function, calls, focus: Some(contest), budget };
-            Construction::new(self.grammar, &mut expander, &mut self.origins, max_states).run(root)
+            let mut expander = Expander { grammar, machine, facts, function, calls, focus, budget };
+            Construction::new(&mut expander, &mut self.origins, max_states).run(root)
         });
         let Ok(Some((decision, added))) = outcome else { return false };
         let states = &mut self.machine.functions[function].states;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use model::budget::{Budget, OverBudget};
-use model::grammar::{TokenId, TokenSet};
-use model::machine::{Claim, Edge, FunctionId, Machine, StateId, Step, Term};
+use model::grammar::{Grammar, TokenId, TokenSet};
+use model::machine::{Claim, Edge, EdgeId, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Map;
 
 use super::Calls;
@@ -25,14 +25,7 @@ pub struct Move {
     /// The index of the move that it was opened from.
     pub seed: usize,
     /// The edges that it stands for.
-    pub turns: Vec<Turn>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Turn {
-    pub function: FunctionId,
-    pub state: StateId,
-    pub edge: usize,
+    pub turns: Vec<EdgeId>,
 }
 
 /// The turns of a move, each by its state's origin, which makes them the same in all copies of a function.
@@ -41,7 +34,7 @@ pub type Sources = Vec<(u32, usize)>;
 impl Move {
     pub fn sources(&self, machine: &Machine) -> Sources {
         let origin = |function, state| machine.functions[function].states[state].origin;
-        let turns = self.turns.iter().map(|turn| (origin(turn.function, turn.state), turn.edge));
+        let turns = self.turns.iter().map(|turn| (origin(turn.function, turn.state), turn.index));
         let stay = self.after.iter().filter(|_| self.turns.is_empty());
         turns.chain(stay.map(|thread| (thread.state(machine).origin, usize::MAX))).collect()
     }
@@ -60,6 +53,7 @@ pub fn repeated<'a>(sets: impl IntoIterator<Item = &'a TokenSet>) -> TokenSet {
 }
 
 pub struct Expander<'a> {
+    pub grammar: &'a Grammar,
     pub machine: &'a Machine,
     pub facts: &'a Facts,
     /// The function being factored.
@@ -190,8 +184,7 @@ impl Expander<'_> {
                 Some((state, registers)) => Some(Frame::new(*function, state, registers)),
                 None => callers.pop().map(|caller| resume(caller, &mut edge.step)),
             };
-            let turns =
-                [&pass.turns[..], &[Turn { function: *function, state: *state, edge: index }]].concat();
+            let turns = [&pass.turns[..], &[EdgeId { function: *function, state: *state, index }]].concat();
             let after = top.map(|top| Thread { callers, top });
             let next = Move { edge, after, turns, first: TokenSet::default(), ..*pass };
             moves.push(Move { first: self.first(&next), ..next });

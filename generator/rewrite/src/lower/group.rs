@@ -73,11 +73,9 @@ impl Lowering<'_, '_> {
 
     /// Whether `alternative` is made of unlabelled literals alone.
     fn is_literal(&self, alternative: AlternativeId) -> bool {
-        let mut is_literal = !self.grammar.alternative_gives_value(alternative);
-        self.grammar.walk(&[alternative], &mut |item| {
-            is_literal &= item.label.is_none() && !matches!(item.symbol, Symbol::Rule { .. });
-        });
-        is_literal
+        let is_plain = |item: &Item| item.label.is_none() && item.rule().is_none();
+        !self.grammar.alternative_gives_value(alternative)
+            && self.grammar.items_of(&[alternative]).into_iter().all(is_plain)
     }
 
     fn acting(&mut self, at: &mut Cursor, alternative: AlternativeId, want: Want) -> Vec<TypeKey> {

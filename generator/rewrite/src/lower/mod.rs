@@ -109,17 +109,13 @@ impl Lowering<'_, '_> {
         let (grammar, leads_to_guard) = (self.grammar, &self.drafts.first.leads_to_guard);
         let mut ordered = alternatives.to_vec();
         if grammar.options.ambiguity == Ambiguity::Deny && leads_to_guard[self.draft.rule] {
-            ordered.order_by(|&alternative| {
-                let mut may_pass_one = grammar.alternatives[alternative].is_marked();
-                grammar.walk(&[alternative], &mut |item| {
-                    may_pass_one |= match &item.symbol {
-                        Symbol::Group(inner) => {
-                            inner.iter().any(|&it| grammar.alternatives[it].guard.is_some())
-                        }
-                        _ => item.rule().is_some_and(|rule| leads_to_guard[rule]),
-                    };
-                });
-                !may_pass_one
+            let may_pass_one = |item: &Item| match &item.symbol {
+                Symbol::Group(inner) => inner.iter().any(|&it| grammar.alternatives[it].guard.is_some()),
+                _ => item.rule().is_some_and(|rule| leads_to_guard[rule]),
+            };
+            ordered.order_by(|&it| {
+                !grammar.alternatives[it].is_marked()
+                    && !grammar.items_of(&[it]).into_iter().any(may_pass_one)
             });
         }
         ordered
@@ -148,21 +144,17 @@ impl Lowering<'_, '_> {
         let written = &self.grammar.alternatives[alternative];
         self.site = (alternative, written.location);
         let guard = written.guard.as_ref().map(|_| alternative);
-        let mut at = self.branch(fork, self.priority(written.preference, guard, &written.items));
+        let mut at =
+            self.branch(fork, self.priority(written.preference, guard, &Vec::from_iter(&written.items)));
         if guard.is_some() {
             self.step(&mut at, Step::Check(Check::Guard(alternative)));
         }
         at
     }
 
-    fn priority<'i>(
-        &self,
-        preference: Preference,
-        guard: Option<AlternativeId>,
-        items: impl IntoIterator<Item = &'i Item>,
-    ) -> Priority {
+    fn priority(&self, preference: Preference, guard: Option<AlternativeId>, items: &[&Item]) -> Priority {
         match preference {
-            Preference::Greedy => Priority::Greedy(self.drafts.first.of_items(items), guard),
+            Preference::Greedy => Priority::Greedy(self.drafts.first.of_items(items.iter().copied()), guard),
             _ if guard.is_some() => Priority::Guarded,
             Preference::Prefer => Priority::Prefer,
             Preference::None | Preference::Lazy => Priority::Plain,

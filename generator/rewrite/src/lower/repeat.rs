@@ -14,7 +14,7 @@ impl Lowering<'_, '_> {
         preference: Preference,
         want: Want,
     ) -> Vec<TypeKey> {
-        let mut present = self.go_on(at, preference, [item]);
+        let mut present = self.go_on(at, preference, &[item]);
         let types = self.item(&mut present, item, want);
         let values = present.pop(types.len());
         present.stack.extend(values.into_iter().map(|value| Term::Build(Constructor::Some, vec![value])));
@@ -40,11 +40,11 @@ impl Lowering<'_, '_> {
             Some(_) => self.new_cursor(registers),
             None => after_item.clone(),
         };
-        let going_on = self.go_on(&may_stop, *preference, [item]);
+        let going_on = self.go_on(&may_stop, *preference, &[item]);
         self.jump(going_on, before_item.state);
         self.stop(may_stop.clone(), *preference, after.state);
         if let Some(separator) = separator {
-            let going_on = self.go_on(&after_item, *preference, [separator, item]);
+            let going_on = self.go_on(&after_item, *preference, &[separator, item]);
             let next = if repeat.allows_trailing { may_stop.state } else { before_item.state };
             types.extend(self.collect(going_on, separator, of_separator, separator_lists, next));
             self.stop(after_item, *preference, after.state);
@@ -83,7 +83,7 @@ impl Lowering<'_, '_> {
     }
 
     /// The branch from `fork` that is to parse `items`.
-    fn go_on<const N: usize>(&mut self, fork: &Cursor, preference: Preference, items: [&Item; N]) -> Cursor {
+    fn go_on(&mut self, fork: &Cursor, preference: Preference, items: &[&Item]) -> Cursor {
         let whole = std::mem::replace(&mut self.site.1, items[0].location);
         let at = self.branch(fork, self.priority(preference, None, items));
         self.site.1 = whole;
