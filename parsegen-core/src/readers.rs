@@ -18,7 +18,7 @@ pub fn from_file(options: &str, path: &str, files: &mut Files) -> Loaded {
     let reader = Reader::with_options(options, files);
     match &*extension(path) {
         "rs" => reader.read_rust(path, dialect_of),
-        _ => reader.read_file(path, dialect_of(path)),
+        _ => reader.read_file(path, dialect_of(path).as_mut().map(|it| it as _)),
     }
 }
 
@@ -28,7 +28,7 @@ pub fn from_yacc_file(options: &str, path: &str, files: &mut Files) -> (Loaded, 
     // Bison reads bytes, so the comments and the code of a `.y` file may be in any encoding.
     let files = &mut |path: &str| Ok(String::from_utf8_lossy(&files(path)?).into_owned().into());
     let mut declarations = None;
-    let dialect = |source, context: model::dialect::Context| {
+    let dialect = &mut |source, context: model::dialect::Context| {
         let grammar;
         (grammar, declarations) = yacc::read(source, context).unzip();
         grammar

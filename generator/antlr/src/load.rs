@@ -5,7 +5,7 @@ use std::path::Path;
 
 use model::diagnostic::Parsed;
 use model::dialect::{self, Context};
-use model::source::{Location, Source, SourceId, Sources};
+use model::source::{Location, SourceId};
 
 use super::parse::{parse, parse_tokens};
 use super::syntax::{Atom, Element, File, Kind, Literal, Name, Rule, alias};
@@ -38,7 +38,7 @@ impl Halves {
 
 /// `main` may be either half. Other files are looked for beside it, and then in `libraries`.
 pub fn load(main: SourceId, context: &mut Context) -> Parsed<Halves> {
-    let (path, _) = path_and_text(context.sources, main);
+    let (path, _) = context.sources.file(main).unwrap_or_default();
     let folder = path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)].to_owned();
     let folders = [folder].into_iter().chain(context.libraries.iter().cloned()).collect();
     let mut loader = Loader { folders, context };
@@ -125,7 +125,7 @@ impl Loader<'_, '_> {
         }
         let listed = self.find(&format!("{}.tokens", name.text), name.location)?;
         let listed = listed.ok_or_else(|| words::no_file(name, &self.folders))?;
-        let listed = parse_tokens(listed, path_and_text(self.context.sources, listed).1, name)?;
+        let listed = parse_tokens(listed, self.context.sources.text(listed).unwrap_or_default(), name)?;
         if user.kind == Kind::Parser {
             if let Some(lexer) = self.other_half(user, &[&usual_lexer(user)])? {
                 return Ok(lexer);
@@ -160,13 +160,6 @@ impl Loader<'_, '_> {
     }
 
     fn parse(&self, source: SourceId) -> Parsed<File> {
-        parse(source, path_and_text(self.context.sources, source).1)
-    }
-}
-
-fn path_and_text(sources: &Sources, source: SourceId) -> (&str, &str) {
-    match &sources.0[source] {
-        Source::File { path, text, .. } => (path, text),
-        Source::Tokens(_) => unreachable!("an ANTLR grammar is always a file"),
+        parse(source, self.context.sources.text(source).unwrap_or_default())
     }
 }

@@ -31,7 +31,7 @@ pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Parsed<File> {
             _ => _ = literals.insert(number, element),
         }
     }
-    let mut file = File::new(Kind::Lexer, name.clone());
+    let mut file = File { kind: Kind::Lexer, name: name.clone(), ..File::default() };
     for (name, number) in names {
         let Some(element) = literals.remove(&number) else {
             file.tokens.push(name);
@@ -53,8 +53,7 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn file(&mut self) -> Parsed<File> {
-        let (kind, name) = self.heading()?;
-        let mut file = File::new(kind, name);
+        let mut file = self.heading()?;
         while self.declaration(&mut file)? {}
         file.code = std::mem::take(&mut self.code);
         while !self.cursor.rest().is_empty() {
@@ -69,7 +68,7 @@ impl Parser<'_> {
         Ok(file)
     }
 
-    fn heading(&mut self) -> Parsed<(Kind, Name)> {
+    fn heading(&mut self) -> Parsed<File> {
         let halves = [("lexer", Kind::Lexer), ("parser", Kind::Parser)];
         let half = halves.into_iter().find(|(keyword, _)| self.cursor.eat_keyword(keyword, |_| true));
         if !self.cursor.eat_keyword("grammar", |_| true) {
@@ -77,7 +76,7 @@ impl Parser<'_> {
         }
         let name = self.cursor.name()?;
         self.cursor.expect(";")?;
-        Ok((half.map_or(Kind::Combined, |(_, kind)| kind), name))
+        Ok(File { kind: half.map_or(Kind::Combined, |(_, kind)| kind), name, ..File::default() })
     }
 
     /// Reads one of the things that may stand before the rules, if one comes next.

@@ -18,14 +18,15 @@ impl Name {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     Lexer,
     Parser,
+    #[default]
     Combined,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct File {
     pub kind: Kind,
     pub name: Name,
@@ -40,11 +41,6 @@ pub struct File {
 }
 
 impl File {
-    pub fn new(kind: Kind, name: Name) -> Self {
-        let (options, imports, tokens, channels, modes, rules, code) = Default::default();
-        Self { kind, name, options, imports, tokens, channels, modes, rules, code }
-    }
-
     pub fn lexer_rules(&self) -> impl Iterator<Item = &Rule> {
         self.rules.iter().filter(|rule| rule.name.is_token())
     }

@@ -15,7 +15,6 @@ use super::actions::or_fail;
 use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
 use super::procedures::Printer;
-use super::siblings;
 
 impl Printer<'_> {
     pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)], is_last: bool) -> TokenStream {
@@ -29,7 +28,7 @@ impl Printer<'_> {
         let arms = Map::from_iter(arms.iter().map(|(edge, body)| (*edge, self.body(body, is_last))));
         // Where an edge is chosen in several places, the optimizer threads these two matches into one.
         let otherwise = switch.default.map(number).map_or(fail.clone(), |edge| quote!(#edge));
-        let edge = self.choose(dispatch, &outcomes, &otherwise);
+        let edge = self.choose(&outcomes, &switch.reserved, &otherwise);
         let (edges, arms) = (arms.keys().copied().map(number), arms.values());
         quote!(let __edge: usize = #edge; match __edge { #(#edges => { #arms })* _ => #fail })
     }
@@ -44,13 +43,14 @@ impl Printer<'_> {
             Choice::Edge(edge) => Some(outcome(case, arms.get(&edge)?.clone())),
             _ => None,
         }));
-        let tokens = Vec::from_iter(groups.iter().map(|group| siblings::tokens(group)));
+        let tokens = Vec::from_iter(
+            groups.iter().map(|group| TokenSet::union(group.iter().map(|it| &it.case.tokens))),
+        );
         for (group, tokens) in groups.iter().zip(&tokens) {
             outcomes.push(Outcome { tokens, ..outcome(group[0].case, self.shared_arm(group, is_last)) });
         }
-        let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
         let fail = quote!(return __rt::None);
-        self.choose(dispatch, &outcomes, switch.default.map_or(&fail, |edge| &arms[&edge]))
+        self.choose(&outcomes, &switch.reserved, switch.default.map_or(&fail, |edge| &arms[&edge]))
     }
 
     pub(super) fn expect(&mut self, tokens: &TokenSet) -> TokenStream {
@@ -109,25 +109,24 @@ impl Printer<'_> {
     }
 
     /// The network's number for a state at the current floor, unless all that is left there is to return.
-    pub(super) fn address(&self, (function, state): (FunctionId, StateId)) -> Option<TokenStream> {
+    pub(super) fn address(&self, state: Option<(FunctionId, StateId)>) -> Option<TokenStream> {
+        let (function, state) = state?;
         let address = self.analysis.decided.numbering.address(function, state)?;
         let (base, stride) = (number(address.base as usize), number(address.stride as usize));
         Some(if address.stride == 0 { quote!(#base) } else { quote!(#base + __floor * #stride) })
     }
 
     fn test(&mut self, tokens: &TokenSet, value: TokenStream, otherwise: &TokenStream) -> TokenStream {
-        let outcomes = [Outcome { tokens, condition: None, is_read: true, value }];
-        let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &TokenSet::default()));
-        self.choose(dispatch, &outcomes, otherwise)
+        self.choose(
+            &[Outcome { tokens, condition: None, is_read: true, value }],
+            &TokenSet::default(),
+            otherwise,
+        )
     }
 
-    fn choose(
-        &mut self,
-        dispatch: Option<Dispatch>,
-        outcomes: &[Outcome],
-        otherwise: &TokenStream,
-    ) -> TokenStream {
-        if let Some(dispatch) = dispatch {
+    fn choose(&mut self, outcomes: &[Outcome], reserved: &TokenSet, otherwise: &TokenStream) -> TokenStream {
+        if let Some(starts) = self.starts {
+            let dispatch = Dispatch::new(starts, outcomes, reserved);
             self.frame.sets_end |= dispatch.sets_end(outcomes);
             return dispatch.print(self.tokens, outcomes, otherwise);
         }
@@ -156,7 +155,8 @@ impl Printer<'_> {
                 }
             }
             Choice::Adaptive(Prediction { guards, race }) => {
-                let address = race.as_ref().map(|(state, _)| quote!(#state)).or_else(|| self.address(state));
+                let address =
+                    race.as_ref().map(|(state, _)| quote!(#state)).or_else(|| self.address(Some(state)));
                 let mut edge = or_fail(&quote!(__p.predict(#address)));
                 if let Some((_, edges)) = race {
                     let edges = edges.iter().copied().map(number);

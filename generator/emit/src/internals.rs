@@ -4,7 +4,7 @@ use model::analysis::Analysis;
 use model::grammar::{Grammar, RuleId, TokenSet};
 use model::id::Id;
 use model::ordered::{Map, Set, Sort};
-use model::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, ProcedureId, Product, Statement};
+use model::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, Product, Statement};
 use model::rust::Type;
 use model::source::Sources;
 use proc_macro2::{Literal, TokenStream};
@@ -13,7 +13,6 @@ use quote::{format_ident, quote};
 use super::actions::{Actions, quiet_pattern};
 use super::entries::Entry;
 use super::headings::headings;
-use super::locals::Locals;
 use super::names::{self, number};
 use super::procedures::{Frame, Printer};
 use super::scanner::{self, Start};
@@ -63,7 +62,7 @@ impl<'a> Internals<'a> {
     fn procedures(&mut self, plan: &Plan, starts: Option<&[Start]>, tokens: &mut Tokens) -> Vec<TokenStream> {
         let (actions, analysis, machine) = (self.actions, self.analysis, &self.analysis.machine);
         let headings = headings(actions.grammar, machine, plan, &tokens.names);
-        let frame = Frame::new(ProcedureId(0), Locals::default());
+        let frame = Frame::default();
         let mut printer = Printer { actions, analysis, plan, headings, starts, tokens, frame };
         let guards = actions.grammar.alternatives.values().flat_map(|alternative| &alternative.guard);
         let guard_words = Set::from_iter(guards.flat_map(|guard| names::words_in(&guard.tokens)));
@@ -151,7 +150,9 @@ impl<'a> Internals<'a> {
             quote!(__rt::tree::Leaves::scan(#lexer, #token, #is_skipped))
         };
         let stack = self.stack(plan);
-        let schema = tree::schema_path(self.form);
+        // Views know their own trees by the address of this table.
+        let trees = tree::module_name(self.form);
+        let schema = quote!(#trees::__schema::TABLE);
         for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
             let (rule, entry) = (plan.entries[index].0, number(index));
             let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));

@@ -34,6 +34,7 @@ pub struct Printer<'a> {
 }
 
 /// What is known of the procedure that is being printed.
+#[derive(Default)]
 pub struct Frame {
     id: ProcedureId,
     pub locals: Locals,
@@ -43,15 +44,9 @@ pub struct Frame {
     used_labels: Set<Label>,
 }
 
-impl Frame {
-    pub fn new(id: ProcedureId, locals: Locals) -> Self {
-        Self { id, locals, sets_end: false, innermost_loop: None, used_labels: Set::new() }
-    }
-}
-
 impl Printer<'_> {
     pub fn function(&mut self, id: ProcedureId, locals: Locals) -> TokenStream {
-        self.frame = Frame::new(id, locals);
+        self.frame = Frame { id, locals, ..Frame::default() };
         let procedure = &self.plan.procedures[id];
         let body = self.body(&procedure.body, true);
         let rule = self.analysis.machine.functions[procedure.role.function()].rule;
@@ -126,7 +121,7 @@ impl Printer<'_> {
                 [] => return printed,
                 [Statement::Let(result, operation), Statement::Return(Some(value))] if result == value => {
                     let code = match operation {
-                        Operation::Call(call) if self.return_address(call).is_none() => {
+                        Operation::Call(call) if self.address(self.plan.return_state(call)).is_none() => {
                             let (check, invocation) = self.checked_call(call);
                             quote!(#check #keyword #invocation)
                         }
@@ -276,7 +271,7 @@ impl Printer<'_> {
     pub(super) fn call(&self, call: &Call, pattern: &TokenStream) -> TokenStream {
         let (check, invocation) = self.checked_call(call);
         let binding = quote!(let __rt::Some(#pattern) = #invocation else { return __rt::fail() };);
-        match self.return_address(call) {
+        match self.address(self.plan.return_state(call)) {
             Some(address) => quote!(#check __p.enter(#address); #binding __p.leave();),
             None => quote!(#check #binding),
         }
@@ -291,11 +286,6 @@ impl Printer<'_> {
         };
         let check = allowed.map(|allowed| quote!(if !__p.#allowed { return __rt::None; }));
         (check, self.invocation(call.procedure, &depth, call.floor))
-    }
-
-    /// Where `call` returns to, if prediction may ask.
-    pub(super) fn return_address(&self, call: &Call) -> Option<TokenStream> {
-        self.address(call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure))?)
     }
 }
 

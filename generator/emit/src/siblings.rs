@@ -3,7 +3,6 @@
 //! That is less code, and `l + r` or `l - r` is then often chosen with no branch to mispredict.
 
 use model::decision::Choice;
-use model::grammar::TokenSet;
 use model::plan::{Body, Call, Case, Local, Operation, Statement, Switch};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -18,11 +17,6 @@ pub struct Operator<'a> {
     call: &'a Call,
     operand: Option<Local>,
     rest: &'a [Statement],
-}
-
-/// The tokens of all of `siblings`.
-pub fn tokens(siblings: &[Operator]) -> TokenSet {
-    TokenSet::union(siblings.iter().map(|operator| &operator.case.tokens))
 }
 
 impl Printer<'_> {
@@ -57,13 +51,8 @@ impl Printer<'_> {
         };
         let is_known_by_byte =
             self.starts.is_none_or(|starts| fused::only_byte(starts, &case.tokens).is_some());
-        (is_known_by_byte && self.return_address(call).is_none()).then_some(Operator {
-            edge,
-            case,
-            call,
-            operand,
-            rest,
-        })
+        let can_share = is_known_by_byte && self.address(self.plan.return_state(call)).is_none();
+        can_share.then_some(Operator { edge, case, call, operand, rest })
     }
 
     /// The one arm of `siblings`.

@@ -35,12 +35,6 @@ pub fn module(grammar: &Grammar, form: &Form, entries: &TokenStream) -> TokenStr
     }
 }
 
-/// Views know their own trees by the address of this table.
-pub fn schema_path(form: &Form) -> TokenStream {
-    let module = module_name(form);
-    quote!(#module::__schema::TABLE)
-}
-
 /// Without the feature, whoever names a view is told there why it is of no use.
 #[cfg(not(feature = "views"))]
 fn views<Shapes>(grammar: &Grammar, _: &TokenStream, _: &mut Shapes) -> TokenStream {

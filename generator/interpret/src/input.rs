@@ -55,12 +55,6 @@ pub struct Watched<I> {
     pub lookahead: usize,
 }
 
-impl<I> Watched<I> {
-    pub fn new(inner: I) -> Self {
-        Self { inner, lookahead: 0 }
-    }
-}
-
 impl<'input, I: Input<'input>> Input<'input> for Watched<I> {
     fn text(&self) -> &'input str {
         self.inner.text()

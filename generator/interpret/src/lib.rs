@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use model::analysis::Analysis;
 use model::grammar::{AlternativeId, Grammar, RuleId};
-use model::id::IdVec;
 use model::machine::{FunctionId, Marker, StateId};
 use model::plan::Plan;
 use model::schema;
@@ -80,13 +79,11 @@ impl<'a> Interpreter<'a> {
     /// The same with guards that say what `holds` does of their alternative and the next token's text.
     pub fn with_guards(self, holds: impl Fn(AlternativeId, &str) -> bool + Send + Sync + 'static) -> Self {
         let grammar = self.grammar;
-        let reads_state = IdVec::<AlternativeId, _>::from_iter(
-            grammar.alternatives.ids().map(|id| grammar.guard_reads_state(id)),
-        );
+        let reads_state = Vec::from_iter(grammar.alternatives.ids().map(|id| grammar.guard_reads_state(id)));
         let holds = Arc::new(holds);
         let shared = holds.clone();
         let guards = move |guard, next: Option<&str>| {
-            next.filter(|_| !reads_state[AlternativeId(guard)]).map(|next| shared(AlternativeId(guard), next))
+            next.filter(|_| !reads_state[guard as usize]).map(|next| shared(AlternativeId(guard), next))
         };
         Self { holds, guards: Box::new(guards), ..self }
     }
@@ -107,7 +104,7 @@ impl<'a> Interpreter<'a> {
                 actions.push(marker);
             }
         };
-        let input = Watched::new(Stream::<TableScan>::new(&self.lexer, text));
+        let input = Watched { inner: Stream::<TableScan>::new(&self.lexer, text), lookahead: 0 };
         let entry = entry(plan, rule);
         let run = |parser: &mut _| Run::new(self, plan, parser, &mut watch).entry(entry);
         let value = Parser::new(input, self.adaptive()).run(&self.network(), entry, STACK, run)?;
@@ -133,7 +130,7 @@ impl<'a> Interpreter<'a> {
             // After an error the repaired tokens are parsed again, which is no news.
             let mut first_time = watch.take();
             let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
-            let parser = Parser::new(Watched::new(builder), self.adaptive());
+            let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
             parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
         })
     }

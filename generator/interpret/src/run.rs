@@ -221,8 +221,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
     }
 
     fn address(&self, (function, state): (FunctionId, StateId)) -> Option<u32> {
-        let address = self.interpreter.analysis.decided.numbering.address(function, state)?;
-        Some(address.base + self.frame.floor as u32 * address.stride)
+        Some(self.interpreter.analysis.decided.numbering.address(function, state)?.at(self.frame.floor))
     }
 
     fn call(&mut self, call: &Call, result: Option<Local>) -> Option<()> {
@@ -230,8 +229,8 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             Nesting::Counted => self.parser.can_descend(self.frame.depth).then(|| self.frame.depth - 1)?,
             Nesting::Flat | Nesting::Recursive => self.frame.depth,
         };
-        let returns_to = call.returns_to.filter(|_| self.plan.reaches_adaptive(call.procedure));
-        let entered = returns_to.and_then(|state| self.address(state)).map(|state| self.parser.enter(state));
+        let address = self.plan.return_state(call).and_then(|state| self.address(state));
+        let entered = address.map(|address| self.parser.enter(address));
         self.frame.awaits = (result, entered.is_some());
         let callee = self.new_frame(call.procedure, depth, call.floor);
         self.callers.push(std::mem::replace(&mut self.frame, callee));

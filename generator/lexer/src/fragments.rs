@@ -87,33 +87,31 @@ impl<'a> Fragments<'a> {
     }
 
     fn mentions(&self, expression: &Expression) -> Vec<(FragmentId, Place)> {
-        let mut mentions = Vec::new();
-        self.add_mentions(expression, Place { is_first: true, is_last: true }, &mut mentions);
-        mentions
+        self.mentions_at(expression, Place { is_first: true, is_last: true })
     }
 
-    fn add_mentions(&self, expression: &Expression, place: Place, mentions: &mut Vec<(FragmentId, Place)>) {
+    fn mentions_at(&self, expression: &Expression, place: Place) -> Vec<(FragmentId, Place)> {
         match expression {
-            Expression::Read(_) => {}
+            Expression::Read(_) => Vec::new(),
             Expression::Sequence(parts) => {
-                let mut is_first = place.is_first;
-                for (index, part) in parts.iter().enumerate() {
-                    let is_last = place.is_last && index + 1 == parts.len();
-                    self.add_mentions(part, Place { is_first, is_last }, mentions);
-                    is_first = is_first && self.is_nullable(part);
-                }
+                let empty = parts.iter().take_while(|part| place.is_first && self.is_nullable(part)).count();
+                let place = |index| Place {
+                    is_first: place.is_first && index <= empty,
+                    is_last: place.is_last && index + 1 == parts.len(),
+                };
+                parts
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(index, part)| self.mentions_at(part, place(index)))
+                    .collect()
             }
             Expression::Choice(parts) => {
-                parts.iter().for_each(|part| self.add_mentions(part, place, mentions))
+                parts.iter().flat_map(|part| self.mentions_at(part, place)).collect()
             }
             Expression::Repeat(Repeat { body, max, .. }) => {
-                self.add_mentions(
-                    body,
-                    Place { is_last: place.is_last && *max == Some(1), ..place },
-                    mentions,
-                );
+                self.mentions_at(body, Place { is_last: place.is_last && *max == Some(1), ..place })
             }
-            Expression::Fragment(id) => mentions.push((*id, place)),
+            Expression::Fragment(id) => vec![(*id, place)],
         }
     }
 }

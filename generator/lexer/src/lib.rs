@@ -26,7 +26,7 @@ use self::alphabet::Partition;
 use self::determinize::Determinizer;
 use self::expression::{Expression, Expressions};
 use self::fragments::Fragments;
-use self::limits::{Limited, Limits, TooLarge};
+use self::limits::{Limited, Limits};
 use self::nfa::Nfa;
 
 /// The lexer of `grammar`, unless its tokens have errors.
@@ -38,12 +38,8 @@ pub fn build(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Lex
         found.clear();
         built = lexicon(&rules, |fragments, rule| fragments.is_unbounded(rule), &mut found);
     }
-    let lexicon = built.unwrap_or_else(|TooLarge { limit, location }| {
-        found.push(words::too_large(location, limit.what, limit.count));
-        None
-    });
     diagnostics.append(&mut found);
-    lexicon
+    built.map_err(|too_large| diagnostics.push(*too_large)).ok()?
 }
 
 /// Whether a rule stays out of the automaton, for the runtime to search.

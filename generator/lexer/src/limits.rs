@@ -1,6 +1,7 @@
 //! How large a lexer may be. The limits are counts, so that builds are reproducible.
 
 use model::budget::Budget;
+use model::diagnostic::Diagnostic;
 use model::lexicon::Rules;
 use model::source::Location;
 
@@ -17,13 +18,8 @@ pub const NODES: Limit = Limit { count: 500_000, what: "characters and choices, 
 pub const TRANSITIONS: Limit = Limit { count: 4_000_000, what: "transitions" };
 pub const STEPS: Limit = Limit { count: 40_000_000, what: "steps to build" };
 
-#[derive(Debug)]
-pub struct TooLarge {
-    pub limit: Limit,
-    pub location: Location,
-}
-
-pub type Limited<T> = Result<T, TooLarge>;
+/// Fails with the error for the limit that was passed.
+pub type Limited<T> = Result<T, Box<Diagnostic>>;
 
 /// The steps that are left, and the place to blame if a limit is passed.
 pub struct Limits {
@@ -40,10 +36,14 @@ impl Limits {
     }
 
     pub fn spend(&mut self, steps: usize) -> Limited<()> {
-        self.steps.spend(steps).map_err(|_| TooLarge { limit: STEPS, location: self.culprit })
+        self.steps.spend(steps).map_err(|_| self.passed(STEPS))
     }
 
     pub fn check(&self, count: usize, limit: Limit) -> Limited<()> {
-        if count <= limit.count { Ok(()) } else { Err(TooLarge { limit, location: self.culprit }) }
+        if count <= limit.count { Ok(()) } else { Err(self.passed(limit)) }
+    }
+
+    fn passed(&self, limit: Limit) -> Box<Diagnostic> {
+        crate::words::too_large(self.culprit, limit.what, limit.count).into()
     }
 }

@@ -35,6 +35,12 @@ pub enum Symbol {
     Nonterminal(Nonterminal),
 }
 
+impl Symbol {
+    pub(super) fn terminal(self) -> Option<Terminal> {
+        if let Symbol::Terminal(terminal) = self { Some(terminal) } else { None }
+    }
+}
+
 impl From<Terminal> for Symbol {
     fn from(terminal: Terminal) -> Self {
         Symbol::Terminal(terminal)
@@ -82,7 +88,7 @@ pub enum Associativity {
 /// A context-free grammar. Its methods panic on an id that it did not hand out.
 #[derive(Clone, Debug)]
 pub struct Bnf {
-    terminals: IdVec<Terminal, (String, Option<Precedence>)>,
+    pub(super) terminals: IdVec<Terminal, (String, Option<Precedence>)>,
     pub(super) nonterminals: IdVec<Nonterminal, String>,
     pub(super) productions: IdVec<ProductionId, Production>,
 }
@@ -122,10 +128,7 @@ impl Bnf {
             self.set_start(left);
         }
         let right = Vec::from_iter(right);
-        let precedence_of = right.iter().rev().find_map(|&symbol| match symbol {
-            Symbol::Terminal(terminal) => Some(terminal),
-            Symbol::Nonterminal(_) => None,
-        });
+        let precedence_of = right.iter().rev().find_map(|symbol| symbol.terminal());
         self.productions.push(Production { left, right, precedence_of })
     }
 
@@ -189,10 +192,6 @@ impl Bnf {
     /// The precedence declared for a terminal.
     pub fn precedence(&self, terminal: Terminal) -> Option<Precedence> {
         self.terminals[terminal].1
-    }
-
-    pub(super) fn terminal_count(&self) -> usize {
-        self.terminals.len()
     }
 }
 

@@ -25,8 +25,7 @@ ids! {
 type Kernel = (StateId, Vec<SetId>);
 
 pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Result<States, OverBudget> {
-    let first = grammar.first();
-    let flows = cores.map(|core| Flow::new(grammar, &first, cores, core));
+    let flows = cores.map(|core| Flow::new(grammar, cores, core));
     let (mut sets, mut by_set) = (IdVec::<SetId, TokenSet>::default(), HashMap::new());
     let start = (StateId::START, vec![sets.push(TokenSet::default()); cores[StateId::START].kernel.len()]);
     let mut kernels: IdVec<StateId, Kernel> = IdVec::from_iter([start]);
@@ -37,7 +36,8 @@ pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Re
         let (flow, core) = (&flows[*core], &cores[*core]);
         budget.spend(flow.steps)?;
         let lookaheads = flow.sources.map(|source| {
-            let set = source.fill_in(|item| &sets[of_kernel[item]]);
+            let mut set = TokenSet::union(source.inherited.iter().map(|&item| &sets[of_kernel[item]]));
+            set.add(&source.terminals);
             *by_set.entry(set).or_insert_with_key(|new| sets.push(new.clone()))
         });
 
@@ -65,14 +65,6 @@ struct Lookahead {
     inherited: Vec<usize>,
 }
 
-impl Lookahead {
-    fn fill_in<'a>(&self, of_item: impl Fn(usize) -> &'a TokenSet) -> TokenSet {
-        let mut set = self.terminals.clone();
-        self.inherited.iter().for_each(|&item| _ = set.add(of_item(item)));
-        set
-    }
-}
-
 /// How lookaheads pass through one core.
 struct Flow {
     sources: IdVec<Source, Lookahead>,
@@ -84,7 +76,7 @@ struct Flow {
 }
 
 impl Flow {
-    fn new(grammar: &Useful, first: &IdVec<Nonterminal, TokenSet>, cores: &States, core: &State) -> Self {
+    fn new(grammar: &Useful, cores: &States, core: &State) -> Self {
         let shifts = core.transitions.partition_point(|(symbol, _)| matches!(symbol, Symbol::Terminal(_)));
         let of_nonterminal = |nonterminal: Nonterminal| {
             let index = core.find(nonterminal.into()).expect("the core has an item with this symbol next");
@@ -106,7 +98,7 @@ impl Flow {
                 sources.push(source);
                 if let Symbol::Nonterminal(next) = symbol {
                     let next = of_nonterminal(next);
-                    if grammar.add_first(first, &grammar.right(production)[dot..], &mut terminals[next]) {
+                    if grammar.add_first(&grammar.right(production)[dot..], &mut terminals[next]) {
                         inherits[next].push(source);
                     }
                 }

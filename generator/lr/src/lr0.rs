@@ -11,9 +11,7 @@ use super::state::States;
 use super::{Item, Nonterminal, ProductionId, Reduction, State, StateId, Symbol};
 
 pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, OverBudget> {
-    let start = Vec::from_iter(
-        grammar.productions[Nonterminal::ACCEPT].iter().map(|&production| Item { production, dot: 0 }),
-    );
+    let start = Vec::from_iter(grammar.start_items(Nonterminal::ACCEPT));
     let mut kernels: IdVec<StateId, Vec<Item>> = IdVec::from_iter([start]);
     let mut by_kernel: HashMap<Vec<Item>, StateId> = HashMap::new();
     let mut closure = Closure::new(grammar);
@@ -58,7 +56,7 @@ struct Closure<'a> {
 
 impl<'a> Closure<'a> {
     fn new(grammar: &'a Useful<'a>) -> Self {
-        let advanced = vec![Vec::new(); grammar.bnf.terminal_count() + grammar.productions.len()];
+        let advanced = vec![Vec::new(); grammar.bnf.terminals.len() + grammar.productions.len()];
         Self { grammar, symbols: Vec::new(), advanced, complete: Vec::new() }
     }
 
@@ -75,9 +73,7 @@ impl<'a> Closure<'a> {
             if advanced.is_empty() {
                 self.symbols.push(symbol);
                 if let Symbol::Nonterminal(next) = symbol {
-                    work.extend(
-                        self.grammar.productions[next].iter().map(|&production| Item { production, dot: 0 }),
-                    );
+                    work.extend(self.grammar.start_items(next));
                 }
             }
             advanced.push(Item { production, dot: dot + 1 });
@@ -92,6 +88,6 @@ impl<'a> Closure<'a> {
 fn slot(grammar: &Useful, symbol: Symbol) -> usize {
     match symbol {
         Symbol::Terminal(terminal) => terminal.index(),
-        Symbol::Nonterminal(nonterminal) => grammar.bnf.terminal_count() + nonterminal.index(),
+        Symbol::Nonterminal(nonterminal) => grammar.bnf.terminals.len() + nonterminal.index(),
     }
 }

@@ -4,7 +4,7 @@ use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::{self, Graph};
 use model::id::IdVec;
 
-use super::{Bnf, Nonterminal, ProductionId, Symbol, Terminal};
+use super::{Bnf, Item, Nonterminal, ProductionId, Symbol, Terminal};
 
 impl Terminal {
     /// Sets of terminals are the bit sets that the other passes use for tokens.
@@ -22,6 +22,7 @@ pub(super) struct Useful<'a> {
     pub bnf: &'a Bnf,
     pub productions: IdVec<Nonterminal, Vec<ProductionId>>,
     pub nullable: IdVec<Nonterminal, bool>,
+    pub first: IdVec<Nonterminal, TokenSet>,
 }
 
 impl<'a> Useful<'a> {
@@ -37,7 +38,12 @@ impl<'a> Useful<'a> {
         }
         let reached = graph::reachable(&mentions, [Nonterminal::ACCEPT]);
         bnf.nonterminals().filter(|&left| !reached[left]).for_each(|left| productions[left].clear());
-        Self { bnf, productions, nullable: deriving(bnf, false) }
+        let useful = Self { bnf, productions, nullable: deriving(bnf, false), first: IdVec::default() };
+        Self { first: useful.find_first(), ..useful }
+    }
+
+    pub fn start_items(&self, left: Nonterminal) -> impl Iterator<Item = Item> {
+        self.productions[left].iter().map(|&production| Item { production, dot: 0 })
     }
 
     pub fn right(&self, production: ProductionId) -> &'a [Symbol] {
@@ -48,7 +54,7 @@ impl<'a> Useful<'a> {
         matches!(symbol, Symbol::Nonterminal(nonterminal) if self.nullable[nonterminal])
     }
 
-    pub fn first(&self) -> IdVec<Nonterminal, TokenSet> {
+    fn find_first(&self) -> IdVec<Nonterminal, TokenSet> {
         let mut first = self.productions.map(|_| TokenSet::default());
         let mut starts_with = self.productions.map(|_| Vec::new());
         for (left, right) in self.all() {
@@ -67,29 +73,23 @@ impl<'a> Useful<'a> {
     }
 
     /// Adds to `set` what `symbols` can start with, and tells whether they can all vanish.
-    pub fn add_first(
-        &self,
-        first: &IdVec<Nonterminal, TokenSet>,
-        symbols: &[Symbol],
-        set: &mut TokenSet,
-    ) -> bool {
+    pub fn add_first(&self, symbols: &[Symbol], set: &mut TokenSet) -> bool {
         symbols.iter().all(|&symbol| {
             match symbol {
                 Symbol::Terminal(terminal) => set.insert(terminal.bit()),
-                Symbol::Nonterminal(nonterminal) => _ = set.add(&first[nonterminal]),
+                Symbol::Nonterminal(nonterminal) => _ = set.add(&self.first[nonterminal]),
             }
             self.is_nullable(symbol)
         })
     }
 
     pub fn follow(&self) -> IdVec<Nonterminal, TokenSet> {
-        let first = self.first();
         let mut follow = self.productions.map(|_| TokenSet::default());
         let mut ends = self.productions.map(|_| Vec::new());
         for (left, mut right) in self.all() {
             while let [symbol, rest @ ..] = right {
                 if let Symbol::Nonterminal(inner) = *symbol
-                    && self.add_first(&first, rest, &mut follow[inner])
+                    && self.add_first(rest, &mut follow[inner])
                 {
                     ends[inner].push(left);
                 }

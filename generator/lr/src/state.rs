@@ -79,11 +79,7 @@ impl State {
 
     /// The terminals that have a transition.
     pub(super) fn shifted(&self) -> TokenSet {
-        let bit = |&(symbol, _): &(Symbol, StateId)| match symbol {
-            Symbol::Terminal(terminal) => Some(terminal.bit()),
-            Symbol::Nonterminal(_) => None,
-        };
-        self.transitions.iter().map_while(bit).collect()
+        self.transitions.iter().map_while(|(symbol, _)| symbol.terminal()).map(Terminal::bit).collect()
     }
 }
 

@@ -9,8 +9,7 @@ use model::id::IdVec;
 
 use super::sets::terminals;
 use super::{
-    Associativity, Automaton, Bnf, Nonterminal, Precedence, ProductionId, Reduction, State, StateId, Symbol,
-    Terminal,
+    Associativity, Automaton, Bnf, Nonterminal, Precedence, ProductionId, Reduction, State, StateId, Terminal,
 };
 
 /// What a parser does in some state, on some next terminal.
@@ -94,12 +93,11 @@ impl<'a> Table<'a> {
         automaton: &'a Automaton,
         grouping: impl Fn(&State, ProductionId, Terminal) -> Option<Associativity>,
     ) -> Self {
-        let rows = automaton.states.map(|state| Row::new(bnf, state, &grouping));
+        let rows =
+            automaton.states.map(|state| Row::new(bnf, state, &|left, next| grouping(state, left, next)));
         let successors = automaton.states().map(|(id, state)| {
-            let kept = state.transitions.iter().filter(|(symbol, _)| match symbol {
-                Symbol::Terminal(terminal) => rows[id].shifts.contains(terminal.bit()),
-                Symbol::Nonterminal(_) => true,
-            });
+            let is_kept = |terminal: Terminal| rows[id].shifts.contains(terminal.bit());
+            let kept = state.transitions.iter().filter(|(symbol, _)| symbol.terminal().is_none_or(is_kept));
             kept.map(|&(_, target)| target).collect()
         });
         let reachable = graph::reachable(&successors.collect(), [StateId::START]);
@@ -191,7 +189,7 @@ impl Row {
     fn new(
         bnf: &Bnf,
         state: &State,
-        grouping: impl Fn(&State, ProductionId, Terminal) -> Option<Associativity>,
+        grouping: &impl Fn(ProductionId, Terminal) -> Option<Associativity>,
     ) -> Self {
         let is_accept =
             |reduction: &Reduction| bnf.production(reduction.production).left == Nonterminal::ACCEPT;
@@ -208,7 +206,7 @@ impl Row {
                 let Some(target) = state.goto(terminal) else {
                     continue;
                 };
-                let action = match grouping(state, production, terminal) {
+                let action = match grouping(production, terminal) {
                     Some(Associativity::Left) => Action::Reduce(production),
                     Some(Associativity::Right) => Action::Shift(target),
                     Some(Associativity::Nonassociative) => Action::Error,

@@ -10,7 +10,6 @@ use super::{Bnf, Nonterminal, ProductionId, Terminal};
 #[doc(hidden)]
 pub struct Sets<'a> {
     grammar: Useful<'a>,
-    first: IdVec<Nonterminal, TokenSet>,
     follow: IdVec<Nonterminal, TokenSet>,
 }
 
@@ -18,7 +17,7 @@ impl<'a> Sets<'a> {
     /// Computes them all.
     pub fn new(bnf: &'a Bnf) -> Self {
         let grammar = Useful::new(bnf);
-        Self { first: grammar.first(), follow: grammar.follow(), grammar }
+        Self { follow: grammar.follow(), grammar }
     }
 
     /// Those that some sentence uses.
@@ -33,7 +32,7 @@ impl<'a> Sets<'a> {
 
     /// The terminals that it can start with.
     pub fn first(&self, nonterminal: Nonterminal) -> impl Iterator<Item = Terminal> {
-        terminals(&self.first[nonterminal])
+        terminals(&self.grammar.first[nonterminal])
     }
 
     /// The terminals that can come after it.
@@ -44,7 +43,7 @@ impl<'a> Sets<'a> {
     /// The terminals that can come next once the first `dot` symbols of a production are read.
     pub fn next(&self, production: ProductionId, dot: usize) -> Vec<Terminal> {
         let mut next = TokenSet::default();
-        if self.grammar.add_first(&self.first, &self.grammar.right(production)[dot..], &mut next) {
+        if self.grammar.add_first(&self.grammar.right(production)[dot..], &mut next) {
             next.add(&self.follow[self.grammar.bnf.productions[production].left]);
         }
         terminals(&next).collect()

@@ -37,9 +37,13 @@ pub enum Source {
 pub struct Sources(pub IdVec<SourceId, Source>);
 
 impl Sources {
-    /// There is none for a macro's input.
+    /// The path and the text. A macro's input has neither.
+    pub fn file(&self, source: SourceId) -> Option<(&str, &str)> {
+        if let Source::File { path, text, .. } = &self.0[source] { Some((path, text)) } else { None }
+    }
+
     pub fn text(&self, source: SourceId) -> Option<&str> {
-        if let Source::File { text, .. } = &self.0[source] { Some(text) } else { None }
+        Some(self.file(source)?.1)
     }
 
     /// The spans of a location's first and last token, which is how a macro underlines a stretch.

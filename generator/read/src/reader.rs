@@ -17,6 +17,8 @@ use crate::settings::Settings;
 /// The reader of the file at a path, unless that is in the notation.
 pub type Dialects = fn(&str) -> Option<Dialect>;
 
+type Reads<'a> = dyn FnMut(SourceId, Context) -> Option<Grammar> + 'a;
+
 /// A grammar that is being read.
 pub struct Reader<'a> {
     pub(crate) settings: Settings,
@@ -58,11 +60,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Without a `dialect` the file is in the notation. A closure can keep what it has read beside the grammar.
-    pub fn read_file(
-        mut self,
-        path: &str,
-        dialect: Option<impl FnOnce(SourceId, Context) -> Option<Grammar>>,
-    ) -> Loaded {
+    pub fn read_file(mut self, path: &str, dialect: Option<&mut Reads>) -> Loaded {
         let grammar = self.file(path, self.settings.location, dialect);
         self.finish(grammar)
     }
@@ -74,18 +72,15 @@ impl<'a> Reader<'a> {
                 self.diagnostics.extend(file.map(|file| words::two_grammars(file.location)));
                 Some(self.notation(body))
             }
-            (None, Some(Name { text, location })) => self.file(&text, location, dialects(&text)),
+            (None, Some(Name { text, location })) => {
+                self.file(&text, location, dialects(&text).as_mut().map(|it| it as _))
+            }
             (None, None) => None,
         };
         self.finish(grammar)
     }
 
-    fn file(
-        &mut self,
-        path: &str,
-        asked_at: Location,
-        dialect: Option<impl FnOnce(SourceId, Context) -> Option<Grammar>>,
-    ) -> Option<Grammar> {
+    fn file(&mut self, path: &str, asked_at: Location, dialect: Option<&mut Reads>) -> Option<Grammar> {
         let source = self.load(path, asked_at)?;
         let Some(dialect) = dialect else {
             let body = self.lexemes(source, 0..self.sources.text(source)?.len())?;

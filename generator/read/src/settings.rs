@@ -1,6 +1,6 @@
 //! Parses the options of `#[parsegen::grammar(...)]`.
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, Parsed};
 use model::grammar::{Ambiguity, Options};
 use model::source::Location;
 use proc_macro2::Delimiter;
@@ -9,7 +9,6 @@ use super::notation::syntax::Name;
 use super::notation::words;
 use super::notation::{self, Cursor, Kind};
 use super::rust::{self, Written};
-use crate::Parsed;
 
 /// Each option, and how it is written.
 const FORMS: [(&str, &str); 13] = [

@@ -2,7 +2,7 @@
 
 use model::grammar::Grammar;
 use model::graph;
-use model::id::{Id, IdVec};
+use model::id::IdVec;
 use model::machine::{Edge, Floor, Function, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Set;
 
@@ -152,11 +152,9 @@ pub fn drop_unused_functions(machine: &mut Machine) {
     let callees = machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect());
     let is_used = graph::reachable(&callees, machine.entries.iter().map(|&(_, function)| function));
     let mut renamed = is_used.map(|_| FunctionId(0));
-    for (index, function) in std::mem::take(&mut machine.functions).into_iter().enumerate() {
-        if is_used[FunctionId::new(index)] {
-            renamed[FunctionId::new(index)] = machine.functions.push(function);
-        }
-    }
+    let all = is_used.ids().zip(std::mem::take(&mut machine.functions));
+    all.filter(|&(id, _)| is_used[id])
+        .for_each(|(id, function)| renamed[id] = machine.functions.push(function));
     redirect_calls(machine, |callee, floor| (renamed[callee], floor));
     machine.entries.iter_mut().for_each(|(_, function)| *function = renamed[*function]);
 }

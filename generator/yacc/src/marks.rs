@@ -42,7 +42,10 @@ fn operators(grammar: &Grammar, declarations: &Declarations, rule: RuleId) -> Op
     for &id in &grammar.rules[rule].alternatives {
         let items = &grammar.alternatives[id].items;
         let is_operand = |item: Option<&Item>| item.and_then(Item::rule) == Some(rule);
-        let of_token = items.get(1).and_then(|item| of_item(declarations, item));
+        let of_token = match items.get(1).map(key) {
+            Some(Key::Token(token)) => declarations.precedence[token],
+            _ => None,
+        };
         let of_whole = of_alternative(declarations, id);
         let (fixity, precedence) = match (is_operand(items.first()), is_operand(items.last())) {
             (false, false) => continue,
@@ -134,11 +137,6 @@ fn key(item: &Item) -> Key {
         Symbol::Tokens { named: Some(token), .. } => Key::Token(token),
         _ => Key::Token(TokenId::END),
     }
-}
-
-fn of_item(declarations: &Declarations, item: &Item) -> Option<Precedence> {
-    let Key::Token(token) = key(item) else { return None };
-    declarations.precedence[token]
 }
 
 fn of_alternative(declarations: &Declarations, id: AlternativeId) -> Option<Precedence> {

@@ -45,17 +45,14 @@ pub struct Lexeme<'a> {
 pub fn scan(text: &str, source: SourceId) -> Parsed<Vec<Lexeme<'_>>> {
     let mut scanner = Scanner { text, source, at: 0 };
     let (mut lexemes, mut is_in_rules) = (Vec::new(), false);
-    loop {
+    while lexemes.last().is_none_or(|last: &Lexeme| last.kind != Kind::End) {
         let mut lexeme = scanner.lexeme()?;
         if lexeme.kind == Kind::Separator && std::mem::replace(&mut is_in_rules, true) {
             lexeme.kind = Kind::End;
         }
-        let is_last = lexeme.kind == Kind::End;
         lexemes.push(lexeme);
-        if is_last {
-            return Ok(lexemes);
-        }
     }
+    Ok(lexemes)
 }
 
 struct Scanner<'a> {

@@ -132,7 +132,7 @@ impl Printer<'_> {
     /// vector, and tells the branch predictor how long the action's own loop over them will be.
     fn run(&self, step: &Step) -> TokenStream {
         let is_integer = self.steps.len() == 2 && step.run.iter().all(|byte| byte.is_ascii_digit());
-        if is_integer { step.run.bytewise_run(&quote!(at)) } else { step.run.run(&quote!(at)) }
+        if is_integer { step.run.bytewise_run() } else { step.run.run() }
     }
 
     /// The kind is spelled out wherever it is known, so that the parser's test of it is compiled away.

@@ -36,7 +36,7 @@ pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, modu
     let is_gap = |at| blanks.union(others).test(&quote!(input.byte(#at)));
     let (is_gap, is_gap_next) = (is_gap(quote!(at)), is_gap(quote!(at + 1)));
     let [is_blank, is_other] = [blanks, others].map(|bytes| bytes.test(&quote!(input.byte(at))));
-    let run = blanks.run(&quote!(at));
+    let run = blanks.run();
     let (after_run, one_blank) = if others.is_empty() {
         (quote!(#run), quote!(if !#is_gap_next { return at + 1; }))
     } else {

@@ -46,7 +46,7 @@ pub enum Test {
 /// The steps for a token that is known to start with one of `bytes`, unless there are too many.
 pub fn steps(moves: &Moves, bytes: ByteSet, max_steps: usize) -> Option<IdVec<StepId, Step>> {
     let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: Map::new() };
-    let firsts = (0..=REST).filter(|&byte| bytes.contains(byte)).map(|byte| (byte, moves.first(byte)));
+    let firsts = bytes.iter().take_while(|&byte| byte <= REST).map(|byte| (byte, moves.first(byte)));
     let mut steps =
         IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(moves::grouped(firsts)) }]);
     while steps.len() < builder.states.len() {

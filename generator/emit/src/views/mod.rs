@@ -16,12 +16,15 @@ use parsegen_runtime::__private::tree::Shape;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use rules::RuleViews;
-
 /// The views, the kinds and the visitor. The `shapes` of the schema gain the patterns that they need.
 pub fn items(grammar: &Grammar, library: &TokenStream, shapes: &mut [Shape]) -> TokenStream {
     let rules = rules::views(grammar);
-    add_patterns(grammar, &rules, shapes);
+    for (rule, view) in rules.iter().flat_map(|rule| rule.views.iter().map(move |view| (rule.id.0, view))) {
+        for &alternative in &view.alternatives {
+            let pattern = pattern::compile(grammar, alternative, &view.accessors);
+            shapes[alternative.index()] = Shape { rule, variant: view.number, pattern };
+        }
+    }
     let types = rules.iter().map(|rule| types::of_rule(grammar, &rules, rule));
     let (any_rule, token_kind) = (kinds::any_rule(grammar, &rules), kinds::token_kind(grammar));
     let visitor = visitor::visitor(grammar, &rules);
@@ -30,16 +33,5 @@ pub fn items(grammar: &Grammar, library: &TokenStream, shapes: &mut [Shape]) -> 
         use #library::__private::tree as __rt;
 
         #(#types)* #any_rule #token_kind #visitor
-    }
-}
-
-fn add_patterns(grammar: &Grammar, rules: &[RuleViews], shapes: &mut [Shape]) {
-    for rule in rules {
-        for view in &rule.views {
-            for &alternative in &view.alternatives {
-                let pattern = pattern::compile(grammar, alternative, &view.accessors);
-                shapes[alternative.index()] = Shape { rule: rule.id.0, variant: view.number, pattern };
-            }
-        }
     }
 }

@@ -78,12 +78,8 @@ fn methods(grammar: &Grammar, rule: &RuleViews) -> TokenStream {
     printed
 }
 
-fn method(
-    Name { of_type, of_method }: &Name,
-    doc: &str,
-    parameter: &TokenStream,
-    body: &TokenStream,
-) -> TokenStream {
+fn method(name: &Name, doc: &str, parameter: &TokenStream, body: &TokenStream) -> TokenStream {
+    let Name { of_type, of_method } = name;
     quote! {
         #[doc = #doc]
         fn #of_method(&mut self, #parameter: #of_type<'tree>) -> __rt::Visit<Self::Value> { #body }

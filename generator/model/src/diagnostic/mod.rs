@@ -8,13 +8,14 @@ pub mod words;
 use crate::source::Location;
 pub use allow::{WARNINGS, settle};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Severity {
+    #[default]
     Error,
     Warning,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
     /// The heading in `docs/diagnostics.md`, such as `undefined-name`.
@@ -39,16 +40,7 @@ impl Diagnostic {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        let (message, help) = (message.into(), help.into());
-        Self {
-            severity: Severity::Error,
-            code,
-            message,
-            location,
-            labels: Vec::new(),
-            notes: Vec::new(),
-            help,
-        }
+        Self { code, location, message: message.into(), help: help.into(), ..Self::default() }
     }
 
     pub fn warning(

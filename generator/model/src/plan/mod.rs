@@ -8,9 +8,10 @@ mod statement;
 pub use self::statement::*;
 use crate::grammar::RuleId;
 use crate::id::{IdVec, ids};
-use crate::machine::FunctionId;
+use crate::machine::{FunctionId, StateId};
 
 ids! {
+    #[derive(Default)]
     pub struct ProcedureId;
 }
 
@@ -101,8 +102,8 @@ impl Plan {
         }
     }
 
-    /// Whether adaptive prediction may run during this procedure, and so may ask who called it.
-    pub fn reaches_adaptive(&self, procedure: ProcedureId) -> bool {
-        self.call_facts[procedure].reaches_adaptive
+    /// Where `call` returns to, if adaptive prediction may run during it, and so may ask.
+    pub fn return_state(&self, call: &Call) -> Option<(FunctionId, StateId)> {
+        call.returns_to.filter(|_| self.call_facts[call.procedure].reaches_adaptive)
     }
 }

@@ -182,17 +182,14 @@ impl Statement {
 
     /// The locals that it assigns to or borrows mutably.
     pub fn changed(&self) -> Vec<Local> {
-        let in_operation = match self.operation() {
-            Some(Operation::Add { list, .. } | Operation::Finish(list)) => Some(*list),
-            _ => None,
-        };
-        let own = match self {
-            Self::Set(local, _) | Self::Append { list: local, .. } => vec![*local],
-            Self::Move(pairs) => pairs.iter().map(|&(to, _)| to).collect(),
-            Self::Unpack(locals) => locals.clone(),
+        match (self, self.operation()) {
+            (Self::Set(local, _), Some(Operation::Finish(list))) => vec![*local, *list],
+            (Self::Set(local, _) | Self::Append { list: local, .. }, _) => vec![*local],
+            (Self::Move(pairs), _) => pairs.iter().map(|&(to, _)| to).collect(),
+            (Self::Unpack(locals), _) => locals.clone(),
+            (_, Some(Operation::Add { list, .. } | Operation::Finish(list))) => vec![*list],
             _ => Vec::new(),
-        };
-        own.into_iter().chain(in_operation).collect()
+        }
     }
 
     pub fn bodies(&self) -> Vec<&Body> {

@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 
+use model::diagnostic::Parsed;
 use model::diagnostic::words::{needs_lexer, too_large};
 use model::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
 use model::id::Id;
@@ -16,7 +17,6 @@ use super::Lowering;
 use super::spellings::{Literals, Mention, Spelled, Spelling};
 use super::tokens::DEFAULT_MODE;
 use super::words;
-use crate::Parsed;
 use crate::notation::syntax::Name;
 use crate::notation::words as notation;
 
@@ -90,9 +90,8 @@ impl Lowering<'_> {
         keeps: Option<usize>,
     ) -> TokenId {
         let (location, id) = (token.location, self.add_token(token));
-        self.grammar.modes[DEFAULT_MODE]
-            .rules
-            .push(LexerRule { keeps, ..LexerRule::new(pattern, id, location) });
+        let rule = LexerRule { keeps, ..LexerRule::new(pattern, id, location) };
+        self.grammar.modes[DEFAULT_MODE].rules.push(rule);
         id
     }
 
@@ -105,7 +104,9 @@ impl Lowering<'_> {
             Mention::Literal { text, nocase, .. } => {
                 splits.sequence(&Spelling::new(text, *nocase), &self.literals)
             }
-            Mention::Range(ranges) => vec![splits.with_halves(characters.tokens(ranges))],
+            Mention::Range(ranges) => {
+                vec![splits.with_halves(super::ranges::tokens_within(&characters, ranges))]
+            }
         }));
         let mut also: HashMap<TokenId, TokenSet> = HashMap::new();
         for &(token, index) in &self.literals.keywords {

@@ -19,7 +19,7 @@ pub mod words;
 use std::collections::HashMap;
 
 use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
-use model::grammar::{Fragment, FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
+use model::grammar::{FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
 use model::names::{MAX_SUGGESTIONS, nearest};
 use model::source::Location;
 

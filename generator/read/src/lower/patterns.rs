@@ -1,5 +1,6 @@
 //! Lowers the body of a token, a fragment or a `skip`.
 
+use model::diagnostic::Parsed;
 use model::grammar::{Fragment, FragmentId, Pattern, Preference};
 use model::only_or;
 use model::source::Location;
@@ -7,7 +8,6 @@ use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::words;
 use super::{Lowering, Meaning, regex};
-use crate::Parsed;
 use crate::notation::syntax::{Alternative, Item, Repeat, Term};
 
 impl Lowering<'_> {
@@ -64,11 +64,9 @@ impl Lowering<'_> {
         match self.names.get(name) {
             Some(&(Meaning::Fragment(fragment), _)) => Ok(Pattern::Fragment(fragment)),
             Some(&(Meaning::Token(token), location)) => {
-                if !self.token_fragments.contains_key(&token) {
-                    let fragment = self.add_fragment(name.to_owned(), location, Pattern::Class(Vec::new()));
-                    self.token_fragments.insert(token, fragment);
-                }
-                Ok(Pattern::Fragment(self.token_fragments[&token]))
+                let (name, pattern) = (name.to_owned(), Pattern::Class(Vec::new()));
+                let new = || self.grammar.fragments.push(Fragment { name, location, pattern });
+                Ok(Pattern::Fragment(*self.token_fragments.entry(token).or_insert_with(new)))
             }
             Some(_) => Err(words::rule_in_token(at, name).into()),
             None if name == "EOF" => Ok(Pattern::End),

@@ -10,16 +10,14 @@ use super::Lowering;
 use super::spellings::{Mention, Spelling};
 
 /// The tokens of one character, each under the first character that it matches.
-pub struct Characters(Set<(char, TokenId)>);
+type Characters = Set<(char, TokenId)>;
 
-impl Characters {
-    pub fn tokens(&self, ranges: &[(char, char)]) -> TokenSet {
-        let within = |&(first, last): &(char, char)| {
-            let from = &self.0[self.0.partition_point(|&(start, _)| start < first)..];
-            &from[..from.partition_point(|&(start, _)| start <= last)]
-        };
-        ranges.iter().flat_map(within).map(|&(_, token)| token).collect()
-    }
+pub fn tokens_within(characters: &Characters, ranges: &[(char, char)]) -> TokenSet {
+    let within = |&(first, last): &(char, char)| {
+        let from = &characters[characters.partition_point(|&(start, _)| start < first)..];
+        from.iter().take_while(move |&&(start, _)| start <= last)
+    };
+    ranges.iter().flat_map(within).map(|&(_, token)| token).collect()
 }
 
 impl Lowering<'_> {
@@ -35,7 +33,7 @@ impl Lowering<'_> {
                 wide.push((first, self.add_implicit_token(token, Pattern::Class(vec![(first, last)]), None)));
             }
         }
-        Characters(self.literals.characters().into_iter().chain(wide).collect())
+        self.literals.characters().into_iter().chain(wide).collect()
     }
 }
 

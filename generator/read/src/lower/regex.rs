@@ -1,11 +1,11 @@
 //! Turns a regex into a [`Pattern`].
 
+use model::diagnostic::Parsed;
 use model::grammar::{MAX_NESTING, Pattern};
 use model::source::Location;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use crate::Parsed;
 use crate::notation::words;
 
 pub fn pattern(regex: &str, at: Location) -> Parsed<Pattern> {

@@ -1,5 +1,6 @@
 //! Lowers the alternatives of a rule.
 
+use model::diagnostic::Parsed;
 use model::grammar::{
     Alternative, AlternativeId, Associativity, Grammar, Item, Operand, Repeat, RuleId, Symbol,
 };
@@ -7,7 +8,6 @@ use model::grammar::{
 use super::spellings::Mention;
 use super::words;
 use super::{Lowering, Meaning, patterns};
-use crate::Parsed;
 use crate::notation::KEYWORDS;
 use crate::notation::syntax::{self, Term};
 use crate::notation::words as notation;

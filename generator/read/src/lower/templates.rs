@@ -4,13 +4,13 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use model::diagnostic::Parsed;
 use model::diagnostic::words::{duplicate, unused_rule};
 use model::grammar::{Label, MAX_NESTING, Rule, RuleId};
 use model::source::Location;
 
 use super::words;
 use super::{Lowering, Meaning};
-use crate::Parsed;
 use crate::notation::syntax::{self, Alternative, Item, Name, Term};
 
 /// How many items all instances may have together.
@@ -35,9 +35,9 @@ impl<'a> Lowering<'a> {
         }
         let mut seen = HashMap::new();
         for Name { text, location } in &template.parameters {
-            let earlier = seen.insert(text, *location);
-            self.diagnostics
-                .extend(earlier.map(|earlier| duplicate(*location, text, earlier, "rename one of them")));
+            if let Some(earlier) = seen.insert(text, *location) {
+                self.diagnostics.push(duplicate(*location, text, earlier, "rename one of them"));
+            }
         }
     }
 

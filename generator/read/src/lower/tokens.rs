@@ -84,10 +84,8 @@ impl Lowering<'_> {
         }
         self.grammar.modes.push(Mode { name: "default".into(), rules: Vec::new() });
         for mode in &self.declarations.modes {
-            if !self.modes.contains_key(&*mode.text) {
-                let id = self.grammar.modes.push(Mode { name: mode.text.clone(), rules: Vec::new() });
-                self.modes.insert(&mode.text, id);
-            }
+            let new = || self.grammar.modes.push(Mode { name: mode.text.clone(), rules: Vec::new() });
+            self.modes.entry(&mode.text).or_insert_with(new);
         }
     }
 

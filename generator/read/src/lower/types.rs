@@ -1,12 +1,12 @@
 //! The type of a rule with parameters, in which a parameter stands for the type of its argument.
 
+use model::diagnostic::Parsed;
 use model::rust::Type;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::words;
 use super::{Lowering, Meaning};
-use crate::Parsed;
 use crate::notation::syntax::{Alternative, Item, Rule, Term};
 use crate::rust;
 

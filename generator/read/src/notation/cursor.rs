@@ -1,6 +1,6 @@
 //! A position in a run of lexemes, and the small steps that every part of the parser takes.
 
-use model::diagnostic::Diagnostic;
+use model::diagnostic::{Diagnostic, Parsed};
 use model::rust::Block;
 use model::source::{Location, Source, Sources};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
@@ -9,7 +9,6 @@ use super::lexeme::tokens_of;
 use super::syntax::Name;
 use super::words;
 use super::{Kind, Lexeme};
-use crate::Parsed;
 use crate::rust::{self, MAX_STACK, Written};
 
 /// Copy it to look ahead.
@@ -86,7 +85,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_at_group(&self, delimiter: Delimiter) -> bool {
-        self.rest.first().is_some_and(|lexeme| lexeme.is_group(delimiter))
+        matches!(self.kind(), Some(Kind::Group(found, _)) if *found == delimiter)
     }
 
     /// Passes a group, and gives a cursor at the start of its contents.

@@ -1,7 +1,7 @@
 //! Parses rules, tokens and modes. After a mistake it goes on at the next declaration.
 
-use model::diagnostic::Diagnostic;
 use model::diagnostic::words::needs_lexer;
+use model::diagnostic::{Diagnostic, Parsed};
 use model::rust::Type;
 use proc_macro2::Delimiter;
 
@@ -11,7 +11,6 @@ use super::marks::{self, Marks};
 use super::syntax::{Alternative, Body, Declarations, Item, Name, Role, Rule, Term, Token, TokenMarks};
 use super::words;
 use super::{Cursor, Kind};
-use crate::Parsed;
 use crate::rust;
 
 /// The words that are names only between angle brackets.

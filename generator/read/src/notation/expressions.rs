@@ -1,5 +1,6 @@
 //! Parses what stands after `::=`: alternatives, their items, labels and operators.
 
+use model::diagnostic::Parsed;
 use model::grammar::{Action, Label, MAX_NESTING, Preference};
 use proc_macro2::Delimiter;
 
@@ -8,7 +9,6 @@ use super::marks::Marks;
 use super::syntax::{Alternative, Item, Repeat, Term};
 use super::words;
 use super::{Cursor, Kind};
-use crate::Parsed;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Context {
@@ -140,13 +140,9 @@ fn item<'a>(cursor: &mut Cursor<'a>, marks: &mut Marks<'a>, context: Context) ->
 fn labelled(item: Item, label: Option<Label>) -> Item {
     let Some(label) = label else { return item };
     let location = item.location;
+    let group_of = |item| Item::of(Term::Group(vec![Alternative::of(vec![item], location)]), location);
     let item = if item.label.is_some() { group_of(item) } else { item };
     Item { location: label.location.to(location), label: Some(label), ..item }
-}
-
-fn group_of(item: Item) -> Item {
-    let location = item.location;
-    Item::of(Term::Group(vec![Alternative::of(vec![item], location)]), location)
 }
 
 fn preference_of(term: &mut Term) -> Option<&mut Preference> {

@@ -48,10 +48,6 @@ impl Lexeme {
     pub fn is_punct(&self, wanted: char) -> bool {
         matches!(self.kind, Kind::Punct(punct) if punct == wanted)
     }
-
-    pub fn is_group(&self, wanted: Delimiter) -> bool {
-        matches!(self.kind, Kind::Group(delimiter, _) if delimiter == wanted)
-    }
 }
 
 /// Adds `tokens` to `sources`, and gives their lexemes and the location of them all.

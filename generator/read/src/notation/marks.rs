@@ -2,7 +2,7 @@
 //!
 //! Whatever follows takes the marks that apply to it, and one that is left over is an error.
 
-use model::diagnostic::WARNINGS;
+use model::diagnostic::{Parsed, WARNINGS};
 use model::grammar::{Allowance, Associativity, Preference};
 use model::source::Location;
 use proc_macro2::Delimiter;
@@ -10,7 +10,6 @@ use proc_macro2::Delimiter;
 use super::Cursor;
 use super::syntax::{Name, Role, TokenMarks};
 use super::words;
-use crate::Parsed;
 use crate::rust;
 
 /// Each mark's name, and a cursor just after that name.
@@ -67,7 +66,7 @@ impl<'a> Marks<'a> {
 
     pub fn docs(&mut self) -> Vec<String> {
         let docs = self.0.extract_if(.., |(name, _)| name.text == "doc");
-        docs.filter_map(|(_, mut rest)| Some(rest.eat("=").then(|| rest.text())??.text)).collect()
+        docs.filter_map(|(_, mut rest)| value(&mut rest)).collect()
     }
 
     /// Takes every `#[allow(...)]`, to hold for `scope`.
@@ -99,7 +98,7 @@ impl<'a> Marks<'a> {
             }
         }
         if matches!(role, Role::Named | Role::Literal) {
-            marks.description = self.value("name").map(|name| name.text);
+            marks.description = self.take("name", value);
         }
         while let Some(arguments) = (role == Role::Named).then(|| self.arguments("also")).flatten() {
             marks.also.extend(list(arguments, Cursor::text, "a literal", r#"write `#[also("async")]`"#)?);
@@ -112,11 +111,6 @@ impl<'a> Marks<'a> {
         self.take(name, |rest| rest.group(Delimiter::Parenthesis))
     }
 
-    /// Takes the mark `#[name = "..."]`.
-    fn value(&mut self, name: &str) -> Option<Name> {
-        self.take(name, |rest| rest.eat("=").then(|| rest.text())?)
-    }
-
     fn take<T>(&mut self, name: &str, parse: impl Fn(&mut Cursor<'a>) -> Option<T>) -> Option<T> {
         let index = self.0.iter().position(|(mark, _)| mark.text == name)?;
         let mut rest = self.0[index].1;
@@ -124,6 +118,11 @@ impl<'a> Marks<'a> {
         self.0.remove(index);
         Some(value)
     }
+}
+
+/// The `= "..."` after a mark's name.
+fn value(rest: &mut Cursor) -> Option<String> {
+    Some(rest.eat("=").then(|| rest.text())??.text)
 }
 
 /// What stands between the parentheses of `allow(...)`.

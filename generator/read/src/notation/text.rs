@@ -2,6 +2,7 @@
 //!
 //! `TokenStream::from_str` follows the same rules, but inside a macro it tells no positions.
 
+use model::diagnostic::Parsed;
 use model::source::{Location, SourceId};
 use proc_macro2::Delimiter;
 use unicode_ident::{is_xid_continue, is_xid_start};
@@ -9,7 +10,6 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use super::lexeme::kind_of_literal;
 use super::words;
 use super::{Kind, Lexeme};
-use crate::Parsed;
 
 /// How deeply brackets may nest in a file, those of its Rust code included.
 const MAX_BRACKETS: usize = 256;

@@ -9,6 +9,7 @@ mod tests;
 mod types;
 pub(crate) mod words;
 
+use model::diagnostic::Parsed;
 use model::rust::{Expression, Path, Pattern, Restriction};
 use model::source::Location;
 use proc_macro2::{TokenStream, TokenTree};
@@ -19,7 +20,6 @@ use syn::{Expr, Pat, Token, Visibility};
 pub use self::blocks::block;
 pub use self::stack::{MAX_STACK, stack_needed};
 pub use self::types::{substitute, value_type};
-use crate::Parsed;
 
 /// Rust that is not parsed yet.
 pub type Written = (TokenStream, Location);

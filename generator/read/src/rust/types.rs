@@ -1,5 +1,6 @@
 //! Parses types, and puts the types of a rule's arguments in place of its parameters.
 
+use model::diagnostic::Parsed;
 use model::rust::Type;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -9,7 +10,6 @@ use syn::visit_mut::{self as walk, VisitMut};
 use syn::{TypeImplTrait, TypePath, TypeTraitObject};
 
 use super::{Written, leaves, parse};
-use crate::Parsed;
 
 /// Gives the type that a name stands for, if it is a parameter.
 type Arguments<'a> = &'a mut dyn FnMut(&str) -> Option<TokenStream>;

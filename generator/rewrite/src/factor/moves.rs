@@ -78,11 +78,8 @@ impl Expander<'_> {
 
     /// For each thread, the move that leaves it where it is.
     pub fn stays(&self, subset: &Subset) -> Vec<Move> {
-        let stay = |(index, thread)| {
-            let stay = self.stay(thread, index);
-            Move { first: self.first(&stay), ..stay }
-        };
-        subset.threads.iter().enumerate().map(stay).collect()
+        let stays = subset.threads.iter().enumerate().map(|(index, thread)| self.stay(thread, index));
+        stays.map(|stay| Move { first: self.first(&stay), ..stay }).collect()
     }
 
     fn stay(&self, thread: &Thread, index: usize) -> Move {
