@@ -184,11 +184,12 @@ impl Race {
             back.push(whole(edge));
         }
         front.reverse();
-        // A guard also wins over the other claims that nothing ranks it against.
+        // Where nothing ranks two claims, a guard comes first, and a claim that is in doubt comes last.
+        let least = if self.is_murky { Standing::Sometimes } else { Standing::Always };
+        let standing = |contender: Contender| self.standing(contender.edge).max(least);
         for mut index in 1..front.len() {
             while index > 0
-                && self.standing(front[index].edge) == Standing::Guarded
-                && self.standing(front[index - 1].edge) != Standing::Guarded
+                && standing(front[index]) > standing(front[index - 1])
                 && fork.strength(front[index - 1].edge, front[index].edge).is_none()
             {
                 front.swap(index - 1, index);

@@ -160,6 +160,12 @@ pub fn compare(ours: &[Event], theirs: &[Event], mode: Mode) -> Verdict {
     match (by_mark, side_by_side(scripts, by_mark, mode)) {
         // Two marks that contradict each other.
         (Some(outer), Some(inner)) if outer != inner && !are_twins => Verdict::Either,
+        // So do a later claim and a guard.
+        (None, Some(late))
+            if by_claim(scripts).is_none() && ![late, Verdict::Open].contains(&by_guards(scripts)) =>
+        {
+            Verdict::Either
+        }
         (_, verdict) => verdict.unwrap_or_else(|| by_guards(scripts)),
     }
 }

@@ -65,12 +65,12 @@ fn find(grammar: &Grammar, mentions: &Mentions) -> Set<RuleId> {
         let operands = |is_followed| operands(grammar, mentions, &standing_for, is_followed);
         if !operands(|it| it.is_left).is_empty() {
             let mut operands = operands(|it| it.is_left || it.is_open || it.site.operand == Operand::Tighter);
-            // Operands that reach the rule by different ways have only the rule itself in common.
-            let nearest = standing_for.iter().find(|rule| operands.contains(rule));
-            let beyond = nearest.map(|&nearest| nearest_first(&wrappers, nearest)).unwrap_or_default();
-            if !operands.iter().all(|operand| beyond.contains(operand)) {
-                operands.insert(rule);
-            }
+            // Operands that reach the rule by different ways count as the rule in which those ways meet.
+            let is_common = |&&rule: &&RuleId| {
+                let beyond = nearest_first(&wrappers, rule);
+                operands.iter().all(|operand| beyond.contains(operand))
+            };
+            operands.insert(*standing_for.iter().rfind(is_common).unwrap_or(&rule));
             candidates.push((standing_for, operands));
         }
     }
