@@ -107,7 +107,7 @@ impl Writer<'_> {
         }
         self.add(after_item, more);
         self.add(after_item, rest.clone());
-        if repeat.at_least_one { some } else { self.choice(vec![some, rest]) }
+        if repeat.times.min > 0 { some } else { self.choice(vec![some, rest]) }
     }
 
     /// One symbol that derives `rest`, so that several productions can share it.

@@ -84,7 +84,7 @@ impl<'a> Builder<'a, '_> {
             Repetition::Optional => Symbol::Optional(Box::new(item), preference),
             Repetition::Star | Repetition::Plus => Symbol::Repeat(Box::new(Repeat {
                 item,
-                at_least_one: repetition == Repetition::Plus,
+                times: if repetition == Repetition::Plus { Times::PLUS } else { Times::STAR },
                 separator: None,
                 allows_trailing: false,
                 preference,

@@ -118,12 +118,12 @@ impl<'a> States<'a> {
                 [from, after].into_iter().for_each(|state| self.edges[state].push((None, to)));
             }
             Symbol::Repeat(repeat) => {
-                self.optional.extend((!repeat.at_least_one).then_some(repeat.item.location));
+                self.optional.extend((repeat.times.min == 0).then_some(repeat.item.location));
                 let head = self.edges.push(Vec::new());
                 let after = self.add(grammar, &repeat.item, head);
                 let again = repeat.separator.iter().fold(after, |state, item| self.add(grammar, item, state));
                 [from, again].into_iter().for_each(|state| self.edges[state].push((None, head)));
-                let ends = [(after, true), (from, !repeat.at_least_one), (again, repeat.allows_trailing)];
+                let ends = [(after, true), (from, repeat.times.min == 0), (again, repeat.allows_trailing)];
                 ends.into_iter()
                     .filter(|end| end.1)
                     .for_each(|(state, _)| self.edges[state].push((None, to)));

@@ -116,6 +116,6 @@ fn item_finishes(grammar: &Grammar, item: &Item, is_done: &dyn Fn(RuleId) -> boo
         Symbol::Tokens { .. } | Symbol::End | Symbol::Optional(..) => true,
         Symbol::Rule { rule, .. } => is_done(*rule),
         Symbol::Group(inner) => can_finish(grammar, inner, is_done),
-        Symbol::Repeat(repeat) => !repeat.at_least_one || item_finishes(grammar, &repeat.item, is_done),
+        Symbol::Repeat(repeat) => repeat.times.min == 0 || item_finishes(grammar, &repeat.item, is_done),
     }
 }

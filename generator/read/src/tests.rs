@@ -60,8 +60,7 @@ fn item(grammar: &Grammar, written: &Item) -> String {
                 .as_ref()
                 .map_or(String::new(), |inner| format!(" by {}", item(grammar, inner)));
             let trailing = if repeat.allows_trailing { " trailing" } else { "" };
-            let (inner, operator) =
-                (item(grammar, &repeat.item), if repeat.at_least_one { '+' } else { '*' });
+            let (inner, operator) = (item(grammar, &repeat.item), repeat.times);
             format!("{{{inner}{separator}{trailing}}}{operator}{}", mark(repeat.preference))
         }
     };
@@ -233,6 +232,27 @@ fn each_broken_declaration_gives_one_error() {
             p  <- `p` takes 2 arguments, but is given 0
             a  <- `a` takes 0 arguments, but is given 1
             T  <- `T` is no rule, so it cannot be `#[tighter]`"#]],
+    );
+}
+
+#[test]
+fn a_count_has_one_or_two_numbers_in_order() {
+    refuses(
+        "",
+        r#"token A ::= "a"{4,1}; token B ::= "b"{}; token C ::= "c"{,4}; token D ::= "d"{0};
+           token E ::= "e"{1,99999999999}; token F ::= "f"{1,2,3}; token G ::= "g"{2}{3}; token H ::= "h"{1.5};
+           token I ::= "i"{ 2 , 1_000 }? "i"{2,} "i"{0,1} mode m { token "j"; } s ::= "x"{2}?; t ::= "x" { y };"#,
+        expect![[r#"
+            {4,1}  <- this count runs backward
+            {}  <- a count is one whole number, or a least and a most
+            {,4}  <- a count is one whole number, or a least and a most
+            {0}  <- this count allows no item at all
+            {1,99999999999}  <- a count cannot be more than 1000000000
+            {1,2,3}  <- a count is one whole number, or a least and a most
+            {3}  <- an item takes only one of `?`, `*`, `+` and a count
+            {1.5}  <- a count is one whole number, or a least and a most
+            ?  <- an item takes only one of `?`, `*`, `+` and a count
+            { y }  <- expected a name, a literal or a group, found `{`"#]],
     );
 }
 

@@ -64,7 +64,7 @@ impl Drawer<'_> {
             let again = if is_simple { self.item(separator) } else { rails::remark("the separator") };
             rail = self.sequence([rail, rails::optional(again)].into_iter());
         }
-        if repeat.at_least_one { rail } else { rails::optional(rail) }
+        if repeat.times.min > 0 { rail } else { rails::optional(rail) }
     }
 
     /// ANTLR's `.` and `~` are drawn by what they leave out.

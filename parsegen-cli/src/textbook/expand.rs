@@ -139,10 +139,10 @@ impl<'a> Writer<'a> {
     fn repeat(&mut self, repeat: &Repeat) -> Symbol {
         let item = self.symbol(&repeat.item);
         let Some(separator) = repeat.separator.as_ref().map(|separator| self.symbol(separator)) else {
-            return self.helper(Helper::List(item, None, !repeat.at_least_one));
+            return self.helper(Helper::List(item, None, repeat.times.min == 0));
         };
         let some = match (repeat.allows_trailing, self.lists) {
-            (false, _) => return self.helper(Helper::List(item, Some(separator), !repeat.at_least_one)),
+            (false, _) => return self.helper(Helper::List(item, Some(separator), repeat.times.min == 0)),
             (true, Lists::RightRecursive) => vec![item, self.helper(Helper::Rest(item, separator, true))],
             (true, Lists::LeftRecursive) => {
                 vec![
@@ -152,7 +152,7 @@ impl<'a> Writer<'a> {
             }
         };
         let some = self.choice(vec![some]);
-        if repeat.at_least_one { some } else { self.helper(Helper::Optional(some)) }
+        if repeat.times.min > 0 { some } else { self.helper(Helper::Optional(some)) }
     }
 
     fn choice(&mut self, rights: Vec<Right>) -> Symbol {

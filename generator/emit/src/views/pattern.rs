@@ -59,7 +59,7 @@ impl<'a> Pattern<'a> {
             Symbol::Optional(inner, preference) => {
                 self.optional(*preference, |pattern| pattern.part(inner, labels));
             }
-            Symbol::Repeat(repeat) if repeat.at_least_one => self.one_or_more(repeat, labels),
+            Symbol::Repeat(repeat) if repeat.times.min > 0 => self.one_or_more(repeat, labels),
             Symbol::Repeat(repeat) => {
                 self.optional(repeat.preference, |pattern| pattern.one_or_more(repeat, labels));
             }

@@ -36,7 +36,7 @@ impl<'a> FirstSets<'a> {
             Symbol::End | Symbol::Optional(..) => true,
             Symbol::Rule { rule, .. } => self.nullable[*rule],
             Symbol::Group(alternatives) => self.any_is_nullable(alternatives),
-            Symbol::Repeat(repeat) => !repeat.at_least_one || self.is_nullable(&repeat.item),
+            Symbol::Repeat(repeat) => repeat.times.min == 0 || self.is_nullable(&repeat.item),
         }
     }
 

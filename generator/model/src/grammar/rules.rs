@@ -1,5 +1,7 @@
 //! Rules, their alternatives, and the items of an alternative.
 
+use std::fmt;
+
 use super::{AlternativeId, RuleId, TokenId, TokenSet};
 use crate::rust::{Block, Restriction, Type};
 use crate::source::Location;
@@ -112,11 +114,44 @@ pub enum Operand {
 #[derive(Clone, Debug)]
 pub struct Repeat<I = Item> {
     pub item: I,
-    pub at_least_one: bool,
+    pub times: Times,
+    /// Only `*` and `+` have one.
     pub separator: Option<I>,
     /// Whether a separator may follow the last item.
     pub allows_trailing: bool,
     pub preference: Preference,
+}
+
+/// How often an item is repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Times {
+    pub min: u32,
+    /// At least 1, and at least `min`.
+    pub max: Option<u32>,
+}
+
+impl Times {
+    pub const STAR: Self = Self { min: 0, max: None };
+    pub const PLUS: Self = Self { min: 1, max: None };
+    /// The most that a bound may be.
+    pub const LIMIT: u32 = 1_000_000_000;
+
+    /// Whether it is more than `*` or `+`.
+    pub fn is_counted(self) -> bool {
+        self.min > 1 || self.max.is_some()
+    }
+}
+
+impl fmt::Display for Times {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.min, self.max) {
+            (0, None) => write!(out, "*"),
+            (1, None) => write!(out, "+"),
+            (min, None) => write!(out, "{{{min},}}"),
+            (min, Some(max)) if min == max => write!(out, "{{{min}}}"),
+            (min, Some(max)) => write!(out, "{{{min},{max}}}"),
+        }
+    }
 }
 
 impl Repeat {

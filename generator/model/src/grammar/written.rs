@@ -58,12 +58,12 @@ pub fn item(grammar: &Grammar, whole: &Item) -> String {
         Symbol::Optional(inner, _) => operand(inner) + "?",
         Symbol::Repeat(repeat) => {
             let mark = if repeat.allows_trailing { "#[trailing] " } else { "" };
-            let sign = if repeat.at_least_one { "+" } else { "*" };
+            let sign = repeat.times.to_string();
             match &repeat.separator {
                 Some(separator) => {
                     format!("{mark}{} {sign}{sign} {}", operand(&repeat.item), operand(separator))
                 }
-                None => operand(&repeat.item) + sign,
+                None => operand(&repeat.item) + &sign,
             }
         }
     };

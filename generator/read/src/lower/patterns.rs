@@ -1,7 +1,7 @@
 //! Lowers the body of a token, a fragment or a `skip`.
 
 use model::diagnostic::Parsed;
-use model::grammar::{Fragment, FragmentId, Pattern, Preference};
+use model::grammar::{Fragment, FragmentId, Pattern, Preference, Times};
 use model::only_or;
 use model::source::Location;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
@@ -44,9 +44,9 @@ impl Lowering<'_> {
     }
 
     fn repeat_pattern(&mut self, repeat: &Repeat, nocase: bool) -> Pattern {
-        let (pattern, min) = (self.pattern(&repeat.item, nocase), u32::from(repeat.at_least_one));
+        let (pattern, Times { min, max }) = (self.pattern(&repeat.item, nocase), repeat.times);
         let Some(separator) = &repeat.separator else {
-            return repeated(pattern, min, None, repeat.preference);
+            return repeated(pattern, min, max, repeat.preference);
         };
         // Both parts occur twice, and copies would double with each list inside a list.
         let separator = self.pattern(separator, nocase);

@@ -87,9 +87,12 @@ impl Lowering<'_> {
             Term::Optional(inner, preference) => {
                 Symbol::Optional(Box::new(self.item(inner, scope)), *preference)
             }
+            Term::Repeat(repeat) if repeat.times.is_counted() => {
+                return Err(notation::count_in_rule(at).into());
+            }
             Term::Repeat(repeat) => Symbol::Repeat(Box::new(Repeat {
                 item: self.item(&repeat.item, scope),
-                at_least_one: repeat.at_least_one,
+                times: repeat.times,
                 separator: repeat.separator.as_ref().map(|separator| self.item(separator, scope)),
                 allows_trailing: repeat.allows_trailing,
                 preference: repeat.preference,

@@ -169,10 +169,7 @@ fn key(items: &[Item]) -> String {
             Term::Repeat(repeat) => {
                 let (item, separator) =
                     (key(std::slice::from_ref(&repeat.item)), key(repeat.separator.as_slice()));
-                format!(
-                    "{item}*{separator}{:?}",
-                    (repeat.at_least_one, repeat.allows_trailing, repeat.preference)
-                )
+                format!("{item}*{separator}{:?}", (repeat.times, repeat.allows_trailing, repeat.preference))
             }
             leaf => format!("{leaf:?}"),
         };

@@ -1,7 +1,7 @@
 //! Parses what stands after `::=`: alternatives, their items, labels and operators.
 
 use model::diagnostic::Parsed;
-use model::grammar::{Action, Label, MAX_NESTING, Preference};
+use model::grammar::{Action, Label, MAX_NESTING, Preference, Times};
 use proc_macro2::Delimiter;
 
 use super::heads::is_at_declaration;
@@ -168,11 +168,18 @@ fn label(cursor: &mut Cursor, context: Context) -> Parsed<Option<Label>> {
 
 fn with_operator(cursor: &mut Cursor, mut item: Item, context: Context) -> Parsed<Item> {
     let start = item.location;
-    let Some(operator) = ["**", "++", "*", "+", "?"].into_iter().find(|operator| cursor.eat(operator)) else {
-        return Ok(item);
+    let operator = ["**", "++", "*", "+", "?"].into_iter().find(|operator| cursor.eat(operator));
+    let times = match operator {
+        Some("?") => None,
+        Some("*" | "**") => Some(Times::STAR),
+        Some(_) => Some(Times::PLUS),
+        None => match count(cursor)? {
+            None => return Ok(item),
+            times => times,
+        },
     };
     let mut separator = None;
-    if operator.len() == 2 {
+    if matches!(operator, Some("**" | "++")) {
         let mut marks = Marks::parse(cursor)?;
         let label = label(cursor, context)?;
         separator = Some(labelled(atom(cursor, &mut marks, context)?, label));
@@ -180,16 +187,47 @@ fn with_operator(cursor: &mut Cursor, mut item: Item, context: Context) -> Parse
     }
     let is_lazy = context == Context::Pattern && cursor.eat("?");
     let preference = if is_lazy { Preference::Lazy } else { take_preference(&mut item) };
-    if ["*", "+", "?"].iter().any(|operator| cursor.is_at(operator)) {
+    if ["*", "+", "?"].iter().any(|operator| cursor.is_at(operator)) || count(&mut { *cursor })?.is_some() {
         return Err(words::stacked_operator(cursor.location()).into());
     }
-    let term = if operator == "?" {
-        Term::Optional(Box::new(item), preference)
-    } else {
-        let at_least_one = operator.starts_with('+');
-        Term::Repeat(Box::new(Repeat { item, at_least_one, separator, allows_trailing: false, preference }))
+    let term = match times {
+        None => Term::Optional(Box::new(item), preference),
+        Some(times) => {
+            Term::Repeat(Box::new(Repeat { item, times, separator, allows_trailing: false, preference }))
+        }
     };
     Ok(Item::of(term, start.to(cursor.previous)))
+}
+
+/// `{4}`, `{1,4}` or `{2,}`. Braces that start with anything but a digit or a comma are left alone.
+fn count(cursor: &mut Cursor) -> Parsed<Option<Times>> {
+    if !cursor.is_at_group(Delimiter::Brace) {
+        return Ok(None);
+    }
+    let mut after = *cursor;
+    let at = after.advance();
+    // The lexemes of a macro leave out what stands between braces.
+    let braces = after.code_since(*cursor, "a count")?.0.to_string();
+    let inside = braces[1..braces.len() - 1].trim();
+    if inside.starts_with(|first: char| first != ',' && !first.is_ascii_digit()) {
+        return Ok(None);
+    }
+    *cursor = after;
+    let number = |text: &str| {
+        let digits = text.trim().replace('_', "");
+        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+            return Err(Box::new(words::count_form(at)));
+        }
+        let number = digits.parse().ok().filter(|&number| number <= Times::LIMIT);
+        number.ok_or_else(|| words::count_too_large(at, Times::LIMIT).into())
+    };
+    let (min, max) = inside.split_once(',').unwrap_or((inside, inside));
+    let (min, max) = (number(min)?, if max.is_empty() { None } else { Some(number(max)?) });
+    match max {
+        Some(max) if max < min => Err(words::backward_count(at).into()),
+        Some(0) => Err(words::zero_count(at).into()),
+        _ => Ok(Some(Times { min, max })),
+    }
 }
 
 /// Takes the mark out of `(#[prefer] a b)`, where it can only mean the option or repetition around it.

@@ -96,7 +96,29 @@ pub fn labelled_argument(at: Location) -> Diagnostic {
 
 pub fn stacked_operator(at: Location) -> Diagnostic {
     let help = "use parentheses, as in `(x+)?`; the lazy `*?`, `+?` and `??` are for tokens only";
-    syntax(at, "an item takes only one of `?`, `*` and `+`", help)
+    syntax(at, "an item takes only one of `?`, `*`, `+` and a count", help)
+}
+
+pub fn count_form(at: Location) -> Diagnostic {
+    let help = "write `x{4}`, `x{0,4}` or `x{2,}` for a count, or `=> { ... }` for an action";
+    syntax(at, "a count is one whole number, or a least and a most", help)
+}
+
+pub fn backward_count(at: Location) -> Diagnostic {
+    syntax(at, "this count runs backward", "put the lower number first")
+}
+
+pub fn zero_count(at: Location) -> Diagnostic {
+    syntax(at, "this count allows no item at all", "remove the item, or write `=> { 0 }` for an action")
+}
+
+pub fn count_too_large(at: Location, limit: u32) -> Diagnostic {
+    let message = format!("a count cannot be more than {limit}");
+    Diagnostic::error("too-large", at, message, "for no upper bound, leave it out: `x{2,}`")
+}
+
+pub fn count_in_rule(at: Location) -> Diagnostic {
+    syntax(at, "a count stands only in a token", "write the items out")
 }
 
 pub fn late_guard(at: Location) -> Diagnostic {

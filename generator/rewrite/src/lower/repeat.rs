@@ -52,7 +52,7 @@ impl Lowering<'_, '_> {
 
         let mut before = std::mem::replace(at, after);
         before.stack.extend(types.iter().map(|&key| Term::Build(Constructor::EmptyList(key), Vec::new())));
-        self.jump(before, if repeat.at_least_one { before_item.state } else { may_stop.state });
+        self.jump(before, if repeat.times.min > 0 { before_item.state } else { may_stop.state });
         types.into_iter().map(|key| self.key(Type::List(key))).collect()
     }
 
