@@ -289,6 +289,14 @@ fn the_users_tokens_bring_their_payloads() {
     assert!(sum("1+x").unwrap_err().to_string().contains("not a digit"));
 }
 
+#[test]
+fn the_users_tokens_are_pulled_only_as_far_as_the_error() {
+    let mut pulled = 0;
+    let endless = (0..).map(|at| (Ok::<_, &str>(Tok::Num(1)), at..at + 1)).inspect(|_| pulled += 1);
+    assert_eq!(failure(own_tokens::sum("111", endless)), 1);
+    assert_eq!(pulled, 2);
+}
+
 #[derive(parsegen::Parser)]
 #[grammar(file = "tests/grammars/list.bnf")]
 #[grammar(tree)]

@@ -13,6 +13,7 @@ mod pool;
 mod predict;
 mod recover;
 mod scan;
+mod source;
 mod span;
 mod stack;
 mod stepper;
@@ -34,6 +35,7 @@ pub mod __private {
     pub use core::result::Result;
 
     pub use crate::parser::*;
+    pub use crate::source::*;
     pub use crate::stack::{MaxStack, StackUse};
     pub use crate::token::*;
     pub use crate::{ActionError, Span};

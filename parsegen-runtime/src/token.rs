@@ -19,3 +19,10 @@ pub struct Token {
     /// Where it stands.
     pub span: Span,
 }
+
+impl Token {
+    /// The end of a text of this length.
+    pub(crate) fn end(length: usize) -> Self {
+        Self { kind: END, span: Span { start: length, end: length } }
+    }
+}

@@ -10,19 +10,21 @@ use model::source::Sources;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::actions::{Actions, quiet_pattern};
+use super::actions::Actions;
 use super::entries::Entry;
 use super::headings::headings;
 use super::names::{self, number};
 use super::procedures::{Frame, Printer};
 use super::scanner::{self, Start};
 use super::tokens::Tokens;
-use super::{Form, tree};
+use super::{Form, sources, tree};
 
 pub struct Internals<'a> {
     actions: Actions<'a>,
     analysis: &'a Analysis,
     form: &'a Form,
+    /// The type that reads tokens, if the grammar has a lexer.
+    scanner: TokenStream,
     /// The procedures, and all else.
     pub rules: TokenStream,
     pub items: TokenStream,
@@ -32,9 +34,9 @@ pub struct Internals<'a> {
 
 impl<'a> Internals<'a> {
     pub fn new(grammar: &'a Grammar, sources: &'a Sources, analysis: &'a Analysis, form: &'a Form) -> Self {
-        let (actions, (rules, items, bodies)) =
+        let (actions, (scanner, rules, items, bodies)) =
             (Actions { grammar, sources, types: &analysis.machine.types }, Default::default());
-        let mut internals = Self { actions, analysis, form, rules, items, bodies };
+        let mut internals = Self { actions, analysis, form, scanner, rules, items, bodies };
         let mut tokens = Tokens::new(grammar, analysis.thresholds.pattern_ranges);
         let starts = analysis.lexicon.as_ref().and_then(|_| scanner::define(grammar, analysis, &mut tokens));
         for (id, automaton) in analysis.decided.decisions.automata.iter() {
@@ -42,6 +44,7 @@ impl<'a> Internals<'a> {
                 (format_ident!("__AUTOMATON_{}", id.0), Literal::byte_string(&automaton.table));
             tokens.constant(&name, &quote!(&[u8]), &table);
         }
+        internals.scanner.extend(analysis.lexicon.as_ref().map(|_| sources::scanner(analysis, &mut tokens)));
         if let Some(plan) = &analysis.values {
             let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));
             internals.values(plan, starts, &mut tokens);
@@ -50,9 +53,9 @@ impl<'a> Internals<'a> {
             internals.trees(plan, &mut tokens);
         }
         internals.prefixes();
-        internals
-            .items
-            .extend(grammar.options.tokens.as_ref().map(|own| classifier(grammar, own, &mut tokens)));
+        internals.items.extend(
+            grammar.options.tokens.as_ref().map(|own| sources::classifier(grammar, own, &mut tokens)),
+        );
         let network = internals.network();
         internals.items.extend([tokens.module(&names::library(grammar)), network, tables(analysis)]);
         internals
@@ -106,17 +109,25 @@ impl<'a> Internals<'a> {
 
     fn values(&mut self, plan: &Plan, starts: Option<&[Start]>, module: &mut Tokens) {
         let options = &self.actions.grammar.options;
+        let scanner = &self.scanner;
         let (input_type, input, prefix) = if let Some(Type { tokens, .. }) = &options.tokens {
-            let input = quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of)));
-            (quote!(__rt::Supplied<'input, #tokens>), input, None)
+            let source = quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of)));
+            (
+                quote!(__rt::Stream<'input, __rt::Supplied<'lexer, 'input, #tokens>>),
+                quote!(__rt::Stream::new(#source)),
+                None,
+            )
+        } else if starts.is_some() {
+            let prefix = quote!(__rt::Cursor::of_prefix(&__LEXER, text, __prefix));
+            (quote!(__rt::Cursor<'input, #scanner>), quote!(__rt::Cursor::new(&__LEXER, text)), Some(prefix))
         } else {
-            let scanner = scanner_type(plan, module);
-            let input = if starts.is_some() { quote!(__rt::Cursor) } else { quote!(__rt::Stream) };
-            let prefix = quote!(#input::of_prefix(&__LEXER, text, __prefix));
-            (quote!(#input<'input, #scanner>), quote!(#input::new(&__LEXER, text)), Some(prefix))
+            let (source_type, source) = (sources::lexed_type(scanner), sources::lexed(scanner));
+            let prefix = quote!(__rt::Stream::of_prefix(#source, __prefix));
+            (quote!(__rt::Stream<'input, #source_type>), quote!(__rt::Stream::new(#source)), Some(prefix))
         };
         let (adaptive_type, adaptive) = self.adaptive();
-        self.items.extend(quote!(type __Parser<'input> = __rt::Parser<#input_type, #adaptive_type>;));
+        let lexer = options.tokens.as_ref().map(|_| quote!('lexer,));
+        self.items.extend(quote!(type __Parser<#lexer 'input> = __rt::Parser<#input_type, #adaptive_type>;));
         let stack = self.stack(plan);
         let state = options.state.as_ref().map(|_| quote!(let __state = state;));
         for (index, run) in self.procedures(plan, starts, module).into_iter().enumerate() {
@@ -145,9 +156,8 @@ impl<'a> Internals<'a> {
                 TokenSet::from_iter(grammar.tokens.ids().filter(|&id| grammar.tokens[id].is_skipped));
             let skipped = module.test(&skipped).and(None);
             let is_skipped = quote!(|__kind| match __kind { #skipped => true, _ => false });
-            let (lexer, token) =
-                (quote!(__rt::lexer::Lexer::new(&__LEXER, text)), module.path(&format_ident!("token")));
-            quote!(__rt::tree::Leaves::scan(#lexer, #token, #is_skipped))
+            let source = sources::lexed(&self.scanner);
+            quote!(__rt::tree::Leaves::scan(#source, #is_skipped))
         };
         let stack = self.stack(plan);
         // Views know their own trees by the address of this table.
@@ -194,10 +204,9 @@ impl<'a> Internals<'a> {
             let parse = self.bodies.remove(&(rule, Entry::Prefix));
             let parse = parse.unwrap_or(quote!(__rt::Result::Ok(((), &text[__prefix.end..]))));
             let entry = number(index);
+            let source = sources::lexed(&quote!(__rt::TableScan));
             let body = quote! {
-                let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
-                let __prefix =
-                    __rt::predict::prefix_of_text(__NETWORK, #entry, &mut __lexer)?;
+                let __prefix = __rt::predict::longest_prefix(__NETWORK, #entry, &mut #source)?;
                 #parse
             };
             self.bodies.insert((rule, Entry::Prefix), body);
@@ -220,48 +229,6 @@ fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
         ));
     }
     items
-}
-
-fn scanner_type(plan: &Plan, module: &mut Tokens) -> TokenStream {
-    let mut operations = plan.statements().into_iter().filter_map(Statement::operation);
-    let needs_ends =
-        operations.any(|it| matches!(it, Operation::End | Operation::Mark { start: Some(_), .. }));
-    let scanner = quote! {
-        pub(super) struct Scanner;
-
-        impl __rt::Scan for Scanner {
-            const NEEDS_ENDS: bool = #needs_ends;
-
-            #[inline(always)]
-            fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) { token(lexer, at) }
-
-            #[inline(always)]
-            fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }
-        }
-    };
-    module.define(&format_ident!("Scanner"), scanner);
-    module.path(&format_ident!("Scanner"))
-}
-
-/// The function that gives the kind of a user's token, or `None` for one that is skipped.
-fn classifier(grammar: &Grammar, Type { tokens: token_type, .. }: &Type, module: &mut Tokens) -> TokenStream {
-    let arms = grammar.tokens.iter().filter_map(|(id, token)| {
-        let pattern = quiet_pattern(token.matcher.as_ref()?.0.clone());
-        Some(if token.is_skipped {
-            quote!(#pattern => __rt::None,)
-        } else {
-            let kind = module.kind(id);
-            quote!(#pattern => __rt::Some(#kind),)
-        })
-    });
-    quote! {
-        fn __kind_of<'input>(__token: &#token_type) -> __rt::Option<__rt::Kind> {
-            match __token {
-                #(#arms)*
-                _ => __rt::Some(__rt::INVALID),
-            }
-        }
-    }
 }
 
 /// Adaptive prediction reads too many tokens again for that to pay.

@@ -11,6 +11,7 @@ mod names;
 mod procedures;
 mod scanner;
 mod siblings;
+mod sources;
 mod tokens;
 mod tree;
 mod types;

@@ -50,8 +50,9 @@ impl Printer<'_> {
         let procedure = &self.plan.procedures[id];
         let body = self.body(&procedure.body, true);
         let rule = self.analysis.machine.functions[procedure.role.function()].rule;
+        let lexer = self.actions.grammar.options.tokens.as_ref().map(|_| quote!('_,));
         let (parser, value_type) = match self.plan.product {
-            Product::Values => (quote!(__Parser<'input>), types::of_rule(self.actions.grammar, rule)),
+            Product::Values => (quote!(__Parser<#lexer 'input>), types::of_rule(self.actions.grammar, rule)),
             Product::Tree => (quote!(__TreeParser<'_, 'input>), quote!(())),
         };
         let mutable = matches!(procedure.role, Role::Looped(_)).then(|| quote!(mut));

@@ -1,10 +1,9 @@
 //! The two inputs that a plan runs on, under one interface that also counts lookahead.
 
 use model::machine::Marker;
-use parsegen_runtime::__private::predict::{GuardOutcome, Network};
 use parsegen_runtime::__private::tree::Builder;
-use parsegen_runtime::__private::{Buffered, Input, Kind, Source, Stream, TableScan};
-use parsegen_runtime::{Error, Span};
+use parsegen_runtime::__private::{Buffered, Input, Kind, Source, Stream, Token, Tokens};
+use parsegen_runtime::Span;
 
 use super::value::Value;
 
@@ -21,7 +20,7 @@ pub trait Positions<'input>: Buffered<'input> {
     fn mark_end_of_input(&mut self) {}
 }
 
-impl<'input> Positions<'input> for Stream<'input, TableScan> {
+impl<'input, T: Tokens<'input>> Positions<'input> for Stream<'input, T> {
     fn start_value(&self) -> Value {
         Value::Offset(self.start())
     }
@@ -91,7 +90,11 @@ impl<'input, I: Source<'input>> Source<'input> for Watched<I> {
         self.inner.is_at_end()
     }
 
-    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
-        self.inner.replay(network, entry, guards)
+    fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
+        self.inner.again(read)
+    }
+
+    fn position_of(index: usize, token: Token) -> usize {
+        I::position_of(index, token)
     }
 }

@@ -13,10 +13,10 @@ use model::grammar::{AlternativeId, Grammar, RuleId};
 use model::machine::{FunctionId, Marker, StateId};
 use model::plan::Plan;
 use model::schema;
-use parsegen_runtime::__private::lexer::{Lexer, Table};
+use parsegen_runtime::__private::lexer::Table;
 use parsegen_runtime::__private::predict::{Network, Pool};
 use parsegen_runtime::__private::tree::{self, Leaves};
-use parsegen_runtime::__private::{Adaptive, MaxStack, Parser, Stream, TableScan, Token, first_error};
+use parsegen_runtime::__private::{Adaptive, Lexed, MaxStack, Parser, Stream, TableScan, Token, first_error};
 use parsegen_runtime::{Error, Tree};
 
 use self::input::Watched;
@@ -88,10 +88,6 @@ impl<'a> Interpreter<'a> {
         Self { holds, guards: Box::new(guards), ..self }
     }
 
-    pub fn lexer<'input>(&'input self, text: &'input str) -> Lexer<'input> {
-        Lexer::new(&self.lexer, text)
-    }
-
     /// Parses by a public rule.
     pub fn values(&self, rule: RuleId, text: &str) -> Result<Evaluation, Error> {
         let mut actions = Vec::new();
@@ -104,7 +100,7 @@ impl<'a> Interpreter<'a> {
                 actions.push(marker);
             }
         };
-        let input = Watched { inner: Stream::<TableScan>::new(&self.lexer, text), lookahead: 0 };
+        let input = Watched { inner: Stream::new(Lexed::<TableScan>::new(&self.lexer, text)), lookahead: 0 };
         let entry = entry(plan, rule);
         let run = |parser: &mut _| Run::new(self, plan, parser, &mut watch).entry(entry);
         let value = Parser::new(input, self.adaptive()).run(&self.network(), entry, STACK, run)?;
@@ -124,7 +120,8 @@ impl<'a> Interpreter<'a> {
         watch: &mut dyn FnMut(Event),
     ) -> Tree<'input> {
         let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
-        let leaves = Leaves::scan(self.lexer(text), Lexer::token, |kind| self.lexer.is_skipped(kind));
+        let leaves =
+            Leaves::scan(Lexed::<TableScan>::new(&self.lexer, text), |kind| self.lexer.is_skipped(kind));
         let (entry, mut watch) = (entry(plan, rule), Some(watch));
         tree::build(&self.schema, leaves, self.network(), entry, &mut |builder| {
             // After an error the repaired tokens are parsed again, which is no news.

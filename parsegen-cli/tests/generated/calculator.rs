@@ -173,8 +173,11 @@ pub fn expr<'input>(
 pub fn __prefix_expr<'input>(
     text: &'input str,
 ) -> ::core::result::Result<(i64, &'input str), ::parsegen_runtime::Error> {
-    let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
-    let __prefix = __rt::predict::prefix_of_text(__NETWORK, 0, &mut __lexer)?;
+    let __prefix = __rt::predict::longest_prefix(
+        __NETWORK,
+        0,
+        &mut __rt::Lexed::<__rt::TableScan>::new(&__LEXER, text),
+    )?;
     let mut __parser = __Parser::new(
         __rt::Cursor::of_prefix(&__LEXER, text, __prefix),
         (),

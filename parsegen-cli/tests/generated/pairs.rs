@@ -187,8 +187,11 @@ pub fn pairs<'input>(
 pub fn __prefix_pairs<'input>(
     text: &'input str,
 ) -> ::core::result::Result<((), &'input str), ::parsegen_runtime::Error> {
-    let mut __lexer = __rt::lexer::Lexer::new(&__LEXER, text);
-    let __prefix = __rt::predict::prefix_of_text(__NETWORK, 0, &mut __lexer)?;
+    let __prefix = __rt::predict::longest_prefix(
+        __NETWORK,
+        0,
+        &mut __rt::Lexed::<__rt::TableScan>::new(&__LEXER, text),
+    )?;
     let mut __parser = __Parser::new(
         __rt::Cursor::of_prefix(&__LEXER, text, __prefix),
         (),
@@ -210,8 +213,7 @@ pub fn __tree_pairs<'input>(text: &'input str) -> ::parsegen_runtime::Tree<'inpu
     __rt::tree::build(
         &tree::__schema::TABLE,
         __rt::tree::Leaves::scan(
-            __rt::lexer::Lexer::new(&__LEXER, text),
-            __tokens::token,
+            __rt::Lexed::<__tokens::Scanner>::new(&__LEXER, text),
             |__kind| match __kind {
                 __tokens::SKIP => true,
                 _ => false,

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 /// What an error says of the place where it stands.
 #[derive(Default)]
-pub(crate) struct Expected {
+pub struct Expected {
     /// Without repeats: several kinds may be one token to the user.
     pub names: Vec<String>,
     /// Whether it was a guard that kept out the token which was found.
@@ -13,7 +13,7 @@ pub(crate) struct Expected {
 }
 
 impl Expected {
-    pub fn add(&mut self, name: String) {
+    pub(crate) fn add(&mut self, name: String) {
         if !self.names.contains(&name) {
             self.names.push(name);
         }

@@ -12,7 +12,7 @@ use alloc::string::String;
 use core::fmt;
 
 pub use self::action::ActionError;
-pub(crate) use self::expected::Expected;
+pub use self::expected::Expected;
 pub(crate) use self::locator::quoted;
 pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
 use crate::Span;

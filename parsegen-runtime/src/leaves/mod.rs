@@ -8,6 +8,7 @@ use core::ops::Range;
 pub(crate) use self::tag::Tag;
 use crate::error::{Expected, Locator};
 use crate::lexer::{Flaw, Lexer, Table};
+use crate::source::Lexing;
 use crate::token::{END, INVALID, Kind, Token};
 use crate::{Error, Span};
 
@@ -49,13 +50,10 @@ pub struct Leaves<'input> {
 }
 
 impl<'input> Leaves<'input> {
-    /// Runs a generated lexer, which gives the kind and the end of the token at an offset.
+    /// Reads all the tokens of the built-in lexer.
     #[inline]
-    pub fn scan(
-        mut lexer: Lexer<'input>,
-        mut token_at: impl FnMut(&mut Lexer<'input>, usize) -> (Kind, usize),
-        is_skipped: impl Fn(Kind) -> bool,
-    ) -> Self {
+    pub fn scan(mut tokens: impl Lexing<'input>, is_skipped: impl Fn(Kind) -> bool) -> Self {
+        let lexer = tokens.lexer();
         let text = lexer.text();
         let mut leaves = Self::new(text, (text.len() / 4).min(MAX_RESERVED));
         if leaves.is_too_long() {
@@ -65,9 +63,10 @@ impl<'input> Leaves<'input> {
         let mut at = lexer.start();
         leaves.push_gap(0, at);
         loop {
-            let (kind, end) = token_at(&mut lexer, at);
+            let (kind, end) = tokens.token(at);
             if kind == END {
-                leaves.last_flaw = lexer.flaw(leaves.read.last().map_or(0, |leaf| leaves.start(leaf.piece)));
+                leaves.last_flaw =
+                    tokens.lexer().flaw(leaves.read.last().map_or(0, |leaf| leaves.start(leaf.piece)));
                 return leaves.finish(at);
             } else if is_skipped(kind) {
                 leaves.pieces.push(Piece { tag: Tag::new(Tag::SKIPPED, kind.into()), start: at as u32 });

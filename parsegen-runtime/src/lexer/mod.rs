@@ -41,8 +41,6 @@ pub struct Lexer<'input> {
     input: Input<'input>,
     /// The table reads this, since `EOF` and finishers make a token depend on what comes after it.
     whole: &'input str,
-    /// How many empty tokens are still to come at the cut.
-    empty_tokens: usize,
     table: &'input Table<'input>,
     mode: usize,
     outer_modes: Vec<usize>,
@@ -66,7 +64,6 @@ impl<'input> Lexer<'input> {
         Self {
             input: Input::new(text),
             whole: text,
-            empty_tokens: 0,
             table,
             mode: 0,
             outer_modes: Vec::new(),
@@ -80,14 +77,9 @@ impl<'input> Lexer<'input> {
         }
     }
 
-    /// A fresh lexer for the whole text.
-    pub(crate) fn restarted(&self) -> Self {
-        Self::new(self.table, self.whole)
-    }
-
-    /// Makes the text stop at `end`, the end of a token, after this many more `empty_tokens` there.
-    pub(crate) fn cut(&mut self, end: usize, empty_tokens: usize) {
-        (self.input, self.empty_tokens) = (Input::new(&self.whole[..end]), empty_tokens);
+    /// Makes the text stop at `end`, the end of a token. The grammar must have one mode.
+    pub(crate) fn cut(&mut self, end: usize) {
+        self.input = Input::new(&self.whole[..end]);
         if self.latest.0 >= end {
             self.latest.0 = usize::MAX;
         }
@@ -215,8 +207,7 @@ impl<'input> Lexer<'input> {
     fn read(&mut self, start: usize) -> (Kind, usize) {
         let text = self.whole;
         if start >= self.text().len() {
-            let Some(left) = self.empty_tokens.checked_sub(1) else { return (END, start) };
-            self.empty_tokens = left;
+            return (END, start);
         }
         // The kinds of the latest rule that the token goes on from, and of one that hides it. Both are skipped.
         let (mut at, mut begun, mut hidden) = (start, INVALID, None);

@@ -2,13 +2,13 @@
 
 use core::marker::PhantomData;
 
-use super::input::{Input, Scan, Source};
-use super::prefix::{Cut, Lexed};
+use super::input::{Input, Source};
+use super::prefix::{Cut, Prefixed};
+use crate::Span;
 use crate::lexer::{Lexer, Table};
-use crate::network::Network;
-use crate::stepper::{GuardOutcome, Prefix, replay_text};
-use crate::token::Kind;
-use crate::{Error, Span};
+use crate::source::{Lexed, Scan, TableScan, Tokens};
+use crate::stepper::Prefix;
+use crate::token::{Kind, Token};
 
 /// An offset at which a token starts. The lexer must have one mode, since tokens are read more than once.
 pub struct Cursor<'input, S> {
@@ -31,8 +31,8 @@ impl<'input, S: Scan> Cursor<'input, S> {
     #[must_use]
     pub fn of_prefix(table: &'input Table<'input>, text: &'input str, prefix: Prefix) -> Self {
         let mut lexer = Lexer::new(table, text);
-        lexer.cut(prefix.end, prefix.empty_tokens);
-        Self::at_start(lexer, Some(Cut::new(prefix)))
+        lexer.cut(prefix.end);
+        Self::at_start(lexer, Some(Cut::new(text, prefix)))
     }
 
     #[inline]
@@ -90,7 +90,7 @@ impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
     }
 
     fn beyond(&self) -> &'input str {
-        Cut::beyond(self.cut.as_ref(), &self.lexer)
+        self.cut.as_ref().map_or("", Cut::beyond)
     }
 
     #[inline]
@@ -127,19 +127,23 @@ impl<'input, S: Scan> Source<'input> for Cursor<'input, S> {
         self.at == self.text().len()
     }
 
-    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
-        replay_text(network, entry, &mut self.lexer.restarted(), guards)
+    fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
+        read(&mut Lexed::<TableScan>::new(self.lexer.table(), self.lexer.whole()))
+    }
+
+    fn position_of(_: usize, token: Token) -> usize {
+        token.span.start
     }
 }
 
-impl<'input, S: Scan> Lexed<'input> for Cursor<'input, S> {
+impl<'input, S: Scan> Prefixed<'input> for Cursor<'input, S> {
     #[inline]
-    fn parts(&mut self) -> (&Lexer<'input>, Option<&mut Cut<'input>>) {
-        (&self.lexer, self.cut.as_mut())
+    fn cut(&mut self) -> &mut Option<Cut<'input>> {
+        &mut self.cut
     }
 
     fn end_after(&mut self, Prefix { end, .. }: Prefix) {
-        self.lexer.cut(end, 0);
+        self.lexer.cut(end);
         self.at = self.at.min(end);
     }
 }

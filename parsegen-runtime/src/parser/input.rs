@@ -1,10 +1,8 @@
 //! What a parser asks of its tokens, wherever they come from.
 
-use crate::lexer::Lexer;
-use crate::network::Network;
-use crate::stepper::GuardOutcome;
-use crate::token::Kind;
-use crate::{Error, Span};
+use crate::Span;
+use crate::source::Tokens;
+use crate::token::{Kind, Token};
 
 /// A position in some tokens.
 pub trait Input<'input> {
@@ -54,7 +52,7 @@ pub trait Source<'input>: Input<'input> {
     /// Where the last token ended.
     fn end(&self) -> usize;
 
-    /// At least the number of tokens.
+    /// See [`Tokens::length`].
     fn length(&self) -> usize {
         self.text().len()
     }
@@ -62,35 +60,11 @@ pub trait Source<'input>: Input<'input> {
     /// Whether no token is left.
     fn is_at_end(&self) -> bool;
 
-    /// The syntax error or lexical error that made a parse fail.
-    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error;
-}
+    /// See [`Tokens::again`].
+    fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R;
 
-/// The code that reads a grammar's tokens.
-pub trait Scan {
-    /// Whether anything asks for [`Source::end`].
-    const NEEDS_ENDS: bool;
-
-    /// The kind and the end of the token at `at`, skipped or not.
-    fn token(lexer: &mut Lexer<'_>, at: usize) -> (Kind, usize);
-
-    /// The start of the first token from `at` on that is not skipped.
-    fn skip(lexer: &mut Lexer<'_>, at: usize) -> usize;
-}
-
-/// Reads tokens by the lexer's table alone.
-pub struct TableScan;
-
-impl Scan for TableScan {
-    const NEEDS_ENDS: bool = true;
-
-    fn token(lexer: &mut Lexer<'_>, at: usize) -> (Kind, usize) {
-        lexer.token(at)
-    }
-
-    fn skip(lexer: &mut Lexer<'_>, at: usize) -> usize {
-        lexer.skip(at)
-    }
+    /// What [`Input::position`] is when `token`, which has this index, is next.
+    fn position_of(index: usize, token: Token) -> usize;
 }
 
 /// `None`, in a form that Clippy does not ask to be written as `?`.

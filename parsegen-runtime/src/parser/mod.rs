@@ -15,7 +15,6 @@ mod pending;
 mod prefix;
 mod spans;
 mod stream;
-mod supplied;
 mod trees;
 
 use alloc::vec::Vec;
@@ -23,18 +22,18 @@ use alloc::vec::Vec;
 pub use self::cursor::Cursor;
 pub use self::fallible::{Exit, Fallible, Settle};
 pub use self::gather::Gather;
-pub use self::input::{Buffered, Input, Scan, Source, TableScan, fail, has};
+pub use self::input::{Buffered, Input, Source, fail, has};
 pub use self::lookahead::Adaptive;
 pub use self::pending::Pending;
-pub use self::prefix::{Cut, Lexed};
+pub use self::prefix::{Cut, Prefixed};
 pub use self::spans::span;
 pub use self::stream::Stream;
-pub use self::supplied::{Supplied, classify};
 pub use self::trees::first_error;
 use crate::network::{Flags, Network};
 use crate::predict::Budget;
+use crate::source::Tokens;
 use crate::stack::{Limit, StackPolicy};
-use crate::stepper::GuardOutcome;
+use crate::stepper::{GuardOutcome, replay};
 use crate::{ActionError, Error, Span, error, scan};
 
 /// One parse of the input `I`. `A` is [`Adaptive`] in a grammar that needs it.
@@ -168,6 +167,8 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
     #[cold]
     #[inline(never)]
     fn explain(&mut self, network: &Network<'_>, entry: usize) -> Error {
-        self.error.take().unwrap_or_else(|| self.input.replay(*network, entry, &self.guards))
+        let replay =
+            |tokens: &mut dyn Tokens<'input>| replay(*network, entry, tokens, I::position_of, &self.guards);
+        self.error.take().unwrap_or_else(|| self.input.again(replay))
     }
 }

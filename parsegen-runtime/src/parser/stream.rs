@@ -1,64 +1,69 @@
-//! The input of a parser that reads each token of a text once.
+//! The input of a parser that pulls each token once.
 
 use alloc::collections::VecDeque;
-use core::marker::PhantomData;
 
-use super::input::{Buffered, Input, Scan, Source};
-use super::prefix::{Cut, Lexed};
-use crate::lexer::{Lexer, Table};
-use crate::network::Network;
-use crate::stepper::{GuardOutcome, Prefix, replay_text};
+use super::input::{Buffered, Input, Source};
+use super::prefix::{Cut, Prefixed};
+use crate::Span;
+use crate::source::{Supplied, Tokens};
+use crate::stepper::Prefix;
 use crate::token::{END, Kind, Token};
-use crate::{Error, Span};
 
-/// The next token, and those that lookahead has read beyond it.
-pub struct Stream<'input, S> {
-    lexer: Lexer<'input>,
+/// The next token of `T`, and those that lookahead has read beyond it.
+pub struct Stream<'input, T> {
+    tokens: T,
+    /// Up to the cut.
+    text: &'input str,
+    /// How many more tokens may be pulled before the cut.
+    left: usize,
+    consumed: usize,
     next: Token,
     later: VecDeque<Token>,
-    /// The end of the latest token that was read.
-    read_to: usize,
     last_end: usize,
     cut: Option<Cut<'input>>,
-    scan: PhantomData<S>,
 }
 
-impl<'input, S: Scan> Stream<'input, S> {
-    /// At the first token of `text`.
+impl<'input, T: Tokens<'input>> Stream<'input, T> {
+    /// At the first of `tokens`.
     #[must_use]
-    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
-        Self::at_start(Lexer::new(table, text), None)
+    pub fn new(tokens: T) -> Self {
+        Self::at_start(tokens.text(), tokens, usize::MAX, None)
     }
 
     /// At the first token of `prefix`, and with nothing after its last.
     #[must_use]
-    pub fn of_prefix(table: &'input Table<'input>, text: &'input str, prefix: Prefix) -> Self {
-        let mut lexer = Lexer::new(table, text);
-        lexer.cut(prefix.end, prefix.empty_tokens);
-        Self::at_start(lexer, Some(Cut::new(prefix)))
+    pub fn of_prefix(tokens: T, prefix: Prefix) -> Self {
+        let whole = tokens.text();
+        Self::at_start(&whole[..prefix.end], tokens, prefix.tokens, Some(Cut::new(whole, prefix)))
     }
 
-    fn at_start(lexer: Lexer<'input>, cut: Option<Cut<'input>>) -> Self {
-        let (read_to, next) = (lexer.start(), Token { kind: END, span: Span::default() });
-        let mut stream =
-            Self { lexer, next, later: VecDeque::new(), read_to, last_end: 0, cut, scan: PhantomData };
-        stream.bump();
+    fn at_start(text: &'input str, tokens: T, left: usize, cut: Option<Cut<'input>>) -> Self {
+        let (next, later) = (Token::end(0), VecDeque::new());
+        let mut stream = Self { tokens, text, left, consumed: 0, next, later, last_end: 0, cut };
+        stream.next = stream.pull();
         stream
     }
 
     #[inline]
-    fn read(&mut self) -> Token {
-        let start = S::skip(&mut self.lexer, self.read_to);
-        let (kind, end) = S::token(&mut self.lexer, start);
-        self.read_to = end;
-        Token { kind, span: Span { start, end } }
+    fn pull(&mut self) -> Token {
+        let Some(left) = self.left.checked_sub(1) else { return Token::end(self.text.len()) };
+        self.left = left;
+        self.tokens.pull()
     }
 }
 
-impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
+impl<'input, T> Stream<'input, Supplied<'_, 'input, T>> {
+    /// The user's token that was consumed last, for its action.
+    #[inline]
+    pub fn take(&mut self) -> Option<T> {
+        self.tokens.take(self.consumed - 1)
+    }
+}
+
+impl<'input, T: Tokens<'input>> Input<'input> for Stream<'input, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&self) -> &'input str {
-        self.lexer.text()
+        self.text
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -67,19 +72,19 @@ impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
     }
 
     fn beyond(&self) -> &'input str {
-        Cut::beyond(self.cut.as_ref(), &self.lexer)
+        self.cut.as_ref().map_or("", Cut::beyond)
     }
 
     #[inline]
     fn position(&self) -> usize {
-        self.next.span.start
+        self.consumed
     }
 
     #[inline]
     fn peek(&mut self, distance: usize) -> (Kind, usize) {
         let Some(index) = distance.checked_sub(1) else { return (self.next.kind, 1) };
         if index == self.later.len() {
-            let token = self.read();
+            let token = self.pull();
             self.later.push_back(token);
         }
         (self.later[index].kind, distance + 1)
@@ -90,7 +95,7 @@ impl<'input, S: Scan> Input<'input> for Stream<'input, S> {
     }
 }
 
-impl<'input, S: Scan> Buffered<'input> for Stream<'input, S> {
+impl<'input, T: Tokens<'input>> Buffered<'input> for Stream<'input, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn kind(&self) -> Kind {
         self.next.kind
@@ -98,12 +103,12 @@ impl<'input, S: Scan> Buffered<'input> for Stream<'input, S> {
 
     #[inline(never)]
     fn bump(&mut self) {
-        self.last_end = self.next.span.end;
-        self.next = self.later.pop_front().unwrap_or_else(|| self.read());
+        (self.last_end, self.consumed) = (self.next.span.end, self.consumed + 1);
+        self.next = self.later.pop_front().unwrap_or_else(|| self.pull());
     }
 }
 
-impl<'input, S: Scan> Source<'input> for Stream<'input, S> {
+impl<'input, T: Tokens<'input>> Source<'input> for Stream<'input, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn start(&self) -> usize {
         self.next.span.start
@@ -114,26 +119,32 @@ impl<'input, S: Scan> Source<'input> for Stream<'input, S> {
         self.last_end
     }
 
+    fn length(&self) -> usize {
+        self.cut.as_ref().map_or_else(|| self.tokens.length(), |_| self.text.len())
+    }
+
     fn is_at_end(&self) -> bool {
         self.next.kind == END
     }
 
-    fn replay(&mut self, network: Network<'_>, entry: usize, guards: &[GuardOutcome]) -> Error {
-        replay_text(network, entry, &mut self.lexer.restarted(), guards)
+    fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
+        self.tokens.again(read)
+    }
+
+    fn position_of(index: usize, _: Token) -> usize {
+        index
     }
 }
 
-impl<'input, S: Scan> Lexed<'input> for Stream<'input, S> {
+impl<'input, T: Tokens<'input>> Prefixed<'input> for Stream<'input, T> {
     #[inline]
-    fn parts(&mut self) -> (&Lexer<'input>, Option<&mut Cut<'input>>) {
-        (&self.lexer, self.cut.as_mut())
+    fn cut(&mut self) -> &mut Option<Cut<'input>> {
+        &mut self.cut
     }
 
-    fn end_after(&mut self, Prefix { end, .. }: Prefix) {
-        self.lexer.cut(end, 0);
-        self.read_to = self.read_to.min(end);
-        for token in self.later.iter_mut().chain([&mut self.next]).filter(|token| token.span.start >= end) {
-            *token = Token { kind: END, span: Span { start: end, end } };
-        }
+    fn end_after(&mut self, Prefix { end, tokens, .. }: Prefix) {
+        let kept = tokens - self.consumed;
+        (self.text, self.left) = (&self.text[..end], kept.saturating_sub(1 + self.later.len()));
+        [&mut self.next].into_iter().chain(&mut self.later).skip(kept).for_each(|it| *it = Token::end(end));
     }
 }

@@ -6,12 +6,12 @@
 use alloc::vec::Vec;
 
 use super::next::AT_END;
-use super::replay::{Walk, unskipped};
+use super::replay::{Position, Walk};
 use super::{Outcomes, Stacks};
 use crate::Error;
 use crate::budget::{Budget, Stuck};
-use crate::lexer::Lexer;
 use crate::network::Network;
+use crate::source::Tokens;
 use crate::token::{END, Token};
 
 /// A beginning of a text.
@@ -19,22 +19,26 @@ use crate::token::{END, Token};
 pub struct Prefix {
     /// Where its last token ends.
     pub end: usize,
-    /// How many of its tokens are empty and stand there.
-    pub(crate) empty_tokens: usize,
+    /// How many tokens it has.
+    pub(crate) tokens: usize,
     /// The token after it.
     pub(crate) next: Token,
     /// The index of the public rule that it is for.
     entry: usize,
 }
 
-/// The longest sentence at the start of the text of a fresh `lexer`.
+/// The longest sentence at the start of `tokens`.
 ///
 /// # Errors
 ///
 /// If there is none, the error of the whole text.
-pub fn prefix_of_text(network: Network<'_>, entry: usize, lexer: &mut Lexer<'_>) -> Result<Prefix, Error> {
-    let mut walk = Walk::new(network, entry, lexer.text());
-    walk.longest(entry, lexer, &mut |_| {}).map_err(|stuck| walk.error(stuck, &[], Some(lexer)))
+pub fn longest_prefix(
+    network: Network<'_>,
+    entry: usize,
+    tokens: &mut dyn Tokens<'_>,
+) -> Result<Prefix, Error> {
+    let mut walk = Walk::new(network, entry, tokens.text());
+    walk.longest(entry, tokens, &mut |_| {}).map_err(|stuck| walk.error(stuck, &[], tokens))
 }
 
 /// A place between two tokens, and the stacks that reach it.
@@ -51,27 +55,35 @@ pub(crate) struct Remeasure<'a> {
     walk: Walk<'a>,
     /// Every place up to the end of the prefix.
     places: Vec<Place>,
+    position: Position,
 }
 
 impl<'a> Remeasure<'a> {
-    /// For the `prefix` that [`prefix_of_text`] has found in the text of a fresh `lexer`.
-    pub fn new(network: Network<'a>, prefix: Prefix, lexer: &mut Lexer<'a>) -> Self {
-        let (mut walk, mut places) = (Walk::new(network, prefix.entry, lexer.text()), Vec::new());
-        _ = walk.longest(prefix.entry, lexer, &mut |place| {
-            places.extend((place.prefix.end <= prefix.end).then_some(place));
+    /// For the `prefix` that [`longest_prefix`] has found in `tokens`.
+    pub fn new(
+        network: Network<'a>,
+        prefix: Prefix,
+        tokens: &mut dyn Tokens<'a>,
+        position: Position,
+    ) -> Self {
+        let (mut walk, mut places) = (Walk::new(network, prefix.entry, tokens.text()), Vec::new());
+        _ = walk.longest(prefix.entry, tokens, &mut |place| {
+            places.extend((place.prefix.tokens <= prefix.tokens).then_some(place));
         });
-        Self { walk, places }
+        Self { walk, places, position }
     }
 
-    /// The new prefix, if these outcomes of `guards` before the token at `start` make it shorter. It cannot end
+    /// The new prefix, if these outcomes of `guards` at this `position` make it shorter. It cannot end
     /// before that place, since the parser has come so far.
     pub fn shorten(
         &mut self,
-        start: usize,
+        position: usize,
         guards: Outcomes<'_>,
         budget: &mut Budget,
     ) -> Result<Option<Prefix>, Stuck> {
-        let here = self.places.partition_point(|place| place.prefix.next.span.start < start);
+        let here = self
+            .places
+            .partition_point(|Place { prefix, .. }| (self.position)(prefix.tokens, prefix.next) < position);
         let mut longest = None;
         for (index, place) in self.places.iter_mut().enumerate().skip(here) {
             budget.spend(1)?;
@@ -102,26 +114,21 @@ impl Walk<'_> {
     fn longest(
         &mut self,
         entry: usize,
-        lexer: &mut Lexer<'_>,
+        source: &mut dyn Tokens<'_>,
         visit: &mut dyn FnMut(Place),
     ) -> Result<Prefix, Token> {
         self.stepper.doubts_end = true;
-        let (mut end, mut empty_tokens, mut longest) = (0, 0, None);
+        let (mut end, mut tokens, mut longest) = (0, 0, None);
         loop {
-            let next = unskipped(lexer, end.max(lexer.start()));
-            let prefix = Prefix { end, empty_tokens, next, entry };
+            let next = source.pull();
+            let prefix = Prefix { end, tokens, next, entry };
             visit(Place { prefix, stacks: self.stacks });
             let (may_end, goes_on) = self.try_to_end_and_go_on(next, &mut |_| None);
             longest = may_end.then_some(prefix).or(longest);
             if !goes_on {
                 return longest.filter(|_| !self.stepper.is_exhausted()).ok_or(next);
             }
-            empty_tokens = match next.span {
-                span if span.start < span.end => 0,
-                span if span.end == end => empty_tokens + 1,
-                _ => 1,
-            };
-            end = next.span.end;
+            (end, tokens) = (next.span.end, tokens + 1);
         }
     }
 

@@ -4,10 +4,9 @@
 //! have left an option behind that the token could also have continued.
 
 use super::{Outcomes, Stacks, Stepper};
-use crate::Span;
 use crate::error::{self, Error, Locator};
-use crate::lexer::{Flaw, Lexer};
 use crate::network::Network;
+use crate::source::Tokens;
 use crate::token::{END, Kind, Token};
 
 /// The work allowed for any input, and for each token. A deterministic grammar needs at most a few steps for
@@ -18,7 +17,7 @@ const WORK_PER_TOKEN: u64 = 128;
 /// What a guard that reads `state` said during a parse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GuardOutcome {
-    /// The input's position: where the next token started, or its index among the user's own tokens.
+    /// The input's position.
     pub at: usize,
     /// The number of the guard's alternative.
     pub guard: u32,
@@ -37,39 +36,21 @@ impl GuardOutcome {
     }
 }
 
-/// The error in the text of a fresh `lexer`, on which the parser of `entry` failed after `log`.
-#[cold]
-pub fn replay_text(network: Network<'_>, entry: usize, lexer: &mut Lexer<'_>, log: &[GuardOutcome]) -> Error {
-    let mut walk = Walk::new(network, entry, lexer.text());
-    let mut at = lexer.start();
-    let tokens = &mut core::iter::repeat_with(|| {
-        let token = unskipped(lexer, at);
-        at = token.span.end;
-        (token.span.start, token)
-    });
-    let (token, outcomes) = walk.until_stuck(tokens, log);
-    walk.error(token, outcomes, Some(lexer))
-}
+/// The position that a parser's input has when the token with this index is next.
+pub type Position = fn(usize, Token) -> usize;
 
 /// The error in `tokens`, on which the parser of `entry` failed after `log`.
 #[cold]
 pub fn replay(
     network: Network<'_>,
     entry: usize,
-    text: &str,
-    tokens: &mut dyn Iterator<Item = Token>,
+    tokens: &mut dyn Tokens<'_>,
+    position: Position,
     log: &[GuardOutcome],
 ) -> Error {
-    let mut walk = Walk::new(network, entry, text);
-    let (token, outcomes) = walk.until_stuck(&mut tokens.enumerate(), log);
-    walk.error(token, outcomes, None)
-}
-
-/// The first token from `at` on that is not skipped.
-pub(super) fn unskipped(lexer: &mut Lexer<'_>, at: usize) -> Token {
-    let start = lexer.skip(at);
-    let (kind, end) = lexer.token(start);
-    Token { kind, span: Span { start, end } }
+    let mut walk = Walk::new(network, entry, tokens.text());
+    let (token, outcomes) = walk.until_stuck(tokens, position, log);
+    walk.error(token, outcomes, tokens)
 }
 
 /// A stepper on its way through a text.
@@ -100,13 +81,15 @@ impl<'a> Walk<'a> {
     /// Consumes tokens, and gives the one that it cannot consume, with the outcomes of the guards before it.
     fn until_stuck<'log>(
         &mut self,
-        tokens: &mut dyn Iterator<Item = (usize, Token)>,
+        tokens: &mut dyn Tokens<'_>,
+        position: Position,
         mut log: &'log [GuardOutcome],
     ) -> (Token, &'log [GuardOutcome]) {
-        let end = Token { kind: END, span: Span { start: self.text.len(), end: self.text.len() } };
-        let mut blamed = (Stacks::NONE, (end, &log[..0]));
+        let (mut index, mut blamed) = (0, (Stacks::NONE, (Token::end(self.text.len()), &log[..0])));
         loop {
-            let (position, token) = tokens.next().unwrap_or((usize::MAX, end));
+            let token = tokens.pull();
+            let position = if token.kind == END { usize::MAX } else { position(index, token) };
+            index += 1;
             let outcomes;
             (outcomes, log) = log.split_at(log.iter().take_while(|outcome| outcome.at <= position).count());
             // Only a guard that prediction could not run makes the parser fail on a sentence. Blame that guard.
@@ -128,8 +111,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The error at `token`, before which the guards had these `outcomes`. `lexer` is the one that read it.
-    pub fn error(mut self, token: Token, outcomes: &[GuardOutcome], lexer: Option<&Lexer<'_>>) -> Error {
+    /// The error at `token`, before which the guards had these `outcomes`. It came from `tokens`.
+    pub fn error(mut self, token: Token, outcomes: &[GuardOutcome], tokens: &dyn Tokens<'_>) -> Error {
         let guards = &mut |guard| {
             let is_general = outcomes.iter().any(|outcome| outcome.guard == guard && !outcome.reads_next);
             GuardOutcome::find(outcomes, guard).filter(|_| is_general)
@@ -139,7 +122,6 @@ impl<'a> Walk<'a> {
         if self.stepper.is_exhausted() {
             return error::too_much_lookahead(self.text, token.span);
         }
-        let flaw = lexer.map_or(Flaw::Unrecognized, |lexer| lexer.flaw(token.span.start));
-        Locator::new(self.text).instead_of(&expected, token, flaw, lexer.and_then(Lexer::unfinished))
+        tokens.unexpected(token, &expected, &mut Locator::new(self.text))
     }
 }

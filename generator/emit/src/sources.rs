@@ -1,0 +1,74 @@
+//! Prints where the tokens of a parse come from.
+
+use model::analysis::Analysis;
+use model::grammar::Grammar;
+use model::plan::{Operation, Statement};
+use model::rust::Type;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::actions::quiet_pattern;
+use super::tokens::Tokens;
+
+/// The type that runs the generated code for tokens.
+pub fn scanner(analysis: &Analysis, module: &mut Tokens) -> TokenStream {
+    let statements = analysis.values.iter().flat_map(|plan| plan.statements());
+    let needs_ends = statements
+        .filter_map(Statement::operation)
+        .any(|it| matches!(it, Operation::End | Operation::Mark { start: Some(_), .. }));
+    let skip = analysis.values.is_some().then(|| {
+        quote! {
+            #[inline(always)]
+            fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }
+        }
+    });
+    let scanner = quote! {
+        pub(super) struct Scanner;
+
+        impl __rt::Scan for Scanner {
+            const NEEDS_ENDS: bool = #needs_ends;
+
+            #[inline(always)]
+            fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) { token(lexer, at) }
+
+            #skip
+        }
+    };
+    module.define(&format_ident!("Scanner"), scanner);
+    module.path(&format_ident!("Scanner"))
+}
+
+/// The type of the built-in lexer's source, with the code of `scanner`.
+pub fn lexed_type(scanner: &TokenStream) -> TokenStream {
+    quote!(__rt::Lexed<'input, #scanner>)
+}
+
+/// Such a source for `text`.
+pub fn lexed(scanner: &TokenStream) -> TokenStream {
+    quote!(__rt::Lexed::<#scanner>::new(&__LEXER, text))
+}
+
+/// The function that gives the kind of a user's token, or `None` for one that is skipped.
+pub fn classifier(
+    grammar: &Grammar,
+    Type { tokens: token_type, .. }: &Type,
+    module: &mut Tokens,
+) -> TokenStream {
+    let arms = grammar.tokens.iter().filter_map(|(id, token)| {
+        let pattern = quiet_pattern(token.matcher.as_ref()?.0.clone());
+        Some(if token.is_skipped {
+            quote!(#pattern => __rt::None,)
+        } else {
+            let kind = module.kind(id);
+            quote!(#pattern => __rt::Some(#kind),)
+        })
+    });
+    quote! {
+        fn __kind_of<'input>(__token: &#token_type) -> __rt::Option<__rt::Kind> {
+            match __token {
+                #(#arms)*
+                _ => __rt::Some(__rt::INVALID),
+            }
+        }
+    }
+}
