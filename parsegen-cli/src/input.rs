@@ -7,9 +7,11 @@ use std::path::Path;
 use parsegen_core::grammar::{Grammar, TokenId};
 use parsegen_core::lexer;
 use parsegen_core::lexicon::Lexicon;
+use parsegen_core::pipeline::{self, Findings};
 use parsegen_runtime::__private::error::Locator;
-use parsegen_runtime::__private::lexer::{Flaw, Lexer, Table};
-use parsegen_runtime::__private::{self as runtime};
+use parsegen_runtime::__private::lexer::{Flaw, Table};
+use parsegen_runtime::__private::predict::{Network, Pool};
+use parsegen_runtime::__private::{self as runtime, Guided, Lexed, Lexing, TableScan};
 use parsegen_runtime::{Error, Span};
 
 use crate::failure::{Failure, Outcome};
@@ -54,24 +56,19 @@ impl Input {
     }
 
     /// Every token, the skipped ones too. The last is the end of the input.
-    pub fn tokens(&self, lexicon: &Lexicon) -> Vec<Token> {
-        let table = Table::new(&lexicon.table, &[]);
-        let mut lexer = Lexer::new(&table, &self.text);
-        let (mut tokens, mut start) = (Vec::new(), lexer.start());
-        loop {
-            let (kind, end) = lexer.token(start);
-            let flaw = if kind == runtime::INVALID { lexer.flaw(start) } else { Flaw::Unrecognized };
-            tokens.push(Token { id: TokenId(kind.into()), span: Span { start, end }, flaw });
-            if kind == runtime::END {
-                return tokens;
+    pub fn tokens(&self, tokenizer: &Tokenizer) -> Vec<Token> {
+        let (table, pool) = (Table::new(&tokenizer.table, &[]), Pool::new());
+        match &tokenizer.guide {
+            None => all_of(Lexed::<TableScan>::new(&table, &self.text)),
+            Some((network, entry)) => {
+                all_of(Guided::<TableScan>::new(&table, &self.text, (Network::new(network), *entry, &pool)))
             }
-            start = end;
         }
     }
 
     /// The tokens that a parser sees.
-    pub fn significant_tokens(&self, grammar: &Grammar, lexicon: &Lexicon) -> Vec<Token> {
-        let mut tokens = self.tokens(lexicon);
+    pub fn significant_tokens(&self, grammar: &Grammar, tokenizer: &Tokenizer) -> Vec<Token> {
+        let mut tokens = self.tokens(tokenizer);
         tokens.retain(|token| !grammar.tokens[token.id].is_skipped);
         tokens
     }
@@ -89,6 +86,19 @@ impl Input {
     }
 }
 
+fn all_of<'input>(mut source: impl Lexing<'input>) -> Vec<Token> {
+    let (mut tokens, mut start) = (Vec::new(), source.lexer().start());
+    loop {
+        let (kind, end) = source.token(start);
+        let flaw = if kind == runtime::INVALID { source.lexer().flaw(start) } else { Flaw::Unrecognized };
+        tokens.push(Token { id: TokenId(kind.into()), span: Span { start, end }, flaw });
+        if kind == runtime::END {
+            return tokens;
+        }
+        start = end;
+    }
+}
+
 impl Token {
     /// The error that a generated parser has for this token.
     pub fn unexpected(self, expected: &[TokenId], grammar: &Grammar, locator: &mut Locator) -> Error {
@@ -103,15 +113,32 @@ impl Token {
     }
 }
 
-/// The lexer alone, which also serves a grammar whose rules the macro would refuse.
-pub fn lexicon(subject: &mut Subject) -> Outcome<Lexicon> {
-    require_own_lexer(subject)?;
-    let lexicon =
-        progress::during("building the lexer", || lexer::build(&subject.grammar, &mut subject.diagnostics));
-    if lexicon.is_none() {
-        subject.report()?;
+/// What it takes to cut a text into tokens.
+pub struct Tokenizer {
+    table: Vec<u8>,
+    /// For contextual tokens, the network and the index of the start rule in it.
+    guide: Option<(Vec<u8>, usize)>,
+}
+
+impl Tokenizer {
+    /// Unless its tokens are contextual, this also serves a grammar whose rules the macro would refuse.
+    pub fn new(subject: &mut Subject) -> Outcome<Self> {
+        require_own_lexer(subject)?;
+        let Subject { grammar, diagnostics, starts, .. } = subject;
+        let built = progress::during("building the lexer", || {
+            let Lexicon { table, needs_context, .. } = lexer::build(grammar, diagnostics)?;
+            if !needs_context {
+                return Some(Self { table, guide: None });
+            }
+            let Findings { machine, decided, .. } = pipeline::examine(grammar, diagnostics);
+            let entry = machine?.entries.iter().position(|entry| entry.0 == starts[0])?;
+            Some(Self { table, guide: Some((decided?.table, entry)) })
+        });
+        if built.is_none() {
+            subject.report()?;
+        }
+        built.ok_or(Failure::Reported)
     }
-    lexicon.ok_or(Failure::Reported)
 }
 
 /// Fails if it takes the user's Rust to find the tokens.

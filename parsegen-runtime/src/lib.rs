@@ -7,6 +7,7 @@ mod budget;
 mod error;
 mod leaves;
 mod lexer;
+mod memo;
 mod network;
 mod parser;
 mod pool;

@@ -109,21 +109,16 @@ impl<'a> Internals<'a> {
 
     fn values(&mut self, plan: &Plan, starts: Option<&[Start]>, module: &mut Tokens) {
         let options = &self.actions.grammar.options;
-        let scanner = &self.scanner;
-        let (input_type, input, prefix) = if let Some(Type { tokens, .. }) = &options.tokens {
-            let source = quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of)));
-            (
-                quote!(__rt::Stream<'input, __rt::Supplied<'lexer, 'input, #tokens>>),
-                quote!(__rt::Stream::new(#source)),
-                None,
-            )
-        } else if starts.is_some() {
-            let prefix = quote!(__rt::Cursor::of_prefix(&__LEXER, text, __prefix));
-            (quote!(__rt::Cursor<'input, #scanner>), quote!(__rt::Cursor::new(&__LEXER, text)), Some(prefix))
-        } else {
-            let (source_type, source) = (sources::lexed_type(scanner), sources::lexed(scanner));
-            let prefix = quote!(__rt::Stream::of_prefix(#source, __prefix));
-            (quote!(__rt::Stream<'input, #source_type>), quote!(__rt::Stream::new(#source)), Some(prefix))
+        let (analysis, scanner) = (self.analysis, self.scanner.clone());
+        let input_type = match (&options.tokens, starts) {
+            (Some(Type { tokens, .. }), _) => {
+                quote!(__rt::Stream<'input, __rt::Supplied<'lexer, 'input, #tokens>>)
+            }
+            (None, Some(_)) => quote!(__rt::Cursor<'input, #scanner>),
+            (None, None) => {
+                let source = sources::lexed_type(analysis, &scanner);
+                quote!(__rt::Stream<'input, #source>)
+            }
         };
         let (adaptive_type, adaptive) = self.adaptive();
         let lexer = options.tokens.as_ref().map(|_| quote!('lexer,));
@@ -131,11 +126,22 @@ impl<'a> Internals<'a> {
         let stack = self.stack(plan);
         let state = options.state.as_ref().map(|_| quote!(let __state = state;));
         for (index, run) in self.procedures(plan, starts, module).into_iter().enumerate() {
+            let (input, source) = match (&options.tokens, starts) {
+                (Some(_), _) => (
+                    quote!(__rt::Stream),
+                    quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of))),
+                ),
+                (None, Some(_)) => (quote!(__rt::Cursor), quote!(&__LEXER, text)),
+                (None, None) => (quote!(__rt::Stream), sources::lexed(analysis, Some(&scanner), index)),
+            };
             let entry = number(index);
             let (rule, run) = (plan.entries[index].0, quote!(run(&__NETWORK, #entry, #stack, #run)));
-            self.bodies.insert((rule, Entry::Whole), quote!(#state __Parser::new(#input, #adaptive).#run));
-            if let Some(input) = &prefix {
-                let parser = quote!(let mut __parser = __Parser::new(#input, #adaptive););
+            self.bodies.insert(
+                (rule, Entry::Whole),
+                quote!(#state __Parser::new(#input::new(#source), #adaptive).#run),
+            );
+            if options.tokens.is_none() {
+                let parser = quote!(let mut __parser = __Parser::new(#input::of_prefix(#source, __prefix), #adaptive););
                 let parse = quote!(#state #parser __parser.#run.map(|__value| (__value, __parser.rest())));
                 self.bodies.insert((rule, Entry::Prefix), parse);
             }
@@ -143,22 +149,12 @@ impl<'a> Internals<'a> {
     }
 
     fn trees(&mut self, plan: &Plan, module: &mut Tokens) {
-        let grammar = self.actions.grammar;
         let (adaptive_type, adaptive) = self.adaptive();
         self.items.extend(quote! {
             type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, #adaptive_type>;
         });
-        let leaves = if grammar.options.tokens.is_some() {
-            let tokens = quote!(__rt::classify(text, tokens, __kind_of));
-            quote!(__rt::tree::Leaves::collect(text, #tokens.map(|__token| __token.map(|__token| __token.0))))
-        } else {
-            let skipped =
-                TokenSet::from_iter(grammar.tokens.ids().filter(|&id| grammar.tokens[id].is_skipped));
-            let skipped = module.test(&skipped).and(None);
-            let is_skipped = quote!(|__kind| match __kind { #skipped => true, _ => false });
-            let source = sources::lexed(&self.scanner);
-            quote!(__rt::tree::Leaves::scan(#source, #is_skipped))
-        };
+        let recover =
+            if self.analysis.needs_context() { quote!(recover_in_context) } else { quote!(recover) };
         let stack = self.stack(plan);
         // Views know their own trees by the address of this table.
         let trees = tree::module_name(self.form);
@@ -166,10 +162,25 @@ impl<'a> Internals<'a> {
         for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
             let (rule, entry) = (plan.entries[index].0, number(index));
             let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
-            let tree = quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, #parse));
+            let leaves = self.leaves(index, module);
+            let tree =
+                quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, __rt::tree::#recover, #parse));
             self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
             self.bodies.insert((rule, Entry::Tree), tree);
         }
+    }
+
+    /// All the tokens of `text`, for the tree of the public rule with this index.
+    fn leaves(&self, entry: usize, module: &mut Tokens) -> TokenStream {
+        let grammar = self.actions.grammar;
+        if grammar.options.tokens.is_some() {
+            let tokens = quote!(__rt::classify(text, tokens, __kind_of));
+            return quote!(__rt::tree::Leaves::collect(text, #tokens.map(|__token| __token.map(|__token| __token.0))));
+        }
+        let skipped = TokenSet::from_iter(grammar.tokens.ids().filter(|&id| grammar.tokens[id].is_skipped));
+        let (skipped, source) =
+            (module.test(&skipped).and(None), sources::lexed(self.analysis, Some(&self.scanner), entry));
+        quote!(__rt::tree::Leaves::scan(#source, |__kind| match __kind { #skipped => true, _ => false }))
     }
 
     /// The network, with a function for the guards that need no parser.
@@ -204,7 +215,7 @@ impl<'a> Internals<'a> {
             let parse = self.bodies.remove(&(rule, Entry::Prefix));
             let parse = parse.unwrap_or(quote!(__rt::Result::Ok(((), &text[__prefix.end..]))));
             let entry = number(index);
-            let source = sources::lexed(&quote!(__rt::TableScan));
+            let source = sources::lexed(self.analysis, None, index);
             let body = quote! {
                 let __prefix = __rt::predict::longest_prefix(__NETWORK, #entry, &mut #source)?;
                 #parse
@@ -214,7 +225,7 @@ impl<'a> Internals<'a> {
     }
 }
 
-fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
+fn tables(analysis @ Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
     let mut items = TokenStream::new();
     if let Some(lexicon) = lexicon {
         let (table, finishers) = (Literal::byte_string(&lexicon.table), lexicon.finishers.iter());
@@ -223,7 +234,7 @@ fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
             static __LEXER: __rt::lexer::Table<'static> = __rt::lexer::Table::new(#table, &[#(#finishers),*]);
         });
     }
-    if decided.is_adaptive() {
+    if decided.is_adaptive() || analysis.needs_context() {
         items.extend(quote!(
             static __POOL: __rt::predict::Pool = __rt::predict::Pool::new();
         ));
@@ -231,7 +242,7 @@ fn tables(Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
     items
 }
 
-/// Adaptive prediction reads too many tokens again for that to pay.
+/// Adaptive prediction reads too many tokens again for that to pay, and contextual ones can be read only in order.
 fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
     let arms = |tokens: &TokenSet| starts.iter().filter(|start| start.tokens.overlaps(tokens)).count();
     let counts = plan.statements().into_iter().map(|statement| match statement {
@@ -239,5 +250,7 @@ fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
         Statement::Run(Operation::Expect(tokens)) => arms(tokens),
         _ => 0,
     });
-    !analysis.decided.is_adaptive() && counts.sum::<usize>() <= analysis.thresholds.fused_arms
+    !analysis.decided.is_adaptive()
+        && !analysis.needs_context()
+        && counts.sum::<usize>() <= analysis.thresholds.fused_arms
 }

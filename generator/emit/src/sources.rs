@@ -8,6 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::actions::quiet_pattern;
+use super::names::number;
 use super::tokens::Tokens;
 
 /// The type that runs the generated code for tokens.
@@ -39,13 +40,24 @@ pub fn scanner(analysis: &Analysis, module: &mut Tokens) -> TokenStream {
 }
 
 /// The type of the built-in lexer's source, with the code of `scanner`.
-pub fn lexed_type(scanner: &TokenStream) -> TokenStream {
-    quote!(__rt::Lexed<'input, #scanner>)
+pub fn lexed_type(analysis: &Analysis, scanner: &TokenStream) -> TokenStream {
+    if analysis.needs_context() {
+        quote!(__rt::Guided<'input, #scanner>)
+    } else {
+        quote!(__rt::Lexed<'input, #scanner>)
+    }
 }
 
-/// Such a source for `text`.
-pub fn lexed(scanner: &TokenStream) -> TokenStream {
-    quote!(__rt::Lexed::<#scanner>::new(&__LEXER, text))
+/// Such a source for `text` and the public rule with this index. With no `scanner` it is fit to explain an error.
+pub fn lexed(analysis: &Analysis, scanner: Option<&TokenStream>, entry: usize) -> TokenStream {
+    let (table, entry) = (quote!(__rt::TableScan), number(entry));
+    let (never_blind, scanner) =
+        (scanner.is_none().then(|| quote!(.never_blind())), scanner.unwrap_or(&table));
+    if analysis.needs_context() {
+        quote!(__rt::Guided::<#scanner>::new(&__LEXER, text, (__NETWORK, #entry, &__POOL)) #never_blind)
+    } else {
+        quote!(__rt::Lexed::<#scanner>::new(&__LEXER, text))
+    }
 }
 
 /// The function that gives the kind of a user's token, or `None` for one that is skipped.

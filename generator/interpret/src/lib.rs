@@ -16,7 +16,9 @@ use model::schema;
 use parsegen_runtime::__private::lexer::Table;
 use parsegen_runtime::__private::predict::{Network, Pool};
 use parsegen_runtime::__private::tree::{self, Leaves};
-use parsegen_runtime::__private::{Adaptive, Lexed, MaxStack, Parser, Stream, TableScan, Token, first_error};
+use parsegen_runtime::__private::{
+    Adaptive, Guided, Lexed, MaxStack, Parser, Stream, TableScan, Token, Tokens, first_error,
+};
 use parsegen_runtime::{Error, Tree};
 
 use self::input::Watched;
@@ -90,18 +92,31 @@ impl<'a> Interpreter<'a> {
 
     /// Parses by a public rule.
     pub fn values(&self, rule: RuleId, text: &str) -> Result<Evaluation, Error> {
-        let mut actions = Vec::new();
         let Some(plan) = &self.analysis.values else {
-            return first_error(&self.tree(rule, text))
-                .map(|()| Evaluation { value: "()".to_owned(), actions });
+            let nothing = Evaluation { value: "()".to_owned(), actions: Vec::new() };
+            return first_error(&self.tree(rule, text)).map(|()| nothing);
         };
+        let entry = entry(plan, rule);
+        if self.analysis.needs_context() {
+            self.evaluate(plan, entry, self.guided(entry, text))
+        } else {
+            self.evaluate(plan, entry, Lexed::<TableScan>::new(&self.lexer, text))
+        }
+    }
+
+    fn evaluate<'input>(
+        &self,
+        plan: &Plan,
+        entry: usize,
+        tokens: impl Tokens<'input>,
+    ) -> Result<Evaluation, Error> {
+        let mut actions = Vec::new();
         let mut watch = |event| {
             if let Event::Mark(marker) = event {
                 actions.push(marker);
             }
         };
-        let input = Watched { inner: Stream::new(Lexed::<TableScan>::new(&self.lexer, text)), lookahead: 0 };
-        let entry = entry(plan, rule);
+        let input = Watched { inner: Stream::new(tokens), lookahead: 0 };
         let run = |parser: &mut _| Run::new(self, plan, parser, &mut watch).entry(entry);
         let value = Parser::new(input, self.adaptive()).run(&self.network(), entry, STACK, run)?;
         Ok(Evaluation { value: value.to_string(), actions })
@@ -120,16 +135,24 @@ impl<'a> Interpreter<'a> {
         watch: &mut dyn FnMut(Event),
     ) -> Tree<'input> {
         let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
-        let leaves =
-            Leaves::scan(Lexed::<TableScan>::new(&self.lexer, text), |kind| self.lexer.is_skipped(kind));
-        let (entry, mut watch) = (entry(plan, rule), Some(watch));
-        tree::build(&self.schema, leaves, self.network(), entry, &mut |builder| {
+        let (entry, mut watch, is_skipped) =
+            (entry(plan, rule), Some(watch), |kind| self.lexer.is_skipped(kind));
+        let (leaves, recover): (_, tree::Recover) = if self.analysis.needs_context() {
+            (Leaves::scan(self.guided(entry, text), is_skipped), tree::recover_in_context)
+        } else {
+            (Leaves::scan(Lexed::<TableScan>::new(&self.lexer, text), is_skipped), tree::recover)
+        };
+        tree::build(&self.schema, leaves, self.network(), entry, recover, &mut |builder| {
             // After an error the repaired tokens are parsed again, which is no news.
             let mut first_time = watch.take();
             let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
             let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
             parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
         })
+    }
+
+    fn guided<'input>(&'input self, entry: usize, text: &'input str) -> Guided<'input, TableScan> {
+        Guided::new(&self.lexer, text, (self.network(), entry, &self.pool))
     }
 
     fn network(&self) -> Network<'_> {

@@ -33,7 +33,9 @@ pub struct Determinizer<'a> {
     /// Each node's rule, and whether the order of that rule's threads counts.
     owners: Vec<(LexerRuleId, bool)>,
     threads: IdVec<StateId, Vec<Thread>>,
-    states: HashMap<(Option<LexerRuleId>, Vec<Thread>), StateId>,
+    states: HashMap<(Vec<LexerRuleId>, Vec<Thread>), StateId>,
+    /// Whether a rule that is not the first to accept may win.
+    keeps_ties: bool,
     /// The state that each list of threads has led to.
     closures: HashMap<Vec<Thread>, StateId>,
     /// For each thread, the latest closure that visited it.
@@ -65,12 +67,13 @@ impl<'a> Determinizer<'a> {
             owners,
             threads: IdVec::default(),
             states: HashMap::new(),
+            keeps_ties: rules.all.ids().any(|rule| rules.token(rule).is_contextual),
             closures: HashMap::new(),
             visits: vec![0; 2 * nfa.nodes.len()],
             closure_count: 0,
             beaten_by: rules.all.map(|_| None),
         };
-        determinizer.state(None, Vec::new())?;
+        determinizer.state(Vec::new(), Vec::new())?;
         let mut first_threads = rules.of_mode.map(|_| Vec::new());
         entries.iter().for_each(|entry| first_threads[rules.mode_of[entry.rule]].push(2 * entry.node.0));
         let starts = first_threads.values().map(|threads| determinizer.close(threads, false));
@@ -148,13 +151,13 @@ impl<'a> Determinizer<'a> {
         self.closure_count += 1;
         let mut work: Vec<_> = first_threads.iter().rev().copied().collect();
         let (mut threads, mut steps) = (Vec::new(), 2 * LOOKUP_STEPS);
-        let (mut winner, mut latest_to_accept) = (None, None);
+        let mut accepted = Vec::new();
         while let Some(thread) = work.pop() {
             steps += 3;
             let (node, lazy) = (NodeId(thread / 2), thread % 2);
             let (rule, _) = self.owners[node.0 as usize];
             let is_visited = std::mem::replace(&mut self.visits[thread as usize], self.closure_count);
-            if is_visited == self.closure_count || lazy == 1 && latest_to_accept == Some(rule) {
+            if is_visited == self.closure_count || lazy == 1 && accepted.last() == Some(&rule) {
                 continue;
             }
             match self.nfa.nodes[node] {
@@ -170,12 +173,8 @@ impl<'a> Determinizer<'a> {
                     work.push(2 * first.0 + lazy);
                 }
                 Node::Jump(next) => work.push(2 * next.0 + lazy),
-                Node::Return => {
-                    latest_to_accept = Some(rule);
-                    if *winner.get_or_insert(rule) != rule {
-                        self.beaten_by[rule] = self.beaten_by[rule].or(winner);
-                    }
-                }
+                Node::Return if accepted.last() == Some(&rule) => {}
+                Node::Return => accepted.push(rule),
             }
         }
         self.limits.spend(steps + 4 * threads.len())?;
@@ -185,14 +184,21 @@ impl<'a> Determinizer<'a> {
                 of_rule.order();
             }
         }
-        self.state(winner, threads)
+        for &rule in accepted.iter().skip(1) {
+            self.beaten_by[rule].get_or_insert(accepted[0]);
+        }
+        if !self.keeps_ties {
+            accepted.truncate(1);
+        }
+        self.state(accepted, threads)
     }
 
-    fn state(&mut self, accepted: Option<LexerRuleId>, threads: Vec<Thread>) -> Limited<StateId> {
-        let state = *self.states.entry((accepted, threads)).or_insert_with_key(|(_, threads)| {
+    fn state(&mut self, accepted: Vec<LexerRuleId>, threads: Vec<Thread>) -> Limited<StateId> {
+        let state = *self.states.entry((accepted, threads)).or_insert_with_key(|(accepted, threads)| {
             self.threads.push(threads.clone());
             self.dfa.rows.push(Vec::new());
-            self.dfa.accepted.push(accepted)
+            self.dfa.outranked.push(accepted.iter().skip(1).copied().collect());
+            self.dfa.accepted.push(accepted.first().copied())
         });
         self.limits.check(self.threads.len(), limits::STATES)?;
         self.limits.check(self.threads.len() * self.partition.alphabet.class_count, limits::TRANSITIONS)?;

@@ -4,7 +4,7 @@
 //! token. That rule *hides* the keyword: its text is looked up after the match. So a thousand keywords add
 //! no state to the loop of an identifier.
 
-use model::lexicon::{Alphabet, ClassId, Dfa, Keyword, Keywords, Letter, Rules, StateId};
+use model::lexicon::{Alphabet, ClassId, Dfa, Keyword, Keywords, Letter, LexerRuleId, Rules, StateId};
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
@@ -29,7 +29,7 @@ pub fn extract(
     let (mut candidates, mut left) = (Vec::new(), Vec::new());
     for entry in &nfa.entries {
         let rule = rules.all[entry.rule];
-        let is_whole = rule.finisher.is_none() && rule.keeps.is_none() && !rules.token(entry.rule).is_skipped;
+        let is_whole = rule.finisher.is_none() && rule.keeps.is_none() && is_ordinary(rules, entry.rule);
         match words(nfa, entry, sets).filter(|_| is_whole) {
             Some(words) => candidates.push((entry, words)),
             None => left.push(entry.clone()),
@@ -62,6 +62,11 @@ pub fn find_hiders(keywords: &mut Keywords, dfa: &Dfa, alphabet: &Alphabet, rule
         let ends = keyword.letters.iter().fold(start, |states, &letter| step(dfa, alphabet, &states, letter));
         keyword.matched_by = ends.iter().filter_map(|&state| dfa.accepted[state]).collect();
     }
+}
+
+/// Whether `rule` competes everywhere, and gives the parser a token where it wins.
+fn is_ordinary(rules: &Rules, rule: LexerRuleId) -> bool {
+    !rules.token(rule).is_skipped && !rules.token(rule).is_contextual
 }
 
 fn letter_of(set: &Set) -> Option<Letter> {
@@ -109,7 +114,8 @@ fn hides(others: &mut Determinizer, start: StateId, word: &[Letter]) -> Limited<
         states.iter().try_for_each(|&state| others.expand(state))?;
     }
     Ok(states.iter().all(|&state| {
-        let is_matched = others.dfa.accepted[state].is_some_and(|rule| !others.rules.token(rule).is_skipped);
+        let is_matched = others.dfa.accepted[state].is_some_and(|rule| !others.rules.token(rule).is_skipped)
+            && others.dfa.tied(state).any(|rule| is_ordinary(others.rules, rule));
         // A match that takes in the end of the input is the longer one, and gives way to no keyword.
         is_matched && others.dfa.next(state, ClassId::END) == StateId::DEAD
     }))

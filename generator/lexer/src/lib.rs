@@ -5,6 +5,7 @@
 //! an `alphabet` of character classes, except for recursive rules, whose nodes the runtime searches.
 
 mod alphabet;
+mod contests;
 mod determinize;
 mod expression;
 mod fragments;
@@ -75,5 +76,7 @@ fn lexicon(
     let automata = Automata { alphabet: partition.alphabet, dfa, keywords, recursive: starts.collect() };
     shadows::report(&automata, rules, &beaten_by, diagnostics);
     let finishers = rules.all.values().filter_map(|rule| rule.finisher.clone()).collect();
-    Ok(Some(Lexicon { table: table::write(rules, &automata, &recursive, &admitted), finishers, automata }))
+    let contests = contests::find(&automata, rules, limits)?;
+    let table = table::write(rules, &automata, &recursive, &admitted, contests.as_ref());
+    Ok(Some(Lexicon { table, finishers, automata, needs_context: contests.is_some() }))
 }

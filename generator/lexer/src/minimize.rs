@@ -14,7 +14,8 @@ pub fn minimized(dfa: Dfa) -> Dfa {
     if cost_of_round > MINIMIZING_STEPS / 8 {
         return dfa;
     }
-    let (mut groups, mut members) = group(dfa.accepted.values());
+    let (mut groups, mut members) =
+        group(dfa.rows.ids().map(|state| Vec::from_iter(dfa.tied(state).map(|rule| rule.0))));
     for _ in 0..MINIMIZING_STEPS / cost_of_round {
         let behaviours = dfa
             .rows
@@ -26,6 +27,7 @@ pub fn minimized(dfa: Dfa) -> Dfa {
             return Dfa {
                 starts: dfa.starts.map(|&start| groups[start]),
                 accepted: members.map(|&member| dfa.accepted[member]),
+                outranked: members.map(|&member| dfa.outranked[member].clone()),
                 rows: members.map(|&member| dfa.rows[member].iter().map(|&next| groups[next]).collect()),
             };
         }

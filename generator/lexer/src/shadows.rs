@@ -1,6 +1,9 @@
 //! Finds the rules that never win, because an earlier one matches all that they do.
 
+use std::cell::OnceCell;
+
 use model::diagnostic::Diagnostic;
+use model::grammar::{FirstSets, Grammar, Symbol, TokenSet};
 use model::lexicon::{Automata, Keyword, Rules};
 use model::ordered::Map;
 
@@ -11,7 +14,23 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
     let Automata { dfa, keywords, recursive, .. } = automata;
     let mut beaten_by = beaten_by.clone();
     let mut wins = rules.all.map(|_| false);
-    dfa.accepted.values().flatten().for_each(|&rule| wins[rule] = true);
+    let places = OnceCell::new();
+    for state in dfa.rows.ids() {
+        // The tokens that come first in a tie, and whether one of them competes everywhere.
+        let (mut earlier, mut is_taken) = (TokenSet::default(), false);
+        for rule in dfa.tied(state) {
+            let (token, is_contextual) = (rules.all[rule].token, rules.token(rule).is_contextual);
+            let comes_alone = || {
+                let places = places.get_or_init(|| first_tokens_of_places(rules.grammar));
+                let mut own = places.iter().filter(|first| first.contains(token)).peekable();
+                own.peek().is_none() || own.any(|first| !first.overlaps(&earlier))
+            };
+            wins[rule] =
+                wins[rule] || if is_contextual { earlier.is_empty() || comes_alone() } else { !is_taken };
+            earlier.insert(token);
+            is_taken |= !is_contextual;
+        }
+    }
     // Whether one recursive pattern includes another is undecidable.
     recursive.iter().for_each(|&(rule, _)| wins[rule] = true);
 
@@ -34,6 +53,21 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
             diagnostics.push(words::shadowed_token(rule.location, rules.token(id), winner));
         }
     }
+}
+
+/// What can come at the start of the input or after an item, as far as its own alternative tells.
+fn first_tokens_of_places(grammar: &Grammar) -> Vec<TokenSet> {
+    let sets = FirstSets::new(grammar);
+    let mut places = Vec::from_iter(grammar.public_rules().map(|rule| sets.first[rule].clone()));
+    for items in grammar.alternatives.values().map(|alternative| &alternative.items) {
+        places.extend((1..items.len()).map(|next| sets.of_items(&items[next..])));
+    }
+    for item in grammar.items() {
+        if let Symbol::Repeat(repeat) = &item.symbol {
+            places.extend(repeat.parts().map(|part| sets.of_item(part)));
+        }
+    }
+    places
 }
 
 /// For keywords that differ at most in letter case.

@@ -5,6 +5,7 @@ use model::id::{Id, IdVec};
 use model::lexicon::{Automata, Keywords, Rules, StateId};
 use parsegen_runtime::__private::lexer::format::*;
 
+use super::contests::Contests;
 use super::nfa::{Fork, Nfa, Node, NodeId};
 
 /// `admitted` tells for each node of the `recursive` rules whether it can go on with each class.
@@ -13,6 +14,7 @@ pub fn write(
     automata: &Automata,
     recursive: &Nfa,
     admitted: &IdVec<NodeId, Vec<bool>>,
+    contests: Option<&Contests>,
 ) -> Vec<u8> {
     let Automata { alphabet, dfa, keywords, .. } = automata;
     let mut table = Writer(vec![u8::from(!starts_with_byte_order_mark(rules, automata))]);
@@ -56,7 +58,26 @@ pub fn write(
         Node::Return => [RETURN, 0, 0],
     }));
     table.bytes(admitted.values().flat_map(|classes| bits(classes)));
+    match contests {
+        Some(contests) => write_contests(&mut table, rules, automata, contests),
+        None => (0..4).for_each(|_| table.section(&[])),
+    }
     table.0
+}
+
+fn write_contests(table: &mut Writer, rules: &Rules, automata: &Automata, contests: &Contests) {
+    let tokens = &rules.grammar.tokens;
+    table.section(&bits(&Vec::from_iter(tokens.values().map(|token| token.is_contextual))));
+    table.section(&bits(&Vec::from_iter(tokens.ids().map(|token| contests.sure_skips.contains(token)))));
+    let mut lists = Vec::new();
+    table.records(contests.prospects.iter().map(|(state, prospects)| {
+        let start = lists.len();
+        lists.extend(automata.dfa.tied(state).map(|rule| rule.0 as u16));
+        let middle = lists.len();
+        lists.extend(prospects.iter().map(|token| token.kind()));
+        [start, middle, lists.len()]
+    }));
+    table.bytes(lists.into_iter().flat_map(u16::to_le_bytes));
 }
 
 /// Whether the grammar has a token for a byte-order mark, and not just one for almost any character.

@@ -19,3 +19,10 @@ pub struct Analysis {
     pub tree: Option<Plan>,
     pub thresholds: Thresholds,
 }
+
+impl Analysis {
+    /// Whether the tokens depend on what the parser can take.
+    pub fn needs_context(&self) -> bool {
+        self.lexicon.as_ref().is_some_and(|lexicon| lexicon.needs_context)
+    }
+}

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use model::diagnostic::words::needs_lexer;
 use model::diagnostic::{Diagnostic, has_errors};
 use model::dialect::{Context, Dialect, Files, Loaded, load};
-use model::grammar::{Grammar, Rule};
+use model::grammar::{Grammar, Rule, TokenId};
 use model::names::{is_identifier, nearest, rule_named, without_angles};
 use model::source::{Location, Source, SourceId, Sources};
 use proc_macro2::{Span, TokenStream};
@@ -132,6 +133,12 @@ impl<'a> Reader<'a> {
                 None if has_errors(&self.diagnostics) => {}
                 None => self.diagnostics.push(words::no_grammar(self.settings.location)),
             }
+        }
+        if self.settings.contextual {
+            let own_tokens = self.settings.options.tokens.as_ref();
+            self.diagnostics.extend(own_tokens.map(|it| needs_lexer(it.location, "the option `contextual`")));
+            let tokens = grammar.tokens.values_mut().skip(TokenId::INVALID.0 as usize + 1);
+            tokens.for_each(|token| token.is_contextual = !token.is_skipped);
         }
         let ambiguity = self.settings.ambiguity.unwrap_or(grammar.options.ambiguity);
         grammar.options = self.settings.options;

@@ -11,7 +11,7 @@ use super::notation::{self, Cursor, Kind};
 use super::rust::{self, Written};
 
 /// Each option, and how it is written.
-const FORMS: [(&str, &str); 13] = [
+const FORMS: [(&str, &str); 14] = [
     ("tree", "`tree`"),
     ("file", r#"`file = "path"`"#),
     ("lib", r#"`lib = "folder"`"#),
@@ -19,6 +19,7 @@ const FORMS: [(&str, &str); 13] = [
     ("state", "`state = Type`"),
     ("tokens", "`tokens = Type`"),
     ("nocase", "`nocase`"),
+    ("contextual", "`contextual`"),
     ("ambiguity", r#"`ambiguity = "first"` or `ambiguity = "deny"`"#),
     ("linear", "`linear`"),
     ("max_depth", "`max_depth = 100`, with a number from 1 to 4294967295"),
@@ -39,6 +40,7 @@ pub struct Settings {
     pub libraries: Vec<String>,
     pub starts: Vec<Name>,
     pub nocase: bool,
+    pub contextual: bool,
 }
 
 impl Settings {
@@ -85,6 +87,7 @@ impl Settings {
             ("tree", false) => self.options.tree = true,
             ("linear", false) => self.options.linear = true,
             ("nocase", false) => self.nocase = true,
+            ("contextual", false) => self.contextual = true,
             ("file", true) => self.file = Some(cursor.text()?),
             ("lib", true) => self.libraries.push(cursor.text()?.text),
             ("start", true) => self.starts.push(cursor.text()?),

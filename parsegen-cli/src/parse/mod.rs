@@ -11,7 +11,7 @@ use parsegen_core::analysis::Analysis;
 use parsegen_core::interpret::Interpreter;
 
 use crate::failure::Outcome;
-use crate::input::{self, Input};
+use crate::input::{self, Input, Tokenizer};
 use crate::progress;
 use crate::subject::{self, Subject};
 use crate::tree::{Format, Tree};
@@ -45,13 +45,13 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let read_input = || Input::read(arguments.input.as_deref());
     if arguments.tokens {
         let mut subject = arguments.subject.load_lexer()?;
-        let lexicon = input::lexicon(&mut subject)?;
-        return tokens::list(&subject.grammar, &lexicon, &read_input()?, out);
+        let tokenizer = Tokenizer::new(&mut subject)?;
+        return tokens::list(&subject.grammar, &tokenizer, &read_input()?, out);
     }
     let mut subject = arguments.subject.load()?;
     if subject.yacc.is_some() && !arguments.profile {
-        let (lexicon, input) = (input::lexicon(&mut subject)?, read_input()?);
-        return print(&yacc::tree(&subject, &lexicon, &input)?, arguments.format, &input, out);
+        let (tokenizer, input) = (Tokenizer::new(&mut subject)?, read_input()?);
+        return print(&yacc::tree(&subject, &tokenizer, &input)?, arguments.format, &input, out);
     }
     let analysis = prepare(&mut subject)?;
     let (interpreter, input) = (interpreter(&subject, &analysis), read_input()?);

@@ -40,14 +40,14 @@ pub fn run(
     input: &Input,
     out: &mut dyn Write,
 ) -> Outcome {
-    let (mut costs, mut consumed) = (BTreeMap::<_, Cost>::new(), 0);
+    let (mut costs, mut consumed) = (BTreeMap::<_, Cost>::new(), Vec::new());
     let mut watch = |event| match event {
-        Event::Consume(_) => consumed += 1,
+        Event::Consume(token) => consumed.push(token.span),
         Event::Choose { function, state, lookahead, .. } => {
             let cost = costs.entry((function, state)).or_default();
             (cost.times, cost.tokens) = (cost.times + 1, cost.tokens + lookahead.max(1));
             if lookahead > cost.longest {
-                (cost.longest, cost.longest_at) = (lookahead, consumed);
+                (cost.longest, cost.longest_at) = (lookahead, consumed.len());
             }
         }
         _ => {}
@@ -55,7 +55,8 @@ pub fn run(
     let tree = progress::during("parsing", || interpreter.watch(subject.starts[0], &input.text, &mut watch));
 
     let total = |part: fn(&Cost) -> usize| costs.values().map(part).sum::<usize>();
-    let (tokens, decisions) = (counted(consumed, "token"), counted(total(|cost| cost.times), "decision"));
+    let (tokens, decisions) =
+        (counted(consumed.len(), "token"), counted(total(|cost| cost.times), "decision"));
     writeln!(
         out,
         "{tokens}, {decisions}, {} of lookahead past the first\n",
@@ -65,14 +66,13 @@ pub fn run(
     let mut costs = Vec::from_iter(costs);
     costs.sort_by_key(|(_, cost)| std::cmp::Reverse((cost.extra(), cost.times)));
     let (rules, all) = (printed_rules(&subject.grammar, &analysis.machine), &analysis.decided.decisions);
-    let tokens = Vec::from_iter(
-        analysis.lexicon.iter().flat_map(|lexicon| input.significant_tokens(&subject.grammar, lexicon)),
-    );
     let mut rows = vec![
         ["Decision", "Written on", "Method", "Times", "Past the first", "Longest", "At"].map(String::from),
     ];
     rows.extend(costs.iter().take(MAX_SHOWN).map(|(key @ (function, state), cost)| {
-        let longest = Error::at(&input.text, tokens[cost.longest_at].span, "");
+        // A token that was never consumed is the one at which the parse has ended.
+        let last = tree.errors().first().map_or((input.text.len()..input.text.len()).into(), Error::span);
+        let longest = Error::at(&input.text, consumed.get(cost.longest_at).copied().unwrap_or(last), "");
         [
             rules[key].name.clone(),
             subject.places.line(analysis.machine.functions[*function].states[*state].edges[0].location),

@@ -3,16 +3,15 @@
 use std::io::Write;
 
 use parsegen_core::grammar::{Grammar, TokenId};
-use parsegen_core::lexicon::Lexicon;
 use parsegen_runtime::__private::error::Locator;
 use parsegen_runtime::ErrorKind;
 
 use crate::failure::Outcome;
-use crate::input::{Input, Token};
+use crate::input::{Input, Token, Tokenizer};
 use crate::layout::Columns;
 
-pub fn list(grammar: &Grammar, lexicon: &Lexicon, input: &Input, out: &mut dyn Write) -> Outcome {
-    let tokens = input.tokens(lexicon);
+pub fn list(grammar: &Grammar, tokenizer: &Tokenizer, input: &Input, out: &mut dyn Write) -> Outcome {
+    let tokens = input.tokens(tokenizer);
     let rows = || {
         let mut locator = Locator::new(&input.text);
         tokens.iter().map(move |token| {

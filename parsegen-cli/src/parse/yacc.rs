@@ -1,11 +1,10 @@
 //! Parses by the LR table of a `.y` file, which is what such a file means.
 
 use parsegen_core::grammar::TokenId;
-use parsegen_core::lexicon::Lexicon;
 use parsegen_runtime::{NodeKind, Span};
 
 use crate::failure::Outcome;
-use crate::input::{Input, Token};
+use crate::input::{Input, Token, Tokenizer};
 use crate::report;
 use crate::subject::Subject;
 use crate::textbook::shift_reduce::{ShiftReduce, Step};
@@ -13,7 +12,7 @@ use crate::textbook::{Lists, Plain, default_method, loops};
 use crate::tree::{Node, Tree};
 
 /// There is no recovery: after a mistake, the root is an error node of all the tokens.
-pub fn tree<'a>(subject: &'a Subject, lexicon: &Lexicon, input: &'a Input) -> Outcome<Tree<'a>> {
+pub fn tree<'a>(subject: &'a Subject, tokenizer: &Tokenizer, input: &'a Input) -> Outcome<Tree<'a>> {
     let grammar = &subject.grammar;
     let plain = Plain::new(subject, &subject.starts[..1], Lists::LeftRecursive);
     let automaton = plain.automaton(default_method(subject))?;
@@ -23,7 +22,7 @@ pub fn tree<'a>(subject: &'a Subject, lexicon: &Lexicon, input: &'a Input) -> Ou
         report::note("the LR table has conflicts: as in yacc, a shift wins, or else the earlier rule");
     }
 
-    let tokens = input.significant_tokens(grammar, lexicon);
+    let tokens = input.significant_tokens(grammar, tokenizer);
     let leaf = |token: &Token| Node {
         kind: NodeKind::Token(&grammar.tokens[token.id].name),
         span: token.span,

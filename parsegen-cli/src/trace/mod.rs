@@ -12,7 +12,7 @@ use parsegen_core::lr;
 
 use self::sheet::Sheet;
 use crate::failure::Outcome;
-use crate::input::{self, Input};
+use crate::input::{Input, Tokenizer};
 use crate::textbook::default_method;
 use crate::{parse, subject};
 
@@ -66,9 +66,9 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         Some(Method::Lalr) => Parser::BottomUp(lr::Method::Lalr),
         Some(Method::Lr1) => Parser::BottomUp(lr::Method::Lr1),
     };
-    let lexicon = input::lexicon(&mut subject)?;
+    let tokenizer = Tokenizer::new(&mut subject)?;
     let input = Input::read(arguments.input.as_deref())?;
-    let tokens = input.significant_tokens(&subject.grammar, &lexicon);
+    let tokens = input.significant_tokens(&subject.grammar, &tokenizer);
     let mut sheet = Sheet::new(&input, &tokens, out);
     let errors = match parser {
         Parser::Descent => {

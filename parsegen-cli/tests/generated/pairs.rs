@@ -221,6 +221,7 @@ pub fn __tree_pairs<'input>(text: &'input str) -> ::parsegen_runtime::Tree<'inpu
         ),
         __NETWORK,
         0,
+        __rt::tree::recover,
         &mut |__builder| {
             __TreeParser::new(__builder, ())
                 .build(

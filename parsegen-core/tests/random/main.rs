@@ -6,6 +6,7 @@
 mod advice;
 mod agree;
 mod compiled;
+mod contextual;
 mod earley;
 mod generate;
 mod letters;
@@ -55,6 +56,15 @@ fn all_marks_together_agree_with_their_definitions() {
 #[test]
 fn precedence_levels_agree_with_an_operator_precedence_parser() {
     seeds(40).for_each(precedence::check);
+}
+
+#[test]
+fn contextual_tokens_agree_with_a_lexer_that_asks_earley() {
+    let model =
+        |seed: u64| if seed.is_multiple_of(3) { operators::model(seed) } else { generate::model(seed, 0.1) };
+    let wanted = seeds(40);
+    let checked = (wanted.start..2 * wanted.end).filter(|&seed| contextual::check(seed, &model(seed)));
+    assert_eq!(checked.take(wanted.clone().count()).count(), wanted.count());
 }
 
 #[test]

@@ -62,7 +62,7 @@ impl Subject {
         Judgement::Ambiguous(errors.into_iter().map(|error| (sentence(&error), error)).collect())
     }
 
-    fn interpreter(&self) -> Interpreter<'_> {
+    pub fn interpreter(&self) -> Interpreter<'_> {
         let holds = |guard: AlternativeId, next: &str| {
             let text =
                 self.grammar.alternatives[guard].guard.as_ref().expect("it is a guard").tokens.to_string();

@@ -81,9 +81,7 @@ impl<'input> Locator<'input> {
         self.unexpected_among(token, flaw, names)
     }
 
-    /// The same, from what the stepper expected and where the lexer met an [`unfinished`] token.
-    ///
-    /// [`unfinished`]: crate::lexer::Lexer::unfinished
+    /// The same, from what the stepper expected and where the lexer met a token that the input cut short.
     pub(crate) fn instead_of(
         &mut self,
         expected: &Expected,

@@ -24,6 +24,13 @@ pub(crate) struct Piece {
     pub start: u32,
 }
 
+impl Piece {
+    #[inline]
+    pub fn skipped(kind: Kind, start: usize) -> Self {
+        Self { tag: Tag::new(Tag::SKIPPED, kind.into()), start: start as u32 }
+    }
+}
+
 /// A token that the parser reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Leaf {
@@ -46,7 +53,7 @@ pub struct Leaves<'input> {
     /// What is wrong with the last token, if it is [`INVALID`]. The others can only be unrecognized.
     pub(crate) last_flaw: Flaw,
     /// The lexer's table, unless the user brought the tokens.
-    table: Option<&'input Table<'input>>,
+    pub(crate) table: Option<&'input Table<'input>>,
 }
 
 impl<'input> Leaves<'input> {
@@ -69,7 +76,7 @@ impl<'input> Leaves<'input> {
                     tokens.lexer().flaw(leaves.read.last().map_or(0, |leaf| leaves.start(leaf.piece)));
                 return leaves.finish(at);
             } else if is_skipped(kind) {
-                leaves.pieces.push(Piece { tag: Tag::new(Tag::SKIPPED, kind.into()), start: at as u32 });
+                leaves.pieces.push(Piece::skipped(kind, at));
             } else {
                 leaves.push(kind, at);
             }
@@ -119,7 +126,7 @@ impl<'input> Leaves<'input> {
     }
 
     #[inline]
-    fn push(&mut self, kind: Kind, start: usize) {
+    pub(crate) fn push(&mut self, kind: Kind, start: usize) {
         self.push_read(Piece { tag: Tag::new(0, kind.into()), start: start as u32 });
     }
 
@@ -129,13 +136,13 @@ impl<'input> Leaves<'input> {
         self.pieces.push(piece);
     }
 
-    fn push_gap(&mut self, start: usize, end: usize) {
+    pub(crate) fn push_gap(&mut self, start: usize, end: usize) {
         if start < end {
             self.pieces.push(Piece { tag: Tag::GAP, start: start as u32 });
         }
     }
 
-    fn finish(mut self, at: usize) -> Self {
+    pub(crate) fn finish(mut self, at: usize) -> Self {
         self.push_gap(at, self.text.len());
         self.push_read(Piece { tag: Tag::GAP, start: self.text.len() as u32 });
         self
@@ -151,26 +158,21 @@ impl<'input> Leaves<'input> {
         self.pieces.get(piece as usize).map_or(self.text.len(), |piece| piece.start as usize)
     }
 
-    /// The text of the token at `index`.
-    pub(crate) fn token_text(&self, index: usize) -> &'input str {
-        &self.text[self.token(index).span.range()]
-    }
-
-    /// [`Lexer::unfinished`] for the whole text. It is read again, since a generated scanner takes no such note.
+    /// Where the lexer met an unfinished token. It is read again, since a generated scanner takes no such note.
     pub(crate) fn unfinished(&self) -> Option<usize> {
         let mut lexer = Lexer::new(self.table?, self.text);
         let mut at = lexer.start();
         while at < self.text.len() {
             (_, at) = lexer.token(at);
         }
-        lexer.unfinished()
+        lexer.state().unfinished()
     }
 
     /// The error for the token at `index`, which is none of the `expected`.
     pub(crate) fn unexpected(
         &self,
         index: usize,
-        locator: &mut Locator<'input>,
+        locator: &mut Locator<'_>,
         expected: &Expected,
         unfinished: Option<usize>,
     ) -> Error {

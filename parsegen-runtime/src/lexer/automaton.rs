@@ -11,7 +11,7 @@ use super::Table;
 use super::format::{DEAD, END_CLASS, NO_RULE};
 
 /// How many bytes may be read in vain before that is remembered or noticed.
-const STRETCH: usize = 32;
+pub(super) const STRETCH: usize = 32;
 
 /// The outcome of matching from one offset.
 #[derive(Clone, Copy)]
@@ -23,11 +23,13 @@ pub(super) struct Match {
     pub reach: usize,
     /// Whether it has matched the end of the input, which makes it longer than one that has not.
     pub reads_end: bool,
+    /// Whether the text has yet to be looked up among the keywords.
+    pub may_be_keyword: bool,
 }
 
 impl Match {
     pub fn none(at: usize) -> Self {
-        Self { rule: NO_RULE, end: at, reach: at, reads_end: false }
+        Self { rule: NO_RULE, end: at, reach: at, reads_end: false, may_be_keyword: true }
     }
 
     pub fn is_found(self) -> bool {

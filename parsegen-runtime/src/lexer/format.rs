@@ -19,6 +19,13 @@
 //! | Recursive rules | Rule, first node. |
 //! | Nodes | Operation, two operands. |
 //! | Node classes | For each node, a bit for each class with which it can go on. |
+//! | Contextual kinds | A bit for each kind. This section and the rest are empty unless a contextual token has a rival. |
+//! | Sure skips | A bit for each skipped kind that loses no tie to a contextual token. |
+//! | Contests | For each state, where its two lists start and where the second ends. |
+//! | Lists | 16 bits wide. The rules that a state accepts; and the contextual kinds that it can lead to, after [`ORDINARY`] if it can lead to any other. |
+
+/// Stands for all the kinds that are not contextual.
+pub const ORDINARY: u16 = crate::token::INVALID;
 
 /// The class of the end of the input.
 pub const END_CLASS: usize = 0;

@@ -4,15 +4,17 @@
 //! recursive token or a long fallback. Generated scanners hand it whatever is rare.
 
 mod automaton;
+mod contest;
 pub mod format;
 mod recursive;
+mod stacks;
 mod table;
 
-use alloc::vec::Vec;
-
 use self::automaton::{Failures, Match};
+pub(crate) use self::contest::{Contest, Fits};
 use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, HIDES_TOKEN, KEEPS, POP, PUSH};
 use self::recursive::Budget;
+use self::stacks::{Stack, Stacks};
 pub use self::table::{Finisher, Table};
 use crate::scan::Input;
 use crate::token::{END, INVALID, Kind};
@@ -42,18 +44,37 @@ pub struct Lexer<'input> {
     /// The table reads this, since `EOF` and finishers make a token depend on what comes after it.
     whole: &'input str,
     table: &'input Table<'input>,
-    mode: usize,
-    outer_modes: Vec<usize>,
+    state: State,
+    stacks: Stacks,
     /// The start, kind and end of the latest token.
     latest: (usize, Kind, usize),
+    failures: Failures,
+    budget: Budget,
+    bytes_read: usize,
+}
+
+/// All that the tokens so far have changed in a lexer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct State {
+    mode: usize,
+    outer_modes: Stack,
     /// The offset of the latest empty match, and how many more there may be at it.
     empty_matches: (usize, usize),
     /// The start and the flaw of an invalid token that takes the rest of the input.
     last_flaw: (usize, Flaw),
     unfinished: Option<usize>,
-    failures: Failures,
-    budget: Budget,
-    bytes_read: usize,
+}
+
+impl State {
+    /// What is wrong with the [`INVALID`] token that was found at `start`.
+    pub fn flaw(&self, start: usize) -> Flaw {
+        if self.last_flaw.0 == start { self.last_flaw.1 } else { Flaw::Unrecognized }
+    }
+
+    /// The start of the first token so far that fell back from a longer one, which the end of the input cut short.
+    pub fn unfinished(&self) -> Option<usize> {
+        self.unfinished
+    }
 }
 
 impl<'input> Lexer<'input> {
@@ -65,16 +86,29 @@ impl<'input> Lexer<'input> {
             input: Input::new(text),
             whole: text,
             table,
-            mode: 0,
-            outer_modes: Vec::new(),
+            state: State {
+                mode: 0,
+                outer_modes: Stack::default(),
+                empty_matches: (0, MAX_EMPTY_MATCHES),
+                last_flaw: (text.len(), Flaw::Unrecognized),
+                unfinished: None,
+            },
+            stacks: Stacks::default(),
             latest: (text.len(), END, text.len()),
-            empty_matches: (0, MAX_EMPTY_MATCHES),
-            last_flaw: (text.len(), Flaw::Unrecognized),
-            unfinished: None,
             failures: Failures::default(),
             budget: Budget::default(),
             bytes_read: 0,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn state(&self) -> State {
+        self.state
+    }
+
+    /// Goes back to where it had this `state`, or on to there.
+    pub(crate) fn restore(&mut self, state: State) {
+        (self.state, self.latest.0) = (state, usize::MAX);
     }
 
     /// Makes the text stop at `end`, the end of a token. The grammar must have one mode.
@@ -174,12 +208,7 @@ impl<'input> Lexer<'input> {
     /// What is wrong with the [`INVALID`] token that this lexer found at `start`.
     #[must_use]
     pub fn flaw(&self, start: usize) -> Flaw {
-        if self.last_flaw.0 == start { self.last_flaw.1 } else { Flaw::Unrecognized }
-    }
-
-    /// The start of the first token so far that fell back from a longer one, which the end of the input cut short.
-    pub(crate) fn unfinished(&self) -> Option<usize> {
-        self.unfinished
+        self.state.flaw(start)
     }
 
     /// Whether reading on from `at` may repeat a long failure, which only [`Self::token`] avoids.
@@ -192,9 +221,7 @@ impl<'input> Lexer<'input> {
     /// The kind of text that `rule` of the first mode matched, which may be a keyword.
     #[must_use]
     pub fn keyword_or(&self, rule: usize, start: usize, end: usize) -> Kind {
-        let [kind, ..] =
-            self.table.rules.get(self.table.keyword(&self.text().as_bytes()[start..end], 0, rule));
-        kind as Kind
+        self.table.kind_of(self.table.keyword(&self.text().as_bytes()[start..end], 0, rule))
     }
 
     /// A measure of the work done so far, which grows in proportion to the text.
@@ -205,6 +232,16 @@ impl<'input> Lexer<'input> {
 
     #[inline(never)]
     fn read(&mut self, start: usize) -> (Kind, usize) {
+        self.read_by(start, Self::longest_match)
+    }
+
+    /// The token at `start`, where `longest_match` says which rule wins at an offset.
+    #[inline(always)]
+    fn read_by(
+        &mut self,
+        start: usize,
+        mut longest_match: impl FnMut(&mut Self, usize) -> Option<Match>,
+    ) -> (Kind, usize) {
         let text = self.whole;
         if start >= self.text().len() {
             return (END, start);
@@ -212,22 +249,22 @@ impl<'input> Lexer<'input> {
         // The kinds of the latest rule that the token goes on from, and of one that hides it. Both are skipped.
         let (mut at, mut begun, mut hidden) = (start, INVALID, None);
         loop {
-            let Some(found) = self.longest_match(at) else {
+            let Some(found) = longest_match(self, at) else {
                 return self.invalid_rest(start, Flaw::TooAmbiguous);
             };
             if !found.is_found() {
                 return if at == text.len() { (begun, at) } else { self.invalid(start, found.reach) };
             }
             if found.reach == text.len() && found.end < found.reach {
-                self.unfinished.get_or_insert(start);
+                self.state.unfinished.get_or_insert(start);
             }
             let (mut rule, mut end) = (usize::from(found.rule), found.end);
             let [kind, flags, ..] = self.table.rules.get(rule);
             if flags == 0 && at == start {
                 return (kind as Kind, end);
             }
-            if flags & HIDES_KEYWORDS != 0 && end > at {
-                let [_, first_rule, ..] = self.table.modes.get(self.mode);
+            if flags & HIDES_KEYWORDS != 0 && end > at && found.may_be_keyword {
+                let [_, first_rule, ..] = self.table.modes.get(self.state.mode);
                 rule = self.table.keyword(&text.as_bytes()[at..end], first_rule, rule);
             }
             let [kind, flags, kept, finisher, first_change, last_change] = self.table.rules.get(rule);
@@ -261,11 +298,11 @@ impl<'input> Lexer<'input> {
     /// Whether a rule with these flags may match the empty text at `at`. Modes must not go round for ever.
     #[cold]
     fn may_match_nothing(&mut self, at: usize, flags: usize) -> bool {
-        let left = match self.empty_matches {
+        let left = match self.state.empty_matches {
             (latest, left) if latest == at => left,
-            _ => self.outer_modes.len() + MAX_EMPTY_MATCHES,
+            _ => self.stacks.depth(self.state.outer_modes) + MAX_EMPTY_MATCHES,
         };
-        self.empty_matches = (at, left.saturating_sub(1));
+        self.state.empty_matches = (at, left.saturating_sub(1));
         left > 0 && flags & CHANGES_MODE != 0
     }
 
@@ -274,10 +311,12 @@ impl<'input> Lexer<'input> {
     fn longest_match(&mut self, at: usize) -> Option<Match> {
         let (table, text) = (self.table, self.whole);
         let recursive = match table.match_recursive {
-            Some(matcher) => Some(matcher(table, text, self.mode, at, &mut self.budget)?),
+            Some(matcher) => {
+                Some(matcher(table, text, self.state.mode, at, &mut self.budget, &mut |_| true)?)
+            }
             None => None,
         };
-        let [start, _, empty_rule, ..] = table.modes.get(self.mode);
+        let [start, _, empty_rule, ..] = table.modes.get(self.state.mode);
         let empty = Match { rule: empty_rule as u16, ..Match::none(at) };
         let rival = recursive.map_or(empty, |recursive| empty.or_better(recursive));
         let found = self.failures.longest_match(table, text, start as u16, at, rival.is_found());
@@ -288,13 +327,14 @@ impl<'input> Lexer<'input> {
     /// False if there is no mode to go back to.
     fn change_mode(&mut self, change: usize) -> bool {
         let [operation, mode] = self.table.mode_changes.get(change);
+        let State { mode: current, outer_modes: outer, .. } = &mut self.state;
         match operation {
-            PUSH => self.outer_modes.push(core::mem::replace(&mut self.mode, mode)),
-            POP => match self.outer_modes.pop() {
-                Some(outer) => self.mode = outer,
+            PUSH => *outer = self.stacks.push(*outer, core::mem::replace(current, mode)),
+            POP => match self.stacks.pop(*outer) {
+                Some(popped) => (*current, *outer) = popped,
                 None => return false,
             },
-            _ => self.mode = mode,
+            _ => *current = mode,
         }
         true
     }
@@ -311,7 +351,7 @@ impl<'input> Lexer<'input> {
 
     #[cold]
     fn invalid_rest(&mut self, start: usize, flaw: Flaw) -> (Kind, usize) {
-        self.last_flaw = (start, flaw);
+        self.state.last_flaw = (start, flaw);
         (INVALID, self.text().len())
     }
 }

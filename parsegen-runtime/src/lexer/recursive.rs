@@ -20,7 +20,10 @@ const STEPS_AT_LEAST: usize = 4_000_000;
 /// What it costs to remember a fork or a call, so that the budget bounds memory too.
 const STEPS_PER_RECORD: usize = 32;
 
-pub(super) type Matcher = fn(&Table, &str, usize, usize, &mut Budget) -> Option<Match>;
+pub(super) type Matcher = fn(&Table, &str, usize, usize, &mut Budget, Competes<'_>) -> Option<Match>;
+
+/// Whether a rule takes part.
+type Competes<'a> = &'a mut dyn FnMut(usize) -> bool;
 
 /// The work done so far. Asking for a token again gives the same answer, and costs nothing more.
 #[derive(Debug, Default)]
@@ -39,6 +42,7 @@ pub(super) fn longest_match(
     mode: usize,
     at: usize,
     budget: &mut Budget,
+    competes: Competes<'_>,
 ) -> Option<Match> {
     let limit = text.len().saturating_mul(STEPS_PER_BYTE).saturating_add(STEPS_AT_LEAST);
     let is_paid = at < budget.paid_until;
@@ -47,7 +51,7 @@ pub(super) fn longest_match(
     let (class, _) = table.class_at(text, at).unwrap_or((END_CLASS, 0));
     let [.., first, last] = table.modes.get(mode);
     for [rule, node] in (first..last).map(|index| table.recursive_rules.get(index)) {
-        if table.admits(node, class) {
+        if table.admits(node, class) && competes(rule) {
             let mut search = Search::new(table, text, at, steps_left);
             search.explore(Path { at, node, stack: 0, lazy_since: NEVER, depth: NEVER })?;
             steps_left = search.steps_left;

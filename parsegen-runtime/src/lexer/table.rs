@@ -25,6 +25,10 @@ pub struct Table<'t> {
     pub(super) recursive_rules: Records<'t, 2>,
     pub(super) nodes: Records<'t, 3>,
     node_classes: &'t [u8],
+    contextual_kinds: &'t [u8],
+    sure_skips: &'t [u8],
+    contests: Records<'t, 3>,
+    lists: &'t [[u8; 2]],
     pub(super) finishers: &'t [Finisher],
     /// Reached only through here, so that a program with no recursive token does not link it.
     pub(super) match_recursive: Option<recursive::Matcher>,
@@ -64,6 +68,10 @@ impl<'t> Table<'t> {
             recursive_rules: Records::new(section(rest)),
             nodes: Records::new(section(rest)),
             node_classes: section(rest),
+            contextual_kinds: section(rest),
+            sure_skips: section(rest),
+            contests: Records::new(section(rest)),
+            lists: section(rest).as_chunks().0,
             finishers,
             match_recursive: None,
         };
@@ -78,6 +86,32 @@ impl<'t> Table<'t> {
     #[must_use]
     pub fn is_skipped(&self, kind: Kind) -> bool {
         has_bit(self.skipped_kinds, kind.into())
+    }
+
+    /// Whether a match of this kind is skipped whichever tokens compete with it.
+    #[inline]
+    pub(crate) fn is_surely_skipped(&self, kind: Kind) -> bool {
+        has_bit(self.sure_skips, kind.into())
+    }
+
+    pub(super) fn is_contextual(&self, kind: Kind) -> bool {
+        has_bit(self.contextual_kinds, kind.into())
+    }
+
+    /// All the rules that `state` accepts, the earliest first.
+    pub(super) fn tied_rules(&self, state: u16) -> impl Iterator<Item = usize> + Clone {
+        let [start, end, _] = self.contests.get(state.into());
+        self.lists[start..end].iter().map(|&rule| u16::from_le_bytes(rule).into())
+    }
+
+    /// The kinds that a match which has come to `state` can turn out to be.
+    pub(super) fn prospects(&self, state: u16) -> impl Iterator<Item = Kind> {
+        let [_, start, end] = self.contests.get(state.into());
+        self.lists[start..end].iter().map(|&kind| u16::from_le_bytes(kind))
+    }
+
+    pub(super) fn kind_of(&self, rule: usize) -> Kind {
+        self.rules.get(rule)[0] as Kind
     }
 
     /// The class and the length of the character at `at`, unless the text ends there.

@@ -14,8 +14,9 @@ use alloc::vec::Vec;
 
 use super::learn::Branch;
 use super::{Ahead, Budget, Pool, Stuck};
+use crate::memo::{Key, Memo};
 use crate::network::{ACCEPT, Flags, Network, State};
-use crate::stepper::{Key, Memory, Stacks, Table};
+use crate::stepper::{Memory, Stacks};
 
 /// A cache that has grown past this many bytes is emptied before the next prediction.
 const MAX_CACHE_BYTES: usize = 96 << 20;
@@ -24,7 +25,7 @@ const MAX_CACHE_BYTES: usize = 96 << 20;
 #[derive(Debug, Default)]
 pub struct Cache {
     /// From a [`Node`] and its input to an index into `transitions`.
-    pub(super) table: Table,
+    pub(super) table: Memo,
     pub(super) transitions: Vec<Transition>,
     pub(super) branches: Vec<Branch>,
     pub(super) memory: Memory,
@@ -76,27 +77,27 @@ impl Cache {
     }
 
     #[inline(always)]
-    fn transition(
+    pub(super) fn transition(
         &mut self,
         network: &Network<'_>,
         node: Node,
         input: u32,
-        tokens: &mut impl Ahead,
+        mut guards: impl FnMut(u32) -> Option<bool>,
         budget: &mut Budget,
     ) -> Result<Transition, Stuck> {
         budget.spend(1)?;
         match self.table.get(node.key(input)) {
             Some(known) => Ok(self.transitions[known as usize]),
-            None => self.learn(network, node, input, &mut |guard| tokens.guard(guard), budget),
+            None => self.learn(network, node, input, &mut guards, budget),
         }
     }
 }
 
 /// Makes the adaptive decisions of one parse, with a cache borrowed from its grammar's pool.
 pub struct Predictor<'a> {
-    network: Network<'a>,
+    pub(super) network: Network<'a>,
     pool: &'a Pool,
-    cache: Option<Box<Cache>>,
+    pub(super) cache: Option<Box<Cache>>,
 }
 
 impl<'a> Predictor<'a> {
@@ -129,8 +130,13 @@ impl<'a> Predictor<'a> {
             cache => renew(cache, self.pool),
         };
         cache.set_aside.clear();
-        let mut transition =
-            cache.transition(network, Node::Decision(state, flags), tokens.read().into(), tokens, budget)?;
+        let mut transition = cache.transition(
+            network,
+            Node::Decision(state, flags),
+            tokens.read().into(),
+            |it| tokens.guard(it),
+            budget,
+        )?;
         tokens.leave_decision();
         // The call stack without the frames that were read for this token.
         let mut unread = stack;
@@ -143,7 +149,7 @@ impl<'a> Predictor<'a> {
                         Some(below) => below.0,
                         None => unread.split_off_last().map_or(ACCEPT, |&frame| frame),
                     };
-                    cache.transition(network, Node::Branch(branch), frame, tokens, budget)?
+                    cache.transition(network, Node::Branch(branch), frame, |it| tokens.guard(it), budget)?
                 }
                 Transition::Readings { readings, pops, pushes } => {
                     if pops && cache.set_aside.pop().is_none() {
@@ -157,7 +163,7 @@ impl<'a> Predictor<'a> {
                         network,
                         Node::Readings(readings),
                         tokens.read().into(),
-                        tokens,
+                        |it| tokens.guard(it),
                         budget,
                     )?
                 }
@@ -167,7 +173,7 @@ impl<'a> Predictor<'a> {
 }
 
 #[cold]
-fn renew<'a>(cache: &'a mut Option<Box<Cache>>, pool: &Pool) -> &'a mut Box<Cache> {
+pub(super) fn renew<'a>(cache: &'a mut Option<Box<Cache>>, pool: &Pool) -> &'a mut Box<Cache> {
     cache.insert(pool.take().unwrap_or_default())
 }
 

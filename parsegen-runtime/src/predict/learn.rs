@@ -4,8 +4,9 @@ use core::mem;
 
 use super::adaptive::{Cache, Node, Transition};
 use super::{Budget, Stuck};
+use crate::memo::Key;
 use crate::network::{Flags, Network, State};
-use crate::stepper::{Advanced, Key, Outcomes, Stacks, Stepper};
+use crate::stepper::{Advanced, Outcomes, Stacks, Stepper};
 use crate::token::Kind;
 
 /// The most memory that one prediction may fill, whatever its budget, which also keeps ids from overflowing.

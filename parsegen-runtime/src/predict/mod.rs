@@ -2,10 +2,12 @@
 
 mod adaptive;
 mod automaton;
+mod guide;
 mod learn;
 
 pub use self::adaptive::Predictor;
 pub use self::automaton::{GUARD_ROW, Target, run_automaton, run_far_automaton};
+pub(crate) use self::guide::Guide;
 pub use crate::budget::{Budget, Stuck};
 use crate::token::Kind;
 

@@ -10,6 +10,7 @@
 //! and the stepper has an allowance for each token.
 
 mod completion;
+mod course;
 mod race;
 mod search;
 
@@ -17,13 +18,14 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::error::{Expected, Locator};
+use crate::error::Locator;
 use crate::leaves::Leaves;
 use crate::network::Network;
 use crate::stepper::{Stacks, Stepper};
-use crate::token::{END, Kind};
+use crate::token::{END, Kind, Token};
 use crate::{Error, ErrorKind};
 use completion::Completions;
+use course::{Branching, Course, Listed, Place};
 
 /// How many tokens before its error a repair may be.
 const MAX_BACKUP: usize = 16;
@@ -40,49 +42,88 @@ pub(crate) struct Repair {
     pub inserted: Vec<Kind>,
 }
 
-pub(crate) struct Recovery {
+/// What recovery has made of an input.
+pub struct Recovery<'input> {
     /// In order, one for each error. There are none if recovery gave up, which the last error then says.
-    pub repairs: Option<Vec<Repair>>,
-    pub errors: Vec<Error>,
+    pub(crate) repairs: Option<Vec<Repair>>,
+    pub(crate) errors: Vec<Error>,
+    /// The tokens that the repairs are for, if those are not the ones that were given.
+    pub(crate) leaves: Option<Leaves<'input>>,
 }
 
+/// Finds the errors in some leaves, for the public rule of the network with this index.
+pub type Recover = for<'input> fn(Network<'input>, usize, &Leaves<'input>) -> Recovery<'input>;
+
+/// Recovery for tokens that do not depend on the parser.
 #[cold]
-pub(crate) fn recover(network: Network<'_>, entry: usize, leaves: &Leaves<'_>) -> Recovery {
-    let mut input = Input { leaves, stepper: Stepper::new(network), furthest: 0, allowance: BASE_WORK };
-    let mut completions = Completions::new(network);
-    let mut locator = Locator::new(leaves.text);
-    let unfinished = leaves.unfinished();
+#[must_use]
+pub fn recover<'input>(network: Network<'input>, entry: usize, leaves: &Leaves<'input>) -> Recovery<'input> {
+    repair(network, entry, leaves.text, &mut Listed { leaves, unfinished: leaves.unfinished() }).0
+}
+
+/// Recovery for contextual tokens, which reads the text again after each repair that it tries.
+#[cold]
+#[must_use]
+pub fn recover_in_context<'input>(
+    network: Network<'input>,
+    entry: usize,
+    leaves: &Leaves<'input>,
+) -> Recovery<'input> {
+    let Some(table) = leaves.table else { return recover(network, entry, leaves) };
+    let mut course = Branching::new(table, leaves.text);
+    let (recovery, last) = repair(network, entry, leaves.text, &mut course);
+    Recovery { leaves: last.map(|last| course.leaves(last)), ..recovery }
+}
+
+/// Also gives the place after the end of the input, unless it gave up.
+fn repair<'input>(
+    network: Network<'_>,
+    entry: usize,
+    text: &str,
+    course: &mut dyn Course,
+) -> (Recovery<'input>, Option<Place>) {
+    let mut input = Input { text, course, stepper: Stepper::new(network), furthest: 0, allowance: BASE_WORK };
+    let (mut completions, mut locator) = (Completions::new(network), Locator::new(text));
     let (mut repairs, mut errors) = (Vec::new(), Vec::new());
-    let mut resumed = Point { index: 0, stacks: input.stepper.start(entry) };
-    while let Some(trail) = input.read_to_error(resumed) {
+    let mut resumed = Point { place: Place::default(), stacks: input.stepper.start(entry) };
+    loop {
+        let trail = match input.read_to_end(resumed) {
+            Ok(last) => return (Recovery { repairs: Some(repairs), errors, leaves: None }, Some(last)),
+            Err(trail) => trail,
+        };
         let failed = trail[trail.len() - 1];
         input.allow_work(WORK_PER_KIND * u64::from(network.tokens()));
-        let expected = input.expected(failed);
+        let (token, after) = input.token(failed);
+        let expected =
+            input
+                .stepper
+                .expected_instead(failed.stacks, token.kind, &text[token.span.range()], &mut |_| None);
         if !input.stepper.is_exhausted() {
-            errors.push(leaves.unexpected(failed.index, &mut locator, &expected, unfinished));
+            errors.push(input.course.unexpected(after, &expected, &mut locator));
         }
         let found = search::find_repair(&mut input, &mut completions, &trail);
         let Some(found) = found.filter(|_| !input.stepper.is_exhausted()) else {
             let message = "cannot recover from the errors in this input".into();
-            errors.push(locator.error(ErrorKind::Limit, leaves.token(failed.index).span, message));
-            return Recovery { repairs: None, errors };
+            errors.push(locator.error(ErrorKind::Limit, token.span, message));
+            return (Recovery { repairs: None, errors, leaves: None }, None);
         };
-        resumed = Point { index: found.repair.dropped.end, stacks: found.stacks };
-        repairs.push(found.repair);
+        resumed = found.resumes;
+        let dropped = input.course.index(found.from)..input.course.index(resumed.place);
+        repairs.push(Repair { dropped, inserted: found.inserted });
     }
-    Recovery { repairs: Some(repairs), errors }
 }
 
-/// The parser's stacks before the token at an index.
+/// The parser's stacks at a place.
 #[derive(Clone, Copy)]
 struct Point {
-    index: usize,
+    place: Place,
     stacks: Stacks,
 }
 
 /// The tokens, and the means to step over them.
 struct Input<'a> {
-    leaves: &'a Leaves<'a>,
+    text: &'a str,
+    course: &'a mut dyn Course,
     stepper: Stepper<'a>,
     /// The index of the furthest token that was tried.
     furthest: usize,
@@ -90,8 +131,8 @@ struct Input<'a> {
 }
 
 impl Input<'_> {
-    /// The last few points from `point` up to the next error, which is at the last one.
-    fn read_to_error(&mut self, mut point: Point) -> Option<Vec<Point>> {
+    /// The place after the end of the input, or else the last few points up to an error, which is at the last one.
+    fn read_to_end(&mut self, mut point: Point) -> Result<Place, Vec<Point>> {
         let mut trail = VecDeque::with_capacity(MAX_BACKUP + 1);
         loop {
             if trail.len() > MAX_BACKUP {
@@ -99,21 +140,34 @@ impl Input<'_> {
             }
             trail.push_back(point);
             match self.read(point) {
-                None => return Some(trail.into()),
-                Some(_) if self.kind(point.index) == END => return None,
-                Some(stacks) => point = Point { index: point.index + 1, stacks },
+                None => return Err(trail.into()),
+                Some((Token { kind: END, .. }, next)) => return Ok(next.place),
+                Some((_, next)) => point = next,
             }
         }
     }
 
-    /// The stacks after the token at `point`, if it fits.
-    fn read(&mut self, Point { index, stacks }: Point) -> Option<Stacks> {
+    /// The token at `point`, and the place after it.
+    fn token(&mut self, Point { place, stacks }: Point) -> (Token, Place) {
+        let index = self.course.index(place);
         if index > self.furthest {
             self.allow_work(WORK_PER_TOKEN * (index - self.furthest) as u64);
             self.furthest = index;
         }
-        let (kind, leaves, network) = (self.kind(index), self.leaves, self.stepper.network());
-        self.stepper.advance(stacks, kind, &mut |guard| network.guard(guard, Some(leaves.token_text(index))))
+        if self.course.is_exhausted() {
+            self.stepper.set_work_limit(0);
+        }
+        let (network, stepper) = (self.stepper.network(), &mut self.stepper);
+        self.course.token(place, &mut |kind, text| {
+            stepper.advance(stacks, kind, &mut |guard| network.guard(guard, text)).is_some()
+        })
+    }
+
+    /// The token at `point` and the point after it, if it fits.
+    fn read(&mut self, point: Point) -> Option<(Token, Point)> {
+        let ((token, place), network, text) = (self.token(point), self.stepper.network(), self.text);
+        let guards = &mut |guard| network.guard(guard, Some(&text[token.span.range()]));
+        Some((token, Point { place, stacks: self.stepper.advance(point.stacks, token.kind, guards)? }))
     }
 
     /// The stacks after a made-up token, if it fits. Every guard holds before it, as in the parser.
@@ -131,23 +185,14 @@ impl Input<'_> {
         insertions
     }
 
-    /// What an error at `point` says was expected.
-    fn expected(&mut self, Point { index, stacks }: Point) -> Expected {
-        self.stepper.expected_instead(stacks, self.kind(index), self.leaves.token_text(index), &mut |_| None)
-    }
-
     /// The tokens that fit next for some outcome of the guards.
     fn possible(&mut self, stacks: Stacks) -> Vec<Kind> {
         self.stepper.expected(stacks, &mut |_| None)
     }
 
-    fn kind(&self, index: usize) -> Kind {
-        self.leaves.token(index).kind
-    }
-
-    /// Whether the token at `index` ends a line, in a grammar where that counts. It is never taken for a mistake.
-    fn is_line_break(&self, index: usize) -> bool {
-        let text = self.leaves.token_text(index);
+    /// Whether `token` ends a line, in a grammar where that counts. It is never taken for a mistake.
+    fn is_line_break(&self, token: Token) -> bool {
+        let text = &self.text[token.span.range()];
         text.trim_start().is_empty() && text.contains(['\n', '\r'])
     }
 

@@ -4,8 +4,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::completion::Completions;
+use super::course::Place;
 use super::race::{self, Candidate};
-use super::{Input, Point, Repair};
+use super::{Input, Point};
 use crate::stepper::Stacks;
 use crate::token::{END, Kind};
 
@@ -28,28 +29,31 @@ pub(super) fn find_repair(
 
     let mut candidates = edits(input, error);
     for &point in earlier.iter().rev() {
-        if candidates.len() >= ENOUGH_EDITS || input.is_line_break(point.index) {
+        let (token, _) = input.token(point);
+        if candidates.len() >= ENOUGH_EDITS || input.is_line_break(token) {
             break;
         }
         candidates.extend(edits(input, point));
     }
-    candidates.extend(way.candidates(input, error.index, 2..way.stacks.len()));
-    race::run(input, candidates, error.index).or_else(|| skip(input, completions, way))
+    candidates.extend(way.candidates(input, error.place, 2..way.stacks.len()));
+    race::run(input, candidates, error.place).or_else(|| skip(input, completions, way))
 }
 
 /// Each way to insert a token before the one at `point`, to drop that, or to replace it.
-fn edits(input: &mut Input<'_>, Point { index, stacks }: Point) -> Vec<Candidate> {
-    let insertions = input.insertions(stacks);
-    let insert = |end: usize| {
-        insertions.iter().map(move |&(kind, stacks)| Candidate {
-            repair: Repair { dropped: index..end, inserted: vec![kind] },
-            stacks,
-        })
+fn edits(input: &mut Input<'_>, point @ Point { place: from, stacks }: Point) -> Vec<Candidate> {
+    let (insertions, (token, after)) = (input.insertions(stacks), input.token(point));
+    let insert = |place: Place| {
+        let candidate = move |&(kind, stacks): &_| Candidate {
+            from,
+            inserted: vec![kind],
+            resumes: Point { place, stacks },
+        };
+        insertions.iter().map(candidate)
     };
-    let mut edits: Vec<Candidate> = insert(index).collect();
-    if input.kind(index) != END && !input.is_line_break(index) {
-        edits.push(Candidate { repair: Repair { dropped: index..index + 1, inserted: Vec::new() }, stacks });
-        edits.extend(insert(index + 1));
+    let mut edits: Vec<Candidate> = insert(from).collect();
+    if token.kind != END && !input.is_line_break(token) {
+        edits.push(Candidate { from, inserted: Vec::new(), resumes: Point { place: after, stacks } });
+        edits.extend(insert(after));
     }
     edits
 }
@@ -63,19 +67,21 @@ fn skip(input: &mut Input<'_>, completions: &mut Completions<'_>, mut way: Way) 
     }
     anchors.sort_unstable();
 
-    let mut index = way.error.index;
-    while input.kind(index) != END && !input.stepper.is_exhausted() {
-        index += 1;
-        let kind = input.kind(index);
-        let fitting = anchors[anchors.partition_point(|&(anchor, _)| anchor < kind)..].iter();
-        let steps = fitting.take_while(|&&(anchor, _)| anchor == kind).map(|&(_, steps)| steps);
-        let candidates = way.candidates(input, index, steps);
-        if let Some(winner) = race::run(input, candidates, index) {
+    // A contextual token competes if it fits anywhere on the way.
+    let stacks = way.stacks.iter().fold(Stacks::NONE, |all, &stacks| input.stepper.union(all, stacks));
+    let (mut place, (mut token, mut after)) = (way.error.place, input.token(way.error));
+    while token.kind != END && !input.stepper.is_exhausted() {
+        place = after;
+        (token, after) = input.token(Point { place, stacks });
+        let fitting = anchors[anchors.partition_point(|&(anchor, _)| anchor < token.kind)..].iter();
+        let steps = fitting.take_while(|&&(anchor, _)| anchor == token.kind).map(|&(_, steps)| steps);
+        let candidates = way.candidates(input, place, steps);
+        if let Some(winner) = race::run(input, candidates, place) {
             return Some(winner);
         }
     }
-    way.extend(input, completions, MAX_MISSING * (MAX_MISSING + index));
-    way.candidates(input, index, way.tokens.len()..way.stacks.len()).pop()
+    way.extend(input, completions, MAX_MISSING * (MAX_MISSING + input.course.index(place)));
+    way.candidates(input, place, way.tokens.len()..way.stacks.len()).pop()
 }
 
 /// The beginning of the shortest way to finish the input from an error.
@@ -97,19 +103,18 @@ impl Way {
         }
     }
 
-    /// The repairs that drop all up to the token at `index`, and take so many `steps` that it fits.
+    /// The repairs that drop all up to the token at `place`, and take so many `steps` that it fits.
     fn candidates(
         &self,
         input: &mut Input<'_>,
-        index: usize,
+        place: Place,
         steps: impl Iterator<Item = usize>,
     ) -> Vec<Candidate> {
-        let fitting =
-            steps.filter(|&steps| input.read(Point { index, stacks: self.stacks[steps] }).is_some());
-        let candidate = |steps: usize| Candidate {
-            repair: Repair { dropped: self.error.index..index, inserted: self.tokens[..steps].to_vec() },
-            stacks: self.stacks[steps],
+        let candidate = |steps: usize| {
+            let resumes = Point { place, stacks: self.stacks[steps] };
+            input.read(resumes)?;
+            Some(Candidate { from: self.error.place, inserted: self.tokens[..steps].to_vec(), resumes })
         };
-        fitting.map(candidate).collect()
+        steps.filter_map(candidate).collect()
     }
 }

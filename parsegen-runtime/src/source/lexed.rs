@@ -50,7 +50,8 @@ impl<'input, S: Scan> Tokens<'input> for Lexed<'input, S> {
     }
 
     fn unexpected(&self, token: Token, expected: &Expected, locator: &mut Locator<'_>) -> Error {
-        locator.instead_of(expected, token, self.lexer.flaw(token.span.start), self.lexer.unfinished())
+        let state = self.lexer.state();
+        locator.instead_of(expected, token, state.flaw(token.span.start), state.unfinished())
     }
 
     fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {

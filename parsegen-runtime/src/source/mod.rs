@@ -1,8 +1,10 @@
 //! Where tokens come from. The parser and its lookahead, the replay, prefixes and trees all read one of these.
 
+mod guided;
 mod lexed;
 mod supplied;
 
+pub use self::guided::Guided;
 pub use self::lexed::{Lexed, Lexing, Scan, TableScan};
 pub use self::supplied::{Supplied, classify};
 use crate::Error;

@@ -10,7 +10,6 @@ mod prefix;
 mod replay;
 mod split;
 mod stacks;
-mod table;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -24,7 +23,7 @@ pub use self::prefix::{Prefix, longest_prefix};
 pub use self::replay::{GuardOutcome, replay};
 use self::stacks::Cell;
 pub use self::stacks::Stacks;
-pub(crate) use self::table::{Key, Table};
+use crate::memo::Memo;
 use crate::network::{ACCEPT, Network};
 use crate::token::Kind;
 
@@ -37,7 +36,7 @@ pub(crate) struct Memory {
     cells: Vec<Cell>,
     assumptions: Vec<Assumption>,
     /// The number of each cell, and the result of each task.
-    table: Table,
+    table: Memo,
 }
 
 impl Memory {

@@ -10,7 +10,7 @@ use super::{Tree, late, layout, patch};
 use crate::error::Locator;
 use crate::leaves::{Leaves, Tag};
 use crate::network::Network;
-use crate::recover::{Recovery, recover};
+use crate::recover::{Recover, Recovery};
 use crate::token::END;
 use crate::{Error, ErrorKind, Span};
 
@@ -33,6 +33,7 @@ pub fn build<'input>(
     leaves: Leaves<'input>,
     network: Network<'input>,
     entry: usize,
+    recover: Recover,
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
     let schema = Schema::new(schema, network.guards);
@@ -64,9 +65,10 @@ fn run<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -> Outco
 fn parse_again<'input>(
     schema: Schema<'input>,
     leaves: &Leaves<'input>,
-    Recovery { repairs, mut errors }: Recovery,
+    Recovery { repairs, mut errors, leaves: read_again }: Recovery<'input>,
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
+    let leaves = read_again.as_ref().unwrap_or(leaves);
     let Some(repairs) = repairs else { return unparsed(schema, leaves, errors) };
     let mut builder = Builder::new(patch::apply(leaves, &repairs));
     let error = match run(parse, &mut builder) {

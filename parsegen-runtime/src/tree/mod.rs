@@ -40,6 +40,7 @@ pub(crate) mod private {
     pub use super::walk::{visit, visit_children};
     pub use super::{Node, Tree, View, Visit};
     pub use crate::leaves::Leaves;
+    pub use crate::recover::{Recover, recover, recover_in_context};
 }
 
 /// A syntax tree of the grammar as written, with the errors that were met on the way.

@@ -32,6 +32,8 @@ pub struct Token {
     pub docs: Vec<String>,
     /// Whether it is dropped between tokens, so that only a tree holds it.
     pub is_skipped: bool,
+    /// Whether it competes only where the parser can take it.
+    pub is_contextual: bool,
     pub value_type: Option<rust::Type>,
     pub action: Option<Action>,
     /// With the `tokens` option: the Rust pattern that recognises it, whose bindings its action sees.

@@ -21,6 +21,8 @@ pub struct Lexicon {
     /// The paths of the functions that go with the table.
     pub finishers: Vec<rust::Expression>,
     pub automata: Automata,
+    /// Whether it matters which contextual tokens compete, so that the lexer must follow the parser.
+    pub needs_context: bool,
 }
 
 /// What a table is written from, and a scanner too.
@@ -83,6 +85,8 @@ impl StateId {
 pub struct Dfa {
     pub starts: IdVec<ModeId, StateId>,
     pub accepted: IdVec<StateId, Option<LexerRuleId>>,
+    /// The later rules that accept there too, in a lexer where the first may be out.
+    pub outranked: IdVec<StateId, Vec<LexerRuleId>>,
     /// The next state for each class.
     pub rows: IdVec<StateId, Vec<StateId>>,
 }
@@ -90,6 +94,11 @@ pub struct Dfa {
 impl Dfa {
     pub fn next(&self, state: StateId, class: ClassId) -> StateId {
         self.rows[state][class.index()]
+    }
+
+    /// All the rules that accept in `state`, the earliest first.
+    pub fn tied(&self, state: StateId) -> impl Iterator<Item = LexerRuleId> {
+        self.accepted[state].into_iter().chain(self.outranked[state].iter().copied())
     }
 
     /// The distinct states that follow each state, but for the dead one.

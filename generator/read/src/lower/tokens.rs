@@ -19,6 +19,7 @@ impl Lowering<'_> {
         if let Some(id) =
             spelling.as_ref().filter(|_| is_literal).and_then(|spelling| self.literals.own_token(spelling))
         {
+            self.grammar.tokens[id].is_contextual |= token.marks.is_contextual;
             return id;
         }
         let id = self.add_token(Token {
@@ -26,6 +27,7 @@ impl Lowering<'_> {
             literal: spelling.as_ref().map(|spelling| spelling.text.clone()),
             docs: token.marks.docs.clone(),
             is_skipped: token.role == Role::Skip,
+            is_contextual: token.marks.is_contextual,
             value_type: token.value_type.clone(),
             action: token.action.clone(),
             matcher: if let Body::Matcher(matcher) = &token.body { Some(matcher.clone()) } else { None },

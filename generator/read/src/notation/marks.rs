@@ -99,6 +99,7 @@ impl<'a> Marks<'a> {
         }
         if matches!(role, Role::Named | Role::Literal) {
             marks.description = self.take("name", value);
+            marks.is_contextual = has_lexer && self.flag("contextual");
         }
         while let Some(arguments) = (role == Role::Named).then(|| self.arguments("also")).flatten() {
             marks.also.extend(list(arguments, Cursor::text, "a literal", r#"write `#[also("async")]`"#)?);

@@ -68,6 +68,7 @@ pub struct TokenMarks {
     pub docs: Vec<String>,
     pub description: Option<String>,
     pub nocase: bool,
+    pub is_contextual: bool,
     pub also: Vec<Name>,
     pub finisher: Option<Expression>,
     pub pops: bool,

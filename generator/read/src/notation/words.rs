@@ -7,7 +7,7 @@ use model::source::Location;
 use super::literal::Fault;
 
 /// Each mark, and where it belongs.
-const MARKS: [(&str, &str); 15] = [
+const MARKS: [(&str, &str); 16] = [
     ("left", LEVEL_MARK),
     ("right", LEVEL_MARK),
     ("nonassoc", LEVEL_MARK),
@@ -20,6 +20,7 @@ const MARKS: [(&str, &str); 15] = [
     ("push", "`#[push(mode)]` stands before a `token` or `skip` that has a pattern"),
     ("pop", "`#[pop]` stands before a `token` or `skip` that has a pattern"),
     ("finish", "`#[finish(function)]` stands before a `token` or `skip` that has a pattern"),
+    ("contextual", "`#[contextual]` stands before a `token` of the built-in lexer"),
     ("also", r#"`#[also("keyword")]` stands before a named token"#),
     ("name", r#"`#[name = "a number"]` stands before `token`"#),
     ("allow", "`#[allow(unused_rule)]` stands before a declaration"),

@@ -9,12 +9,12 @@ const VACANT: u32 = u32::MAX;
 
 /// Open addressing, at most half full. The macro runs it unoptimized, hence the plain code.
 #[derive(Debug, Default)]
-pub(crate) struct Table {
+pub(crate) struct Memo {
     slots: Vec<[u32; 4]>,
     len: usize,
 }
 
-impl Table {
+impl Memo {
     #[inline(always)]
     pub fn get(&self, key: Key) -> Option<u32> {
         if self.len == 0 {

@@ -1,0 +1,135 @@
+//! The tokens of the built-in lexer in a grammar with contextual tokens.
+//!
+//! A [`Guide`] follows the tokens as they are read, so this source needs nothing from its reader, and lookahead gets
+//! the same tokens as the parser. Each is first read *blindly*, with every token competing. If that winner can come, it
+//! wins among fewer too. Only otherwise is the text read again, by a [`Contest`].
+
+use core::marker::PhantomData;
+
+use super::{Lexing, Scan, TableScan, Tokens};
+use crate::error::{self, Expected, Locator};
+use crate::lexer::{Contest, Lexer, Table};
+use crate::network::Network;
+use crate::predict::{Guide, Pool};
+use crate::token::{END, INVALID, Kind, Token};
+use crate::{Error, Span};
+
+/// Reads blindly by the code of `S`.
+pub struct Guided<'input, S> {
+    lexer: Lexer<'input>,
+    /// The end of the latest token that was pulled.
+    at: usize,
+    /// The end of the latest blind match that could not come. No byte is read blindly in vain twice.
+    blind_from: usize,
+    /// Whether a token has come that could not. From there on there is no context.
+    is_lost: bool,
+    /// The start of the token at which the guide passed a limit. With a warmer cache it might not do so again.
+    given_up_at: Option<usize>,
+    guide: Guide<'input>,
+    contest: Contest,
+    grammar: (Network<'input>, usize, &'input Pool),
+    scan: PhantomData<S>,
+}
+
+impl<'input, S> Guided<'input, S> {
+    /// Before the first token of `text`, which is parsed by the network's `entry`.
+    #[must_use]
+    pub fn new(
+        table: &'input Table<'input>,
+        text: &'input str,
+        (network, entry, pool): (Network<'input>, usize, &'input Pool),
+    ) -> Self {
+        let lexer = Lexer::new(table, text);
+        Self {
+            at: lexer.start(),
+            lexer,
+            blind_from: 0,
+            is_lost: false,
+            given_up_at: None,
+            guide: Guide::new(network, entry, pool, text.len()),
+            contest: Contest::default(),
+            grammar: (network, entry, pool),
+            scan: PhantomData,
+        }
+    }
+
+    /// The same source, made to note only what is wrong with the tokens that compete.
+    #[must_use]
+    pub fn never_blind(self) -> Self {
+        Self { blind_from: usize::MAX, ..self }
+    }
+
+    #[inline(never)]
+    fn contested_token(&mut self, at: usize) -> (Kind, usize) {
+        let (lexer, guide) = (&mut self.lexer, &mut self.guide);
+        let (mut kind, end) = self.contest.token(lexer, at, &mut |kind, text| guide.fits(kind, text));
+        if kind == END || lexer.table().is_skipped(kind) {
+            return (kind, end);
+        }
+        self.is_lost = !guide.consume(kind, || lexer.slice(at, end));
+        if guide.is_exhausted || self.given_up_at == Some(at) {
+            (kind, self.given_up_at, self.is_lost) = (INVALID, Some(at), true);
+        }
+        if self.is_lost {
+            self.blind_from = 0;
+        }
+        (kind, end)
+    }
+}
+
+impl<'input, S: Scan> Lexing<'input> for Guided<'input, S> {
+    #[inline]
+    fn lexer(&self) -> &Lexer<'input> {
+        &self.lexer
+    }
+
+    #[inline]
+    fn token(&mut self, at: usize) -> (Kind, usize) {
+        if at >= self.blind_from {
+            let before = self.lexer.state();
+            let (kind, end) = S::token(&mut self.lexer, at);
+            let lexer = &self.lexer;
+            if lexer.table().is_surely_skipped(kind)
+                || self.is_lost
+                || kind == END
+                || self.guide.consume(kind, || lexer.slice(at, end))
+            {
+                return (kind, end);
+            }
+            self.lexer.restore(before);
+            self.blind_from = end;
+        }
+        self.contested_token(at)
+    }
+}
+
+impl<'input, S: Scan> Tokens<'input> for Guided<'input, S> {
+    #[inline]
+    fn text(&self) -> &'input str {
+        self.lexer.text()
+    }
+
+    #[inline]
+    fn pull(&mut self) -> Token {
+        loop {
+            let (start, (kind, end)) = (self.at, self.token(self.at));
+            self.at = end;
+            if !self.lexer.table().is_skipped(kind) {
+                return Token { kind, span: Span { start, end } };
+            }
+        }
+    }
+
+    fn unexpected(&self, token: Token, expected: &Expected, locator: &mut Locator<'_>) -> Error {
+        if self.given_up_at == Some(token.span.start) {
+            return error::too_much_lookahead(self.text(), token.span);
+        }
+        let state = self.lexer.state();
+        locator.instead_of(expected, token, state.flaw(token.span.start), state.unfinished())
+    }
+
+    fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
+        let fresh = Guided::<TableScan>::new(self.lexer.table(), self.text(), self.grammar);
+        read(&mut Guided { given_up_at: self.given_up_at, ..fresh.never_blind() })
+    }
+}
