@@ -199,6 +199,8 @@ const fn number(bytes: &mut &[u8]) -> usize {
     u32::from_le_bytes(*number) as usize
 }
 
+/// With many of these inlined in a row, LLVM takes minutes to relate their bounds.
+#[inline(never)]
 const fn section<'t>(bytes: &mut &'t [u8]) -> &'t [u8] {
     let length = number(bytes);
     let (section, rest) = bytes.split_at(length);
