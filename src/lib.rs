@@ -38,6 +38,7 @@
 /// | `tree` | Also generates the module `tree`. |
 /// | `state = Type` | Entry functions take a `&mut Type`, which actions and guards see as `state`. |
 /// | `tokens = Type` | Parses your own tokens. |
+/// | `bytes` | The input is a `&[u8]`, and `b"\xff"` is a literal. |
 /// | `nocase` | Every literal matches in any ASCII letter case. |
 /// | `ambiguity = "first"` | The first alternative wins an ambiguity, which is otherwise an error. |
 /// | `linear` | Refuses a grammar that needs unbounded lookahead. |
@@ -65,6 +66,7 @@ pub use parsegen_runtime::*;
 /// Runs the snippets of the manual as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/bytes.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/notation.md")]
 #[doc = include_str!("../docs/trees.md")]

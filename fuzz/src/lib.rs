@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+use parsegen::__private::Slice;
 use parsegen::Error;
 use parsegen_core::diagnostic::Diagnostic;
 use parsegen_core::dialect::Loaded;
@@ -33,8 +34,9 @@ pub fn check_diagnostics(diagnostics: &[Diagnostic], sources: &Sources) {
 }
 
 /// An error must lie in the text, and print.
-pub fn check_error(error: &Error, text: &str) {
-    assert!(text.get(error.span().range()).is_some());
+pub fn check_error<'input>(error: &Error, text: impl Into<Slice<'input>>) {
+    let (text, span) = (text.into(), error.span());
+    assert!(span.start <= span.end && text.is_char_boundary(span.start) && text.is_char_boundary(span.end));
     assert!(!error.to_string().contains('\n'));
-    error.render(text).to_string();
+    error.render(&text).to_string();
 }

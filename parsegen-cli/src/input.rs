@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use parsegen_core::grammar::{Grammar, TokenId};
+use parsegen_core::grammar::{Encoding, Grammar, TokenId};
 use parsegen_core::lexer;
 use parsegen_core::lexicon::Lexicon;
 use parsegen_core::pipeline::{self, Findings};
 use parsegen_runtime::__private::error::Locator;
 use parsegen_runtime::__private::lexer::{Flaw, Table};
 use parsegen_runtime::__private::predict::{Network, Pool};
-use parsegen_runtime::__private::{self as runtime, Guided, Lexed, Lexing, TableScan};
+use parsegen_runtime::__private::{self as runtime, Guided, Lexed, Lexing, Slice, TableScan};
 use parsegen_runtime::{Error, Span};
 
 use crate::failure::{Failure, Outcome};
@@ -23,7 +23,12 @@ const MAX_SIZE: u64 = 1 << 30;
 
 pub struct Input {
     pub name: String,
-    pub text: String,
+    content: Content,
+}
+
+enum Content {
+    Text(String),
+    Bytes(Vec<u8>),
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +41,7 @@ pub struct Token {
 
 impl Input {
     /// No path, or `-`, is standard input.
-    pub fn read(path: Option<&Path>) -> Outcome<Self> {
+    pub fn read(path: Option<&Path>, encoding: Encoding) -> Outcome<Self> {
         let (path, source): (_, io::Result<Box<dyn Read>>) = match path.filter(|&path| path != Path::new("-"))
         {
             Some(path) => (path, File::open(path).map(|file| Box::new(file) as _)),
@@ -47,21 +52,31 @@ impl Input {
         if size.map_err(|error| unreadable(path, &error))? as u64 > MAX_SIZE {
             return Err(Failure::Refused(format!("`{name}` has more than {MAX_SIZE} bytes")));
         }
+        if encoding == Encoding::Bytes {
+            return Ok(Self { name, content: Content::Bytes(bytes) });
+        }
         let text = String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
             Failure::Refused(format!("`{name}` is not UTF-8: the first invalid byte is on line {line}"))
         })?;
-        Ok(Self { name, text })
+        Ok(Self { name, content: Content::Text(text) })
+    }
+
+    pub fn text(&self) -> Slice<'_> {
+        match &self.content {
+            Content::Text(text) => text.into(),
+            Content::Bytes(bytes) => bytes[..].into(),
+        }
     }
 
     /// Every token, the skipped ones too. The last is the end of the input.
     pub fn tokens(&self, tokenizer: &Tokenizer) -> Vec<Token> {
         let (table, pool) = (Table::new(&tokenizer.table, &[]), Pool::new());
         match &tokenizer.guide {
-            None => all_of(Lexed::<TableScan>::new(&table, &self.text)),
+            None => all_of(Lexed::<TableScan>::new(&table, self.text())),
             Some((network, entry)) => {
-                all_of(Guided::<TableScan>::new(&table, &self.text, (Network::new(network), *entry, &pool)))
+                all_of(Guided::<TableScan>::new(&table, self.text(), (Network::new(network), *entry, &pool)))
             }
         }
     }
@@ -75,8 +90,9 @@ impl Input {
 
     /// Shows the errors, and fails if there is one.
     pub fn report(&self, errors: &[Error]) -> Outcome {
-        report::input_errors(errors, &self.name, &self.text);
-        let is_last_newline = |error: &Error| matches!(&self.text[error.span().start..], "\n" | "\r\n");
+        report::input_errors(errors, &self.name, self.text());
+        let is_last_newline =
+            |error: &Error| matches!(&self.text().as_bytes()[error.span().start..], b"\n" | b"\r\n");
         if errors.first().is_some_and(is_last_newline) {
             report::note(
                 "the grammar does not skip the line break that ends the input; `printf` writes none",

@@ -9,6 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use parsegen_core::diagnostic::{Diagnostic, Severity};
 use parsegen_core::id::IdVec;
 use parsegen_core::source::{Location, Source, SourceId, Sources};
+use parsegen_runtime::__private::Slice;
 
 /// Nobody reads further, and each snippet takes a pass over its file.
 const MAX_SHOWN: usize = 100;
@@ -86,10 +87,10 @@ pub fn diagnostics(diagnostics: &[Diagnostic], places: &Places) {
 }
 
 /// The runtime's own snippet takes no pass over the input, so it is only given the path and colours here.
-pub fn input_errors(errors: &[parsegen_runtime::Error], path: &str, input: &str) {
+pub fn input_errors(errors: &[parsegen_runtime::Error], path: &str, input: Slice) {
     let (margin, marks) = (DEFAULT_LINE_NUM_STYLE, DEFAULT_ERROR_STYLE);
     for mistake in errors.iter().take(MAX_SHOWN) {
-        let rendered = mistake.render(input).to_string();
+        let rendered = mistake.render(&input).to_string();
         let mut lines = rendered.lines();
         error(lines.next().and_then(|line| line.strip_prefix("error: ")).unwrap_or_default());
         if let Some((indent, place)) = lines.next().and_then(|line| line.split_once("--> ")) {

@@ -18,11 +18,14 @@ mod source;
 mod span;
 mod stack;
 mod stepper;
+mod text;
 mod token;
 mod tree;
 
 pub use error::{ActionError, Error, ErrorKind};
+pub use lexer::Finish;
 pub use span::Span;
+pub use text::{AsText, Text};
 pub use tree::{Event, Node, NodeKind, Tree, View, Visit, Walk};
 
 /// What generated code and the generator use. Not for people.
@@ -38,11 +41,12 @@ pub mod __private {
     pub use crate::parser::*;
     pub use crate::source::*;
     pub use crate::stack::{MaxStack, StackUse};
+    pub use crate::text::Slice;
     pub use crate::token::*;
     pub use crate::{ActionError, Span};
 
     pub mod error {
-        pub use crate::error::Locator;
+        pub use crate::error::{Locator, quoted_bytes};
     }
 
     pub mod predict {
@@ -52,7 +56,7 @@ pub mod __private {
     }
 
     pub mod lexer {
-        pub use crate::lexer::{Finisher, Flaw, Lexer, Table, format};
+        pub use crate::lexer::{Finisher, Flaw, Lexer, Table, finish, format};
     }
 
     pub mod tree {

@@ -15,6 +15,7 @@
 use core::ops::{BitOr, Range};
 use core::str::Split;
 
+use crate::text::Slice;
 use crate::token::Kind;
 
 /// The one form of generated code and tables that this runtime serves. A release that changes either raises it.
@@ -110,7 +111,7 @@ impl BitOr for Flags {
 
 /// Runs a guard without a parser, before a token with this text or else before any token. It gives nothing where
 /// that does not settle the outcome, as for a guard that reads `state`.
-pub type Guards<'a> = &'a (dyn Fn(u32, Option<&str>) -> Option<bool> + Sync);
+pub type Guards<'a> = &'a (dyn Fn(u32, Option<Slice<'_>>) -> Option<bool> + Sync);
 
 impl Edge {
     /// The edge as it is stored.
@@ -213,7 +214,7 @@ impl<'a> Network<'a> {
     }
 
     /// See [`Guards`].
-    pub(crate) fn guard(&self, guard: u32, next: Option<&str>) -> Option<bool> {
+    pub(crate) fn guard(&self, guard: u32, next: Option<Slice<'_>>) -> Option<bool> {
         self.guards?(guard, next)
     }
 
@@ -236,7 +237,7 @@ impl<'a> Network<'a> {
         str::from_utf8(entry.next().unwrap_or_default()).unwrap_or_default()
     }
 
-    /// With it come the literals that it begins.
+    /// With it come the literals that it begins, each followed by its name.
     pub(crate) fn half(&self, kind: Kind) -> Option<(Half, Split<'a, char>)> {
         let fields = self.name_entry(kind).get(self.name(kind).len() + 1..)?;
         let mut fields = str::from_utf8(fields).ok()?.chars();

@@ -12,7 +12,7 @@ const OPTIONS: [&str; 8] = [
     "state = Vec<u8>",
     "tokens = Token",
     "nocase",
-    "linear",
+    "linear, bytes",
     r#"ambiguity = "first""#,
 ];
 

@@ -1,6 +1,7 @@
 //! A byte that picks the options, a grammar, and after each NUL an input for it.
 #![no_main]
 
+use parsegen::__private::Slice;
 use parsegen::ErrorKind;
 use parsegen_core::diagnostic::has_errors;
 use parsegen_core::emit::{self, Form};
@@ -9,7 +10,7 @@ use parsegen_core::interpret::Interpreter;
 use parsegen_core::pipeline;
 use parsegen_core::dialect::Loaded;
 
-const OPTIONS: [&str; 4] = ["tree", r#"tree, ambiguity = "first""#, "tree, linear", "tree, nocase"];
+const OPTIONS: [&str; 5] = ["tree", r#"tree, ambiguity = "first""#, "tree, linear", "tree, nocase", "tree, bytes"];
 
 libfuzzer_sys::fuzz_target!(|data: (u8, &str)| {
     let mut parts = data.1.split('\0');
@@ -28,6 +29,9 @@ libfuzzer_sys::fuzz_target!(|data: (u8, &str)| {
     }
     let Some(interpreter) = Interpreter::new(&grammar, &analysis) else { return };
     for input in parts {
+        // A character gives its lowest byte, so that any bytes can occur.
+        let bytes = Vec::from_iter(input.chars().map(|character| character as u8));
+        let input = if options.contains("bytes") { Slice::from(&bytes[..]) } else { input.into() };
         grammar.public_rules().take(2).for_each(|rule| parse(&interpreter, rule, input));
     }
 });
@@ -38,9 +42,10 @@ fn has_user_code(grammar: &Grammar) -> bool {
         || grammar.tokens.values().any(|token| token.action.is_some() || token.value_type.is_some())
 }
 
-fn parse(interpreter: &Interpreter, rule: RuleId, input: &str) {
+fn parse(interpreter: &Interpreter, rule: RuleId, input: Slice) {
     let (tree, result) = (interpreter.tree(rule, input), interpreter.values(rule, input));
-    assert_eq!(String::from_iter(tree.tokens().map(|token| token.text())), input);
+    let tokens = tree.tokens().flat_map(|token| input.get(token.span().range()).as_bytes());
+    assert!(tokens.eq(input.as_bytes()));
     tree.errors().iter().for_each(|error| fuzz::check_error(error, input));
     if tree.errors().iter().chain(result.as_ref().err()).all(|error| error.kind() != ErrorKind::Limit) {
         assert_eq!(tree.errors().first(), result.as_ref().err());

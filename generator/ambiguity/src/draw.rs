@@ -21,7 +21,12 @@ pub fn sentence(grammar: &Grammar, tokens: &[TokenId]) -> String {
         let token = &grammar.tokens[token];
         let is_visible =
             |text: &&str| !text.contains(|letter: char| letter.is_whitespace() || letter.is_control());
-        token.literal.as_deref().filter(is_visible).unwrap_or(&token.name)
+        token
+            .literal
+            .as_deref()
+            .filter(|text| grammar.options.encoding.is_text(text))
+            .filter(is_visible)
+            .unwrap_or(&token.name)
     };
     Vec::from_iter(tokens.iter().map(word)).join(" ")
 }

@@ -34,7 +34,8 @@ pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_states: &
             names.extend(characters);
             // `TokenId::LIMIT` lies below the surrogates.
             names.extend(wholes.iter().filter_map(|&kind| char::from_u32(kind.into())));
-            names.push_str(&grammar.tokens[token].begins.join("\0"));
+            let named = |literal: &String| format!("{literal}\0{}", grammar.options.encoding.quoted(literal));
+            names.push_str(&Vec::from_iter(grammar.tokens[token].begins.iter().map(named)).join("\0"));
         }
         name_offsets.push(names.len() as u32);
     }

@@ -34,7 +34,8 @@ pub fn never_taken(grammar: &Grammar, alternative: AlternativeId) -> Diagnostic 
 fn both_start(grammar: &Grammar, example: &[TokenId]) -> String {
     let word = |&token: &TokenId| {
         let token = &grammar.tokens[token];
-        token.literal.as_ref().map_or(token.name.clone(), |text| text.escape_debug().to_string())
+        let text = token.literal.as_ref().filter(|text| grammar.options.encoding.is_text(text));
+        text.map_or(token.name.clone(), |text| text.escape_debug().to_string())
     };
     format!("both can start with: {}", Vec::from_iter(example.iter().map(word)).join(" "))
 }

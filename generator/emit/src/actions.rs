@@ -76,7 +76,7 @@ impl Actions<'_> {
         let Uses { span, text, state, .. } = block.uses;
         let variables = [
             (span, "span", quote!(__span)),
-            (text, "text", quote!(__p.slice(__span))),
+            (text, "text", types::slice(self.grammar, &quote!(__span))),
             (state && self.grammar.options.state.is_some(), "state", quote!(&mut *__state)),
         ];
         let used = variables.iter().filter(|(is_used, ..)| *is_used);
@@ -88,8 +88,8 @@ impl Actions<'_> {
         let Some(block) = &self.grammar.alternatives[alternative].guard else { return quote!(true) };
         let has_state = self.grammar.options.state.is_some() && block.uses.state;
         let state = has_state.then(|| bind(block, "state", &quote!(&*__state), false));
-        let (next, block) =
-            (block.uses.next.then(|| bind(block, "next", &quote!(__next), false)), &block.tokens);
+        let next = types::as_text(self.grammar, &quote!(__next));
+        let (next, block) = (block.uses.next.then(|| bind(block, "next", &next, false)), &block.tokens);
         quote!({ #state #next (|| -> bool #block)() })
     }
 

@@ -91,10 +91,11 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
     });
     let state = grammar.options.state.as_ref().filter(|_| entry != Entry::Tree);
     let state = state.map(|Type { tokens, .. }| quote!(state: &mut #tokens));
+    let text = types::text(grammar);
     let result = match entry {
         Entry::Whole => quote!(::core::result::Result<#value_type, #library::Error>),
-        Entry::Prefix => quote!(::core::result::Result<(#value_type, &'input str), #library::Error>),
-        Entry::Tree => quote!(#library::Tree<'input>),
+        Entry::Prefix => quote!(::core::result::Result<(#value_type, #text), #library::Error>),
+        Entry::Tree => types::of_tree(grammar, &quote!(#library::Tree), &quote!('input)),
     };
     let must_use = (entry == Entry::Tree).then(|| quote!(#[must_use]));
     let restriction = grammar.rules[rule].restriction.as_ref();
@@ -103,7 +104,7 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
     quote! {
         #(#[doc = #docs])*
         #must_use
-        #visibility fn #name<'input>(text: &'input str, #tokens #state) -> #result { #body }
+        #visibility fn #name<'input>(text: #text, #tokens #state) -> #result { #body }
     }
 }
 

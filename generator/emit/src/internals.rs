@@ -1,7 +1,7 @@
 //! Prints what stands behind the public functions: tables, the scanner, and the procedures of each plan.
 
 use model::analysis::Analysis;
-use model::grammar::{Grammar, RuleId, TokenSet};
+use model::grammar::{Encoding, Grammar, RuleId, TokenSet};
 use model::id::Id;
 use model::ordered::{Map, Set, Sort};
 use model::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, Product, Statement};
@@ -57,7 +57,7 @@ impl<'a> Internals<'a> {
             grammar.options.tokens.as_ref().map(|own| sources::classifier(grammar, own, &mut tokens)),
         );
         let network = internals.network();
-        internals.items.extend([tokens.module(&names::library(grammar)), network, tables(analysis)]);
+        internals.items.extend([tokens.module(&names::library(grammar)), network, tables(grammar, analysis)]);
         internals
     }
 
@@ -142,7 +142,8 @@ impl<'a> Internals<'a> {
             );
             if options.tokens.is_none() {
                 let parser = quote!(let mut __parser = __Parser::new(#input::of_prefix(#source, __prefix), #adaptive););
-                let parse = quote!(#state #parser __parser.#run.map(|__value| (__value, __parser.rest())));
+                let rest = super::types::as_text(self.actions.grammar, &quote!(__parser.rest()));
+                let parse = quote!(#state #parser __parser.#run.map(|__value| (__value, #rest)));
                 self.bodies.insert((rule, Entry::Prefix), parse);
             }
         }
@@ -166,6 +167,11 @@ impl<'a> Internals<'a> {
             let tree =
                 quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, __rt::tree::#recover, #parse));
             self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
+            let tree = if self.actions.grammar.options.encoding == Encoding::Bytes {
+                quote!(__rt::tree::of_bytes(#tree))
+            } else {
+                tree
+            };
             self.bodies.insert((rule, Entry::Tree), tree);
         }
     }
@@ -201,7 +207,7 @@ impl<'a> Internals<'a> {
             return quote!(#head;);
         }
         quote! {
-            fn __guard<'input>(__alternative: u32, __next: __rt::Option<&'input str>) -> __rt::Option<bool> {
+            fn __guard<'input>(__alternative: u32, __next: __rt::Option<__rt::Slice<'input>>) -> __rt::Option<bool> {
                 match __alternative { #arms _ => __rt::None }
             }
             #head.with_guards(&__guard);
@@ -225,11 +231,15 @@ impl<'a> Internals<'a> {
     }
 }
 
-fn tables(analysis @ Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
+fn tables(grammar: &Grammar, analysis @ Analysis { lexicon, decided, .. }: &Analysis) -> TokenStream {
     let mut items = TokenStream::new();
     if let Some(lexicon) = lexicon {
         let (table, finishers) = (Literal::byte_string(&lexicon.table), lexicon.finishers.iter());
-        let finishers = finishers.map(|path| &path.tokens);
+        let text = grammar.options.encoding.rust_type();
+        let finishers = finishers.map(|path| {
+            let path = &path.tokens;
+            quote!(|__matched, __rest| __rt::lexer::finish::<#text, _>(#path, __matched, __rest))
+        });
         items.extend(quote! {
             static __LEXER: __rt::lexer::Table<'static> = __rt::lexer::Table::new(#table, &[#(#finishers),*]);
         });

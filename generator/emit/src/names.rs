@@ -40,8 +40,10 @@ pub fn words_in(code: &TokenStream) -> Set<String> {
 
 /// A name in this `case` for each token. Tokens that the user named choose first.
 pub fn of_tokens(grammar: &Grammar, case: fn(&str) -> String) -> IdVec<TokenId, Ident> {
-    let has_name =
-        |token: &Token| token.name.starts_with(|first: char| first == '_' || first.is_alphabetic());
+    let has_name = |token: &Token| {
+        token.name.starts_with(|first: char| first == '_' || first.is_alphabetic())
+            && !token.name.starts_with("b\"")
+    };
     let mut tokens: Vec<(TokenId, &Token)> = grammar.tokens.iter().collect();
     tokens.order_by(|&(id, token)| id == TokenId::END || id == TokenId::INVALID || !has_name(token));
     let mut scope = Scope::new(&[]);

@@ -4,6 +4,7 @@
 //! do without `?`, whose temporaries would double the unoptimized stack frames and slow the build.
 
 use model::analysis::Analysis;
+use model::grammar::Grammar;
 use model::id::{Id, IdVec};
 use model::machine::{Constructor, Floor, Marker};
 use model::ordered::Set;
@@ -245,7 +246,9 @@ impl Printer<'_> {
                 let call = self.call(call, &quote!(__value));
                 quote!({ #call __value })
             }
-            Operation::Build(constructor, operands) => build(*constructor, &locals.all(operands)),
+            Operation::Build(constructor, operands) => {
+                build(self.actions.grammar, *constructor, &locals.all(operands))
+            }
             Operation::Gather => quote!(<__rt::Gather<_> as __rt::Default>::default()),
             Operation::Add { list, item } => {
                 let (list, item) = (locals.get(*list), locals.get(*item));
@@ -290,14 +293,14 @@ impl Printer<'_> {
     }
 }
 
-fn build(constructor: Constructor, arguments: &[Ident]) -> TokenStream {
+fn build(grammar: &Grammar, constructor: Constructor, arguments: &[Ident]) -> TokenStream {
     match constructor {
         Constructor::Tuple | Constructor::Push => quote!((#(#arguments,)*)),
         Constructor::None(_) => quote!(__rt::None),
         Constructor::Some => quote!(__rt::Some(#(#arguments),*)),
         Constructor::EmptyList(_) => quote!(__rt::Vec::new()),
         Constructor::Span => quote!(__rt::span(#(#arguments),*)),
-        Constructor::Text => quote!(__p.slice(#(#arguments),*)),
+        Constructor::Text => super::types::slice(grammar, &quote!(#(#arguments),*)),
     }
 }
 

@@ -2,10 +2,37 @@
 //!
 //! Inference would find most of them, but not that of a `None` on a path where the option is never present.
 
-use model::grammar::{AlternativeId, Grammar, RuleId, Symbol, TokenId};
+use model::grammar::{AlternativeId, Encoding, Grammar, RuleId, Symbol, TokenId};
 use model::machine::{Type, TypeKey, Types};
 use proc_macro2::TokenStream;
 use quote::quote;
+
+/// The type of the input, and of any part of it.
+pub fn text(grammar: &Grammar) -> TokenStream {
+    let text = grammar.options.encoding.rust_type();
+    quote!(&'input #text)
+}
+
+/// `slice`, one of the runtime's, in that type.
+pub fn as_text(grammar: &Grammar, slice: &TokenStream) -> TokenStream {
+    if grammar.options.encoding == Encoding::Bytes {
+        quote!(#slice.as_bytes())
+    } else {
+        quote!(#slice.as_str())
+    }
+}
+
+/// The runtime's `Tree`, `Node` or `View` for this type of input.
+pub fn of_tree(grammar: &Grammar, path: &TokenStream, lifetime: &TokenStream) -> TokenStream {
+    let text = (grammar.options.encoding == Encoding::Bytes).then(|| quote!(, [u8]));
+    quote!(#path<#lifetime #text>)
+}
+
+/// The input in the span that `span` gives.
+pub fn slice(grammar: &Grammar, span: &TokenStream) -> TokenStream {
+    let text = grammar.options.encoding.rust_type();
+    quote!(__p.slice::<#text>(#span))
+}
 
 pub fn of_rule(grammar: &Grammar, rule: RuleId) -> TokenStream {
     grammar.rules[rule].value_type.as_ref().map_or_else(|| quote!(()), |written| written.tokens.clone())
@@ -16,7 +43,7 @@ pub fn of_token(grammar: &Grammar, token: TokenId) -> TokenStream {
     match (&token.value_type, &token.action) {
         (Some(written), _) => written.tokens.clone(),
         (None, Some(_)) => quote!(_),
-        (None, None) => quote!(&'input str),
+        (None, None) => text(grammar),
     }
 }
 
@@ -59,7 +86,7 @@ fn type_inside(
 pub fn of_key(grammar: &Grammar, types: &Types, key: TypeKey) -> TokenStream {
     let print = |&inner: &TypeKey| of_key(grammar, types, inner);
     match &types.all[key] {
-        Type::Text => quote!(&'input str),
+        Type::Text => text(grammar),
         Type::Span => quote!(__rt::Span),
         Type::Rule(rule) => of_rule(grammar, *rule),
         Type::Token(token) => of_token(grammar, *token),

@@ -2,7 +2,7 @@
 
 use model::machine::Marker;
 use parsegen_runtime::__private::tree::Builder;
-use parsegen_runtime::__private::{Buffered, Input, Kind, Source, Stream, Token, Tokens};
+use parsegen_runtime::__private::{Buffered, Input, Kind, Slice, Source, Stream, Token, Tokens};
 use parsegen_runtime::Span;
 
 use super::value::Value;
@@ -55,7 +55,7 @@ pub struct Watched<I> {
 }
 
 impl<'input, I: Input<'input>> Input<'input> for Watched<I> {
-    fn text(&self) -> &'input str {
+    fn text(&self) -> Slice<'input> {
         self.inner.text()
     }
 

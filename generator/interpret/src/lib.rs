@@ -17,7 +17,7 @@ use parsegen_runtime::__private::lexer::Table;
 use parsegen_runtime::__private::predict::{Network, Pool};
 use parsegen_runtime::__private::tree::{self, Leaves};
 use parsegen_runtime::__private::{
-    Adaptive, Guided, Lexed, MaxStack, Parser, Stream, TableScan, Token, Tokens, first_error,
+    Adaptive, Guided, Lexed, MaxStack, Parser, Slice, Stream, TableScan, Token, Tokens, first_error,
 };
 use parsegen_runtime::{Error, Tree};
 
@@ -27,10 +27,10 @@ use self::run::Run;
 /// The interpreter keeps its calls on the heap.
 const STACK: MaxStack = MaxStack(usize::MAX);
 
-/// Whether the guard of an alternative holds before the text of a token.
+/// Whether the guard of an alternative holds before the text of a token, in which bytes have their escapes.
 type Holds = dyn Fn(AlternativeId, &str) -> bool + Send + Sync;
 /// The same, as lookahead asks it.
-type Guards = dyn Fn(u32, Option<&str>) -> Option<bool> + Sync;
+type Guards = dyn Fn(u32, Option<Slice>) -> Option<bool> + Sync;
 
 pub struct Interpreter<'a> {
     grammar: &'a Grammar,
@@ -74,7 +74,7 @@ impl<'a> Interpreter<'a> {
         let lexicon = analysis.lexicon.as_ref().filter(|lexicon| lexicon.finishers.is_empty())?;
         let (lexer, schema) =
             (Table::new(&lexicon.table, &[]), schema::encode(grammar, &schema::plain_shapes(grammar)));
-        let (holds, guards) = (Arc::new(|_, _: &str| true), Box::new(|_, _: Option<&str>| Some(true)));
+        let (holds, guards) = (Arc::new(|_, _: &str| true), Box::new(|_, _: Option<Slice>| Some(true)));
         Some(Self { grammar, analysis, lexer, schema, pool: Pool::new(), holds, guards })
     }
 
@@ -84,14 +84,16 @@ impl<'a> Interpreter<'a> {
         let reads_state = Vec::from_iter(grammar.alternatives.ids().map(|id| grammar.guard_reads_state(id)));
         let holds = Arc::new(holds);
         let shared = holds.clone();
-        let guards = move |guard, next: Option<&str>| {
-            next.filter(|_| !reads_state[guard as usize]).map(|next| shared(AlternativeId(guard), next))
+        let guards = move |guard, next: Option<Slice>| {
+            next.filter(|_| !reads_state[guard as usize])
+                .map(|next| shared(AlternativeId(guard), &next.to_string()))
         };
         Self { holds, guards: Box::new(guards), ..self }
     }
 
     /// Parses by a public rule.
-    pub fn values(&self, rule: RuleId, text: &str) -> Result<Evaluation, Error> {
+    pub fn values<'input>(&self, rule: RuleId, text: impl Into<Slice<'input>>) -> Result<Evaluation, Error> {
+        let text = text.into();
         let Some(plan) = &self.analysis.values else {
             let nothing = Evaluation { value: "()".to_owned(), actions: Vec::new() };
             return first_error(&self.tree(rule, text)).map(|()| nothing);
@@ -123,7 +125,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Builds the tree of a public rule. The grammar must have the `tree` option.
-    pub fn tree<'input>(&'input self, rule: RuleId, text: &'input str) -> Tree<'input> {
+    pub fn tree<'input>(&'input self, rule: RuleId, text: impl Into<Slice<'input>>) -> Tree<'input> {
         self.watch(rule, text, &mut |_| {})
     }
 
@@ -131,9 +133,10 @@ impl<'a> Interpreter<'a> {
     pub fn watch<'input>(
         &'input self,
         rule: RuleId,
-        text: &'input str,
+        text: impl Into<Slice<'input>>,
         watch: &mut dyn FnMut(Event),
     ) -> Tree<'input> {
+        let text = text.into();
         let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
         let (entry, mut watch, is_skipped) =
             (entry(plan, rule), Some(watch), |kind| self.lexer.is_skipped(kind));
@@ -151,7 +154,7 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    fn guided<'input>(&'input self, entry: usize, text: &'input str) -> Guided<'input, TableScan> {
+    fn guided<'input>(&'input self, entry: usize, text: Slice<'input>) -> Guided<'input, TableScan> {
         Guided::new(&self.lexer, text, (self.network(), entry, &self.pool))
     }
 

@@ -10,7 +10,7 @@ use model::plan::{
     Body, Call, DEFAULT_MAX_DEPTH, Label, Local, Nesting, Operation, Plan, ProcedureId, Product, Role,
     SlotId, Statement, Switch,
 };
-use parsegen_runtime::__private::{Adaptive, Parser, Token, span};
+use parsegen_runtime::__private::{Adaptive, Input, Parser, Slice, Token, span};
 
 use super::input::{Positions, Watched};
 use super::value::Value;
@@ -213,7 +213,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
     }
 
     fn guard(&mut self, alternative: AlternativeId) -> bool {
-        let holds = |next| (self.interpreter.holds)(alternative, next);
+        let holds = |next: Slice| (self.interpreter.holds)(alternative, &next.to_string());
         match self.interpreter.grammar.guard_reads_state(alternative) {
             true => self.parser.logged_guard(alternative.0, true, holds),
             false => self.parser.guard(holds),
@@ -276,7 +276,9 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             (Constructor::Some, operands) => Value::applied("Some", operands),
             (Constructor::EmptyList(_), _) => Value::List(Vec::new()),
             (Constructor::Span, &[Value::Offset(start), Value::Offset(end)]) => Value::Span(span(start, end)),
-            (Constructor::Text, &[Value::Span(span)]) => Value::Shown(self.parser.slice(span).to_owned()),
+            (Constructor::Text, &[Value::Span(span)]) => {
+                Value::Shown(self.parser.input.text().get(span.range()).to_string())
+            }
             _ => Value::Moved,
         }
     }

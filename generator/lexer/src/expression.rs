@@ -55,8 +55,9 @@ impl Expressions {
         let mentions = grammar.fragments.map(|fragment| fragment.pattern.mentions());
         let (ordered_rules, ordered_fragments) = ordered(rules, &mentions);
         let fragments = grammar.fragments.ids().map(Expression::Fragment).collect();
+        let last = grammar.options.encoding.last_character().into();
         let mut reducer =
-            Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, limits };
+            Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, last, limits };
         for id in graph::components(&mentions).into_iter().flatten() {
             reducer.limits.culprit = grammar.fragments[id].location;
             reducer.is_ordered = ordered_fragments[id];
@@ -99,6 +100,8 @@ struct Reducer<'a> {
     fragments: IdVec<FragmentId, Expression>,
     /// Whether the pattern at hand is [`ordered`].
     is_ordered: bool,
+    /// The last character that the input can hold. A `.g4` file names later ones even where it reads bytes.
+    last: u32,
     limits: &'a mut Limits,
 }
 
@@ -128,7 +131,7 @@ impl Reducer<'_> {
                 let mut body = self.reduce(pattern)?;
                 // `(C | .)*` is `.*`, which needs no search even if `C` nests.
                 if let (Expression::Choice(parts), 0, None, false) = (&body, min, max, self.is_ordered)
-                    && let Some(&any) = self.ids.get(&vec![(0, char::MAX.into())])
+                    && let Some(&any) = self.ids.get(&vec![(0, self.last)])
                     && parts.iter().any(|part| matches!(part, Expression::Read(set) if *set == any))
                 {
                     body = Expression::Read(any);
@@ -166,6 +169,10 @@ impl Reducer<'_> {
 
     fn read(&mut self, mut ranges: Vec<(u32, u32)>) -> Limited<Expression> {
         self.limits.spend(8 * ranges.len())?;
+        ranges.retain_mut(|(first, last)| {
+            *last = if *last == END_OF_INPUT { *last } else { self.last.min(*last) };
+            first <= last
+        });
         ranges.order();
         ranges.dedup_by(|next, (_, last)| {
             // Surrogates are no characters, so they leave no gap.

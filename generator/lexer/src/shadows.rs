@@ -36,7 +36,7 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
 
     let mut spelled_alike: Map<_, Vec<&Keyword>> = Map::new();
     for keyword in &keywords.0 {
-        let folded = keyword.bytes().0.to_ascii_lowercase();
+        let folded = keyword.bytes(rules.grammar.options.encoding).0.to_ascii_lowercase();
         let earlier = spelled_alike.entry((rules.mode_of[keyword.rule], folded)).or_default();
         match earlier.iter().find(|earlier| includes(earlier, keyword)) {
             Some(earlier) => beaten_by[keyword.rule] = Some(earlier.rule),

@@ -1,6 +1,6 @@
 //! Writes a lexer's table, as the runtime's `format` module lays it out.
 
-use model::grammar::{ModeChange, ModeId};
+use model::grammar::{Encoding, ModeChange, ModeId};
 use model::id::{Id, IdVec};
 use model::lexicon::{Automata, Keywords, Rules, StateId};
 use parsegen_runtime::__private::lexer::format::*;
@@ -17,11 +17,19 @@ pub fn write(
     contests: Option<&Contests>,
 ) -> Vec<u8> {
     let Automata { alphabet, dfa, keywords, .. } = automata;
-    let mut table = Writer(vec![u8::from(!starts_with_byte_order_mark(rules, automata))]);
+    let encoding = rules.grammar.options.encoding;
+    let mut table = Writer(vec![match encoding {
+        Encoding::Bytes => READS_BYTES,
+        Encoding::Utf8 if starts_with_byte_order_mark(rules, automata) => READS_TEXT,
+        Encoding::Utf8 => SKIPS_BYTE_ORDER_MARK,
+    }]);
 
     table.bytes(('\0'..='\x7f').map(|character| alphabet.class(character).0 as u8));
     let mut ranges = alphabet.beyond_ascii().to_vec();
     ranges.dedup_by_key(|(_, class)| *class);
+    if encoding == Encoding::Bytes {
+        ranges = ('\u{80}'..='\u{ff}').map(|byte| (byte.into(), alphabet.class(byte))).collect();
+    }
     table.records(ranges.iter().map(|&(first, class)| [first as usize, class.index()]));
     table.records([[alphabet.class_count]]);
 
@@ -45,7 +53,7 @@ pub fn write(
     }));
     write_rules(&mut table, rules, automata);
     table.section(&bits(&Vec::from_iter(rules.grammar.tokens.values().map(|token| token.is_skipped))));
-    write_keywords(&mut table, keywords);
+    write_keywords(&mut table, keywords, encoding);
 
     table.records(recursive.entries.iter().map(|entry| [entry.rule.index(), entry.node.index()]));
     table.records(recursive.nodes.values().map(|node| match *node {
@@ -117,11 +125,11 @@ fn write_rules(table: &mut Writer, rules: &Rules, automata: &Automata) {
     }));
 }
 
-fn write_keywords(table: &mut Writer, keywords: &Keywords) {
+fn write_keywords(table: &mut Writer, keywords: &Keywords, encoding: Encoding) {
     let mut slots = vec![NO_KEYWORD; (2 * keywords.0.len()).next_power_of_two()];
     let (mut records, mut spellings) = (Vec::new(), Vec::new());
     for (keyword, number) in keywords.0.iter().zip(0..) {
-        let (bytes, free_bits) = keyword.bytes();
+        let (bytes, free_bits) = keyword.bytes(encoding);
         let mut slot = keyword_hash(&bytes) % slots.len();
         while slots[slot] != NO_KEYWORD {
             slot = (slot + 1) % slots.len();

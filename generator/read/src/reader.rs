@@ -95,6 +95,7 @@ impl<'a> Reader<'a> {
     fn notation(&mut self, (lexemes, whole): Stretch) -> Grammar {
         let Self { settings, sources, diagnostics, .. } = self;
         let (cursor, has_lexer) = (Cursor::new(&lexemes, whole, sources), settings.options.tokens.is_none());
+        let cursor = cursor.with_encoding(settings.options.encoding);
         let mut declarations = notation::declarations(cursor, has_lexer, diagnostics);
         settings.options.allowances.append(&mut declarations.allowances);
         lower::lower(&declarations, settings, diagnostics)

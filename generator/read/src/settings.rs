@@ -1,7 +1,7 @@
 //! Parses the options of `#[parsegen::grammar(...)]`.
 
 use model::diagnostic::{Diagnostic, Parsed};
-use model::grammar::{Ambiguity, Options};
+use model::grammar::{Ambiguity, Encoding, Options};
 use model::source::Location;
 use proc_macro2::Delimiter;
 
@@ -11,13 +11,14 @@ use super::notation::{self, Cursor, Kind};
 use super::rust::{self, Written};
 
 /// Each option, and how it is written.
-const FORMS: [(&str, &str); 14] = [
+const FORMS: [(&str, &str); 15] = [
     ("tree", "`tree`"),
     ("file", r#"`file = "path"`"#),
     ("lib", r#"`lib = "folder"`"#),
     ("start", r#"`start = "rule"`"#),
     ("state", "`state = Type`"),
     ("tokens", "`tokens = Type`"),
+    ("bytes", "`bytes`"),
     ("nocase", "`nocase`"),
     ("contextual", "`contextual`"),
     ("ambiguity", r#"`ambiguity = "first"` or `ambiguity = "deny"`"#),
@@ -86,6 +87,7 @@ impl Settings {
         match (option, cursor.eat("=")) {
             ("tree", false) => self.options.tree = true,
             ("linear", false) => self.options.linear = true,
+            ("bytes", false) => self.options.encoding = Encoding::Bytes,
             ("nocase", false) => self.nocase = true,
             ("contextual", false) => self.contextual = true,
             ("file", true) => self.file = Some(cursor.text()?),

@@ -219,7 +219,7 @@ fn each_broken_declaration_gives_one_error() {
             if  <- a guard stands only at the head of an alternative of a rule
             l  <- the parts of a token have no labels
             'ab'  <- single quotes hold exactly one character
-            b"x"  <- a parser reads text, not bytes
+            b"x"  <- a byte literal needs the option `bytes`
             .  <- expected `...`, found `.`
             "ab"  <- expected one character, found a literal
             l  <- a rule cannot stand inside a mode

@@ -27,10 +27,10 @@ fn check_parses(options: &str, text: &str, inputs: &[&str], expected: Expect) {
     let analysis = pipeline::analyze(&grammar, &mut errors).unwrap_or_else(|| panic!("{errors:#?}"));
     let interpreter = Interpreter::new(&grammar, &analysis).unwrap();
     let start = grammar.public_rules().next().unwrap();
-    let line = |input: &&str| match interpreter.values(start, input) {
+    let line = |input: &&str| match interpreter.values(start, *input) {
         Err(error) => format!("{input} fails at {}\n", error.span().start),
         Ok(_) if grammar.options.tree => {
-            format!("{input} => {}\n", interpreter.tree(start, input).to_sexpr())
+            format!("{input} => {}\n", interpreter.tree(start, *input).to_sexpr())
         }
         Ok(evaluation) => format!("{input} => {}\n", evaluation.value),
     };

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use parsegen_core::grammar::{FragmentId, Grammar, Pattern, Token};
+use parsegen_core::grammar::{Encoding, FragmentId, Grammar, Pattern, Token};
 use parsegen_core::id::Id;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 
@@ -73,9 +73,9 @@ impl<'a> Patterns<'a> {
             Pattern::Literal { text, nocase }
                 if *nocase && text.contains(|letter: char| letter.is_ascii_alphabetic()) =>
             {
-                rails::labelled(rails::token(&format!("{text:?}")), "any case")
+                rails::labelled(rails::token(&self.grammar.options.encoding.quoted(text)), "any case")
             }
-            Pattern::Literal { text, .. } => rails::token(&format!("{text:?}")),
+            Pattern::Literal { text, .. } => rails::token(&self.grammar.options.encoding.quoted(text)),
             Pattern::Class(ranges) => rails::token(&self.class(ranges)),
             Pattern::Sequence(parts) => rails::sequence(parts.iter().map(|part| self.draw(part))),
             Pattern::Choice(parts) => rails::choice(parts.iter().map(|part| self.draw(part))),
@@ -103,16 +103,21 @@ impl<'a> Patterns<'a> {
     fn class(&self, ranges: &[(char, char)]) -> String {
         let mut class =
             ClassUnicode::new(ranges.iter().map(|&(first, last)| ClassUnicodeRange::new(first, last)));
+        let encoding = self.grammar.options.encoding;
+        let reads_bytes = encoding == Encoding::Bytes;
         if let Some((name, _)) = self.named_classes.iter().find(|(_, named)| *named == class) {
             return (*name).to_owned();
         }
-        let is_negated = ranges.last().is_some_and(|&(_, last)| last == char::MAX);
+        let is_negated = ranges.last().is_some_and(|&(_, last)| last >= encoding.last_character())
+            && (!reads_bytes || ranges[0].0 == '\0');
         if is_negated {
             class.negate();
+            class.intersect(&ClassUnicode::new([ClassUnicodeRange::new('\0', encoding.last_character())]));
         }
         let member = |character: char| match character {
             '\\' | '[' | ']' | '-' | '^' => format!("\\{character}"),
             '"' | '\'' => character.to_string(),
+            _ if reads_bytes => (character as u8).escape_ascii().to_string(),
             _ => character.escape_debug().to_string(),
         };
         let members = class.iter().map(|range| match range.len() {
@@ -121,8 +126,9 @@ impl<'a> Patterns<'a> {
             _ => format!("{}-{}", member(range.start()), member(range.end())),
         });
         match (is_negated, class.ranges()) {
+            (true, []) if reads_bytes => "any byte".to_owned(),
             (true, []) => "any character".to_owned(),
-            (false, [only]) if only.len() == 1 => format!("{:?}", only.start().to_string()),
+            (false, [only]) if only.len() == 1 => encoding.quoted(&only.start().to_string()),
             _ => format!("[{}{}]", if is_negated { "^" } else { "" }, joined(members, "")),
         }
     }

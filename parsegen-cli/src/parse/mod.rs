@@ -42,24 +42,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
-    let read_input = || Input::read(arguments.input.as_deref());
+    let read_input =
+        |subject: &Subject| Input::read(arguments.input.as_deref(), subject.grammar.options.encoding);
     if arguments.tokens {
         let mut subject = arguments.subject.load_lexer()?;
         let tokenizer = Tokenizer::new(&mut subject)?;
-        return tokens::list(&subject.grammar, &tokenizer, &read_input()?, out);
+        return tokens::list(&subject.grammar, &tokenizer, &read_input(&subject)?, out);
     }
     let mut subject = arguments.subject.load()?;
     if subject.yacc.is_some() && !arguments.profile {
-        let (tokenizer, input) = (Tokenizer::new(&mut subject)?, read_input()?);
+        let (tokenizer, input) = (Tokenizer::new(&mut subject)?, read_input(&subject)?);
         return print(&yacc::tree(&subject, &tokenizer, &input)?, arguments.format, &input, out);
     }
     let analysis = prepare(&mut subject)?;
-    let (interpreter, input) = (interpreter(&subject, &analysis), read_input()?);
+    let (interpreter, input) = (interpreter(&subject, &analysis), read_input(&subject)?);
     if arguments.profile {
         return profile::run(&subject, &analysis, &interpreter, &input, out);
     }
-    let tree = progress::during("parsing", || interpreter.tree(subject.starts[0], &input.text));
-    print(&Tree::of(&tree), arguments.format, &input, out)
+    let tree = progress::during("parsing", || interpreter.tree(subject.starts[0], input.text()));
+    print(&Tree::of(&tree, input.text()), arguments.format, &input, out)
 }
 
 /// Analyses a grammar that is about to be interpreted.

@@ -52,7 +52,7 @@ pub fn run(
         }
         _ => {}
     };
-    let tree = progress::during("parsing", || interpreter.watch(subject.starts[0], &input.text, &mut watch));
+    let tree = progress::during("parsing", || interpreter.watch(subject.starts[0], input.text(), &mut watch));
 
     let total = |part: fn(&Cost) -> usize| costs.values().map(part).sum::<usize>();
     let (tokens, decisions) =
@@ -71,8 +71,8 @@ pub fn run(
     ];
     rows.extend(costs.iter().take(MAX_SHOWN).map(|(key @ (function, state), cost)| {
         // A token that was never consumed is the one at which the parse has ended.
-        let last = tree.errors().first().map_or((input.text.len()..input.text.len()).into(), Error::span);
-        let longest = Error::at(&input.text, consumed.get(cost.longest_at).copied().unwrap_or(last), "");
+        let last = tree.errors().first().map_or((input.text().len()..input.text().len()).into(), Error::span);
+        let longest = Error::at(&input.text(), consumed.get(cost.longest_at).copied().unwrap_or(last), "");
         [
             rules[key].name.clone(),
             subject.places.line(analysis.machine.functions[*function].states[*state].edges[0].location),

@@ -13,10 +13,10 @@ use crate::layout::Columns;
 pub fn list(grammar: &Grammar, tokenizer: &Tokenizer, input: &Input, out: &mut dyn Write) -> Outcome {
     let tokens = input.tokens(tokenizer);
     let rows = || {
-        let mut locator = Locator::new(&input.text);
+        let mut locator = Locator::new(input.text());
         tokens.iter().map(move |token| {
             let place = locator.error(ErrorKind::Lexical, token.span, String::new());
-            let text = format!("{:?}", &input.text[token.span.range()]);
+            let text = format!("{:?}", input.text().get(token.span.range()));
             [format!("{}:{}", place.line(), place.column()), name(grammar, token), text]
         })
     };
@@ -24,7 +24,7 @@ pub fn list(grammar: &Grammar, tokenizer: &Tokenizer, input: &Input, out: &mut d
     rows().try_for_each(|row| columns.write("", &row, out))?;
     out.flush()?;
 
-    let mut locator = Locator::new(&input.text);
+    let mut locator = Locator::new(input.text());
     let invalid = tokens.iter().filter(|token| token.id == TokenId::INVALID);
     input.report(&Vec::from_iter(invalid.map(|token| token.unexpected(&[], grammar, &mut locator))))
 }

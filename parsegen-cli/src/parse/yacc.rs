@@ -51,7 +51,7 @@ pub fn tree<'a>(subject: &'a Subject, tokenizer: &Tokenizer, input: &'a Input) -
                 });
             }
             Step::Accept => {
-                return Ok(Tree::from_post_order(&input.text, &nodes[..nodes.len() - 1], Vec::new()));
+                return Ok(Tree::from_post_order(input.text(), &nodes[..nodes.len() - 1], Vec::new()));
             }
             Step::Loop => return Err(loops::endless(input, tokens[position])),
             Step::Error => break,
@@ -59,7 +59,7 @@ pub fn tree<'a>(subject: &'a Subject, tokenizer: &Tokenizer, input: &'a Input) -
     }
     let mut nodes = Vec::from_iter(tokens.iter().filter(|token| token.id != TokenId::END).map(leaf));
     nodes.push(Node { kind: NodeKind::Error, span: span(&tokens, 0, nodes.len()), size: tokens.len() });
-    Ok(Tree::from_post_order(&input.text, &nodes, vec![parser.error(input)]))
+    Ok(Tree::from_post_order(input.text(), &nodes, vec![parser.error(input)]))
 }
 
 /// Of the tokens from `first` to before `next`. If there is none, it is empty at the end of the one before.

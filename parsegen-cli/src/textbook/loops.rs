@@ -13,7 +13,7 @@ use crate::input::{Input, Token};
 
 pub fn endless(input: &Input, next: Token) -> Failure {
     Failure::Refused(
-        Error::at(&input.text, next.span, "the table makes the parser go round in a circle").to_string(),
+        Error::at(&input.text(), next.span, "the table makes the parser go round in a circle").to_string(),
     )
 }
 

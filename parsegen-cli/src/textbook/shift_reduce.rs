@@ -97,7 +97,7 @@ impl<'a> ShiftReduce<'a> {
             self.plain.tokens().filter(|&(token, _)| subject.yacc.is_none() || token != yacc::ERROR);
         let expected: Vec<TokenId> =
             candidates.filter(|&(_, next)| self.would_take(next)).map(|(token, _)| token).collect();
-        self.tokens[self.position].unexpected(&expected, &subject.grammar, &mut Locator::new(&input.text))
+        self.tokens[self.position].unexpected(&expected, &subject.grammar, &mut Locator::new(input.text()))
     }
 
     fn would_take(&mut self, next: Terminal) -> bool {

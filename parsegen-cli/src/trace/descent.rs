@@ -34,7 +34,7 @@ pub fn trace(subject: &Subject, analysis: &Analysis, sheet: &mut Sheet) -> Outco
 
     let (mut stack, mut position, mut written) = (Vec::<&str>::new(), 0, Ok(()));
     let (interpreter, input) = (parse::interpreter(subject, analysis), sheet.input);
-    let tree = interpreter.watch(subject.starts[0], &input.text, &mut |event| {
+    let tree = interpreter.watch(subject.starts[0], input.text(), &mut |event| {
         if written.is_ok()
             && let Some(action) = action(event)
         {

@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         Some(Method::Lr1) => Parser::BottomUp(lr::Method::Lr1),
     };
     let tokenizer = Tokenizer::new(&mut subject)?;
-    let input = Input::read(arguments.input.as_deref())?;
+    let input = Input::read(arguments.input.as_deref(), subject.grammar.options.encoding)?;
     let tokens = input.significant_tokens(&subject.grammar, &tokenizer);
     let mut sheet = Sheet::new(&input, &tokens, out);
     let errors = match parser {

@@ -53,7 +53,7 @@ pub fn trace(subject: &Subject, sheet: &mut Sheet) -> Outcome<Option<Error>> {
                 return Ok(Some(token.unexpected(
                     &expected,
                     &subject.grammar,
-                    &mut Locator::new(&sheet.input.text),
+                    &mut Locator::new(sheet.input.text()),
                 )));
             }
             [_] if loops.is_repeat(below, top) => return Err(loops::endless(sheet.input, token)),

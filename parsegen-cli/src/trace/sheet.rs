@@ -37,8 +37,8 @@ impl<'a> Sheet<'a> {
         action: String,
     ) -> io::Result<()> {
         let rest = self.tokens[position..].iter().map(|token| match token.id {
-            TokenId::END => "$end",
-            _ => &self.input.text[token.span.range()],
+            TokenId::END => "$end".to_owned(),
+            _ => self.input.text().get(token.span.range()).to_string(),
         });
         self.held.push([joined(fitting(stack).iter().rev(), " "), fitting(rest).join(" "), action]);
         if self.columns.is_none() && self.held.len() > MAX_HELD {

@@ -26,7 +26,7 @@ pub fn write(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
         )?;
         match visit.node.kind {
             NodeKind::Token(_) | NodeKind::Missing(_) => {
-                write!(out, r#""text":{}}}"#, markup::json(&tree.text[start..end]))?
+                write!(out, r#""text":{}}}"#, markup::json(&tree.text.get(start..end).to_string()))?
             }
             _ => write!(out, r#""children":[{}"#, if visit.node.size == 1 { "]}" } else { "" })?,
         }

@@ -7,6 +7,7 @@ mod text;
 
 use std::io::{self, Write};
 
+use parsegen_runtime::__private::Slice;
 use parsegen_runtime::{Error, Event, NodeKind, Span};
 
 use crate::layout::excerpt;
@@ -30,7 +31,7 @@ pub enum Format {
 }
 
 pub struct Tree<'a> {
-    pub text: &'a str,
+    pub text: Slice<'a>,
     /// In pre-order, without skipped tokens.
     pub nodes: Vec<Node<'a>>,
     pub errors: Vec<Error>,
@@ -56,7 +57,7 @@ struct Visit<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn of(tree: &'a parsegen_runtime::Tree<'a>) -> Self {
+    pub fn of(tree: &'a parsegen_runtime::Tree<'a>, text: Slice<'a>) -> Self {
         let (mut nodes, mut open) = (Vec::new(), Vec::new());
         for event in tree.root().walk() {
             match event {
@@ -70,11 +71,11 @@ impl<'a> Tree<'a> {
                 }
             }
         }
-        Self { text: tree.text(), nodes, errors: tree.errors().to_vec() }
+        Self { text, nodes, errors: tree.errors().to_vec() }
     }
 
     /// From nodes that each stand after their children.
-    pub fn from_post_order(text: &'a str, post_order: &[Node<'a>], errors: Vec<Error>) -> Self {
+    pub fn from_post_order(text: Slice<'a>, post_order: &[Node<'a>], errors: Vec<Error>) -> Self {
         let (mut nodes, mut work) = (Vec::new(), Vec::from_iter(post_order.len().checked_sub(1)));
         while let Some(index) = work.pop() {
             nodes.push(post_order[index]);
@@ -115,7 +116,7 @@ impl<'a> Tree<'a> {
             NodeKind::Rule(name) => name.into(),
             NodeKind::Missing(name) => format!("<missing {name}>").into(),
             NodeKind::Token(_) if node.span.range().is_empty() => "<EOF>".into(),
-            NodeKind::Token(_) => self.text[node.span.range()].into(),
+            NodeKind::Token(_) => self.text.get(node.span.range()).to_string().into(),
             _ => "<error>".into(),
         }
     }

@@ -213,3 +213,42 @@ fn output_grows_in_proportion_to_a_deep_tree() {
         assert!(size(4000) < 5 * size(1000), "{words}");
     }
 }
+
+#[test]
+fn bytes_are_shown_with_escapes() {
+    let input = b"\xca\xfe\x01\xff\x01\0\xc3";
+    run("parse frames.bnf -O bytes", input).shows(1, expect![[r#"
+        file
+        ├─ b"\xca\xfe"
+        ├─ PAIR b"\x01\xff"
+        ├─ PAIR "\x01\x00"
+        └─ <error>
+           └─ invalid text b"\xc3"
+        error: unrecognized text b"\xc3"
+         --> <stdin>:1:7
+          |
+        1 | \xca\xfe\x01\xff\x01\x00\xc3
+          |                         ^^^^
+    "#]]);
+    run("parse frames.bnf -O bytes --tokens", input).shows(1, expect![[r#"
+        1:1  b"\xca\xfe"  b"\xca\xfe"
+        1:3  PAIR         b"\x01\xff"
+        1:5  PAIR         "\x01\x00"
+        1:7  <invalid>    b"\xc3"
+        1:8  EOF          ""
+        error: unrecognized text b"\xc3"
+         --> <stdin>:1:7
+          |
+        1 | \xca\xfe\x01\xff\x01\x00\xc3
+          |                         ^^^^
+    "#]]);
+    run("parse frames.bnf -O bytes -f sexpr", &input[..6]).shows(0, expect![[r#"
+        (file \xca\xfe \x01\xff \x01\x00)
+    "#]]);
+    assert!(
+        run("parse frames.bnf -O bytes -f json", &input[..6]).output().contains(r#""text":"\\x01\\xff""#)
+    );
+    assert!(run("trace frames.bnf -O bytes", &input[..6]).output().contains(r"\xca\xfe \x01\xff"));
+    assert!(run("explain frames.bnf -O bytes", "").output().contains(r#"b"\xca\xfe""#));
+    assert!(run("check frames.bnf", "").errors.contains("a byte literal needs the option `bytes`"));
+}

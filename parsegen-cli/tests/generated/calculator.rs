@@ -106,7 +106,7 @@ fn __parse_factor<'input>(
                     let __token = __p.input.advance(__end);
                     __rt::Some({
                         let __span = __token;
-                        let text = __p.slice(__span);
+                        let text = __p.slice::<str>(__span);
                         {
                             let __result = __rt::Fallible(
                                     (|| -> __rt::Result<i64, _> { text.parse() })(),
@@ -189,7 +189,7 @@ pub fn __prefix_expr<'input>(
             const { __rt::StackUse::new(30, &[__rt::size_of::<i64>()], true) },
             |__p| __parse_expr(2000, __p),
         )
-        .map(|__value| (__value, __parser.rest()))
+        .map(|__value| (__value, __parser.rest().as_str()))
 }
 
 /// Each public rule again, to parse the beginning of a text and get the rest.
@@ -226,7 +226,7 @@ mod __tokens {
         start: usize,
     ) -> (__rt::Kind, usize) {
         let (input, mut at) = (lexer.input(), start + 1);
-        at = input.run::<0x1_0000_3e00, false>(at);
+        at = input.run::<0x1_0000_3e00, 0x0>(at);
         match input.byte(at) {
             b'\x80'..=b'\xFF' => return lexer.rare_token(start),
             _ => return (SKIP, at),
@@ -239,7 +239,7 @@ mod __tokens {
         start: usize,
     ) -> (__rt::Kind, usize) {
         let (input, mut at) = (lexer.input(), start + 1);
-        at = input.bytewise_run::<0x3ff_0000_0000_0000, false>(at);
+        at = input.bytewise_run::<0x3ff_0000_0000_0000, 0x0>(at);
         return (NUM, at);
     }
 
@@ -267,16 +267,16 @@ mod __tokens {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
         let input = lexer.input();
-        if !__rt::scan::is_in::<0x1_0000_3e00, true>(input.byte(at)) {
+        if !__rt::scan::is_in::<0x1_0000_3e00, { !0 }>(input.byte(at)) {
             return at;
         }
-        if __rt::scan::is_in::<0x1_0000_3e00, false>(input.byte(at))
-            && !__rt::scan::is_in::<0x1_0000_3e00, true>(input.byte(at + 1))
+        if __rt::scan::is_in::<0x1_0000_3e00, 0x0>(input.byte(at))
+            && !__rt::scan::is_in::<0x1_0000_3e00, { !0 }>(input.byte(at + 1))
         {
             return at + 1;
         }
-        let at = input.run::<0x1_0000_3e00, false>(at);
-        if __rt::scan::is_in::<0x0, true>(input.byte(at)) {
+        let at = input.run::<0x1_0000_3e00, 0x0>(at);
+        if __rt::scan::is_in::<0x0, { !0 }>(input.byte(at)) {
             skip_more(lexer, at)
         } else {
             at
@@ -287,7 +287,7 @@ mod __tokens {
     fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
         let input = lexer.input();
         loop {
-            at = input.run::<0x1_0000_3e00, false>(at);
+            at = input.run::<0x1_0000_3e00, 0x0>(at);
             match input.byte(at) {
                 b'\x80'..=b'\xFF' => {
                     match scan_rare_skip(lexer, at) {

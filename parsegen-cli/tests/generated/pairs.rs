@@ -203,7 +203,7 @@ pub fn __prefix_pairs<'input>(
             const { __rt::StackUse::new(18, &[], false) },
             |__p| __parse_pairs(2000, __p),
         )
-        .map(|__value| (__value, __parser.rest()))
+        .map(|__value| (__value, __parser.rest().as_str()))
 }
 
 #[doc(hidden)]
@@ -487,7 +487,7 @@ mod __tokens {
         start: usize,
     ) -> (__rt::Kind, usize) {
         let (input, mut at) = (lexer.input(), start + 1);
-        at = input.short_run::<0x7ff_fffe_0000_0000_0000_0000_0000_0000, false>(at);
+        at = input.short_run::<0x7ff_fffe_0000_0000_0000_0000_0000_0000, 0x0>(at);
         return (NAME, at);
     }
 
@@ -528,7 +528,7 @@ mod __tokens {
     fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
         let input = lexer.input();
         loop {
-            at = input.run::<0x1_0000_0000, false>(at);
+            at = input.run::<0x1_0000_0000, 0x0>(at);
             match input.byte(at) {
                 _ => return at,
             }

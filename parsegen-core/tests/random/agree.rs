@@ -65,6 +65,9 @@ pub fn check(model: &Model, thresholds: u64, followed: Option<&Advice>) -> Check
             _ => unreachable!("nothing is checked where the first alternative wins"),
         });
     let Some(subject) = subject else { return Checked { class: Class::Refused, advice } };
+    let options = model.options() + if mode == Mode::FirstWins { FIRST_WINS } else { "" };
+    let subject =
+        if reads_bytes(thresholds) { Subject::in_bytes(&options, &text, thresholds) } else { subject };
     for start in model.public_rules() {
         let parse = subject.parser(start);
         for input in generate::inputs(&reference.oracle, start) {
@@ -72,6 +75,11 @@ pub fn check(model: &Model, thresholds: u64, followed: Option<&Advice>) -> Check
         }
     }
     Checked { class, advice }
+}
+
+/// No threshold has the highest bit, so that picks the models that are parsed as bytes.
+fn reads_bytes(thresholds: u64) -> bool {
+    thresholds >> 63 == 1
 }
 
 fn refused(model: &Model, errors: &[parsegen_core::diagnostic::Diagnostic]) -> Class {

@@ -32,7 +32,14 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
         let first_wins = if matches!(class, Class::Ambiguous | Class::Misjudged) { FIRST_WINS } else { "" };
         let options =
             format!("state = Vec<String>, {}{first_wins}", if model.has_tree { "tree, " } else { "" });
-        writeln!(modules, "{}", module(seed, &options, &model.notation(REAL))).unwrap();
+        let reads_bytes = seed % 3 == 0;
+        let module = match reads_bytes {
+            true => {
+                module(seed, &format!("bytes, {options}"), &letters::grammar_in_bytes(&model.notation(REAL)))
+            }
+            false => module(seed, &options, &model.notation(REAL)),
+        };
+        writeln!(modules, "{module}").unwrap();
 
         let (Judgement::Unambiguous(subject) | Judgement::NotProven(subject)) =
             Subject::judge(&options, &model.notation(SYMBOLIC), 0)
@@ -43,17 +50,23 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
         for start in model.public_rules() {
             let (inputs, parse) = (generate::inputs(&oracle, start), subject.parser(start));
             let texts = Vec::from_iter(inputs.iter().map(|input| letters::spell(input).0));
+            let spell = |text: &String| match reads_bytes {
+                true => format!("&b\"{}\"[..]", letters::in_bytes(text).escape_ascii()),
+                false => format!("{text:?}"),
+            };
+            let texts = Vec::from_iter(texts.iter().map(spell)).join(", ");
             let tree = match model.has_tree {
                 true => format!("Some(g{seed}::tree::r{start}(input).to_sexpr())"),
                 false => "None".to_owned(),
             };
-            writeln!(calls, "    run(&{texts:?}, |input, log| g{seed}::r{start}(input, log).map(|value| (value.show(), {tree})));").unwrap();
+            writeln!(calls, "    run(&[{texts}], |input, log| g{seed}::r{start}(input, log).map(|value| (value.show(), {tree})));").unwrap();
             let case = |input: &String| -> (String, Outcome) {
                 (format!("g{seed}::r{start} on {input:?}"), parse(input))
             };
             wanted.extend(inputs.iter().map(case));
         }
     }
+    writeln!(modules, "#[allow(dead_code)]\nmod letters {{ {} }}", include_str!("letters.rs")).unwrap();
     let output = run(&format!("{}\n{modules}\nfn main() {{\n{calls}}}\n", include_str!("prelude.rs.in")));
     assert_eq!(output.lines().count(), wanted.len());
     for (line, (case, outcome)) in output.lines().zip(wanted) {

@@ -67,3 +67,29 @@ pub fn spell(input: &str) -> (String, Vec<usize>) {
     offsets.push(text.len());
     (text, offsets)
 }
+
+/// The letters that a grammar with the option `bytes` spells with other bytes, and how those are shown.
+const AS_BYTES: [(&str, u8, &str); 4] =
+    [("a", 0, r"\x00"), ("b", 0xff, r"\xff"), ("+", 0x80, r"\x80"), ("z", 0xfe, r"\xfe")];
+
+/// The text of a grammar, for the option `bytes`.
+pub fn grammar_in_bytes(text: &str) -> String {
+    let text = text.replace("[w-z]", r"[w-y\xfe]").replace("\"wz\"", r#"b"w\xfe""#);
+    let text = text.replace("next == ", "next == b").replace("next != ", "next != b");
+    AS_BYTES.iter().fold(text, |text, (letter, _, shown)| {
+        text.replace(&format!("\"{letter}\""), &format!("b\"{shown}\""))
+    })
+}
+
+/// An input for such a grammar.
+pub fn in_bytes(text: &str) -> Vec<u8> {
+    text.bytes()
+        .map(|byte| AS_BYTES.iter().find(|it| it.0.as_bytes() == [byte]).map_or(byte, |it| it.1))
+        .collect()
+}
+
+/// What such a grammar has shown, as the one for text would.
+pub fn from_bytes(shown: &str) -> String {
+    let shown = shown.strip_prefix("b\"").map_or(shown.to_owned(), |rest| format!("\"{rest}"));
+    AS_BYTES.iter().fold(shown, |text, (letter, _, shown)| text.replace(shown, letter))
+}

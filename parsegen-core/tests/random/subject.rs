@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use parsegen_core::ambiguity::Verdict;
 use parsegen_core::analysis::Analysis;
 use parsegen_core::diagnostic::{Diagnostic, Severity};
-use parsegen_core::grammar::{AlternativeId, Grammar, RuleId};
+use parsegen_core::grammar::{AlternativeId, Encoding, Grammar, RuleId};
 use parsegen_core::interpret::Interpreter;
 use parsegen_core::machine::Marker;
 use parsegen_core::pipeline;
+use parsegen_runtime::__private::Slice;
 use parsegen_runtime::{Error, NodeKind};
 
 use crate::letters;
@@ -62,6 +63,14 @@ impl Subject {
         Judgement::Ambiguous(errors.into_iter().map(|error| (sentence(&error), error)).collect())
     }
 
+    /// The same grammar, which has been accepted as text, with the option `bytes`.
+    pub fn in_bytes(options: &str, text: &str, thresholds: u64) -> Self {
+        match Self::judge(&format!("bytes, {options}"), &letters::grammar_in_bytes(text), thresholds) {
+            Judgement::Unambiguous(subject) | Judgement::NotProven(subject) => subject,
+            _ => panic!("it is refused only as bytes"),
+        }
+    }
+
     pub fn interpreter(&self) -> Interpreter<'_> {
         let holds = |guard: AlternativeId, next: &str| {
             let text =
@@ -92,7 +101,9 @@ impl Subject {
     pub fn parser(&self, rule: usize) -> impl Fn(&str) -> Outcome {
         let (interpreter, rule) = (self.interpreter(), RuleId(rule as u32));
         move |input| {
-            let input = &letters::spell(input).0;
+            let text = letters::spell(input).0;
+            let bytes = (self.grammar.options.encoding == Encoding::Bytes).then(|| letters::in_bytes(&text));
+            let input = bytes.as_deref().map_or(Slice::from(&text), Slice::from);
             let tree = self.grammar.options.tree.then(|| interpreter.tree(rule, input));
             let tree_failure = tree.as_ref().and_then(|tree| tree.errors().first().map(failure));
             match interpreter.values(rule, input) {
@@ -100,9 +111,9 @@ impl Subject {
                     assert_eq!(tree_failure, None, "only the tree of {input:?} has an error");
                     let actions = evaluation.actions.iter().map(|&marker| self.block(marker)).collect();
                     Outcome::Parsed {
-                        value: evaluation.value,
+                        value: letters::from_bytes(&evaluation.value),
                         actions,
-                        tree: tree.map(|tree| tree.to_sexpr()),
+                        tree: tree.map(|tree| letters::from_bytes(&tree.to_sexpr())),
                     }
                 }
                 Err(error) => {
@@ -128,6 +139,6 @@ impl Subject {
 
 /// A split literal is named by its first character.
 fn failure(error: &Error) -> Outcome {
-    let expected = error.expected().map(|name| name.replace("&&", "&")).collect();
+    let expected = error.expected().map(|name| letters::from_bytes(name).replace("&&", "&")).collect();
     Outcome::Failed { offset: error.span().start, expected }
 }

@@ -7,6 +7,7 @@ use core::fmt::Write;
 use super::{ActionError, Details, Error, ErrorKind, Expected, NAME_END};
 use crate::Span;
 use crate::lexer::Flaw;
+use crate::text::Slice;
 use crate::token::{END, INVALID, Token};
 
 /// How many expected tokens a message names.
@@ -19,7 +20,7 @@ const MAX_QUOTED: usize = 32;
 /// linear time if they come in order.
 #[derive(Clone, Debug)]
 pub struct Locator<'input> {
-    text: &'input str,
+    text: Slice<'input>,
     offset: usize,
     line: usize,
     column: usize,
@@ -28,8 +29,9 @@ pub struct Locator<'input> {
 impl<'input> Locator<'input> {
     /// A locator at the start of `text`.
     #[must_use]
-    pub fn new(text: &'input str) -> Self {
-        let offset = if text.starts_with('\u{feff}') { 3 } else { 0 };
+    pub fn new(text: impl Into<Slice<'input>>) -> Self {
+        let text = text.into();
+        let offset = if text.as_str().starts_with('\u{feff}') { 3 } else { 0 };
         Self { text, offset, line: 1, column: 1 }
     }
 
@@ -44,7 +46,7 @@ impl<'input> Locator<'input> {
         for &byte in &self.text.as_bytes()[self.offset..start] {
             match byte {
                 b'\n' => (self.line, self.column) = (self.line + 1, 1),
-                0x80..0xc0 => {}
+                0x80..0xc0 if self.text.is_str() => {}
                 _ => self.column += 1,
             }
         }
@@ -59,8 +61,11 @@ impl<'input> Locator<'input> {
             is_incomplete: false,
             #[cfg(feature = "miette")]
             last_character: (start == self.text.len())
-                .then(|| super::miette::last_character(self.text))
+                .then(|| super::miette::last_character(self.text.as_str()))
                 .flatten(),
+            #[cfg(feature = "miette")]
+            excerpt: (!self.text.is_str())
+                .then(|| super::miette::Source::new(self.text.as_bytes(), span, line, column)),
             message,
             expected,
         }))
@@ -112,8 +117,8 @@ impl<'input> Locator<'input> {
         }
         match self.text.get(token.span.range()) {
             _ if token.kind == END => message.push_str("end of input"),
-            None | Some("") => message.push_str("a token with no text"),
-            Some(found) => message.push_str(&quoted(found)),
+            found if found.is_empty() => message.push_str("a token with no text"),
+            found => message.push_str(&quoted(found)),
         }
         let mut error = self.error(kind, token.span, message);
         error.0.is_incomplete = token.kind == END || (token.kind, flaw) == (INVALID, Flaw::CutShort);
@@ -143,8 +148,11 @@ fn push_expectation(message: &mut String, expected: &str) {
 }
 
 /// `found` as a message shows it.
-pub(crate) fn quoted(found: &str) -> String {
-    let mut characters = found.chars();
+pub(crate) fn quoted(found: Slice<'_>) -> String {
+    if !found.is_str() {
+        return super::quoted_bytes(found.as_bytes(), MAX_QUOTED);
+    }
+    let mut characters = found.as_str().chars();
     let mut message = String::from('"');
     for character in characters.by_ref().take(MAX_QUOTED) {
         if matches!(character, '"' | '\\') {
@@ -159,14 +167,14 @@ pub(crate) fn quoted(found: &str) -> String {
 /// The error of an action whose alternative covers `span`.
 #[cold]
 #[must_use]
-pub fn action(text: &str, span: Span, error: ActionError) -> Error {
+pub fn action(text: Slice<'_>, span: Span, error: ActionError) -> Error {
     Locator::new(text).error(ErrorKind::Action, error.span.unwrap_or(span), error.message)
 }
 
 /// The error for input that passes the nesting limit at `span`.
 #[cold]
 #[must_use]
-pub fn too_deep(text: &str, span: Span) -> Error {
+pub fn too_deep(text: Slice<'_>, span: Span) -> Error {
     let message = "the input is nested too deeply: it passes the depth limit";
     Locator::new(text).error(ErrorKind::Limit, span, message.into())
 }
@@ -174,7 +182,7 @@ pub fn too_deep(text: &str, span: Span) -> Error {
 /// The error for a parse whose lookahead has used up its budget at `span`.
 #[cold]
 #[must_use]
-pub fn too_much_lookahead(text: &str, span: Span) -> Error {
+pub fn too_much_lookahead(text: Slice<'_>, span: Span) -> Error {
     let message = "the input needs too much lookahead: it passes the work limit";
     Locator::new(text).error(ErrorKind::Limit, span, message.into())
 }
@@ -182,7 +190,7 @@ pub fn too_much_lookahead(text: &str, span: Span) -> Error {
 /// The error for a prefix that ends before `span`, where the parser has taken the cut for an `EOF`.
 #[cold]
 #[must_use]
-pub fn preferred_eof(text: &str, span: Span) -> Error {
+pub fn preferred_eof(text: Slice<'_>, span: Span) -> Error {
     let message = "cannot end a prefix here, where the grammar prefers a reading with `EOF`";
     Locator::new(text).error(ErrorKind::Limit, span, message.into())
 }

@@ -1,9 +1,13 @@
-//! Lets `miette` show an [`Error`]. Attach the input with `Report::with_source_code`.
+//! Lets `miette` show an [`Error`]. Attach the input with `Report::with_source_code`, unless it is bytes.
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use core::fmt::Display;
+use core::ops::Range;
 
-use miette::{Diagnostic, LabeledSpan};
+use miette::{
+    Diagnostic, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents,
+};
 
 use super::{Error, ErrorKind};
 use crate::Span;
@@ -12,6 +16,36 @@ use crate::Span;
 pub(super) fn last_character(text: &str) -> Option<Span> {
     let (start, last) = text.trim_end().char_indices().next_back().or(text.char_indices().next())?;
     Some(Span { start, end: start + last.len_utf8() })
+}
+
+/// The bytes around an error, as text.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Source {
+    shown: String,
+    marked: Range<usize>,
+    /// Of the error, counted from 1.
+    line: usize,
+    column: usize,
+}
+
+impl Source {
+    pub fn new(bytes: &[u8], span: Span, line: usize, column: usize) -> Self {
+        let (shown, marked) = super::bytes::excerpt(bytes, span);
+        // No pointer is drawn beyond the last character.
+        Self { shown: shown + " ", marked, line, column }
+    }
+}
+
+impl SourceCode for Source {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let (all, bytes) = ((0..self.shown.len()).into(), self.shown.as_bytes());
+        Ok(Box::new(MietteSpanContents::new(bytes, all, self.line - 1, self.column - 1, 1)))
+    }
 }
 
 impl Diagnostic for Error {
@@ -24,10 +58,15 @@ impl Diagnostic for Error {
         }))
     }
 
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self.0.excerpt.as_ref()?)
+    }
+
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        let marked = self.0.excerpt.as_ref().map_or(self.span().range(), |excerpt| excerpt.marked.clone());
         Some(Box::new(core::iter::once(match self.0.last_character {
             Some(last) => LabeledSpan::at(last.range(), "the input ends after this"),
-            None => LabeledSpan::at(self.span().range(), "here"),
+            None => LabeledSpan::at(marked, "here"),
         })))
     }
 }
@@ -35,6 +74,15 @@ impl Diagnostic for Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn bytes_bring_their_own_source() {
+        let error = Error::at(b"\xff\n\0\x80", 3..4, "wrong");
+        let label = error.labels().unwrap().next().unwrap();
+        let source = error.source_code().unwrap().read_span(label.inner(), 1, 1).unwrap();
+        assert_eq!(&source.data()[label.offset()..][..label.len()], br"\x80");
+        assert_eq!((source.line(), source.column()), (1, 1));
+    }
 
     #[test]
     fn the_label_is_on_a_character_of_the_input() {

@@ -1,6 +1,7 @@
 //! What a parse that fails gives.
 
 mod action;
+mod bytes;
 mod expected;
 mod locator;
 #[cfg(feature = "miette")]
@@ -12,10 +13,12 @@ use alloc::string::String;
 use core::fmt;
 
 pub use self::action::ActionError;
+pub use self::bytes::quoted_bytes;
+pub(crate) use self::bytes::write_byte;
 pub use self::expected::Expected;
 pub(crate) use self::locator::quoted;
 pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
-use crate::Span;
+use crate::{AsText, Span};
 
 /// Why and where a parse failed.
 ///
@@ -34,6 +37,9 @@ struct Details {
     /// For an error at the end of the input, the last character that shows. `miette` draws no pointer beyond it.
     #[cfg(feature = "miette")]
     last_character: Option<Span>,
+    /// For bytes, which `miette` cannot show, those around the span with their escapes.
+    #[cfg(feature = "miette")]
+    excerpt: Option<miette::Source>,
     message: String,
     /// Names of tokens, each followed by [`NAME_END`].
     expected: String,
@@ -60,8 +66,12 @@ impl Error {
     /// An error of the program's own at a span of `text`, such as an undeclared name that is found after
     /// parsing. Its kind is [`ErrorKind::Action`]. It takes time in proportion to the text before the span.
     #[must_use]
-    pub fn at(text: &str, span: impl Into<Span>, message: impl fmt::Display) -> Self {
-        action(text, span.into(), message.into())
+    pub fn at<Via>(
+        text: &(impl AsText<Via> + ?Sized),
+        span: impl Into<Span>,
+        message: impl fmt::Display,
+    ) -> Self {
+        action(text.as_slice_of_input(), span.into(), message.into())
     }
 
     /// What sort of error it is.
@@ -84,7 +94,7 @@ impl Error {
     }
 
     /// The column at which the span starts, counted from 1 in characters. A tab is one character, and a
-    /// leading byte-order mark is none.
+    /// leading byte-order mark is none. With the option `bytes`, each byte is one.
     #[must_use]
     pub fn column(&self) -> usize {
         self.0.column
@@ -122,10 +132,11 @@ impl Error {
     ///   |     ^
     /// ```
     ///
-    /// A long line is cut to the part around the span, and control characters are shown as escapes.
+    /// A long line is cut to the part around the span, and control characters are shown as escapes. So are
+    /// all bytes beyond ASCII, if `text` is no `str`.
     #[must_use]
-    pub fn render<'a>(&'a self, text: &'a str) -> impl fmt::Display + 'a {
-        render::Rendered { error: self, text }
+    pub fn render<'a, Via>(&'a self, text: &'a (impl AsText<Via> + ?Sized)) -> impl fmt::Display + 'a {
+        render::Rendered { error: self, text: text.as_slice_of_input() }
     }
 }
 

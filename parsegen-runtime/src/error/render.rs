@@ -2,8 +2,11 @@
 
 use alloc::string::String;
 use core::fmt::{self, Write};
+use core::ops::Range;
 
 use super::Error;
+use crate::Span;
+use crate::text::Slice;
 
 /// How many characters are shown before the start of the span, and how many from there on.
 const BEFORE: usize = 60;
@@ -11,42 +14,17 @@ const AFTER: usize = 80;
 
 pub(super) struct Rendered<'a> {
     pub error: &'a Error,
-    pub text: &'a str,
+    pub text: Slice<'a>,
 }
 
 impl fmt::Display for Rendered<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { error, text } = *self;
-        let span = error.span();
-        let start = (0..=span.start.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
-        let (before, after) = text.split_at(start);
-        let before = before.strip_prefix('\u{feff}').unwrap_or(before);
-
-        let mut shown = String::new();
-        let length: usize =
-            before.chars().rev().take(BEFORE).take_while(|&next| next != '\n').map(char::len_utf8).sum();
-        let (hidden, before) = before.split_at(before.len() - length);
-        if !hidden.is_empty() && !hidden.ends_with('\n') {
-            shown.push_str("...");
-        }
-        before.chars().try_for_each(|character| show(&mut shown, character))?;
-        let indent = width(&shown);
-        let mut marked = shown.len();
-        for (count, (offset, character)) in after.char_indices().enumerate() {
-            if character == '\n' || after[offset..].starts_with("\r\n") {
-                break;
-            }
-            if count == AFTER {
-                shown.push_str("...");
-                break;
-            }
-            show(&mut shown, character)?;
-            if start + offset < span.end {
-                marked = shown.len();
-            }
-        }
-        let carets = (width(&shown[..marked]) - indent).max(1);
-
+        let (shown, marked) = match text.is_str() {
+            true => excerpt(text.as_str(), error.span())?,
+            false => super::bytes::excerpt(text.as_bytes(), error.span()),
+        };
+        let (indent, carets) = (marked.start, marked.len().max(1));
         let (line, column) = (error.line(), error.column());
         let gutter = line.ilog10() as usize + 1;
         writeln!(formatter, "error: {}", Printable(error.message()))?;
@@ -55,6 +33,39 @@ impl fmt::Display for Rendered<'_> {
         writeln!(formatter, "{line} | {shown}")?;
         write!(formatter, "{:gutter$} | {:indent$}{:^<carets$}", "", "", "")
     }
+}
+
+/// The line on which `span` starts, and the columns of the span in it.
+fn excerpt(text: &str, span: Span) -> Result<(String, Range<usize>), fmt::Error> {
+    let start = (0..=span.start.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    let (before, after) = text.split_at(start);
+    let before = before.strip_prefix('\u{feff}').unwrap_or(before);
+
+    let mut shown = String::new();
+    let length: usize =
+        before.chars().rev().take(BEFORE).take_while(|&next| next != '\n').map(char::len_utf8).sum();
+    let (hidden, before) = before.split_at(before.len() - length);
+    if !hidden.is_empty() && !hidden.ends_with('\n') {
+        shown.push_str("...");
+    }
+    before.chars().try_for_each(|character| show(&mut shown, character))?;
+    let indent = width(&shown);
+    let mut marked = shown.len();
+    for (count, (offset, character)) in after.char_indices().enumerate() {
+        if character == '\n' || after[offset..].starts_with("\r\n") {
+            break;
+        }
+        if count == AFTER {
+            shown.push_str("...");
+            break;
+        }
+        show(&mut shown, character)?;
+        if start + offset < span.end {
+            marked = shown.len();
+        }
+    }
+    let end = width(&shown[..marked]);
+    Ok((shown, indent..end))
 }
 
 fn show(line: &mut String, character: char) -> fmt::Result {

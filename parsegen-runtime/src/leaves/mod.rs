@@ -9,6 +9,7 @@ pub(crate) use self::tag::Tag;
 use crate::error::{Expected, Locator};
 use crate::lexer::{Flaw, Lexer, Table};
 use crate::source::Lexing;
+use crate::text::Slice;
 use crate::token::{END, INVALID, Kind, Token};
 use crate::{Error, Span};
 
@@ -41,7 +42,7 @@ pub(crate) struct Leaf {
 
 /// A tokenized input, with no byte left out.
 pub struct Leaves<'input> {
-    pub(crate) text: &'input str,
+    pub(crate) text: Slice<'input>,
     /// Ends with an empty gap at the end of the text.
     pub(crate) pieces: Vec<Piece>,
     /// Ends with [`END`], whose piece is that gap.
@@ -85,7 +86,11 @@ impl<'input> Leaves<'input> {
     }
 
     /// Takes the tokens of a user's lexer. Spans that overlap, or are no part of `text`, are cut to fit.
-    pub fn collect(text: &'input str, tokens: impl Iterator<Item = Result<Token, Error>>) -> Self {
+    pub fn collect(
+        text: impl Into<Slice<'input>>,
+        tokens: impl Iterator<Item = Result<Token, Error>>,
+    ) -> Self {
+        let text = text.into();
         let mut leaves = Self::new(text, 0);
         if leaves.is_too_long() {
             return leaves;
@@ -108,7 +113,7 @@ impl<'input> Leaves<'input> {
         leaves.finish(at)
     }
 
-    pub(crate) fn new(text: &'input str, expected: usize) -> Self {
+    pub(crate) fn new(text: Slice<'input>, expected: usize) -> Self {
         let (pieces, read) = (Vec::with_capacity(2 * expected + 2), Vec::with_capacity(expected + 1));
         Self {
             text,
@@ -191,6 +196,6 @@ impl<'input> Leaves<'input> {
 }
 
 /// The boundary of a character that is nearest to `wanted` without passing it, but at least `least`.
-fn boundary(text: &str, least: usize, wanted: usize) -> usize {
+fn boundary(text: Slice<'_>, least: usize, wanted: usize) -> usize {
     (least..=wanted.min(text.len())).rev().find(|&offset| text.is_char_boundary(offset)).unwrap_or(least)
 }

@@ -60,7 +60,7 @@ impl Failures {
     pub fn longest_match(
         &mut self,
         table: &Table,
-        text: &str,
+        text: &[u8],
         start: u16,
         at: usize,
         has_rival: bool,
@@ -78,7 +78,7 @@ impl Failures {
     fn match_and_remember(
         &mut self,
         table: &Table,
-        text: &str,
+        text: &[u8],
         start: u16,
         at: usize,
         has_rival: bool,
@@ -107,7 +107,7 @@ impl Failures {
 #[inline(always)]
 fn run(
     table: &Table,
-    text: &str,
+    text: &[u8],
     mut state: u16,
     at: usize,
     mut gives_up: impl FnMut(u16, usize, Match) -> bool,

@@ -10,10 +10,11 @@ use super::automaton::{Match, STRETCH};
 use super::format::{DEAD, END_CLASS, NO_RULE};
 use super::{Flaw, Lexer, Table};
 use crate::memo::Memo;
+use crate::text::Slice;
 use crate::token::{END, INVALID, Kind};
 
 /// Whether the parser can take a token of this kind next: one with the given text, or else any.
-pub(crate) type Fits<'a> = &'a mut dyn FnMut(Kind, Option<&str>) -> bool;
+pub(crate) type Fits<'a> = &'a mut dyn FnMut(Kind, Option<Slice<'_>>) -> bool;
 
 /// The same for any text.
 type Comes<'a> = &'a mut dyn FnMut(Kind) -> bool;
@@ -32,7 +33,7 @@ impl Contest {
         loop {
             lexer.restore(before);
             let (kind, end) = self.read(lexer, at, &mut |kind| !refused.contains(&kind) && fits(kind, None));
-            if kind == END || lexer.table.is_skipped(kind) || fits(kind, Some(lexer.slice(at, end))) {
+            if kind == END || lexer.table.is_skipped(kind) || fits(kind, Some(lexer.text().get(at..end))) {
                 return (kind, end);
             }
             let (token, state) = *first_refused.get_or_insert(((kind, end), lexer.state()));
@@ -58,7 +59,7 @@ impl Contest {
     }
 
     fn longest_match(&mut self, lexer: &mut Lexer<'_>, at: usize, comes: Comes<'_>) -> Option<Match> {
-        let (table, text, mode) = (lexer.table, lexer.whole, lexer.state.mode);
+        let (table, text, mode) = (lexer.table, lexer.whole.as_bytes(), lexer.state.mode);
         let [start, first_rule, empty_rule, ..] = table.modes.get(mode);
         let mut rival = Match::none(at);
         if empty_rule != NO_RULE.into() && competes(table, table.kind_of(empty_rule), comes) {
@@ -77,7 +78,7 @@ impl Contest {
 
         let ties =
             |other: Match| other.is_found() && (other.end, other.reads_end) == (found.end, found.reads_end);
-        let first = table.keyword(&text.as_bytes()[at..found.end], first_rule, found.rule.into());
+        let first = table.keyword(&text[at..found.end], first_rule, found.rule.into());
         let tied = table.tied_rules(if ties(own) { state } else { DEAD });
         let contextual = tied
             .chain(ties(rival).then_some(rival.rule.into()))
@@ -91,7 +92,7 @@ impl Contest {
     fn run(
         &mut self,
         table: &Table,
-        text: &str,
+        text: &[u8],
         mut state: u16,
         at: usize,
         has_rival: bool,

@@ -1,12 +1,12 @@
 //! The layout of a lexer's table, which the generator writes and [`Table`](super::Table) reads.
 //!
-//! A table is a byte that is 1 if a leading byte-order mark is skipped, and then these
+//! A table is [`READS_TEXT`], [`SKIPS_BYTE_ORDER_MARK`] or [`READS_BYTES`], and then these
 //! sections, each after its length in bytes. Numbers are little-endian, and 32 bits wide unless stated.
 //!
 //! | Section | Entries |
 //! |---|---|
 //! | ASCII classes | A byte for each ASCII character: its class. |
-//! | Ranges | For other characters, in order: first code point, class. |
+//! | Ranges | For other characters, in order: first code point, class. With bytes, one for each. |
 //! | Class count | One number. |
 //! | States | 16 bits wide: the accepted rule or [`NO_RULE`], then the next state for each class. |
 //! | Modes | Start state, first rule, rule for an empty match, first and past-the-last recursive rule. |
@@ -26,6 +26,13 @@
 
 /// Stands for all the kinds that are not contextual.
 pub const ORDINARY: u16 = crate::token::INVALID;
+
+/// The first byte of a table for text in which a byte-order mark is a character like any other.
+pub const READS_TEXT: u8 = 0;
+/// The first byte of a table for text that starts after any byte-order mark.
+pub const SKIPS_BYTE_ORDER_MARK: u8 = 1;
+/// The first byte of a table for bytes, of which each is a character.
+pub const READS_BYTES: u8 = 2;
 
 /// The class of the end of the input.
 pub const END_CLASS: usize = 0;

@@ -5,6 +5,7 @@
 
 mod automaton;
 mod contest;
+mod finish;
 pub mod format;
 mod recursive;
 mod stacks;
@@ -12,11 +13,14 @@ mod table;
 
 use self::automaton::{Failures, Match};
 pub(crate) use self::contest::{Contest, Fits};
+use self::finish::Answer;
+pub use self::finish::{Finish, Finisher, finish};
 use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, HIDES_TOKEN, KEEPS, POP, PUSH};
 use self::recursive::Budget;
 use self::stacks::{Stack, Stacks};
-pub use self::table::{Finisher, Table};
+pub use self::table::Table;
 use crate::scan::Input;
+use crate::text::Slice;
 use crate::token::{END, INVALID, Kind};
 
 /// How often rules that match nothing may change the mode at one offset, apart from leaving modes.
@@ -42,7 +46,7 @@ pub struct Lexer<'input> {
     /// The text up to the [cut](Self::cut), if there is one.
     input: Input<'input>,
     /// The table reads this, since `EOF` and finishers make a token depend on what comes after it.
-    whole: &'input str,
+    whole: Slice<'input>,
     table: &'input Table<'input>,
     state: State,
     stacks: Stacks,
@@ -81,7 +85,8 @@ impl<'input> Lexer<'input> {
     /// A lexer in the first mode.
     #[inline]
     #[must_use]
-    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
+    pub fn new(table: &'input Table<'input>, text: impl Into<Slice<'input>>) -> Self {
+        let text = text.into();
         Self {
             input: Input::new(text),
             whole: text,
@@ -113,14 +118,14 @@ impl<'input> Lexer<'input> {
 
     /// Makes the text stop at `end`, the end of a token. The grammar must have one mode.
     pub(crate) fn cut(&mut self, end: usize) {
-        self.input = Input::new(&self.whole[..end]);
+        self.input = Input::new(self.whole.get(0..end));
         if self.latest.0 >= end {
             self.latest.0 = usize::MAX;
         }
     }
 
     /// The text, with what lies after the cut.
-    pub(crate) fn whole(&self) -> &'input str {
+    pub(crate) fn whole(&self) -> Slice<'input> {
         self.whole
     }
 
@@ -128,7 +133,11 @@ impl<'input> Lexer<'input> {
     #[inline]
     #[must_use]
     pub fn start(&self) -> usize {
-        if self.text().starts_with('\u{feff}') && self.table.skips_byte_order_mark { 3 } else { 0 }
+        if self.text().as_bytes().starts_with("\u{feff}".as_bytes()) && self.table.skips_byte_order_mark {
+            3
+        } else {
+            0
+        }
     }
 
     /// The table it was given.
@@ -148,7 +157,7 @@ impl<'input> Lexer<'input> {
     /// The text, up to the cut.
     #[inline(always)]
     #[must_use]
-    pub fn text(&self) -> &'input str {
+    pub fn text(&self) -> Slice<'input> {
         self.input.text()
     }
 
@@ -157,13 +166,6 @@ impl<'input> Lexer<'input> {
     #[must_use]
     pub fn byte(&self, at: usize) -> u8 {
         self.input.byte(at)
-    }
-
-    /// The text of a token. It cannot panic, so it costs nothing where the result is unused.
-    #[inline(always)]
-    #[must_use]
-    pub fn slice(&self, start: usize, end: usize) -> &'input str {
-        self.text().get(start..end).unwrap_or_default()
     }
 
     /// The kind and the end of the token at `at`, skipped or not. One that changes the mode may be empty.
@@ -272,10 +274,16 @@ impl<'input> Lexer<'input> {
                 end = end.min(at + kept);
             }
             if flags & FINISHES != 0 {
-                match self.table.finishers[finisher](&text[at..end], &text[end..]) {
-                    Some(length) if text[end..].is_char_boundary(length) => end += length,
-                    Some(_) => return (INVALID, end),
-                    None => return self.invalid_rest(start, Flaw::CutShort),
+                let rest = text.get(end..text.len());
+                match self.table.finishers[finisher](text.get(at..end), rest) {
+                    Answer::Length(Some(length)) | Answer::Finish(Finish::Take(length))
+                        if rest.is_char_boundary(length) =>
+                    {
+                        end += length
+                    }
+                    Answer::Finish(Finish::Take(length)) if length < rest.len() => return (INVALID, end),
+                    Answer::Length(Some(_)) | Answer::Finish(Finish::Invalid) => return (INVALID, end),
+                    _ => return self.invalid_rest(start, Flaw::CutShort),
                 }
             }
             let ends_token = flags & CONTINUES == 0 && end > start;
@@ -309,7 +317,7 @@ impl<'input> Lexer<'input> {
     /// `None` if the recursive rules have used up their budget.
     #[inline(always)]
     fn longest_match(&mut self, at: usize) -> Option<Match> {
-        let (table, text) = (self.table, self.whole);
+        let (table, text) = (self.table, self.whole.as_bytes());
         let recursive = match table.match_recursive {
             Some(matcher) => {
                 Some(matcher(table, text, self.state.mode, at, &mut self.budget, &mut |_| true)?)

@@ -20,7 +20,7 @@ const STEPS_AT_LEAST: usize = 4_000_000;
 /// What it costs to remember a fork or a call, so that the budget bounds memory too.
 const STEPS_PER_RECORD: usize = 32;
 
-pub(super) type Matcher = fn(&Table, &str, usize, usize, &mut Budget, Competes<'_>) -> Option<Match>;
+pub(super) type Matcher = fn(&Table, &[u8], usize, usize, &mut Budget, Competes<'_>) -> Option<Match>;
 
 /// Whether a rule takes part.
 type Competes<'a> = &'a mut dyn FnMut(usize) -> bool;
@@ -38,7 +38,7 @@ pub(super) struct Budget {
 /// A token that is never closed gives a match of no rule, as long as its opener, so that no shorter token wins.
 pub(super) fn longest_match(
     table: &Table,
-    text: &str,
+    text: &[u8],
     mode: usize,
     at: usize,
     budget: &mut Budget,
@@ -81,7 +81,7 @@ struct Path {
 
 struct Search<'a> {
     table: &'a Table<'a>,
-    text: &'a str,
+    text: &'a [u8],
     end: Option<usize>,
     reach: usize,
     /// Where the opener ends, if the input has ended inside a repeat that counts its depth.
@@ -96,7 +96,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(table: &'a Table<'a>, text: &'a str, reach: usize, steps_left: usize) -> Self {
+    fn new(table: &'a Table<'a>, text: &'a [u8], reach: usize, steps_left: usize) -> Self {
         let (untried, forks, frames, stacks) = Default::default();
         Self { table, text, end: None, reach, unclosed: None, steps_left, untried, forks, frames, stacks }
     }

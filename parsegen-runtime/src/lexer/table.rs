@@ -1,16 +1,14 @@
 //! A view of a lexer's bytes, laid out as [`format`](super::format) says.
 
 use super::format::{self, NO_KEYWORD};
-use super::recursive;
+use super::{Finisher, recursive};
 use crate::token::Kind;
-
-/// Given what a token's pattern matched and the rest of the input, how many more bytes are the token's.
-pub type Finisher = fn(&str, &str) -> Option<usize>;
 
 /// The tokens of a grammar.
 #[derive(Clone, Copy, Debug)]
 pub struct Table<'t> {
     pub(super) skips_byte_order_mark: bool,
+    reads_bytes: bool,
     ascii_classes: &'t [u8; 128],
     ranges: Records<'t, 2>,
     class_count: usize,
@@ -50,10 +48,11 @@ impl<'t> Table<'t> {
     /// If the bytes are not a table, which for a `static` is an error at compile time.
     #[must_use]
     pub const fn new(bytes: &'t [u8], finishers: &'t [Finisher]) -> Self {
-        let (skips_byte_order_mark, rest) = bytes.split_first().expect("a table is not empty");
+        let (&input, rest) = bytes.split_first().expect("a table is not empty");
         let rest = &mut { rest };
         let mut table = Self {
-            skips_byte_order_mark: *skips_byte_order_mark == 1,
+            skips_byte_order_mark: input == format::SKIPS_BYTE_ORDER_MARK,
+            reads_bytes: input == format::READS_BYTES,
             ascii_classes: section(rest).first_chunk().expect("a class for each ASCII character"),
             ranges: Records::new(section(rest)),
             class_count: number(&mut section(rest)),
@@ -116,20 +115,24 @@ impl<'t> Table<'t> {
 
     /// The class and the length of the character at `at`, unless the text ends there.
     #[inline(always)]
-    pub(super) fn class_at(&self, text: &str, at: usize) -> Option<(usize, usize)> {
-        match *text.as_bytes().get(at)? {
+    pub(super) fn class_at(&self, text: &[u8], at: usize) -> Option<(usize, usize)> {
+        match *text.get(at)? {
             byte @ 0..0x80 => Some((self.ascii_classes[usize::from(byte)].into(), 1)),
             _ => self.class_beyond_ascii(text, at),
         }
     }
 
     #[inline(never)]
-    fn class_beyond_ascii(&self, text: &str, at: usize) -> Option<(usize, usize)> {
-        let character = text.get(at..)?.chars().next()?;
-        let after =
-            self.ranges.0.partition_point(|&[first, _]| u32::from_le_bytes(first) <= character.into());
-        let [_, class] = self.ranges.get(after - 1);
-        Some((class, character.len_utf8()))
+    fn class_beyond_ascii(&self, text: &[u8], at: usize) -> Option<(usize, usize)> {
+        let (&first, rest) = text.get(at..)?.split_first()?;
+        if self.reads_bytes {
+            return Some((self.ranges.get(usize::from(first & 0x7f))[1], 1));
+        }
+        let width = first.leading_ones() as usize;
+        let add = |code, &byte| code << 6 | u32::from(byte & 0x3f);
+        let code = rest.get(..width - 1)?.iter().fold(u32::from(first) & 0x7f >> width, add);
+        let after = self.ranges.0.partition_point(|&[first, _]| u32::from_le_bytes(first) <= code);
+        Some((self.ranges.get(after.checked_sub(1)?)[1], width))
     }
 
     #[inline(always)]

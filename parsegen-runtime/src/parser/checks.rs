@@ -3,17 +3,18 @@
 use super::{Input, Parser};
 use crate::network::Flags;
 use crate::stepper::GuardOutcome;
+use crate::text::Slice;
 
 /// The text that a guard sees of a token that was peeked at. One that recovery made up has none, and passes.
-pub(super) fn text_at<'input>(input: &mut impl Input<'input>, distance: usize) -> Option<&'input str> {
+pub(super) fn text_at<'input>(input: &mut impl Input<'input>, distance: usize) -> Option<Slice<'input>> {
     let (span, text) = (input.peek_span(distance)?, input.text());
-    Some(if span.start < text.len() { text.get(span.range()).unwrap_or_default() } else { input.beyond() })
+    Some(if span.start < text.len() { text.get(span.range()) } else { input.beyond() })
 }
 
 impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// Runs a guard on the text of the next token.
     #[inline]
-    pub fn guard(&mut self, holds: impl FnOnce(&'input str) -> bool) -> bool {
+    pub fn guard(&mut self, holds: impl FnOnce(Slice<'input>) -> bool) -> bool {
         text_at(&mut self.input, 0).is_none_or(holds)
     }
 
@@ -23,7 +24,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
         &mut self,
         guard: u32,
         reads_next: bool,
-        holds: impl FnOnce(&'input str) -> bool,
+        holds: impl FnOnce(Slice<'input>) -> bool,
     ) -> bool {
         let held = self.guard(holds);
         self.guards.push(GuardOutcome { at: self.input.position(), guard, held, reads_next });

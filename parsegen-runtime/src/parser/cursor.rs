@@ -8,6 +8,7 @@ use crate::Span;
 use crate::lexer::{Lexer, Table};
 use crate::source::{Lexed, Scan, TableScan, Tokens};
 use crate::stepper::Prefix;
+use crate::text::Slice;
 use crate::token::{Kind, Token};
 
 /// An offset at which a token starts. The lexer must have one mode, since tokens are read more than once.
@@ -23,16 +24,17 @@ impl<'input, S: Scan> Cursor<'input, S> {
     /// At the first token of `text`.
     #[inline]
     #[must_use]
-    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
+    pub fn new(table: &'input Table<'input>, text: impl Into<Slice<'input>>) -> Self {
         Self::at_start(Lexer::new(table, text), None)
     }
 
     /// At the first token of `prefix`, and with nothing after its last.
     #[must_use]
-    pub fn of_prefix(table: &'input Table<'input>, text: &'input str, prefix: Prefix) -> Self {
-        let mut lexer = Lexer::new(table, text);
+    pub fn of_prefix(table: &'input Table<'input>, text: impl Into<Slice<'input>>, prefix: Prefix) -> Self {
+        let whole = text.into();
+        let mut lexer = Lexer::new(table, whole);
         lexer.cut(prefix.end);
-        Self::at_start(lexer, Some(Cut::new(text, prefix)))
+        Self::at_start(lexer, Some(Cut::new(whole, prefix)))
     }
 
     #[inline]
@@ -81,7 +83,7 @@ impl<'input, S: Scan> Cursor<'input, S> {
 
 impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn text(&self) -> &'input str {
+    fn text(&self) -> Slice<'input> {
         self.lexer.text()
     }
 
@@ -89,8 +91,8 @@ impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
         Span { start: self.at, end: self.lexer.token(self.at).1 }
     }
 
-    fn beyond(&self) -> &'input str {
-        self.cut.as_ref().map_or("", Cut::beyond)
+    fn beyond(&self) -> Slice<'input> {
+        self.cut.as_ref().map(Cut::beyond).unwrap_or_default()
     }
 
     #[inline]

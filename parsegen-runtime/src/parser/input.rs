@@ -2,12 +2,13 @@
 
 use crate::Span;
 use crate::source::Tokens;
+use crate::text::Slice;
 use crate::token::{Kind, Token};
 
 /// A position in some tokens.
 pub trait Input<'input> {
     /// The whole text.
-    fn text(&self) -> &'input str;
+    fn text(&self) -> Slice<'input>;
 
     /// Where the next token stands.
     fn next_span(&mut self) -> Span;
@@ -22,8 +23,8 @@ pub trait Input<'input> {
     fn peek_span(&mut self, distance: usize) -> Option<Span>;
 
     /// If the text is only a prefix, the text of the token after it.
-    fn beyond(&self) -> &'input str {
-        ""
+    fn beyond(&self) -> Slice<'input> {
+        Slice::default()
     }
 }
 

@@ -34,7 +34,8 @@ use crate::predict::Budget;
 use crate::source::Tokens;
 use crate::stack::{Limit, StackPolicy};
 use crate::stepper::{GuardOutcome, replay};
-use crate::{ActionError, Error, Span, error, scan};
+use crate::text::Slice;
+use crate::{ActionError, Error, Span, Text, error};
 
 /// One parse of the input `I`. `A` is [`Adaptive`] in a grammar that needs it.
 pub struct Parser<I, A = ()> {
@@ -70,8 +71,8 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
 
     /// The text of `span`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn slice(&self, span: Span) -> &'input str {
-        scan::slice(self.input.text(), span.start, span.end)
+    pub fn slice<T: Text + ?Sized>(&self, span: Span) -> &'input T {
+        self.input.text().part(span.range())
     }
 
     /// Whether there is stack left for a recursive call.
@@ -112,7 +113,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// Notes that a limit was reached at the next token.
     #[cold]
     #[inline(never)]
-    fn stop(&mut self, error: fn(&str, Span) -> Error) {
+    fn stop(&mut self, error: fn(Slice<'_>, Span) -> Error) {
         self.error = Some(error(self.input.text(), self.input.next_span()));
     }
 }

@@ -6,24 +6,25 @@ use super::{Parser, Source};
 use crate::error;
 use crate::network::Network;
 use crate::stepper::{GuardOutcome, Prefix, Remeasure};
+use crate::text::Slice;
 use crate::token::END;
 
 /// Where an input ends before its text does.
 pub struct Cut<'input> {
-    whole: &'input str,
+    whole: Slice<'input>,
     prefix: Prefix,
     /// Made at the first guard that reads `state`.
     remeasure: Option<Box<Remeasure<'input>>>,
 }
 
 impl<'input> Cut<'input> {
-    pub(super) fn new(whole: &'input str, prefix: Prefix) -> Self {
+    pub(super) fn new(whole: Slice<'input>, prefix: Prefix) -> Self {
         Self { whole, prefix, remeasure: None }
     }
 
     /// The text of the first token of the rest.
-    pub(super) fn beyond(&self) -> &'input str {
-        self.whole.get(self.prefix.next.span.range()).unwrap_or_default()
+    pub(super) fn beyond(&self) -> Slice<'input> {
+        self.whole.get(self.prefix.next.span.range())
     }
 }
 
@@ -43,7 +44,7 @@ impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
     pub fn fit_prefix(
         &mut self,
         network: &Network<'input>,
-        mut guards: impl FnMut(u32, &'input str) -> Option<bool>,
+        mut guards: impl FnMut(u32, Slice<'input>) -> Option<bool>,
     ) -> bool {
         self.input.cut().is_none() || self.input.is_at_end() || self.shorten(network, &mut guards)
     }
@@ -52,10 +53,10 @@ impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
     fn shorten(
         &mut self,
         network: &Network<'input>,
-        guards: &mut dyn FnMut(u32, &'input str) -> Option<bool>,
+        guards: &mut dyn FnMut(u32, Slice<'input>) -> Option<bool>,
     ) -> bool {
         let (span, position) = (self.input.next_span(), self.input.position());
-        let next = self.slice(span);
+        let next = self.input.text().get(span.range());
         let Some(mut cut) = self.input.cut().take() else { return true };
         // A guard that has said otherwise at this place, before some action, counts as unknown.
         let log = &self.guards[self.guards.partition_point(|outcome| outcome.at < position)..];
@@ -86,7 +87,11 @@ impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
     }
 
     /// The text after the input.
-    pub fn rest(&mut self) -> &'input str {
-        self.input.cut().as_ref().map_or("", |cut| &cut.whole[cut.prefix.end..])
+    pub fn rest(&mut self) -> Slice<'input> {
+        self.input
+            .cut()
+            .as_ref()
+            .map(|cut| cut.whole.get(cut.prefix.end..cut.whole.len()))
+            .unwrap_or_default()
     }
 }

@@ -7,13 +7,14 @@ use super::prefix::{Cut, Prefixed};
 use crate::Span;
 use crate::source::{Supplied, Tokens};
 use crate::stepper::Prefix;
+use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 
 /// The next token of `T`, and those that lookahead has read beyond it.
 pub struct Stream<'input, T> {
     tokens: T,
     /// Up to the cut.
-    text: &'input str,
+    text: Slice<'input>,
     /// How many more tokens may be pulled before the cut.
     left: usize,
     consumed: usize,
@@ -34,10 +35,10 @@ impl<'input, T: Tokens<'input>> Stream<'input, T> {
     #[must_use]
     pub fn of_prefix(tokens: T, prefix: Prefix) -> Self {
         let whole = tokens.text();
-        Self::at_start(&whole[..prefix.end], tokens, prefix.tokens, Some(Cut::new(whole, prefix)))
+        Self::at_start(whole.get(0..prefix.end), tokens, prefix.tokens, Some(Cut::new(whole, prefix)))
     }
 
-    fn at_start(text: &'input str, tokens: T, left: usize, cut: Option<Cut<'input>>) -> Self {
+    fn at_start(text: Slice<'input>, tokens: T, left: usize, cut: Option<Cut<'input>>) -> Self {
         let (next, later) = (Token::end(0), VecDeque::new());
         let mut stream = Self { tokens, text, left, consumed: 0, next, later, last_end: 0, cut };
         stream.next = stream.pull();
@@ -62,7 +63,7 @@ impl<'input, T> Stream<'input, Supplied<'_, 'input, T>> {
 
 impl<'input, T: Tokens<'input>> Input<'input> for Stream<'input, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn text(&self) -> &'input str {
+    fn text(&self) -> Slice<'input> {
         self.text
     }
 
@@ -71,8 +72,8 @@ impl<'input, T: Tokens<'input>> Input<'input> for Stream<'input, T> {
         self.next.span
     }
 
-    fn beyond(&self) -> &'input str {
-        self.cut.as_ref().map_or("", Cut::beyond)
+    fn beyond(&self) -> Slice<'input> {
+        self.cut.as_ref().map(Cut::beyond).unwrap_or_default()
     }
 
     #[inline]
@@ -144,7 +145,7 @@ impl<'input, T: Tokens<'input>> Prefixed<'input> for Stream<'input, T> {
 
     fn end_after(&mut self, Prefix { end, tokens, .. }: Prefix) {
         let kept = tokens - self.consumed;
-        (self.text, self.left) = (&self.text[..end], kept.saturating_sub(1 + self.later.len()));
+        (self.text, self.left) = (self.text.get(0..end), kept.saturating_sub(1 + self.later.len()));
         [&mut self.next].into_iter().chain(&mut self.later).skip(kept).for_each(|it| *it = Token::end(end));
     }
 }

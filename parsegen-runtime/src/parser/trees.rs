@@ -2,13 +2,14 @@
 
 use super::{Buffered, Input, Parser};
 use crate::stack::StackPolicy;
+use crate::text::Slice;
 use crate::token::Kind;
 use crate::tree::private::{Builder, Outcome};
 use crate::{Error, Span, Tree};
 
 impl<'input> Input<'input> for &mut Builder<'input> {
     #[inline]
-    fn text(&self) -> &'input str {
+    fn text(&self) -> Slice<'input> {
         Builder::text(self)
     }
 

@@ -10,6 +10,7 @@ use super::adaptive::{Node, Predictor, Transition, renew};
 use super::{Budget, Pool, Stuck};
 use crate::network::Network;
 use crate::stepper::{Stacks, Stepper};
+use crate::text::Slice;
 use crate::token::Kind;
 
 /// It may be asked about several kinds for one token, so it has the budget of an input this many times as long.
@@ -38,13 +39,13 @@ impl<'a> Guide<'a> {
     }
 
     /// Whether a token can come next. A guard that reads `state`, or a `text` that is not given, may go either way.
-    pub fn fits(&mut self, kind: Kind, text: Option<&str>) -> bool {
+    pub fn fits(&mut self, kind: Kind, text: Option<Slice<'_>>) -> bool {
         matches!(self.transition(kind, || text), Transition::Readings { .. })
     }
 
     /// Moves over a token, if it can come next.
     #[inline]
-    pub fn consume<'t>(&mut self, kind: Kind, text: impl Fn() -> &'t str) -> bool {
+    pub fn consume<'t>(&mut self, kind: Kind, text: impl Fn() -> Slice<'t>) -> bool {
         let Transition::Readings { readings, pops, pushes } = self.transition(kind, || Some(text())) else {
             return false;
         };
@@ -59,7 +60,7 @@ impl<'a> Guide<'a> {
     }
 
     #[inline]
-    fn transition<'t>(&mut self, kind: Kind, text: impl Fn() -> Option<&'t str>) -> Transition {
+    fn transition<'t>(&mut self, kind: Kind, text: impl Fn() -> Option<Slice<'t>>) -> Transition {
         let Predictor { network, cache: Some(cache), .. } = &mut self.predictor else {
             return Transition::Fail;
         };

@@ -7,6 +7,7 @@ use core::ops::Range;
 use crate::error::{Expected, Locator};
 use crate::leaves::{Leaves, Piece};
 use crate::lexer::{Contest, Fits, Lexer, State, Table};
+use crate::text::Slice;
 use crate::token::Token;
 use crate::{Error, Span};
 
@@ -80,7 +81,7 @@ struct Node {
 }
 
 impl<'input> Branching<'input> {
-    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
+    pub fn new(table: &'input Table<'input>, text: Slice<'input>) -> Self {
         let lexer = Lexer::new(table, text);
         let (token, state) = (Token::end(lexer.start()), lexer.state());
         let root = Node {

@@ -22,6 +22,7 @@ use crate::error::Locator;
 use crate::leaves::Leaves;
 use crate::network::Network;
 use crate::stepper::{Stacks, Stepper};
+use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 use crate::{Error, ErrorKind};
 use completion::Completions;
@@ -79,7 +80,7 @@ pub fn recover_in_context<'input>(
 fn repair<'input>(
     network: Network<'_>,
     entry: usize,
-    text: &str,
+    text: Slice<'_>,
     course: &mut dyn Course,
 ) -> (Recovery<'input>, Option<Place>) {
     let mut input = Input { text, course, stepper: Stepper::new(network), furthest: 0, allowance: BASE_WORK };
@@ -94,10 +95,12 @@ fn repair<'input>(
         let failed = trail[trail.len() - 1];
         input.allow_work(WORK_PER_KIND * u64::from(network.tokens()));
         let (token, after) = input.token(failed);
-        let expected =
-            input
-                .stepper
-                .expected_instead(failed.stacks, token.kind, &text[token.span.range()], &mut |_| None);
+        let expected = input.stepper.expected_instead(
+            failed.stacks,
+            token.kind,
+            text.get(token.span.range()),
+            &mut |_| None,
+        );
         if !input.stepper.is_exhausted() {
             errors.push(input.course.unexpected(after, &expected, &mut locator));
         }
@@ -122,7 +125,7 @@ struct Point {
 
 /// The tokens, and the means to step over them.
 struct Input<'a> {
-    text: &'a str,
+    text: Slice<'a>,
     course: &'a mut dyn Course,
     stepper: Stepper<'a>,
     /// The index of the furthest token that was tried.
@@ -166,7 +169,7 @@ impl Input<'_> {
     /// The token at `point` and the point after it, if it fits.
     fn read(&mut self, point: Point) -> Option<(Token, Point)> {
         let ((token, place), network, text) = (self.token(point), self.stepper.network(), self.text);
-        let guards = &mut |guard| network.guard(guard, Some(&text[token.span.range()]));
+        let guards = &mut |guard| network.guard(guard, Some(text.get(token.span.range())));
         Some((token, Point { place, stacks: self.stepper.advance(point.stacks, token.kind, guards)? }))
     }
 
@@ -192,8 +195,8 @@ impl Input<'_> {
 
     /// Whether `token` ends a line, in a grammar where that counts. It is never taken for a mistake.
     fn is_line_break(&self, token: Token) -> bool {
-        let text = &self.text[token.span.range()];
-        text.trim_start().is_empty() && text.contains(['\n', '\r'])
+        let text = self.text.get(token.span.range());
+        text.is_blank() && text.as_bytes().iter().any(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// Once the stepper is exhausted it stays so, since results that it gave meanwhile are incomplete.

@@ -1,6 +1,6 @@
 //! Tells a keyword from an identifier by a perfect hash of its words, with one branch.
 //!
-//! Text is padded with `0xff`, which UTF-8 never holds, so comparing the words compares the lengths too.
+//! Text is padded with `0xff`, which must not be in it, so comparing the words compares the lengths too.
 
 use super::Input;
 use crate::token::Kind;

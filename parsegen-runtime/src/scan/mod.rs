@@ -1,7 +1,7 @@
 //! What generated scanners read the text with: bytes, words, and runs of a class of bytes.
 //!
-//! A class is a pair of constants: `ASCII` has a bit for each ASCII byte in it, and `REST` tells whether
-//! all the other bytes are in it too. So a run never stops inside a character.
+//! A class is a pair of constants: `LOW` has a bit for each ASCII byte in it, and `HIGH` for each of the others.
+//! For text `HIGH` has all bits or none, so a run never stops inside a character.
 
 mod class;
 mod keywords;
@@ -18,6 +18,7 @@ pub use self::keywords::{Keywords, keyword_slot};
 use self::portable::first_outside;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 use self::sse2::first_outside;
+use crate::text::Slice;
 
 /// How many bytes of a run are tested at once.
 const CHUNK: usize = 16;
@@ -25,33 +26,19 @@ const CHUNK: usize = 16;
 /// Whether `byte` is in a class.
 #[inline(always)]
 #[must_use]
-pub fn is_in<const ASCII: u128, const REST: bool>(byte: u8) -> bool {
-    if const { !REST && (ASCII >> (ASCII.trailing_zeros() % 128)).trailing_ones() == ASCII.count_ones() } {
+pub fn is_in<const LOW: u128, const HIGH: u128>(byte: u8) -> bool {
+    if const { HIGH == 0 && (LOW >> (LOW.trailing_zeros() % 128)).trailing_ones() == LOW.count_ones() } {
         // The class is one range.
-        byte.wrapping_sub(const { ASCII.trailing_zeros() as u8 }) < const { ASCII.count_ones() as u8 }
+        byte.wrapping_sub(const { LOW.trailing_zeros() as u8 }) < const { LOW.count_ones() as u8 }
     } else {
-        Class::<ASCII, REST>::MEMBERS[byte as usize]
-    }
-}
-
-/// The text from `start` to `end`, or none of it if those are no boundaries of characters. It cannot panic, so it
-/// costs nothing where the result is unused.
-#[inline(always)]
-pub(crate) fn slice(text: &str, start: usize, end: usize) -> &str {
-    // Unlike `str::get`, this tests only bytes that the scanner has just read.
-    let is_boundary = |at: usize| text.as_bytes()[at] as i8 >= -0x40;
-    if start < end && end < text.len() && is_boundary(start) & is_boundary(end) {
-        // SAFETY: both offsets are in order, within the text, and at no continuation byte.
-        unsafe { text.get_unchecked(start..end) }
-    } else {
-        rare_slice(text, start, end)
+        Class::<LOW, HIGH>::MEMBERS[byte as usize]
     }
 }
 
 /// A text to scan.
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'input> {
-    text: &'input str,
+    text: Slice<'input>,
     /// A whole chunk of the text follows each offset below this.
     chunks_end: usize,
 }
@@ -60,14 +47,14 @@ impl<'input> Input<'input> {
     /// Wraps `text`.
     #[inline(always)]
     #[must_use]
-    pub fn new(text: &'input str) -> Self {
+    pub fn new(text: Slice<'input>) -> Self {
         Self { text, chunks_end: text.len().saturating_sub(CHUNK - 1) }
     }
 
     /// The whole text.
     #[inline(always)]
     #[must_use]
-    pub fn text(self) -> &'input str {
+    pub fn text(self) -> Slice<'input> {
         self.text
     }
 
@@ -77,6 +64,13 @@ impl<'input> Input<'input> {
     pub fn byte(self, at: usize) -> u8 {
         let bytes = self.text.as_bytes();
         if at < bytes.len() { bytes[at] } else { past_the_end() }
+    }
+
+    /// Whether the text has no byte at `at`.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_end(self, at: usize) -> bool {
+        at >= self.text.len()
     }
 
     /// The eight bytes from `at` on, the first lowest, with 0 past the end.
@@ -99,8 +93,8 @@ impl<'input> Input<'input> {
     /// [`Self::run`], for a class whose runs are a few bytes long.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
-    pub fn bytewise_run<const ASCII: u128, const REST: bool>(self, mut at: usize) -> usize {
-        while at < self.text.len() && is_in::<ASCII, REST>(self.text.as_bytes()[at]) {
+    pub fn bytewise_run<const LOW: u128, const HIGH: u128>(self, mut at: usize) -> usize {
+        while at < self.text.len() && is_in::<LOW, HIGH>(self.text.as_bytes()[at]) {
             at += 1;
         }
         at
@@ -109,32 +103,32 @@ impl<'input> Input<'input> {
     /// [`Self::run`], in less code, for a class whose runs mostly end within a chunk.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
-    pub fn short_run<const ASCII: u128, const REST: bool>(self, at: usize) -> usize {
-        if cfg!(debug_assertions) || Class::<ASCII, REST>::RANGES.is_none() {
-            return self.run::<ASCII, REST>(at);
+    pub fn short_run<const LOW: u128, const HIGH: u128>(self, at: usize) -> usize {
+        if cfg!(debug_assertions) || Class::<LOW, HIGH>::RANGES.is_none() {
+            return self.run::<LOW, HIGH>(at);
         }
         if let Some(chunk) = self.chunk(at)
-            && let Some(length) = first_outside::<ASCII, REST>(chunk)
+            && let Some(length) = first_outside::<LOW, HIGH>(chunk)
         {
             return at + length;
         }
-        long_run::<ASCII, REST>(self.text, at)
+        long_run::<LOW, HIGH>(self.text.as_bytes(), at)
     }
 
     /// The end of the run of a class that starts at `at`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
-    pub fn run<const ASCII: u128, const REST: bool>(self, at: usize) -> usize {
+    pub fn run<const LOW: u128, const HIGH: u128>(self, at: usize) -> usize {
         // Unoptimized, vector code is slower than a table.
-        if cfg!(debug_assertions) || Class::<ASCII, REST>::RANGES.is_none() {
-            run_by_table(self.text.as_bytes(), at, Class::<ASCII, REST>::MEMBERS)
+        if cfg!(debug_assertions) || Class::<LOW, HIGH>::RANGES.is_none() {
+            run_by_table(self.text.as_bytes(), at, Class::<LOW, HIGH>::MEMBERS)
         } else {
-            self.run_by_chunks::<ASCII, REST>(at, first_outside::<ASCII, REST>)
+            self.run_by_chunks::<LOW, HIGH>(at, first_outside::<LOW, HIGH>)
         }
     }
 
     #[inline(always)]
-    fn run_by_chunks<const ASCII: u128, const REST: bool>(
+    fn run_by_chunks<const LOW: u128, const HIGH: u128>(
         self,
         mut at: usize,
         first_outside: impl Fn(&[u8; CHUNK]) -> Option<usize>,
@@ -145,13 +139,17 @@ impl<'input> Input<'input> {
                 None => at += CHUNK,
             }
         }
-        last_run(self.text.as_bytes(), at, Class::<ASCII, REST>::MEMBERS)
+        last_run(self.text.as_bytes(), at, Class::<LOW, HIGH>::MEMBERS)
     }
 
     #[inline(always)]
     fn chunk(self, at: usize) -> Option<&'input [u8; CHUNK]> {
         // SAFETY: `at < chunks_end` means that `at + CHUNK <= text.len()`, and bytes need no alignment.
-        if at < self.chunks_end { Some(unsafe { &*self.text.as_ptr().add(at).cast() }) } else { None }
+        if at < self.chunks_end {
+            Some(unsafe { &*self.text.as_bytes().as_ptr().add(at).cast() })
+        } else {
+            None
+        }
     }
 }
 
@@ -164,14 +162,8 @@ fn past_the_end() -> u8 {
 
 #[cold]
 #[inline(never)]
-fn long_run<const ASCII: u128, const REST: bool>(text: &str, at: usize) -> usize {
-    Input::new(text).run::<ASCII, REST>(at)
-}
-
-#[cold]
-#[inline]
-fn rare_slice(text: &str, start: usize, end: usize) -> &str {
-    text.get(start..end).unwrap_or_default()
+fn long_run<const LOW: u128, const HIGH: u128>(bytes: &[u8], at: usize) -> usize {
+    Input::new(bytes.into()).run::<LOW, HIGH>(at)
 }
 
 #[cold]

@@ -5,8 +5,8 @@ use super::class::{Class, Range};
 
 /// The index of the first byte that is not in a class, which must have ranges.
 #[inline(always)]
-pub(super) fn first_outside<const ASCII: u128, const REST: bool>(chunk: &[u8; CHUNK]) -> Option<usize> {
-    let ranges = const { &Class::<ASCII, REST>::RANGES }.as_ref()?;
+pub(super) fn first_outside<const LOW: u128, const HIGH: u128>(chunk: &[u8; CHUNK]) -> Option<usize> {
+    let ranges = const { &Class::<LOW, HIGH>::RANGES }.as_ref()?;
     let splat = |byte: u8| u64::from_le_bytes([byte; 8]);
     chunk.as_chunks().0.iter().enumerate().find_map(|(index, &word)| {
         let word = u64::from_le_bytes(word);
@@ -14,10 +14,10 @@ pub(super) fn first_outside<const ASCII: u128, const REST: bool>(chunk: &[u8; CH
         for &Range { first, last, free_bits } in &ranges.tests[..ranges.count] {
             // With each byte's top bit clear, a sum sets that bit instead of carrying into the next byte.
             let low = word & splat(0x7f) | splat(free_bits);
-            hits |= (low + splat(0x80 - first)) & !(low + splat(0x7f - last));
+            let half = if first < 0x80 { !word } else { word };
+            hits |= (low + splat(0x80 - first % 0x80)) & !(low + splat(0x7f - last % 0x80)) & half;
         }
-        let in_ranges = hits & !word;
-        let outside = if REST { in_ranges } else { !in_ranges } & splat(0x80);
+        let outside = if ranges.is_negated { hits } else { !hits } & splat(0x80);
         (outside != 0).then(|| index * 8 + outside.trailing_zeros() as usize / 8)
     })
 }

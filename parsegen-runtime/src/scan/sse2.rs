@@ -10,8 +10,8 @@ use super::class::{Class, Range};
 
 /// The index of the first byte that is not in a class, which must have ranges.
 #[inline(always)]
-pub(super) fn first_outside<const ASCII: u128, const REST: bool>(chunk: &[u8; CHUNK]) -> Option<usize> {
-    let ranges = const { &Class::<ASCII, REST>::RANGES }.as_ref()?;
+pub(super) fn first_outside<const LOW: u128, const HIGH: u128>(chunk: &[u8; CHUNK]) -> Option<usize> {
+    let ranges = const { &Class::<LOW, HIGH>::RANGES }.as_ref()?;
     // SAFETY: this module is compiled only where SSE2 is enabled, and the load reads exactly `chunk`.
     let in_ranges = unsafe {
         let splat = |byte: u8| _mm_set1_epi8(byte as i8);
@@ -24,7 +24,7 @@ pub(super) fn first_outside<const ASCII: u128, const REST: bool>(chunk: &[u8; CH
             } else {
                 // The comparison is signed, so the range is moved to end at the greatest signed byte.
                 _mm_cmpgt_epi8(
-                    _mm_add_epi8(bytes, splat(0x7f - last)),
+                    _mm_add_epi8(bytes, splat(0x7f_u8.wrapping_sub(last))),
                     splat(0x7e_u8.wrapping_sub(last - first)),
                 )
             };
@@ -32,6 +32,6 @@ pub(super) fn first_outside<const ASCII: u128, const REST: bool>(chunk: &[u8; CH
         }
         _mm_movemask_epi8(hits) as u32
     };
-    let outside = if REST { in_ranges } else { in_ranges ^ 0xffff };
+    let outside = if ranges.is_negated { in_ranges } else { in_ranges ^ 0xffff };
     (outside != 0).then(|| outside.trailing_zeros() as usize)
 }

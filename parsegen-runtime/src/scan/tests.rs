@@ -1,4 +1,4 @@
-use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::*;
 
@@ -10,40 +10,39 @@ const fn bits(bytes: &[u8]) -> u128 {
     }
 }
 
-fn check<const ASCII: u128, const REST: bool>() {
-    let is_member = |byte: u8| if byte < 128 { ASCII >> byte & 1 == 1 } else { REST };
-    let member = (0..128).find(|&byte| is_member(byte)).unwrap();
+fn check<const LOW: u128, const HIGH: u128>() {
+    let is_member = |byte: u8| (if byte < 128 { LOW } else { HIGH }) >> (byte % 128) & 1 == 1;
+    let member = (0..=255).find(|&byte| is_member(byte)).unwrap();
     for byte in 0..=255 {
-        assert_eq!(is_in::<ASCII, REST>(byte), is_member(byte));
+        assert_eq!(is_in::<LOW, HIGH>(byte), is_member(byte));
         for index in 0..CHUNK {
             let mut chunk = [member; CHUNK];
             chunk[index] = byte;
             let expected = (!is_member(byte)).then_some(index);
-            assert_eq!(first_outside::<ASCII, REST>(&chunk), expected, "{chunk:?}");
-            assert_eq!(portable::first_outside::<ASCII, REST>(&chunk), expected, "{chunk:?}");
+            assert_eq!(first_outside::<LOW, HIGH>(&chunk), expected, "{chunk:?}");
+            assert_eq!(portable::first_outside::<LOW, HIGH>(&chunk), expected, "{chunk:?}");
         }
     }
 
     let mut random = fastrand::Rng::with_seed(1);
     let mut pick = |wanted: bool| {
-        let characters = core::iter::repeat_with(|| char::from(random.u8(..140)));
-        characters.take(1000).find(|&character| is_member(character as u8) == wanted)
+        core::iter::repeat_with(|| random.u8(..)).take(1000).find(|&byte| is_member(byte) == wanted)
     };
     for (alignment, length) in
         (0..=CHUNK).flat_map(|alignment| (0..50).map(move |length| (alignment, length)))
     {
         for after in [0, 1, CHUNK] {
-            let mut text = String::from_iter(core::iter::repeat_n('.', alignment));
+            let mut text = Vec::from_iter(core::iter::repeat_n(b'.', alignment));
             text.extend((0..length).filter_map(|_| pick(true)));
             let end = text.len();
             text.extend((0..after).filter_map(|_| pick(false)));
-            let input = Input::new(&text);
-            assert_eq!(input.run::<ASCII, REST>(alignment), end);
-            assert_eq!(input.short_run::<ASCII, REST>(alignment), end);
-            assert_eq!(input.bytewise_run::<ASCII, REST>(alignment), end);
-            assert_eq!(input.run_by_chunks::<ASCII, REST>(alignment, first_outside::<ASCII, REST>), end);
+            let input = Input::new(text[..].into());
+            assert_eq!(input.run::<LOW, HIGH>(alignment), end);
+            assert_eq!(input.short_run::<LOW, HIGH>(alignment), end);
+            assert_eq!(input.bytewise_run::<LOW, HIGH>(alignment), end);
+            assert_eq!(input.run_by_chunks::<LOW, HIGH>(alignment, first_outside::<LOW, HIGH>), end);
             assert_eq!(
-                input.run_by_chunks::<ASCII, REST>(alignment, portable::first_outside::<ASCII, REST>),
+                input.run_by_chunks::<LOW, HIGH>(alignment, portable::first_outside::<LOW, HIGH>),
                 end
             );
         }
@@ -52,37 +51,33 @@ fn check<const ASCII: u128, const REST: bool>() {
 
 #[test]
 fn runs_end_where_the_class_does_at_every_length_and_alignment() {
-    check::<{ bits(b"09") }, false>();
-    check::<{ bits(b"\t\n\r\r  ") }, false>();
-    check::<{ bits(b"09AZ__az") }, false>();
-    check::<{ bits(b"AFaz") }, false>();
-    check::<{ bits(b"\0\0~\x7f") }, false>();
-    check::<{ u128::MAX }, false>();
-    check::<{ !bits(b"\0\x1f\"\"\\\\") }, true>();
-    check::<{ !bits(b"EEee") }, true>();
-    check::<{ bits(b"09AZaz") }, true>();
+    check::<{ bits(b"09") }, 0>();
+    check::<{ bits(b"\t\n\r\r  ") }, 0>();
+    check::<{ bits(b"09AZ__az") }, 0>();
+    check::<{ bits(b"AFaz") }, 0>();
+    check::<{ bits(b"\0\0~\x7f") }, 0>();
+    check::<{ u128::MAX }, 0>();
+    check::<{ !bits(b"\0\x1f\"\"\\\\") }, { !0 }>();
+    check::<{ !bits(b"EEee") }, { !0 }>();
+    check::<{ bits(b"09AZaz") }, { !0 }>();
+    check::<0, { bits(b"\0\x3f") }>();
+    check::<{ bits(b"09\x7f\x7f") }, { bits(b"\0\0AZaz") }>();
+    check::<{ !0 }, { bits(b"\0\x7e") }>();
+    check::<{ !1 }, { !bits(b"\x40\x40\x5b\x5b") }>();
 }
 
 #[test]
 fn a_class_of_many_ranges_goes_by_table() {
     const EVEN: u128 = u128::MAX / 3;
-    assert!(Class::<EVEN, false>::RANGES.is_none());
-    assert_eq!(Input::new("02468024680246802468135").run::<EVEN, false>(0), 20);
+    assert!(Class::<EVEN, 0>::RANGES.is_none());
+    assert_eq!(Input::new("02468024680246802468135".into()).run::<EVEN, 0>(0), 20);
 }
 
 #[test]
 fn words_are_padded_with_zeros() {
     let text = "abcdefghijklmnopqrstuvwxyz";
     for at in 0..text.len() + 2 {
-        let input = Input::new(text);
+        let input = Input::new(text.into());
         assert_eq!(input.word(at).to_le_bytes(), core::array::from_fn(|index| input.byte(at + index)));
-    }
-}
-
-#[test]
-fn a_slice_is_that_of_std_or_empty() {
-    let text = "aé東😀z";
-    for (start, end) in (0..14).flat_map(|start| (0..14).map(move |end| (start, end))) {
-        assert_eq!(slice(text, start, end), text.get(start..end).unwrap_or_default());
     }
 }

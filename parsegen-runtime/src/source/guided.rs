@@ -11,6 +11,7 @@ use crate::error::{self, Expected, Locator};
 use crate::lexer::{Contest, Lexer, Table};
 use crate::network::Network;
 use crate::predict::{Guide, Pool};
+use crate::text::Slice;
 use crate::token::{END, INVALID, Kind, Token};
 use crate::{Error, Span};
 
@@ -36,17 +37,18 @@ impl<'input, S> Guided<'input, S> {
     #[must_use]
     pub fn new(
         table: &'input Table<'input>,
-        text: &'input str,
+        text: impl Into<Slice<'input>>,
         (network, entry, pool): (Network<'input>, usize, &'input Pool),
     ) -> Self {
         let lexer = Lexer::new(table, text);
+        let length = lexer.text().len();
         Self {
             at: lexer.start(),
             lexer,
             blind_from: 0,
             is_lost: false,
             given_up_at: None,
-            guide: Guide::new(network, entry, pool, text.len()),
+            guide: Guide::new(network, entry, pool, length),
             contest: Contest::default(),
             grammar: (network, entry, pool),
             scan: PhantomData,
@@ -66,7 +68,7 @@ impl<'input, S> Guided<'input, S> {
         if kind == END || lexer.table().is_skipped(kind) {
             return (kind, end);
         }
-        self.is_lost = !guide.consume(kind, || lexer.slice(at, end));
+        self.is_lost = !guide.consume(kind, || lexer.text().get(at..end));
         if guide.is_exhausted || self.given_up_at == Some(at) {
             (kind, self.given_up_at, self.is_lost) = (INVALID, Some(at), true);
         }
@@ -92,7 +94,7 @@ impl<'input, S: Scan> Lexing<'input> for Guided<'input, S> {
             if lexer.table().is_surely_skipped(kind)
                 || self.is_lost
                 || kind == END
-                || self.guide.consume(kind, || lexer.slice(at, end))
+                || self.guide.consume(kind, || lexer.text().get(at..end))
             {
                 return (kind, end);
             }
@@ -105,7 +107,7 @@ impl<'input, S: Scan> Lexing<'input> for Guided<'input, S> {
 
 impl<'input, S: Scan> Tokens<'input> for Guided<'input, S> {
     #[inline]
-    fn text(&self) -> &'input str {
+    fn text(&self) -> Slice<'input> {
         self.lexer.text()
     }
 

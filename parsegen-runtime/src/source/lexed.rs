@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::Tokens;
 use crate::error::{Expected, Locator};
 use crate::lexer::{Lexer, Table};
+use crate::text::Slice;
 use crate::token::{Kind, Token};
 use crate::{Error, Span};
 
@@ -29,7 +30,7 @@ impl<'input, S> Lexed<'input, S> {
     /// Before the first token of `text`.
     #[inline]
     #[must_use]
-    pub fn new(table: &'input Table<'input>, text: &'input str) -> Self {
+    pub fn new(table: &'input Table<'input>, text: impl Into<Slice<'input>>) -> Self {
         let lexer = Lexer::new(table, text);
         Self { at: lexer.start(), lexer, scan: PhantomData }
     }
@@ -37,7 +38,7 @@ impl<'input, S> Lexed<'input, S> {
 
 impl<'input, S: Scan> Tokens<'input> for Lexed<'input, S> {
     #[inline]
-    fn text(&self) -> &'input str {
+    fn text(&self) -> Slice<'input> {
         self.lexer.text()
     }
 

@@ -9,12 +9,13 @@ pub use self::lexed::{Lexed, Lexing, Scan, TableScan};
 pub use self::supplied::{Supplied, classify};
 use crate::Error;
 use crate::error::{Expected, Locator};
+use crate::text::Slice;
 use crate::token::Token;
 
 /// The tokens of a text, in order.
 pub trait Tokens<'input> {
     /// The whole text.
-    fn text(&self) -> &'input str;
+    fn text(&self) -> Slice<'input>;
 
     /// The next token that is not skipped. After the last, the end of the input comes for ever.
     fn pull(&mut self) -> Token;

@@ -8,15 +8,19 @@ use core::fmt::Display;
 use super::Tokens;
 use crate::error::{Expected, Locator};
 use crate::lexer::Flaw;
+use crate::text::Slice;
 use crate::token::{INVALID, Kind, Token};
 use crate::{Error, ErrorKind, Span};
 
 /// How many tokens there are taken to be, if neither a text nor their iterator tells.
 const UNKNOWN_LENGTH: usize = 1 << 22;
 
+/// A token with the user's value of it, or the error of the user's lexer.
+type Classified<T> = Result<(Token, T), Error>;
+
 /// Gives each of a user's tokens its kind, drops those that have none, and locates the lexer's errors.
-pub fn classify<T, E: Display, S: Into<Span>>(
-    text: &str,
+pub fn classify<'input, T, E: Display, S: Into<Span>>(
+    text: impl Into<Slice<'input>>,
     tokens: impl IntoIterator<Item = (Result<T, E>, S)>,
     kind_of: impl Fn(&T) -> Option<Kind>,
 ) -> impl Iterator<Item = Result<(Token, T), Error>> {
@@ -29,9 +33,9 @@ pub fn classify<T, E: Display, S: Into<Span>>(
 
 /// Asks the user's lexer for each token when it is needed, up to the end or the lexer's first error.
 pub struct Supplied<'lexer, 'input, T> {
-    text: &'input str,
+    text: Slice<'input>,
     /// There is none once it has ended.
-    lexer: Option<Box<dyn Iterator<Item = Result<(Token, T), Error>> + 'lexer>>,
+    lexer: Option<Box<dyn Iterator<Item = Classified<T>> + 'lexer>>,
     length: usize,
     /// All that the lexer has given, since the replay needs them again.
     tokens: Vec<Token>,
@@ -44,7 +48,11 @@ pub struct Supplied<'lexer, 'input, T> {
 
 impl<'lexer, 'input, T> Supplied<'lexer, 'input, T> {
     /// Before the first of the tokens that [`classify`] gives.
-    pub fn new(text: &'input str, lexer: impl Iterator<Item = Result<(Token, T), Error>> + 'lexer) -> Self {
+    pub fn new(
+        text: impl Into<Slice<'input>>,
+        lexer: impl Iterator<Item = Result<(Token, T), Error>> + 'lexer,
+    ) -> Self {
+        let text = text.into();
         let length = if text.is_empty() { lexer.size_hint().1.unwrap_or(UNKNOWN_LENGTH) } else { text.len() };
         let (tokens, payloads) = Default::default();
         Self {
@@ -83,7 +91,7 @@ impl<'lexer, 'input, T> Supplied<'lexer, 'input, T> {
 
 impl<'input, T> Tokens<'input> for Supplied<'_, 'input, T> {
     #[inline]
-    fn text(&self) -> &'input str {
+    fn text(&self) -> Slice<'input> {
         self.text
     }
 

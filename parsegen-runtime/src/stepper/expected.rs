@@ -2,6 +2,7 @@
 
 use super::{Outcomes, Stacks, Stepper};
 use crate::error::{Expected, quoted};
+use crate::text::Slice;
 use crate::token::{END, Kind};
 
 impl Stepper<'_> {
@@ -12,7 +13,7 @@ impl Stepper<'_> {
         &mut self,
         stacks: Stacks,
         found: Kind,
-        text: &str,
+        text: Slice<'_>,
         logged: Outcomes<'_>,
     ) -> Expected {
         let network = self.network;
@@ -26,11 +27,11 @@ impl Stepper<'_> {
                 continue;
             }
             match self.network.half(kind) {
-                Some((_, literals)) => {
-                    for literal in
-                        literals.filter(|literal| self.takes_split(stacks, literal, guards) == Some(true))
-                    {
-                        expected.add(quoted(literal));
+                Some((_, mut literals)) => {
+                    while let Some((literal, name)) = literals.next().zip(literals.next()) {
+                        if self.takes_split(stacks, literal, guards) == Some(true) {
+                            expected.add(name.into());
+                        }
                     }
                 }
                 None => expected.add(name.into()),

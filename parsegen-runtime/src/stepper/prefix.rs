@@ -134,7 +134,7 @@ impl Walk<'_> {
 
     /// Whether a sentence can end before `token`, and whether the walk has then moved over it.
     fn try_to_end_and_go_on(&mut self, token: Token, state_guards: Outcomes<'_>) -> (bool, bool) {
-        let (network, next) = (self.stepper.network, self.text.get(token.span.range()).unwrap_or_default());
+        let (network, next) = (self.stepper.network, self.text.get(token.span.range()));
         let guards = &mut |guard| match guard {
             AT_END => Some(token.kind == END),
             _ => network.guard(guard, Some(next)).or_else(|| state_guards(guard)),

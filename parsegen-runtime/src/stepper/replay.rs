@@ -7,6 +7,7 @@ use super::{Outcomes, Stacks, Stepper};
 use crate::error::{self, Error, Locator};
 use crate::network::Network;
 use crate::source::Tokens;
+use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 
 /// The work allowed for any input, and for each token. A deterministic grammar needs at most a few steps for
@@ -57,12 +58,12 @@ pub fn replay(
 pub(super) struct Walk<'a> {
     pub stepper: Stepper<'a>,
     pub stacks: Stacks,
-    pub text: &'a str,
+    pub text: Slice<'a>,
     work_limit: u64,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(network: Network<'a>, entry: usize, text: &'a str) -> Self {
+    pub fn new(network: Network<'a>, entry: usize, text: Slice<'a>) -> Self {
         let mut stepper = Stepper::new(network);
         stepper.set_work_limit(BASE_WORK);
         Self { stacks: stepper.start(entry), stepper, text, work_limit: BASE_WORK }
@@ -98,7 +99,7 @@ impl<'a> Walk<'a> {
             }
             let (network, text) = (self.stepper.network, self.text);
             let guards = &mut |guard| {
-                let next = text.get(token.span.range()).unwrap_or_default();
+                let next = text.get(token.span.range());
                 network.guard(guard, Some(next)).or_else(|| GuardOutcome::find(outcomes, guard))
             };
             if !self.consume(token.kind, guards) {
@@ -117,7 +118,7 @@ impl<'a> Walk<'a> {
             let is_general = outcomes.iter().any(|outcome| outcome.guard == guard && !outcome.reads_next);
             GuardOutcome::find(outcomes, guard).filter(|_| is_general)
         };
-        let text = self.text.get(token.span.range()).unwrap_or_default();
+        let text = self.text.get(token.span.range());
         let expected = self.stepper.expected_instead(self.stacks, token.kind, text, guards);
         if self.stepper.is_exhausted() {
             return error::too_much_lookahead(self.text, token.span);

@@ -6,7 +6,7 @@ use core::iter;
 
 use super::builder::{Builder, Closed, Mark};
 use super::schema::Schema;
-use super::{Tree, late, layout, patch};
+use super::{Store, Tree, late, layout, patch};
 use crate::error::Locator;
 use crate::leaves::{Leaves, Tag};
 use crate::network::Network;
@@ -92,7 +92,7 @@ fn parse_again<'input>(
 fn parsed<'input>(schema: Schema<'input>, builder: Builder<'input>, errors: Vec<Error>) -> Tree<'input> {
     let log = if builder.has_late_nodes { late::reorder(&builder.log) } else { builder.log };
     let (elements, root) = layout::lay_out(&builder.leaves, &log);
-    Tree { text: builder.leaves.text, schema, elements, root, errors }
+    Store { text: builder.leaves.text, schema, elements, root, errors }.into_tree()
 }
 
 /// A tree whose root is an error node of all the tokens.
@@ -101,5 +101,5 @@ fn unparsed<'input>(schema: Schema<'input>, leaves: &Leaves<'input>, errors: Vec
     let tokens = leaves.read.len() as u32 - 1;
     let root = Closed { tag: Tag::new(Tag::ERROR, 0), from: Mark::default(), tokens };
     let (elements, root) = layout::lay_out(leaves, &[root]);
-    Tree { text: leaves.text, schema, elements, root, errors }
+    Store { text: leaves.text, schema, elements, root, errors }.into_tree()
 }

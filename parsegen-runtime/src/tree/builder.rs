@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::Span;
 use crate::leaves::{Leaves, Tag};
+use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 
 /// The room reserved in the log. A grammar with a rule for each level of precedence needs that much, and pages
@@ -48,7 +49,7 @@ impl<'input> Builder<'input> {
 
     /// The whole input.
     #[inline]
-    pub fn text(&self) -> &'input str {
+    pub fn text(&self) -> Slice<'input> {
         self.leaves.text
     }
 

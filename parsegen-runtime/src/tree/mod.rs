@@ -18,13 +18,16 @@ mod walk;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Range;
 
 pub use node::{Node, NodeKind};
 pub use view::View;
 pub use walk::{Event, Visit, Walk};
 
 use crate::error::Locator;
-use crate::{Error, ErrorKind, Span};
+use crate::text::Slice;
+use crate::{Error, ErrorKind, Span, Text};
 use element::Element;
 use schema::Schema;
 
@@ -38,7 +41,7 @@ pub(crate) mod private {
     pub use super::schema::{Instruction, Shape, encode_schema};
     pub use super::view::{all_labelled, kind_of, labelled, required_labelled, variant_of};
     pub use super::walk::{visit, visit_children};
-    pub use super::{Node, Tree, View, Visit};
+    pub use super::{Node, Tree, View, Visit, of_bytes};
     pub use crate::leaves::Leaves;
     pub use crate::recover::{Recover, recover, recover_in_context};
 }
@@ -47,34 +50,42 @@ pub(crate) mod private {
 ///
 /// It is lossless: its [`tokens`](Self::tokens) concatenate to the input, valid or not. It is one array of 16
 /// bytes for each node or token, and nothing recurses on it, however deep it is.
+///
+/// `T` is `[u8]` for a grammar with the option `bytes`.
+pub struct Tree<'input, T: ?Sized = str> {
+    store: Store<'input>,
+    text_type: PhantomData<&'input T>,
+}
+
+/// A tree of either type of text.
 #[derive(Clone)]
-pub struct Tree<'input> {
-    text: &'input str,
+struct Store<'input> {
+    text: Slice<'input>,
     schema: Schema<'input>,
     elements: Vec<Element>,
     root: u32,
     errors: Vec<Error>,
 }
 
-impl<'input> Tree<'input> {
+impl<'input, T: Text + ?Sized> Tree<'input, T> {
     /// The node of the rule that was parsed. Skipped text before and after it lies outside it.
     ///
     /// Where the parser could not go on, as past the nesting limit, it is an error node of all the tokens.
     #[must_use]
-    pub fn root(&self) -> Node<'_> {
-        self.node(self.root)
+    pub fn root(&self) -> Node<'_, T> {
+        self.store.node(self.store.root)
     }
 
     /// The mistakes in the input, in order. The first is the one that the plain entry function returns.
     #[must_use]
     pub fn errors(&self) -> &[Error] {
-        &self.errors
+        &self.store.errors
     }
 
     /// Turns your own complaints about the input into errors of the kind [`ErrorKind::Action`], with line and
     /// column. If they come in order, that takes one pass over the input.
     pub fn locate(&self, complaints: impl IntoIterator<Item = (Span, impl fmt::Display)>) -> Vec<Error> {
-        let mut locator = Locator::new(self.text);
+        let mut locator = Locator::new(self.store.text);
         let located = complaints
             .into_iter()
             .map(|(span, message)| locator.error(ErrorKind::Action, span, message.to_string()));
@@ -83,20 +94,21 @@ impl<'input> Tree<'input> {
 
     /// The whole input.
     #[must_use]
-    pub fn text(&self) -> &'input str {
-        self.text
+    pub fn text(&self) -> &'input T {
+        self.store.text.part(0..self.store.text.len())
     }
 
     /// Every token in order, the skipped and the missing ones too.
-    pub fn tokens(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + Clone {
-        self.nodes(0..self.elements.len() as u32 - 1).filter(|node| node.is_token())
+    pub fn tokens(&self) -> impl DoubleEndedIterator<Item = Node<'_, T>> + Clone {
+        self.store.nodes(self.store.all()).filter(|node| node.is_token())
     }
 
     /// The token, skipped or not, that holds the byte at `offset`. Its [`ancestors`](Node::ancestors) are the
     /// other nodes that do.
     #[must_use]
-    pub fn node_at(&self, offset: usize) -> Option<Node<'_>> {
-        (offset < self.text.len()).then(|| self.node(self.count_starting_before(offset + 1) - 1))
+    pub fn node_at(&self, offset: usize) -> Option<Node<'_, T>> {
+        (offset < self.store.text.len())
+            .then(|| self.store.node(self.store.count_starting_before(offset + 1) - 1))
     }
 
     /// The tree on one line: [`Node::to_sexpr`] of the root.
@@ -108,7 +120,19 @@ impl<'input> Tree<'input> {
     /// The tree in indented lines: [`Node::dump`] of the root and of the skipped text around it.
     #[must_use]
     pub fn dump(&self) -> String {
-        self.siblings(0..self.elements.len() as u32 - 1).map(Node::dump).collect()
+        self.store.siblings::<T>(self.store.all()).map(Node::dump).collect()
+    }
+}
+
+impl<'input> Store<'input> {
+    fn into_tree<T: ?Sized>(self) -> Tree<'input, T> {
+        Tree { store: self, text_type: PhantomData }
+    }
+
+    /// The indices of the elements, without the one that marks the end.
+    #[inline]
+    fn all(&self) -> Range<u32> {
+        0..self.elements.len() as u32 - 1
     }
 
     fn count_starting_before(&self, offset: usize) -> u32 {
@@ -116,9 +140,21 @@ impl<'input> Tree<'input> {
     }
 }
 
-impl fmt::Debug for Tree<'_> {
+/// The same tree, with the text in the type that it was parsed as.
+#[must_use]
+pub fn of_bytes(tree: Tree<'_>) -> Tree<'_, [u8]> {
+    tree.store.into_tree()
+}
+
+impl<T: ?Sized> Clone for Tree<'_, T> {
+    fn clone(&self) -> Self {
+        self.store.clone().into_tree()
+    }
+}
+
+impl<T: Text + ?Sized> fmt::Debug for Tree<'_, T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.dump())?;
-        self.errors.iter().try_for_each(|error| writeln!(formatter, "error: {error}"))
+        self.store.errors.iter().try_for_each(|error| writeln!(formatter, "error: {error}"))
     }
 }

@@ -1,19 +1,21 @@
 //! A place in a tree, and the ways from it to others.
 
 use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
 use core::ops::Range;
 use core::{fmt, iter, ptr};
 
-use super::Tree;
+use super::Store;
 use super::element::{Element, NO_PARENT};
-use crate::Span;
 use crate::leaves::Tag;
+use crate::text::Slice;
+use crate::{Span, Text};
 
-/// A rule, a token or an error in a [`Tree`]. Two are equal if they are the same place in the same tree.
-#[derive(Clone, Copy)]
-pub struct Node<'tree> {
-    pub(super) tree: &'tree Tree<'tree>,
+/// A rule, a token or an error in a [`Tree`](super::Tree). Two are equal if they are the same place in the same tree.
+pub struct Node<'tree, T: ?Sized = str> {
+    pub(super) tree: &'tree Store<'tree>,
     pub(super) index: u32,
+    text_type: PhantomData<&'tree T>,
 }
 
 /// What a [`Node`] is. Names are as the grammar writes them, so that of a literal has its quotes.
@@ -33,26 +35,29 @@ pub enum NodeKind<'tree> {
     Error,
 }
 
-impl Tree<'_> {
-    pub(super) fn node(&self, index: u32) -> Node<'_> {
-        Node { tree: self, index }
+impl Store<'_> {
+    pub(super) fn node<T: ?Sized>(&self, index: u32) -> Node<'_, T> {
+        Node { tree: self, index, text_type: PhantomData }
     }
 
-    pub(super) fn nodes(&self, indices: Range<u32>) -> impl DoubleEndedIterator<Item = Node<'_>> + Clone {
+    pub(super) fn nodes<T: Text + ?Sized>(
+        &self,
+        indices: Range<u32>,
+    ) -> impl DoubleEndedIterator<Item = Node<'_, T>> + Clone {
         indices.map(|index| self.node(index))
     }
 
     /// The outermost of these elements.
-    pub(super) fn siblings(
+    pub(super) fn siblings<T: Text + ?Sized>(
         &self,
         Range { start, end }: Range<u32>,
-    ) -> impl Iterator<Item = Node<'_>> + Clone {
-        let at = move |index| (index < end).then(|| self.node(index));
+    ) -> impl Iterator<Item = Node<'_, T>> + Clone {
+        let at = move |index| (index < end).then(|| self.node::<T>(index));
         iter::successors(at(start), move |node| at(node.element().after))
     }
 }
 
-impl<'tree> Node<'tree> {
+impl<'tree, T: Text + ?Sized> Node<'tree, T> {
     /// What it is.
     #[must_use]
     pub fn kind(self) -> NodeKind<'tree> {
@@ -105,8 +110,8 @@ impl<'tree> Node<'tree> {
     /// The input in its span.
     #[inline]
     #[must_use]
-    pub fn text(self) -> &'tree str {
-        &self.tree.text[self.span().range()]
+    pub fn text(self) -> &'tree T {
+        self.tree.text.part(self.span().range())
     }
 
     /// The node that it is a child of. The root has none, nor has skipped text outside the root.
@@ -140,19 +145,28 @@ impl<'tree> Node<'tree> {
     /// The skipped tokens between the token before it and its own first one, but for white space.
     pub fn comments_before(self) -> impl Iterator<Item = Self> + Clone {
         let end = self.tree.count_starting_before(self.span().start);
-        let skipped = self.tree.nodes(0..end).rev().take_while(|node| node.is_skipped()).count();
-        self.tree.nodes(end - skipped as u32..end).filter(|node| !node.is_blank())
+        let skipped = self.tree.nodes::<T>(0..end).rev().take_while(|node| node.is_skipped()).count();
+        self.tree.nodes::<T>(end - skipped as u32..end).filter(|node| !node.is_blank())
     }
 
     /// The skipped tokens between its last token and the next one, but for white space.
     pub fn comments_after(self) -> impl Iterator<Item = Self> + Clone {
         let first = self.tree.count_starting_before(self.span().end + 1) - 1;
-        let following = self.tree.nodes(first..self.tree.elements.len() as u32 - 1);
+        let following = self.tree.nodes::<T>(first..self.tree.all().end);
         following.take_while(|node| node.is_skipped()).filter(|node| !node.is_blank())
     }
 
     fn is_blank(self) -> bool {
-        self.text().chars().all(|character| character.is_whitespace() || character == '\u{feff}')
+        self.slice().is_blank()
+    }
+
+    pub(super) fn slice(self) -> Slice<'tree> {
+        self.tree.text.get(self.span().range())
+    }
+
+    /// The same node, for code that takes no [`text`](Self::text) and so need be compiled only once.
+    pub(super) fn untyped(self) -> Node<'tree> {
+        self.tree.node(self.index)
     }
 
     /// Itself and all that is in it, in pre-order.
@@ -171,29 +185,38 @@ impl<'tree> Node<'tree> {
     }
 }
 
-impl PartialEq for Node<'_> {
+impl<T: ?Sized> Clone for Node<'_, T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Node<'_, T> {}
+
+impl<T: ?Sized> PartialEq for Node<'_, T> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.index == other.index && ptr::eq(self.tree, other.tree)
     }
 }
 
-impl Eq for Node<'_> {}
+impl<T: ?Sized> Eq for Node<'_, T> {}
 
-impl Hash for Node<'_> {
+impl<T: ?Sized> Hash for Node<'_, T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.index.hash(hasher);
     }
 }
 
 /// Its line in a [`dump`](Node::dump).
-impl fmt::Debug for Node<'_> {
+impl<T: Text + ?Sized> fmt::Debug for Node<'_, T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let span = self.span().range();
         match self.kind() {
             NodeKind::Rule(name) => write!(formatter, "{name} {span:?}"),
-            NodeKind::Token(name) => write!(formatter, "{name} {span:?} {:?}", self.text()),
-            NodeKind::Skipped(_) => write!(formatter, "<skipped> {span:?} {:?}", self.text()),
+            NodeKind::Token(name) => write!(formatter, "{name} {span:?} {:?}", self.slice()),
+            NodeKind::Skipped(_) => write!(formatter, "<skipped> {span:?} {:?}", self.slice()),
             NodeKind::Missing(name) => write!(formatter, "<missing {name}> {span:?}"),
             NodeKind::Error => write!(formatter, "<error> {span:?}"),
         }

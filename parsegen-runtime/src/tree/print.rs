@@ -1,23 +1,25 @@
 //! Trees as text.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 
 use super::{Event, Node, NodeKind};
+use crate::Text;
 use crate::token::END;
 
 /// Deeper lines of a dump give their depth as a number, or a long chain would take quadratic space.
 const MAX_INDENTATION: usize = 100;
 
-impl Node<'_> {
+impl<T: Text + ?Sized> Node<'_, T> {
     /// The node on one line, as ANTLR's `toStringTree` prints it: `(rule child child)`.
     ///
-    /// A token is its text, with `\t`, `\n` and `\r` escaped; skipped tokens are left out; a rule with no
+    /// A token is its text, with `\t`, `\n` and `\r` escaped, and among bytes all but printable ASCII;
+    /// skipped tokens are left out; a rule with no
     /// children is its bare name. The other forms are `<EOF>`, `<missing NAME>` and `(<error> tokens)`.
     #[must_use]
     pub fn to_sexpr(self) -> String {
         let mut printed = String::new();
-        let has_children = |node: Node<'_>| node.children().next().is_some();
+        let has_children = |node: Node<'_, T>| node.children().next().is_some();
         for event in self.walk() {
             match event {
                 Event::Enter(node) if !node.is_skipped() => {
@@ -42,7 +44,8 @@ impl Node<'_> {
             NodeKind::Error => printed.push_str("<error>"),
             NodeKind::Missing(name) => printed.extend(["<missing ", name, ">"]),
             _ if self.tag().kind() == END => printed.push_str("<EOF>"),
-            _ => self.text().chars().for_each(|character| match character {
+            _ if !self.tree.text.is_str() => printed.push_str(&self.slice().to_string()),
+            _ => self.slice().as_str().chars().for_each(|character| match character {
                 '\t' | '\n' | '\r' => printed.extend(character.escape_default()),
                 _ => printed.push(character),
             }),

@@ -8,17 +8,18 @@ use core::ptr;
 
 use super::Node;
 use super::schema::{Encoded, Instruction};
-use crate::Span;
 use crate::leaves::Tag;
 use crate::network::Guards;
+use crate::text::Slice;
+use crate::{Span, Text};
 
 /// A typed view of a [`Node`]. The `tree` module of a grammar has one for each rule.
-pub trait View<'tree>: Copy {
+pub trait View<'tree, T: Text + ?Sized = str>: Copy {
     /// The view of `node`, if it is of this kind and from this grammar.
-    fn cast(node: Node<'tree>) -> Option<Self>;
+    fn cast(node: Node<'tree, T>) -> Option<Self>;
 
     /// The node that it shows.
-    fn node(self) -> Node<'tree>;
+    fn node(self) -> Node<'tree, T>;
 
     /// Where it stands, without skipped text at its edges.
     fn span(self) -> Span {
@@ -26,12 +27,12 @@ pub trait View<'tree>: Copy {
     }
 
     /// The input in its span.
-    fn text(self) -> &'tree str {
+    fn text(self) -> &'tree T {
         self.node().text()
     }
 }
 
-impl<'tree> View<'tree> for Node<'tree> {
+impl<'tree, T: Text + ?Sized> View<'tree, T> for Node<'tree, T> {
     fn cast(node: Self) -> Option<Self> {
         Some(node)
     }
@@ -42,29 +43,32 @@ impl<'tree> View<'tree> for Node<'tree> {
 }
 
 /// The number of the view that shows `node`, if it is a rule's node in a tree of this `schema`.
-pub fn variant_of(node: Node<'_>, schema: &[u8]) -> Option<u32> {
+pub fn variant_of<T: Text + ?Sized>(node: Node<'_, T>, schema: &[u8]) -> Option<u32> {
     let (tag, own) = (node.tag(), node.tree.schema);
     (tag.has(Tag::RULE) && ptr::eq(own.table, schema)).then(|| own.variant(tag.number()))
 }
 
 /// The kind of `node`, if it is a token of the grammar in a tree of this `schema`.
-pub fn kind_of(node: Node<'_>, schema: &[u8]) -> Option<usize> {
+pub fn kind_of<T: Text + ?Sized>(node: Node<'_, T>, schema: &[u8]) -> Option<usize> {
     let is_of_grammar = node.is_token() && node.tag() != Tag::GAP && ptr::eq(node.tree.schema.table, schema);
     is_of_grammar.then(|| node.tag().kind().into())
 }
 
 /// The children of `node` that have `label`.
-pub fn all_labelled<'tree, V: View<'tree>>(node: Node<'tree>, label: u32) -> Vec<V> {
-    find(node, label, usize::MAX).into_iter().filter_map(V::cast).collect()
+pub fn all_labelled<'tree, T: Text + ?Sized, V: View<'tree, T>>(node: Node<'tree, T>, label: u32) -> Vec<V> {
+    find(node.untyped(), label, usize::MAX)
+        .iter()
+        .filter_map(|child| V::cast(node.tree.node(child.index)))
+        .collect()
 }
 
 /// The child of `node` that has `label`, where there is at most one.
-pub fn labelled<'tree, V: View<'tree>>(node: Node<'tree>, label: u32) -> Option<V> {
-    V::cast(*find(node, label, 1).first()?)
+pub fn labelled<'tree, T: Text + ?Sized, V: View<'tree, T>>(node: Node<'tree, T>, label: u32) -> Option<V> {
+    V::cast(node.tree.node(find(node.untyped(), label, 1).first()?.index))
 }
 
 /// The child of `node` that has `label`, where its alternative always has one.
-pub fn required_labelled<'tree, V: View<'tree>>(node: Node<'tree>, label: u32) -> V {
+pub fn required_labelled<'tree, T: Text + ?Sized, V: View<'tree, T>>(node: Node<'tree, T>, label: u32) -> V {
     labelled(node, label).expect("the children of a node match its alternative")
 }
 
@@ -146,15 +150,15 @@ impl<'tree> Search<'tree> {
     fn outcome(&self, guard: u32, thread: Thread<'tree>) -> Option<bool> {
         let (tree, guards) = (self.node.tree, self.guards?);
         let mut index = thread.child.map_or(self.node.element().after, |child| child.index);
-        while let Some(node) = tree.siblings(index..tree.elements.len() as u32 - 1).next() {
+        while let Some(node) = tree.siblings::<str>(index..tree.all().end).next() {
             index = match node.tag() {
                 tag if tag.has(Tag::SKIPPED | Tag::ERROR) => node.element().after,
                 tag if tag.has(Tag::RULE) => index + 1,
                 tag if tag.has(Tag::MISSING) => return None,
-                _ => return guards(guard, Some(node.text())),
+                _ => return guards(guard, Some(node.slice())),
             };
         }
-        guards(guard, Some(""))
+        guards(guard, Some(Slice::default()))
     }
 
     fn take(&self, thread: Thread<'tree>, fits: impl Fn(Tag) -> bool) -> Option<Thread<'tree>> {
@@ -179,7 +183,7 @@ impl<'tree> Search<'tree> {
 
     /// The first child, from this element on, that the grammar accounts for.
     fn child_from(&self, index: u32) -> Option<Node<'tree>> {
-        let mut rest = self.node.tree.siblings(index..self.node.element().after);
+        let mut rest = self.node.tree.siblings::<str>(index..self.node.element().after);
         rest.find(|child| !child.tag().has(Tag::SKIPPED | Tag::ERROR))
     }
 }

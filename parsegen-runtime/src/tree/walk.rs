@@ -1,29 +1,71 @@
 //! Walks over a tree. They follow the links in the elements, so they need no stack.
 
 use alloc::vec::Vec;
+use core::fmt;
 
 use super::Node;
+use crate::Text;
 
 /// A step of a [`Walk`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event<'tree> {
+pub enum Event<'tree, T: ?Sized = str> {
     /// Before the node's children.
-    Enter(Node<'tree>),
+    Enter(Node<'tree, T>),
     /// After the node's children.
-    Leave(Node<'tree>),
+    Leave(Node<'tree, T>),
 }
 
 /// The iterator of [`Node::walk`].
-#[derive(Clone, Debug)]
-pub struct Walk<'tree> {
-    top: Node<'tree>,
+pub struct Walk<'tree, T: ?Sized = str> {
+    top: Node<'tree, T>,
     /// The innermost node that is entered and not yet left.
-    open: Option<Node<'tree>>,
+    open: Option<Node<'tree, T>>,
     /// The first element that is not yet entered.
     next: u32,
 }
 
-impl Walk<'_> {
+// A derive would ask these of `T` too.
+impl<T: ?Sized> Clone for Event<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Event<'_, T> {}
+
+impl<T: ?Sized> PartialEq for Event<'_, T> {
+    fn eq(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Enter(a), Self::Enter(b)) | (Self::Leave(a), Self::Leave(b)) if a == b)
+    }
+}
+
+impl<T: ?Sized> Eq for Event<'_, T> {}
+
+impl<T: Text + ?Sized> fmt::Debug for Event<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Enter(node) => formatter.debug_tuple("Enter").field(node).finish(),
+            Self::Leave(node) => formatter.debug_tuple("Leave").field(node).finish(),
+        }
+    }
+}
+
+impl<T: ?Sized> Clone for Walk<'_, T> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<T: Text + ?Sized> fmt::Debug for Walk<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Walk")
+            .field("top", &self.top)
+            .field("open", &self.open)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<T: Text + ?Sized> Walk<'_, T> {
     /// Passes over what is left of the innermost open node, so that the next event leaves it.
     pub fn skip_children(&mut self) {
         if let Some(open) = self.open {
@@ -32,11 +74,11 @@ impl Walk<'_> {
     }
 }
 
-impl<'tree> Iterator for Walk<'tree> {
-    type Item = Event<'tree>;
+impl<'tree, T: Text + ?Sized> Iterator for Walk<'tree, T> {
+    type Item = Event<'tree, T>;
 
     #[inline]
-    fn next(&mut self) -> Option<Event<'tree>> {
+    fn next(&mut self) -> Option<Event<'tree, T>> {
         match self.open {
             Some(open) if open.element().after == self.next => {
                 self.open = if open == self.top { None } else { open.parent() };
@@ -52,10 +94,10 @@ impl<'tree> Iterator for Walk<'tree> {
     }
 }
 
-impl<'tree> Node<'tree> {
+impl<'tree, T: Text + ?Sized> Node<'tree, T> {
     /// Enters and leaves this node and each one in it, skipped tokens too: what a listener hears.
     #[must_use]
-    pub fn walk(self) -> Walk<'tree> {
+    pub fn walk(self) -> Walk<'tree, T> {
         Walk { top: self, open: None, next: self.index }
     }
 
@@ -84,14 +126,14 @@ pub enum Visit<T> {
 }
 
 /// The value of `top`: the one that `offer` gives it, or else those of its children, combined.
-pub fn visit<'tree, Visitor: ?Sized, T: Default>(
+pub fn visit<'tree, Visitor: ?Sized, Input: Text + ?Sized, T: Default>(
     visitor: &mut Visitor,
-    top: Node<'tree>,
-    offer: impl Fn(&mut Visitor, Node<'tree>) -> Visit<T>,
-    combine: impl Fn(&mut Visitor, Node<'tree>, T, T) -> T,
+    top: Node<'tree, Input>,
+    offer: impl Fn(&mut Visitor, Node<'tree, Input>) -> Visit<T>,
+    combine: impl Fn(&mut Visitor, Node<'tree, Input>, T, T) -> T,
 ) -> T {
     // The value so far of each open node that has one.
-    let mut values: Vec<(Node<'tree>, T)> = Vec::new();
+    let mut values: Vec<(Node<'tree, Input>, T)> = Vec::new();
     let mut walk = top.walk();
     while let Some(event) = walk.next() {
         let (node, value) = match event {
@@ -119,11 +161,11 @@ pub fn visit<'tree, Visitor: ?Sized, T: Default>(
 }
 
 /// The values of the children of `top`, combined.
-pub fn visit_children<'tree, Visitor: ?Sized, T: Default>(
+pub fn visit_children<'tree, Visitor: ?Sized, Input: Text + ?Sized, T: Default>(
     visitor: &mut Visitor,
-    top: Node<'tree>,
-    offer: impl Fn(&mut Visitor, Node<'tree>) -> Visit<T>,
-    combine: impl Fn(&mut Visitor, Node<'tree>, T, T) -> T,
+    top: Node<'tree, Input>,
+    offer: impl Fn(&mut Visitor, Node<'tree, Input>) -> Visit<T>,
+    combine: impl Fn(&mut Visitor, Node<'tree, Input>, T, T) -> T,
 ) -> T {
     visit(
         visitor,

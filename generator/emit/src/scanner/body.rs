@@ -89,12 +89,17 @@ impl Printer<'_> {
             Test::Byte(bytes) => Some(bytes.pattern()),
             Test::Word(_) => None,
         });
+        // Past the end every byte is 0.
+        let takes_zero =
+            step.edges.iter().any(|(test, _)| matches!(test, Test::Byte(bytes) if bytes.contains(0)));
+        let check_end = |at| takes_zero.then(|| quote!(if input.is_end(#at) { return #rare; }));
         if id == StepId(0) {
+            let check_end = check_end(quote!(start));
             return match arms {
                 [others @ .., last] if !others.is_empty() => {
-                    quote!(match input.byte(start) { #(#patterns => { #others })* _ => { #last } })
+                    quote!(#check_end match input.byte(start) { #(#patterns => { #others })* _ => { #last } })
                 }
-                _ => quote!(#(#arms)*),
+                _ => quote!(#check_end #(#arms)*),
             };
         }
 
@@ -125,7 +130,8 @@ impl Printer<'_> {
                 }
             }
         };
-        quote!(#check #(at = #run;)* #choice)
+        let check_end = check_end(quote!(at));
+        quote!(#check #(at = #run;)* #check_end #choice)
     }
 
     /// A token that is one run of digits is a short integer. Counting its bytes one by one costs no more than a

@@ -3,35 +3,38 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-/// A set that holds either all of the bytes beyond ASCII or none.
+/// A bit for each ASCII byte, and one for each of the others. In text, a set holds all of those or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ByteSet {
-    ascii: u128,
-    rest: bool,
+    low: u128,
+    high: u128,
 }
 
-/// Stands for every byte beyond ASCII.
+/// The first byte beyond ASCII. In text it stands for all of them.
 pub const REST: u8 = 0x80;
 
 impl ByteSet {
+    pub const BEYOND_ASCII: Self = Self { low: 0, high: u128::MAX };
+
+    pub fn of(byte: u8) -> Self {
+        let bit = 1 << (byte % REST);
+        if byte < REST { Self { low: bit, high: 0 } } else { Self { low: 0, high: bit } }
+    }
+
     pub fn is_empty(self) -> bool {
         self == Self::default()
     }
 
     pub fn contains(self, byte: u8) -> bool {
-        if byte < REST { self.ascii >> byte & 1 == 1 } else { self.rest }
-    }
-
-    pub fn insert(&mut self, byte: u8) {
-        if byte < REST { self.ascii |= 1 << byte } else { self.rest = true }
+        (if byte < REST { self.low } else { self.high }) >> (byte % REST) & 1 == 1
     }
 
     pub fn union(self, other: Self) -> Self {
-        Self { ascii: self.ascii | other.ascii, rest: self.rest || other.rest }
+        Self { low: self.low | other.low, high: self.high | other.high }
     }
 
     pub fn without(self, other: Self) -> Self {
-        Self { ascii: self.ascii & !other.ascii, rest: self.rest && !other.rest }
+        Self { low: self.low & !other.low, high: self.high & !other.high }
     }
 
     pub fn iter(self) -> impl Iterator<Item = u8> {
@@ -40,7 +43,7 @@ impl ByteSet {
 
     /// Its byte, if it has only one.
     pub fn only(self) -> Option<u8> {
-        (self.ascii.is_power_of_two() && !self.rest).then(|| self.ascii.ilog2() as u8)
+        self.iter().next().filter(|&first| self == Self::of(first))
     }
 
     /// An expression for the end of the run of these bytes in `input` that starts at `at`.
@@ -84,24 +87,17 @@ impl ByteSet {
         quote!(#(#ranges)|*)
     }
 
-    /// A pattern that names each ASCII byte, since rustc makes a jump table of those but not of ranges.
+    /// A pattern that names each byte, since rustc makes a jump table of those but not of ranges.
     pub fn listed(self) -> TokenStream {
-        let ascii = self.iter().take_while(|&byte| byte < REST).map(Literal::byte_character);
-        let parts = ascii.map(|byte| quote!(#byte)).chain(self.rest.then(|| quote!(0x80..)));
+        let has_rest = self.high == u128::MAX;
+        let named = self.iter().take_while(|&byte| byte < REST || !has_rest).map(Literal::byte_character);
+        let parts = named.map(|byte| quote!(#byte)).chain(has_rest.then(|| quote!(0x80..)));
         quote!(#(#parts)|*)
     }
 
     fn class(self) -> TokenStream {
-        let (ascii, rest) = (hexadecimal(self.ascii), self.rest);
-        quote!(#ascii, #rest)
-    }
-}
-
-impl FromIterator<u8> for ByteSet {
-    fn from_iter<Bytes: IntoIterator<Item = u8>>(bytes: Bytes) -> Self {
-        let mut set = Self::default();
-        bytes.into_iter().for_each(|byte| set.insert(byte));
-        set
+        let [low, high] = [self.low, self.high].map(hexadecimal);
+        if self.high == u128::MAX { quote!(#low, { !0 }) } else { quote!(#low, #high) }
     }
 }
 

@@ -1,13 +1,15 @@
 //! Finds a perfect hash for the keywords that each rule hides.
 
+use model::grammar::Encoding;
 use model::id::IdVec;
-use model::lexicon::{Keyword, Keywords, LexerRuleId, Rules};
+use model::lexicon::{Keyword, LexerRuleId};
 use model::ordered::Map;
 use parsegen_runtime::__private::scan::keyword_slot;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::bytes::{hexadecimal, word};
+use super::moves::Moves;
 use crate::tokens::Tokens;
 
 /// Keywords longer than this many words of eight bytes are looked up in the table.
@@ -23,12 +25,18 @@ pub struct Lookups {
 }
 
 impl Lookups {
-    pub fn new(rules: &Rules, keywords: &Keywords, max_keywords: usize, tokens: &mut Tokens) -> Self {
+    pub fn new(moves: &Moves, max_keywords: usize, tokens: &mut Tokens) -> Self {
+        let (rules, keywords, dfa) = (moves.rules, &moves.automata.keywords, &moves.automata.dfa);
+        // The hash pads a text with 0xff, so it cannot serve a rule that may match that byte.
+        let after_padding = dfa.rows.ids().map(|state| dfa.next(state, moves.classes(0xff)[0]));
+        let unhashable = if moves.reads_bytes { moves.accepted_from(after_padding) } else { Vec::new() };
         let kinds = rules.all.map(|rule| tokens.names[rule.token].clone());
         let hash = |hider: LexerRuleId| {
             let hidden = keywords.0.iter().filter(|keyword| keyword.hiders().any(|other| other == hider));
             let (hidden, name) = (Vec::from_iter(hidden), format_ident!("__KEYWORDS_{}", hider.0));
-            let constant = (hidden.len() <= max_keywords).then(|| constant(&kinds, &name, &hidden)).flatten();
+            let constant = (hidden.len() <= max_keywords && !unhashable.contains(&hider))
+                .then(|| constant(&kinds, &name, &hidden, rules.grammar.options.encoding))
+                .flatten();
             (hider, constant.map(|constant| tokens.define(&name, constant)).map(|()| name))
         };
         let hashes = keywords.hiders().into_iter().map(hash).collect();
@@ -46,8 +54,13 @@ impl Lookups {
     }
 }
 
-fn constant(kinds: &IdVec<LexerRuleId, Ident>, name: &Ident, keywords: &[&Keyword]) -> Option<TokenStream> {
-    let spellings = Vec::from_iter(keywords.iter().map(|keyword| keyword.bytes()));
+fn constant(
+    kinds: &IdVec<LexerRuleId, Ident>,
+    name: &Ident,
+    keywords: &[&Keyword],
+    encoding: Encoding,
+) -> Option<TokenStream> {
+    let spellings = Vec::from_iter(keywords.iter().map(|keyword| keyword.bytes(encoding)));
     let width = spellings.iter().map(|(bytes, _)| bytes.len() / 8 + 1).max()?;
     if width > MAX_WORDS {
         return None;

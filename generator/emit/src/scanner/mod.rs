@@ -68,7 +68,7 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
         return None;
     }
     let moves = Moves::new(rules, automata);
-    let lookups = Lookups::new(rules, &automata.keywords, thresholds.hashed_keywords, tokens);
+    let lookups = Lookups::new(&moves, thresholds.hashed_keywords, tokens);
     let mut scope = Scope::new(&[]);
     let groups = Vec::from_iter(starts::groups(&moves).into_iter().map(|group| {
         // Of a name and its keywords, the name tells more.
@@ -95,7 +95,7 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
         };
         tokens.define(name, function);
     }
-    tokens.define(&format_ident!("token"), token_function(&groups));
+    tokens.define(&format_ident!("token"), token_function(&moves, &groups));
     skip::define(&moves, &groups, mentions.len() <= thresholds.inlined_gaps, tokens);
 
     let starts = groups.into_iter().map(|(group, function)| Start {
@@ -113,15 +113,16 @@ fn code(moves: &Moves, lookups: &Lookups, group: &Group, most: &Thresholds) -> O
     Some((body::body(&steps, lookups, most.nested_joins)?, steps.len()))
 }
 
-fn token_function(groups: &[(Group, Ident)]) -> TokenStream {
-    let (mut singles, mut kinds, mut arms) = (ByteSet::default(), [0; 128], Vec::new());
+fn token_function(moves: &Moves, groups: &[(Group, Ident)]) -> TokenStream {
+    let (mut singles, mut kinds, mut arms) =
+        (ByteSet::default(), vec![0; if moves.reads_bytes { 256 } else { 128 }], Vec::new());
     for (group, function) in groups.iter().filter(|(group, _)| !group.is_rare) {
         match group
             .single
             .filter(|_| group.tokens.len() == 1)
             .and_then(|token| u8::try_from(token.kind()).ok())
         {
-            Some(kind) if !group.bytes.contains(REST) => {
+            Some(kind) if moves.reads_bytes || !group.bytes.contains(REST) => {
                 singles = singles.union(group.bytes);
                 group.bytes.iter().for_each(|byte| kinds[usize::from(byte)] = kind);
             }

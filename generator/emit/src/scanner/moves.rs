@@ -1,6 +1,8 @@
 //! The automaton as generated code sees it: by bytes instead of classes, with the rare cases left out.
 
-use model::grammar::ModeId;
+use std::ops::RangeInclusive;
+
+use model::grammar::{Encoding, ModeId};
 use model::graph::{self, Graph};
 use model::id::IdVec;
 use model::lexicon::{Automata, ClassId, LexerRuleId, Rules, StateId};
@@ -25,7 +27,10 @@ pub struct Moves<'a> {
     pub graph: Graph<StateId>,
     /// Whether the state can read on without limit, and then fall back to an earlier match.
     pub may_fall_far: IdVec<StateId, bool>,
-    ascii_classes: Vec<ClassId>,
+    /// Whether the input is bytes, of which each is a character.
+    pub reads_bytes: bool,
+    /// The class of each byte that is a whole character.
+    single_classes: Vec<ClassId>,
     other_classes: Vec<ClassId>,
 }
 
@@ -43,7 +48,9 @@ impl<'a> Moves<'a> {
             .flatten()
             .for_each(|state| may_fall_far[state] = follows_match[state]);
 
-        let ascii_classes = ('\0'..='\x7f').map(|character| alphabet.class(character)).collect();
+        let reads_bytes = rules.grammar.options.encoding == Encoding::Bytes;
+        let last_single = if reads_bytes { '\u{ff}' } else { '\x7f' };
+        let single_classes = ('\0'..=last_single).map(|character| alphabet.class(character)).collect();
         let mut other_classes = Vec::from_iter(alphabet.beyond_ascii().iter().map(|&(_, class)| class));
         other_classes.order();
         other_classes.dedup();
@@ -53,19 +60,48 @@ impl<'a> Moves<'a> {
             start: dfa.starts[ModeId(0)],
             graph,
             may_fall_far,
-            ascii_classes,
+            reads_bytes,
+            single_classes,
             other_classes,
         }
     }
 
+    /// A byte for each way in which a character can start.
+    pub fn leads(&self) -> RangeInclusive<u8> {
+        0..=if self.reads_bytes { u8::MAX } else { REST }
+    }
+
+    /// The bytes that `lead` stands for.
+    pub fn bytes_of(&self, lead: u8) -> ByteSet {
+        if self.is_character(lead) { ByteSet::of(lead) } else { ByteSet::BEYOND_ASCII }
+    }
+
+    pub fn is_character(&self, byte: u8) -> bool {
+        byte < REST || self.reads_bytes
+    }
+
+    /// The bytes of each distinct move, in order of their first byte.
+    pub fn grouped(&self, move_of: &dyn Fn(u8) -> Move) -> Vec<(Move, ByteSet)> {
+        let mut groups: Vec<(Move, ByteSet)> = Vec::new();
+        for lead in self.leads() {
+            let (found, more) = (move_of(lead), self.bytes_of(lead));
+            match groups.iter_mut().find(|(known, _)| *known == found) {
+                Some((_, bytes)) => *bytes = bytes.union(more),
+                None => groups.push((found, more)),
+            }
+        }
+        groups
+    }
+
     /// The classes of the characters that start with `byte`.
     pub fn classes(&self, byte: u8) -> &[ClassId] {
-        self.ascii_classes.get(usize::from(byte)).map_or(&self.other_classes, std::slice::from_ref)
+        self.single_classes.get(usize::from(byte)).map_or(&self.other_classes, std::slice::from_ref)
     }
 
     /// The bytes that leave `state` as it is. A run of them is read before any move.
     pub fn run(&self, state: StateId) -> ByteSet {
-        (0..=REST).filter(|&byte| self.next(state, byte) == Some(state)).collect()
+        let stays = self.leads().filter(|&byte| self.next(state, byte) == Some(state));
+        stays.fold(ByteSet::default(), |all, lead| all.union(self.bytes_of(lead)))
     }
 
     /// The move for a byte that is not of the state's run.
@@ -89,6 +125,8 @@ impl<'a> Moves<'a> {
 
     fn enter(&self, next: Option<StateId>, byte: u8) -> Move {
         match next {
+            // Binary input is full of zeros, so its scanner tells them from the end itself.
+            Some(next) if self.reads_bytes => Move::To(next),
             // Past the end every byte is 0. The rest of a long character is left to the next state's run.
             Some(next) if byte != 0 && (byte < REST || self.next(next, REST) == Some(next)) => Move::To(next),
             _ => Move::Rare,
@@ -122,16 +160,4 @@ impl<'a> Moves<'a> {
             && self.rules.is_plain(rule)
             && !self.automata.keywords.are_hidden_by(rule)
     }
-}
-
-/// The bytes of each distinct move, in order of their first byte.
-pub fn grouped(moves: impl Iterator<Item = (u8, Move)>) -> Vec<(Move, ByteSet)> {
-    let mut groups: Vec<(Move, ByteSet)> = Vec::new();
-    for (byte, found) in moves {
-        match groups.iter_mut().find(|(known, _)| *known == found) {
-            Some((_, bytes)) => bytes.insert(byte),
-            None => groups.push((found, ByteSet::from_iter([byte]))),
-        }
-    }
-    groups
 }

@@ -7,7 +7,7 @@ use model::lexicon::{ClassId, StateId};
 use proc_macro2::Ident;
 use quote::{format_ident, quote};
 
-use super::bytes::{ByteSet, REST};
+use super::bytes::ByteSet;
 use super::moves::{Move, Moves};
 use super::starts::Group;
 use crate::names::inline;
@@ -93,7 +93,8 @@ fn blanks(moves: &Moves) -> ByteSet {
             && moves.automata.alphabet.classes().all(|class| restarts(state, class))
             && moves.graph[state].iter().all(|&next| surely_skips(next))
     };
-    let firsts = super::moves::grouped((0..REST).map(|byte| (byte, moves.first(byte))));
+    let firsts = moves
+        .grouped(&|byte| if byte != 0 && moves.is_character(byte) { moves.first(byte) } else { Move::Rare });
     let blanks = firsts.into_iter().filter(|&(first, _)| matches!(first, Move::To(state) if is_blank(state)));
     blanks.fold(ByteSet::default(), |all, (_, bytes)| all.union(bytes))
 }

@@ -4,7 +4,7 @@ use model::grammar::{TokenId, TokenSet};
 use model::lexicon::StateId;
 
 use super::bytes::{ByteSet, REST};
-use super::moves::{self, Move, Moves};
+use super::moves::{Move, Moves};
 
 pub struct Group {
     pub bytes: ByteSet,
@@ -19,12 +19,17 @@ pub struct Group {
 /// Bytes share a group if they lead to one state, as letters do, or to the same tokens, as `-` and a digit.
 pub fn groups(moves: &Moves) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
-    for (first, bytes) in moves::grouped((0..=REST).map(|byte| (byte, moves.first(byte)))) {
+    for (first, bytes) in moves.grouped(&|byte| moves.first(byte)) {
         let parts = match first {
+            // The end of the input looks like a 0, which therefore is never known to be a whole token.
+            Move::To(state) if bytes.contains(0) => {
+                vec![(ByteSet::of(0), None), (bytes.without(ByteSet::of(0)), single(moves, state))]
+            }
             Move::To(state) => vec![(bytes, single(moves, state))],
-            _ => (0..=REST)
-                .filter(|&byte| bytes.contains(byte))
-                .map(|byte| (ByteSet::from_iter([byte]), None))
+            _ => moves
+                .leads()
+                .filter(|&lead| bytes.contains(lead))
+                .map(|lead| (moves.bytes_of(lead), None))
                 .collect(),
         };
         for (bytes, single) in parts {
@@ -43,7 +48,7 @@ pub fn groups(moves: &Moves) -> Vec<Group> {
 }
 
 fn tokens(moves: &Moves, bytes: ByteSet) -> TokenSet {
-    let firsts = || bytes.iter().take_while(|&byte| byte <= REST);
+    let firsts = || moves.leads().filter(|&lead| bytes.contains(lead));
     let classes = firsts().flat_map(|byte| moves.classes(byte));
     let mut rules = moves.accepted_from(classes.map(|&class| moves.automata.dfa.next(moves.start, class)));
     rules.extend(firsts().flat_map(|byte| moves.recursive_rules(byte)));

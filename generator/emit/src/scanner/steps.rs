@@ -4,8 +4,8 @@ use model::id::{Id, IdVec, ids};
 use model::lexicon::{LexerRuleId, StateId};
 use model::ordered::Map;
 
-use super::bytes::{ByteSet, REST};
-use super::moves::{self, Move, Moves};
+use super::bytes::ByteSet;
+use super::moves::{Move, Moves};
 
 ids! {
     /// A function starts at the first.
@@ -46,9 +46,8 @@ pub enum Test {
 /// The steps for a token that is known to start with one of `bytes`, unless there are too many.
 pub fn steps(moves: &Moves, bytes: ByteSet, max_steps: usize) -> Option<IdVec<StepId, Step>> {
     let mut builder = Builder { moves, states: IdVec::from_iter([StateId::DEAD]), ids: Map::new() };
-    let firsts = bytes.iter().take_while(|&byte| byte <= REST).map(|byte| (byte, moves.first(byte)));
-    let mut steps =
-        IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(moves::grouped(firsts)) }]);
+    let firsts = moves.grouped(&|byte| if bytes.contains(byte) { moves.first(byte) } else { Move::Stop });
+    let mut steps = IdVec::from_iter([Step { ending: Some(Ending::Invalid), ..builder.branch(firsts) }]);
     while steps.len() < builder.states.len() {
         if builder.states.len() > max_steps {
             return None;
@@ -131,11 +130,12 @@ impl Builder<'_> {
         let mut onward = self.moves_of(state);
         onward.retain(|&(found, _)| found != Move::Stop);
         let [(Move::To(_), bytes)] = onward[..] else { return None };
-        Some((bytes.only()?, next))
+        // A word has zeros past the end.
+        Some((bytes.only().filter(|&byte| byte != 0)?, next))
     }
 
     fn moves_of(&self, state: StateId) -> Vec<(Move, ByteSet)> {
-        moves::grouped((0..=REST).map(|byte| (byte, self.moves.of(state, byte))))
+        self.moves.grouped(&|byte| self.moves.of(state, byte))
     }
 
     fn id(&mut self, state: StateId) -> StepId {

@@ -16,10 +16,11 @@ pub fn any_rule(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
         numbers: rule.views.iter().map(|view| view.number).collect(),
     });
     let doc = "The view of a node of any rule, to `match` on.".to_owned();
-    types::of_enum(&format_ident!("AnyRule"), &[doc], &variants.collect::<Vec<_>>())
+    types::of_enum(grammar, &format_ident!("AnyRule"), &[doc], &variants.collect::<Vec<_>>())
 }
 
 pub fn token_kind(grammar: &Grammar) -> TokenStream {
+    let node = crate::types::of_tree(grammar, &quote!(__rt::Node), &quote!('_));
     let names = of_tokens(grammar, camel_case);
     let names = Vec::from_iter(names.values());
     let docs = grammar.tokens.iter().map(|(id, token)| match id {
@@ -36,7 +37,7 @@ pub fn token_kind(grammar: &Grammar) -> TokenStream {
         impl TokenKind {
             /// Which token `node` is, be it read, skipped or missing.
             #[inline]
-            pub fn of(node: __rt::Node<'_>) -> __rt::Option<Self> {
+            pub fn of(node: #node) -> __rt::Option<Self> {
                 let all: &[Self] = &[#(Self::#names),*];
                 __rt::Option::Some(all[__rt::kind_of(node, &__SCHEMA)?])
             }

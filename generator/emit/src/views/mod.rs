@@ -16,6 +16,11 @@ use parsegen_runtime::__private::tree::Shape;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+/// The runtime's `Node` and `View`, for the grammar's type of input.
+fn node_and_view(grammar: &Grammar) -> [TokenStream; 2] {
+    [quote!(__rt::Node), quote!(__rt::View)].map(|path| crate::types::of_tree(grammar, &path, &quote!('tree)))
+}
+
 /// The views, the kinds and the visitor. The `shapes` of the schema gain the patterns that they need.
 pub fn items(grammar: &Grammar, library: &TokenStream, shapes: &mut [Shape]) -> TokenStream {
     let rules = rules::views(grammar);

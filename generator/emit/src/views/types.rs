@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::accessors::{Children, Key};
+use super::node_and_view;
 use super::rules::{RuleViews, View};
 use crate::names::{Scope, code, snake_case};
 
@@ -32,7 +33,7 @@ pub fn of_rule(grammar: &Grammar, rules: &[RuleViews], rule: &RuleViews) -> Toke
             numbers: vec![view.number],
         });
     }
-    printed.extend(of_enum(&rule.name.of_type, docs, &variants));
+    printed.extend(of_enum(grammar, &rule.name.of_type, docs, &variants));
     printed
 }
 
@@ -45,7 +46,8 @@ pub struct Variant<'a> {
     pub numbers: Vec<u32>,
 }
 
-pub fn of_enum(name: &Ident, docs: &[String], variants: &[Variant]) -> TokenStream {
+pub fn of_enum(grammar: &Grammar, name: &Ident, docs: &[String], variants: &[Variant]) -> TokenStream {
+    let [node, view_trait] = node_and_view(grammar);
     let declarations = variants
         .iter()
         .map(|Variant { name, doc, of_type, .. }| quote!(#[doc = #doc] #name(#of_type<'tree>)));
@@ -58,14 +60,14 @@ pub fn of_enum(name: &Ident, docs: &[String], variants: &[Variant]) -> TokenStre
         #[derive(Clone, Copy, Debug)]
         pub enum #name<'tree> { #(#declarations),* }
 
-        impl<'tree> __rt::View<'tree> for #name<'tree> {
+        impl<'tree> #view_trait for #name<'tree> {
             #[inline]
-            fn cast(node: __rt::Node<'tree>) -> __rt::Option<Self> {
+            fn cast(node: #node) -> __rt::Option<Self> {
                 match __rt::variant_of(node, &__SCHEMA)? { #(#casts,)* _ => __rt::Option::None }
             }
 
             #[inline]
-            fn node(self) -> __rt::Node<'tree> {
+            fn node(self) -> #node {
                 match self { #(Self::#names(view) => __rt::View::node(view)),* }
             }
         }
@@ -74,19 +76,20 @@ pub fn of_enum(name: &Ident, docs: &[String], variants: &[Variant]) -> TokenStre
 
 fn of_struct(grammar: &Grammar, rules: &[RuleViews], view: &View, docs: &[String]) -> TokenStream {
     let (name, number) = (&view.name.of_type, view.number);
+    let [node, view_trait] = node_and_view(grammar);
     let mut scope = Scope::new(&[]);
     let accessors =
         (0..view.accessors.0.len()).map(|index| accessor(grammar, rules, &mut scope, view, index));
     quote! {
         #(#[doc = #docs])*
         #[derive(Clone, Copy, Debug)]
-        pub struct #name<'tree> { node: __rt::Node<'tree> }
+        pub struct #name<'tree> { node: #node }
 
         impl<'tree> #name<'tree> { #(#accessors)* }
 
-        impl<'tree> __rt::View<'tree> for #name<'tree> {
+        impl<'tree> #view_trait for #name<'tree> {
             #[inline]
-            fn cast(node: __rt::Node<'tree>) -> __rt::Option<Self> {
+            fn cast(node: #node) -> __rt::Option<Self> {
                 match __rt::variant_of(node, &__SCHEMA)? {
                     #number => __rt::Option::Some(Self { node }),
                     _ => __rt::Option::None,
@@ -94,7 +97,7 @@ fn of_struct(grammar: &Grammar, rules: &[RuleViews], view: &View, docs: &[String
             }
 
             #[inline]
-            fn node(self) -> __rt::Node<'tree> { self.node }
+            fn node(self) -> #node { self.node }
         }
     }
 }
@@ -109,7 +112,8 @@ fn accessor(grammar: &Grammar, rules: &[RuleViews], scope: &mut Scope, of: &View
     };
     let name = scope.claim(&snake_case(written));
     let view = children.rule.map(|rule| &rules[rule.index()].name.of_type);
-    let view = view.map_or_else(|| quote!(__rt::Node<'tree>), |view| quote!(#view<'tree>));
+    let [node, _] = node_and_view(grammar);
+    let view = view.map_or(node, |view| quote!(#view<'tree>));
     let (subject, result, find) = match children {
         Children { may_be_many: true, .. } => ("children", quote!(__rt::Vec<#view>), quote!(all_labelled)),
         Children { may_be_none: true, .. } => ("child", quote!(__rt::Option<#view>), quote!(labelled)),

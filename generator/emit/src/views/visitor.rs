@@ -8,6 +8,7 @@ use super::rules::{Name, RuleViews};
 use crate::names::code;
 
 pub fn visitor(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
+    let [node, view_trait] = super::node_and_view(grammar);
     let methods = rules.iter().map(|rule| methods(grammar, rule));
     let calls = rules.iter().map(|RuleViews { name: Name { of_type, of_method }, .. }| {
         quote!(AnyRule::#of_type(view) => visitor.#of_method(view))
@@ -21,31 +22,31 @@ pub fn visitor(grammar: &Grammar, rules: &[RuleViews]) -> TokenStream {
             type Value: ::core::default::Default;
 
             /// Calls the method for `view`, which may be a plain node, and gives its value.
-            fn visit(&mut self, view: impl __rt::View<'tree>) -> Self::Value {
+            fn visit(&mut self, view: impl #view_trait) -> Self::Value {
                 __rt::visit(self, view.node(), __offer, Self::combine)
             }
 
             /// Visits the children of `view`, and combines their values.
-            fn visit_children(&mut self, view: impl __rt::View<'tree>) -> Self::Value {
+            fn visit_children(&mut self, view: impl #view_trait) -> Self::Value {
                 __rt::visit_children(self, view.node(), __offer, Self::combine)
             }
 
             /// Joins the value of `parent`'s earlier children and that of the next. By default the later wins.
-            fn combine(&mut self, parent: __rt::Node<'tree>, earlier: Self::Value, later: Self::Value) -> Self::Value {
+            fn combine(&mut self, parent: #node, earlier: Self::Value, later: Self::Value) -> Self::Value {
                 _ = (parent, earlier);
                 later
             }
 
             /// Visits a token that is read or missing.
-            fn visit_token(&mut self, _: __rt::Node<'tree>) -> __rt::Visit<Self::Value> { __rt::Visit::Children }
+            fn visit_token(&mut self, _: #node) -> __rt::Visit<Self::Value> { __rt::Visit::Children }
 
             /// Visits an error node.
-            fn visit_error(&mut self, _: __rt::Node<'tree>) -> __rt::Visit<Self::Value> { __rt::Visit::Children }
+            fn visit_error(&mut self, _: #node) -> __rt::Visit<Self::Value> { __rt::Visit::Children }
 
             #(#methods)*
         }
 
-        fn __offer<'tree, __V>(visitor: &mut __V, node: __rt::Node<'tree>) -> __rt::Visit<__V::Value>
+        fn __offer<'tree, __V>(visitor: &mut __V, node: #node) -> __rt::Visit<__V::Value>
         where
             __V: Visitor<'tree> + ?::core::marker::Sized,
         {

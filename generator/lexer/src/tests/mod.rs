@@ -1,3 +1,4 @@
+mod bytes;
 mod growth;
 mod random;
 
@@ -5,6 +6,7 @@ use expect_test::{Expect, expect};
 use model::grammar::TokenId;
 use parsegen_runtime::__private::lexer::{Finisher, Flaw, Lexer, Table};
 use parsegen_runtime::__private::{END, INVALID};
+use parsegen_runtime::Finish;
 
 use super::*;
 
@@ -170,10 +172,14 @@ fn an_empty_match_may_change_the_mode_but_not_for_ever() {
 #[test]
 fn a_finisher_decides_the_end() {
     let raw = grammar(r#"#[finish(close)] token RAW ::= r"<+"; token X ::= "x";"#);
-    let close: Finisher = |opened, rest| Some(rest.find(&">".repeat(opened.len()))? + opened.len());
+    let close: Finisher =
+        |opened, rest| rest.as_str().find(&">".repeat(opened.len())).map(|at| at + opened.len()).into();
     assert_eq!(tokens(&raw, &[close], "<<a>b>>x<a"), "RAW:<<a>b>> X:x cut:<a");
-    assert_eq!(tokens(&raw, &[|_, _| Some(1)], "<é"), "?:< ?:é");
-    assert_eq!(tokens(&raw, &[|_, _| Some(usize::MAX)], "<x"), "?:< X:x");
+    assert_eq!(tokens(&raw, &[|_, _| Some(1).into()], "<é"), "?:< ?:é");
+    assert_eq!(tokens(&raw, &[|_, _| Some(usize::MAX).into()], "<x"), "?:< X:x");
+    assert_eq!(tokens(&raw, &[|_, _| Finish::Take(1).into()], "<x<é<"), "RAW:<x ?:< ?:é cut:<");
+    assert_eq!(tokens(&raw, &[|_, _| Finish::Incomplete.into()], "<x"), "cut:<x");
+    assert_eq!(tokens(&raw, &[|_, _| Finish::Invalid.into()], "<x"), "?:< X:x");
 }
 
 #[test]

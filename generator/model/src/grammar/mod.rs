@@ -1,5 +1,6 @@
 //! The grammar as written, with every name resolved and every difference of dialect settled.
 
+mod encoding;
 mod first;
 mod options;
 mod rules;
@@ -9,6 +10,7 @@ mod values;
 pub mod written;
 
 use crate::id::{IdVec, ids};
+pub use encoding::Encoding;
 pub use first::{FirstSets, propagate};
 pub use options::{Allowance, Ambiguity, Options, Policies};
 pub use rules::*;

@@ -1,5 +1,6 @@
 //! The options that outlive reading. `start`, `file` and `nocase` are already part of the grammar.
 
+use super::Encoding;
 use crate::rust::{Path, Type};
 use crate::source::Location;
 
@@ -7,6 +8,7 @@ use crate::source::Location;
 pub struct Options {
     pub tree: bool,
     pub linear: bool,
+    pub encoding: Encoding,
     pub ambiguity: Ambiguity,
     pub max_depth: Option<u32>,
     /// In bytes.

@@ -1,6 +1,7 @@
 //! The keywords that are looked up after another rule has matched their text, and so *hidden* them.
 
 use super::LexerRuleId;
+use crate::grammar::Encoding;
 use crate::ordered;
 
 /// A character, or an ASCII letter in either case.
@@ -31,12 +32,13 @@ impl Letter {
 
 impl Keyword {
     /// Its bytes, and the bits to set in each byte of a text before comparing.
-    pub fn bytes(&self) -> (Vec<u8>, Vec<u8>) {
+    pub fn bytes(&self, encoding: Encoding) -> (Vec<u8>, Vec<u8>) {
         let text: String = self.letters.iter().map(|letter| letter.character).collect();
         let free_bits = self.letters.iter().flat_map(|letter| {
-            std::iter::repeat_n(if letter.nocase { 0x20 } else { 0 }, letter.character.len_utf8())
+            let width = if encoding == Encoding::Bytes { 1 } else { letter.character.len_utf8() };
+            std::iter::repeat_n(if letter.nocase { 0x20 } else { 0 }, width)
         });
-        (text.into_bytes(), free_bits.collect())
+        (encoding.bytes(&text), free_bits.collect())
     }
 
     /// The rules that match its text and give way to it.

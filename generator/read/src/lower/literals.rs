@@ -14,6 +14,7 @@ use model::ordered::Sort;
 use model::source::Location;
 
 use super::Lowering;
+use super::ranges::Spelt;
 use super::spellings::{Literals, Mention, Spelled, Spelling};
 use super::tokens::DEFAULT_MODE;
 use super::words;
@@ -50,13 +51,13 @@ impl Lowering<'_> {
                 return Err(notation::empty_literal(at).into());
             }
             _ if self.has_lexer() => {}
-            Mention::Range(_) => return Err(needs_lexer(at, "a range").into()),
+            Mention::Range(_) | Mention::Utf8Range(_) => return Err(needs_lexer(at, "a range").into()),
             Mention::Literal { is_split: true, .. } => return Err(needs_lexer(at, "`#[split]`").into()),
             Mention::Literal { nocase: true, .. } => return Err(needs_lexer(at, "`nocase`").into()),
             Mention::Literal { text, .. }
                 if self.literals.own_token(&Spelling::new(text, false)).is_none() =>
             {
-                return Err(words::undeclared_literal(at, text).into());
+                return Err(words::undeclared_literal(at, &self.encoding().quoted(text)).into());
             }
             Mention::Literal { .. } => {}
         }
@@ -78,7 +79,7 @@ impl Lowering<'_> {
             return;
         }
         let Spelling { text, nocase } = spelling.clone();
-        let token = Token { literal: Some(text.clone()), ..Token::new(format!("{text:?}"), at) };
+        let token = Token { literal: Some(text.clone()), ..Token::new(self.encoding().quoted(&text), at) };
         let token = self.add_implicit_token(token, Pattern::Literal { text, nocase }, None);
         self.literals.declare(Spelled { spelling, token, is_anonymous: true, suffices: true });
     }
@@ -99,7 +100,8 @@ impl Lowering<'_> {
         let mentions = std::mem::take(&mut self.literals.mentions);
         let splits = self.split(&mentions);
         self.spell_all(&mentions, &splits);
-        let characters = self.cut_ranges(&mentions);
+        let [characters, in_utf8] =
+            [Spelt::AsIs, Spelt::InUtf8].map(|spelt| self.cut_ranges(&mentions, spelt));
         let sequences = Vec::from_iter(mentions.iter().map(|(mention, _)| match mention {
             Mention::Literal { text, nocase, .. } => {
                 splits.sequence(&Spelling::new(text, *nocase), &self.literals)
@@ -107,6 +109,7 @@ impl Lowering<'_> {
             Mention::Range(ranges) => {
                 vec![splits.with_halves(super::ranges::tokens_within(&characters, ranges))]
             }
+            Mention::Utf8Range(ranges) => vec![super::ranges::tokens_within(&in_utf8, ranges)],
         }));
         let mut also: HashMap<TokenId, TokenSet> = HashMap::new();
         for &(token, index) in &self.literals.keywords {

@@ -14,12 +14,13 @@ mod splits;
 mod templates;
 mod tokens;
 mod types;
+mod utf8;
 pub mod words;
 
 use std::collections::HashMap;
 
 use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
-use model::grammar::{FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
+use model::grammar::{Encoding, FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
 use model::names::{MAX_SUGGESTIONS, nearest};
 use model::source::Location;
 
@@ -114,7 +115,12 @@ impl<'a> Lowering<'a> {
             if token.role == Role::Literal
                 && let Some(earlier) = literals.insert((text, mode), *location)
             {
-                self.diagnostics.push(duplicate(*location, &format!("{text:?}"), earlier, "keep one"));
+                self.diagnostics.push(duplicate(
+                    *location,
+                    &self.encoding().quoted(text),
+                    earlier,
+                    "keep one",
+                ));
                 continue;
             }
             let has_name = matches!(token.role, Role::Named | Role::Fragment);
@@ -144,6 +150,10 @@ impl<'a> Lowering<'a> {
         };
         self.diagnostics.push(mistake);
         false
+    }
+
+    fn encoding(&self) -> Encoding {
+        self.settings.options.encoding
     }
 
     fn meaning(&self, name: &str) -> Option<Meaning<'a>> {

@@ -7,7 +7,7 @@ use model::source::Location;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::words;
-use super::{Lowering, Meaning, regex};
+use super::{Lowering, Meaning, regex, utf8};
 use crate::notation::syntax::{Alternative, Item, Repeat, Term};
 
 impl Lowering<'_> {
@@ -26,9 +26,12 @@ impl Lowering<'_> {
             Term::Literal { text, .. } => {
                 Ok(Pattern::Literal { text: text.clone(), nocase: nocase || self.settings.nocase })
             }
-            Term::Regex(text) if nocase => regex::pattern(text, item.location).map(in_any_case),
-            Term::Regex(text) => regex::pattern(text, item.location),
+            Term::Regex(text) if nocase => {
+                regex::pattern(text, self.encoding(), item.location).map(in_any_case)
+            }
+            Term::Regex(text) => regex::pattern(text, self.encoding(), item.location),
             &Term::Range(first, last) => Ok(Pattern::Class(class(&[(first, last)], nocase))),
+            &Term::Utf8Range(first, last) => Ok(utf8::class(&[(first, last)])),
             Term::Bare(name) | Term::Angled(name) => self.mention(name, item.location),
             Term::Call(name, _) => Err(words::rule_in_token(name.location, &name.text).into()),
             Term::Group(alternatives) => Ok(self.choice_pattern(alternatives, nocase)),

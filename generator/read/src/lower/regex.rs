@@ -1,29 +1,37 @@
 //! Turns a regex into a [`Pattern`].
 
 use model::diagnostic::Parsed;
-use model::grammar::{MAX_NESTING, Pattern};
+use model::grammar::{Encoding, MAX_NESTING, Pattern};
 use model::source::Location;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+use super::utf8;
 use crate::notation::words;
 
-pub fn pattern(regex: &str, at: Location) -> Parsed<Pattern> {
-    let mut parser = ParserBuilder::new().nest_limit(MAX_NESTING as u32).build();
+pub fn pattern(regex: &str, encoding: Encoding, at: Location) -> Parsed<Pattern> {
+    let is_text = encoding == Encoding::Utf8;
+    let mut parser =
+        ParserBuilder::new().unicode(is_text).utf8(is_text).nest_limit(MAX_NESTING as u32).build();
     let meaning = parser.parse(regex).map_err(|error| words::bad_regex(at, regex, &error))?;
-    convert(&meaning).ok_or_else(|| words::anchor(at).into())
+    convert(&meaning, encoding).ok_or_else(|| words::anchor(at).into())
 }
 
-/// `None` if there is an anchor. The parser has already refused whatever could match invalid UTF-8.
-fn convert(regex: &Hir) -> Option<Pattern> {
+/// `None` if there is an anchor. For text, the parser has already refused whatever could match invalid UTF-8.
+fn convert(regex: &Hir, encoding: Encoding) -> Option<Pattern> {
+    let convert = |inner| convert(inner, encoding);
     Some(match regex.kind() {
         HirKind::Look(_) => return None,
         HirKind::Empty => Pattern::Sequence(Vec::new()),
+        HirKind::Literal(bytes) if encoding == Encoding::Bytes => {
+            Pattern::Literal { text: bytes.0.iter().copied().map(char::from).collect(), nocase: false }
+        }
         HirKind::Literal(bytes) => {
             Pattern::Literal { text: String::from_utf8_lossy(&bytes.0).into(), nocase: false }
         }
         HirKind::Class(Class::Unicode(class)) => {
-            Pattern::Class(class.iter().map(|range| (range.start(), range.end())).collect())
+            let ranges = Vec::from_iter(class.iter().map(|range| (range.start(), range.end())));
+            if encoding == Encoding::Bytes { utf8::class(&ranges) } else { Pattern::Class(ranges) }
         }
         HirKind::Class(Class::Bytes(class)) => {
             Pattern::Class(class.iter().map(|range| (range.start().into(), range.end().into())).collect())

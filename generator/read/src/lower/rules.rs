@@ -63,9 +63,10 @@ impl Lowering<'_> {
     fn symbol(&mut self, written: &syntax::Item, scope: Scope) -> Parsed<Symbol> {
         let (at, nocase) = (written.location, scope.nocase || self.settings.nocase);
         Ok(match &written.term {
-            Term::Bare(text) if self.is_bare_literal(text) => {
-                self.literal(Mention::Literal { text: text.clone(), nocase, is_split: false }, at)?
-            }
+            Term::Bare(text) if self.is_bare_literal(text) => self.literal(
+                Mention::Literal { text: self.encoding().literal(text), nocase, is_split: false },
+                at,
+            )?,
             Term::Bare(word) if KEYWORDS.contains(&&**word) => {
                 return Err(notation::keyword_as_name(at, word).into());
             }
@@ -80,6 +81,7 @@ impl Lowering<'_> {
             &Term::Range(first, last) => {
                 self.literal(Mention::Range(patterns::class(&[(first, last)], scope.nocase)), at)?
             }
+            &Term::Utf8Range(first, last) => self.literal(Mention::Utf8Range(vec![(first, last)]), at)?,
             Term::Regex(_) => return Err(notation::regex_in_rule(at).into()),
             Term::Group(inner) => {
                 Symbol::Group(inner.iter().map(|inner| self.alternative(inner, scope)).collect())

@@ -16,8 +16,14 @@ pub struct Spelling {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Mention {
-    Literal { text: String, nocase: bool, is_split: bool },
+    Literal {
+        text: String,
+        nocase: bool,
+        is_split: bool,
+    },
     Range(Vec<(char, char)>),
+    /// With the option `bytes`: the UTF-8 of characters beyond ASCII.
+    Utf8Range(Vec<(char, char)>),
 }
 
 #[derive(Default)]

@@ -21,7 +21,7 @@ pub struct Splits {
 
 impl Lowering<'_> {
     pub(super) fn split(&mut self, mentions: &[(Mention, Location)]) -> Splits {
-        let mut splits = Splits::default();
+        let (mut splits, encoding) = (Splits::default(), self.encoding());
         for (mention, at) in mentions {
             let Mention::Literal { text, is_split: true, .. } = mention else { continue };
             splits.texts.insert(text.clone());
@@ -30,11 +30,12 @@ impl Lowering<'_> {
                 splits.halves.entry((first, second)).or_insert_with(|| {
                     let (text, own) = (String::from_iter([first, second]), first.to_string());
                     splits.texts.insert(text.clone());
-                    let token = Token { literal: Some(own.clone()), ..Token::new(format!("{own:?}"), *at) };
+                    let token =
+                        Token { literal: Some(own.clone()), ..Token::new(encoding.quoted(&own), *at) };
                     let half = self.add_implicit_token(
                         token,
                         Pattern::Literal { text, nocase: false },
-                        Some(own.len()),
+                        Some(encoding.bytes(&own).len()),
                     );
                     splits.wholes.push((half, self.literals.tokens(&exactly(first))));
                     half

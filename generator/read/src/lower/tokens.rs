@@ -31,7 +31,7 @@ impl Lowering<'_> {
             value_type: token.value_type.clone(),
             action: token.action.clone(),
             matcher: if let Body::Matcher(matcher) = &token.body { Some(matcher.clone()) } else { None },
-            ..Token::new(if is_literal { format!("{text:?}") } else { text.clone() }, *location)
+            ..Token::new(if is_literal { self.encoding().quoted(text) } else { text.clone() }, *location)
         });
         if let Some(spelling) = spelling.filter(|_| token.role != Role::Skip) {
             let suffices = is_literal || token.mode.as_ref().is_none_or(|mode| mode.text == "default");

@@ -52,11 +52,14 @@ impl Lowering<'_> {
     fn type_of(&mut self, item: &Item, is_wanted: bool) -> Parsed<Option<TokenStream>> {
         let library =
             self.settings.options.library.as_ref().map_or(quote!(::parsegen), |path| path.0.clone());
-        let (text, is_wanted) = (quote!(&'input str), is_wanted || item.label.is_some());
+        let text = self.encoding().rust_type();
+        let (text, is_wanted) = (quote!(&'input #text), is_wanted || item.label.is_some());
         let written = |code: &Option<Type>| code.as_ref().map(|code| code.tokens.clone());
         let value = match &item.term {
             Term::Bare(word) if self.is_bare_literal(word) => is_wanted.then_some(text),
-            Term::Literal { .. } | Term::Range(..) | Term::Regex(_) => is_wanted.then_some(text),
+            Term::Literal { .. } | Term::Range(..) | Term::Utf8Range(..) | Term::Regex(_) => {
+                is_wanted.then_some(text)
+            }
             Term::Bare(name) | Term::Angled(name) => match self.meaning(name) {
                 Some(Meaning::Rule(rule)) => written(&self.grammar.rules[rule].value_type),
                 Some(Meaning::Token(token)) => {

@@ -12,9 +12,9 @@ pub fn undefined(at: Location, name: &str, kinds: &str, near: Option<&str>) -> D
     words::undefined(at, name, kinds, near, advice)
 }
 
-pub fn undeclared_literal(at: Location, text: &str) -> Diagnostic {
-    let help = format!("with the option `tokens`, declare each literal: `token {text:?} ::= Pattern;`");
-    Diagnostic::error("undefined-name", at, format!("there is no token `{text:?}`"), help)
+pub fn undeclared_literal(at: Location, quoted: &str) -> Diagnostic {
+    let help = format!("with the option `tokens`, declare each literal: `token {quoted} ::= Pattern;`");
+    Diagnostic::error("undefined-name", at, format!("there is no token `{quoted}`"), help)
 }
 
 pub fn reserved(at: Location, name: &str) -> Diagnostic {

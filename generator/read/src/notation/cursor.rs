@@ -1,6 +1,7 @@
 //! A position in a run of lexemes, and the small steps that every part of the parser takes.
 
 use model::diagnostic::{Diagnostic, Parsed};
+use model::grammar::Encoding;
 use model::rust::Block;
 use model::source::{Location, Source, Sources};
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
@@ -19,12 +20,17 @@ pub struct Cursor<'a> {
     pub previous: Location,
     /// How many groups enclose the lexemes.
     pub depth: usize,
+    pub encoding: Encoding,
     sources: &'a Sources,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(lexemes: &'a [Lexeme], whole: Location, sources: &'a Sources) -> Self {
-        Self { rest: lexemes, previous: whole, depth: 0, sources }
+        Self { rest: lexemes, previous: whole, depth: 0, encoding: Encoding::Utf8, sources }
+    }
+
+    pub fn with_encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -51,7 +57,10 @@ impl<'a> Cursor<'a> {
             None => "nothing more".to_owned(),
             Some(Kind::BadLiteral(fault)) => return words::bad_literal(self.location(), fault).into(),
             Some(Kind::Word(text) | Kind::Number(text)) => format!("`{text}`"),
-            Some(Kind::Text { .. }) => "a literal".to_owned(),
+            Some(Kind::Bytes { .. }) if self.encoding == Encoding::Utf8 => {
+                return words::needs_bytes(self.location()).into();
+            }
+            Some(Kind::Text { .. } | Kind::Bytes { .. }) => "a literal".to_owned(),
             Some(Kind::Punct(punct)) => format!("`{punct}`"),
             Some(Kind::Group(Delimiter::Parenthesis, _)) => "`(`".to_owned(),
             Some(Kind::Group(Delimiter::Bracket, _)) => "`[`".to_owned(),
@@ -91,7 +100,7 @@ impl<'a> Cursor<'a> {
     /// Passes a group, and gives a cursor at the start of its contents.
     pub fn group(&mut self, wanted: Delimiter) -> Option<Cursor<'a>> {
         let Kind::Group(_, inner) = self.kind().filter(|_| self.is_at_group(wanted))? else { return None };
-        Some(Cursor { rest: inner, previous: self.advance(), depth: self.depth + 1, sources: self.sources })
+        Some(Cursor { rest: inner, previous: self.advance(), depth: self.depth + 1, ..*self })
     }
 
     pub fn word(&mut self) -> Option<Name> {
@@ -103,6 +112,20 @@ impl<'a> Cursor<'a> {
     pub fn text(&mut self) -> Option<Name> {
         let Kind::Text { value, .. } = self.kind()? else { return None };
         Some(Name { text: value.clone(), location: self.advance() })
+    }
+
+    pub fn is_at_literal(&self) -> bool {
+        matches!(self.kind(), Some(Kind::Text { .. } | Kind::Bytes { .. }))
+    }
+
+    /// A literal that the input is to match, spelled in the grammar's encoding.
+    pub fn literal(&mut self) -> Option<Name> {
+        let text = match self.kind()? {
+            Kind::Text { value, .. } => self.encoding.literal(value),
+            Kind::Bytes { value, .. } if self.encoding == Encoding::Bytes => value.clone(),
+            _ => return None,
+        };
+        Some(Name { text, location: self.advance() })
     }
 
     /// `<a-b>` or `<a b>`, as `a_b`.

@@ -108,9 +108,9 @@ impl Parser<'_> {
 
     fn token(&mut self, cursor: &mut Cursor, marks: &mut Marks, role: Role) -> Parsed<()> {
         let keyword = cursor.advance();
-        let (role, name) = match (role, cursor.kind()) {
-            (Role::Skip, _) => (role, Some(Name { text: "skip".into(), location: keyword })),
-            (Role::Named, Some(Kind::Text { .. })) => (Role::Literal, cursor.text()),
+        let (role, name) = match role {
+            Role::Skip => (role, Some(Name { text: "skip".into(), location: keyword })),
+            Role::Named if cursor.is_at_literal() => (Role::Literal, cursor.literal()),
             _ => (role, cursor.name()),
         };
         let name = name.ok_or_else(|| cursor.expected("a name", r#"write `token NAME ::= r"regex";`"#))?;
@@ -185,7 +185,7 @@ fn value_type(cursor: &mut Cursor) -> Parsed<Option<Type>> {
     // Only the literals of `extern "C"` and of a constant argument, as in `Sep<','>`, belong to a type.
     let mut takes_literal = false;
     while !(cursor.is_at("::=") || cursor.is_at("->")) {
-        let is_literal = matches!(cursor.kind(), Some(Kind::Text { .. } | Kind::BadLiteral(_)));
+        let is_literal = cursor.is_at_literal() || matches!(cursor.kind(), Some(Kind::BadLiteral(_)));
         if (is_literal && !takes_literal)
             || cursor.is_at_end()
             || [";", "|", "=>"].iter().any(|end| cursor.is_at(end))

@@ -1,7 +1,7 @@
 //! Parses what stands after `::=`: alternatives, their items, labels and operators.
 
 use model::diagnostic::Parsed;
-use model::grammar::{Action, Label, MAX_NESTING, Preference, Times};
+use model::grammar::{Action, Encoding, Label, MAX_NESTING, Preference, Times};
 use proc_macro2::Delimiter;
 
 use super::heads::is_at_declaration;
@@ -297,13 +297,18 @@ fn leaf(cursor: &mut Cursor, context: Context) -> Parsed<Term> {
     }
     let term = match cursor.kind() {
         Some(Kind::Text { value, is_raw: true }) => Term::Regex(value.clone()),
-        Some(Kind::Text { value, .. }) => Term::Literal { text: value.clone(), is_split: false },
+        Some(Kind::Bytes { value, is_raw: true }) if cursor.encoding == Encoding::Bytes => {
+            Term::Regex(value.clone())
+        }
         Some(Kind::Word(word)) if word == "ε" => {
             Term::Group(vec![Alternative::of(vec![], cursor.location())])
         }
         Some(Kind::Word(word)) if word.starts_with("r#") => Term::Angled(word[2..].to_owned()),
         Some(Kind::Word(word) | Kind::Number(word)) => Term::Bare(word.clone()),
         other => {
+            if let Some(literal) = cursor.literal() {
+                return Ok(Term::Literal { text: literal.text, is_split: false });
+            }
             let help = match other {
                 Some(Kind::Group(..)) => "write `=> { ... }` for an action, or `( ... )*` for a repetition",
                 Some(Kind::Punct(',')) => "items follow each other with no comma; a literal needs quotes",
@@ -343,23 +348,38 @@ fn range(cursor: &mut Cursor) -> Parsed<Option<Term>> {
         return Ok(None);
     }
     let start = cursor.location();
-    let first = bound(cursor)?;
+    let (first, starts_with_byte) = bound(cursor)?;
     if !(cursor.eat("...") || cursor.eat("..=")) {
         return Err(cursor.expected("`...`", r#"a range includes both ends, and is written `"a"..."z"`"#));
     }
-    let last = bound(cursor)?;
-    if first > last {
-        return Err(words::backward_range(start.to(cursor.previous)).into());
+    let (last, ends_with_byte) = bound(cursor)?;
+    let at = start.to(cursor.previous);
+    if !first.is_ascii() && !last.is_ascii() && starts_with_byte != ends_with_byte {
+        return Err(words::mixed_range(at).into());
     }
-    Ok(Some(Term::Range(first, last)))
+    if first > last {
+        return Err(words::backward_range(at).into());
+    }
+    Ok(Some(if cursor.encoding == Encoding::Utf8 || last.is_ascii() || ends_with_byte {
+        Term::Range(first, last)
+    } else if first.is_ascii() {
+        let parts = [Term::Range(first, '\x7f'), Term::Utf8Range('\u{80}', last)];
+        Term::Group(parts.map(|part| Alternative::of(vec![Item::of(part, at)], at)).into())
+    } else {
+        Term::Utf8Range(first, last)
+    }))
 }
 
-fn bound(cursor: &mut Cursor) -> Parsed<char> {
-    if let Some(Kind::Text { value: text, .. } | Kind::Word(text) | Kind::Number(text)) = cursor.kind()
-        && let Ok(only) = text.parse()
-    {
+/// One end of a range, and whether it is written as a byte.
+fn bound(cursor: &mut Cursor) -> Parsed<(char, bool)> {
+    let (text, is_byte) = match cursor.kind() {
+        Some(Kind::Text { value: text, .. } | Kind::Word(text) | Kind::Number(text)) => (&**text, false),
+        Some(Kind::Bytes { value, .. }) if cursor.encoding == Encoding::Bytes => (&**value, true),
+        _ => ("", false),
+    };
+    if let Ok(only) = text.parse() {
         cursor.advance();
-        return Ok(only);
+        return Ok((only, is_byte));
     }
     Err(cursor.expected("one character", r#"write a range as `"a"..."z"`"#))
 }

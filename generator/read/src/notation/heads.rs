@@ -13,9 +13,9 @@ pub fn is_at_declaration(mut cursor: Cursor) -> bool {
     }
     after = cursor;
     match after.word().as_ref().map(|word| &*word.text) {
-        Some("token" | "fragment") if is_at_head(after) || after.text().is_some() => true,
+        Some("token" | "fragment") if is_at_head(after) || after.is_at_literal() => true,
         Some("mode") if after.word().is_some() && after.is_at_group(Delimiter::Brace) => true,
-        Some("skip") if matches!(after.kind(), Some(Kind::Text { .. } | Kind::Group(..))) => true,
+        Some("skip") if after.is_at_literal() || matches!(after.kind(), Some(Kind::Group(..))) => true,
         Some("skip") if after.is_at("#") || (!is_at_head(after) && after.word().is_some()) => true,
         _ => is_at_head(cursor),
     }

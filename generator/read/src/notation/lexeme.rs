@@ -30,6 +30,11 @@ pub enum Kind {
         value: String,
         is_raw: bool,
     },
+    /// `b"x"`, `b'x'` or `br"x"`, with a character for each byte.
+    Bytes {
+        value: String,
+        is_raw: bool,
+    },
     /// A literal that only Rust code may hold, and what to write instead.
     BadLiteral(literal::Fault),
     Punct(char),
@@ -127,6 +132,9 @@ pub fn kind_of_literal(written: &str) -> Kind {
     if written.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
         return Kind::Number(written.to_owned());
     }
-    literal::text_of(written)
-        .map_or_else(Kind::BadLiteral, |value| Kind::Text { value, is_raw: written.starts_with('r') })
+    match literal::text_of(written) {
+        Ok(value) if written.starts_with('b') => Kind::Bytes { value, is_raw: written.starts_with("br") },
+        Ok(value) => Kind::Text { value, is_raw: written.starts_with('r') },
+        Err(fault) => Kind::BadLiteral(fault),
+    }
 }

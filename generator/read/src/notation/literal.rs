@@ -9,14 +9,16 @@ pub enum Fault {
         literal: String,
         suffix: String,
     },
-    /// `b"x"` or `c"x"`.
-    NotText,
+    /// `c"x"`.
+    CString,
+    /// `b"é"`.
+    NotAscii,
     Escape,
     /// `'ab'`.
     NotOneCharacter,
 }
 
-/// The text of a literal that is no number.
+/// The text of a literal that is no number. That of a byte literal has a character for each byte.
 pub fn text_of(written: &str) -> Result<String, Fault> {
     Err(match escaped(written).parse().map(Lit::new) {
         Ok(literal) if !literal.suffix().is_empty() => {
@@ -25,8 +27,17 @@ pub fn text_of(written: &str) -> Result<String, Fault> {
         }
         Ok(Lit::Str(text)) => return Ok(text.value()),
         Ok(Lit::Char(only)) => return Ok(only.value().into()),
-        _ if written.starts_with(['b', 'c']) => Fault::NotText,
-        _ if written.starts_with('\'') && !written.starts_with("'\\") => Fault::NotOneCharacter,
+        Ok(Lit::ByteStr(bytes)) => return Ok(bytes.value().into_iter().map(char::from).collect()),
+        Ok(Lit::Byte(only)) => return Ok(char::from(only.value()).into()),
+        _ if written.starts_with('c') => Fault::CString,
+        _ if written.starts_with('b') && !written.is_ascii() => Fault::NotAscii,
+        _ if written
+            .trim_start_matches('b')
+            .strip_prefix('\'')
+            .is_some_and(|rest| !rest.starts_with('\\')) =>
+        {
+            Fault::NotOneCharacter
+        }
         _ => Fault::Escape,
     })
 }

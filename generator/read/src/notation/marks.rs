@@ -102,7 +102,7 @@ impl<'a> Marks<'a> {
             marks.is_contextual = has_lexer && self.flag("contextual");
         }
         while let Some(arguments) = (role == Role::Named).then(|| self.arguments("also")).flatten() {
-            marks.also.extend(list(arguments, Cursor::text, "a literal", r#"write `#[also("async")]`"#)?);
+            marks.also.extend(list(arguments, Cursor::literal, "a literal", r#"write `#[also("async")]`"#)?);
         }
         Ok(marks)
     }

@@ -108,6 +108,8 @@ pub enum Term {
     },
     Regex(String),
     Range(char, char),
+    /// With the option `bytes`: the UTF-8 of characters beyond ASCII.
+    Utf8Range(char, char),
     Call(Name, Vec<Item>),
     Group(Vec<Alternative>),
     Optional(Box<Item>, Preference),
@@ -135,7 +137,12 @@ impl Item {
     /// The items directly inside it.
     pub fn parts(&mut self) -> Vec<&mut Item> {
         match &mut self.term {
-            Term::Bare(_) | Term::Angled(_) | Term::Literal { .. } | Term::Regex(_) | Term::Range(..) => {
+            Term::Bare(_)
+            | Term::Angled(_)
+            | Term::Literal { .. }
+            | Term::Regex(_)
+            | Term::Range(..)
+            | Term::Utf8Range(..) => {
                 vec![]
             }
             Term::Call(_, arguments) => arguments.iter_mut().collect(),

@@ -58,9 +58,14 @@ pub fn bad_literal(at: Location, fault: &Fault) -> Diagnostic {
             let message = format!("Rust reads `{suffix}` as a suffix of `{literal}`");
             syntax(at, message, format!("put a space between them: `{literal} {suffix}`"))
         }
-        Fault::NotText => {
-            syntax(at, "a parser reads text, not bytes", "remove the letter before the quote, or add a space")
+        Fault::CString => {
+            syntax(at, "a C string is no literal", "remove the `c` before the quote, or add a space")
         }
+        Fault::NotAscii => syntax(
+            at,
+            "a byte literal holds only ASCII",
+            r"write a byte as `\xff`, or remove the `b` to match the UTF-8 of the text",
+        ),
         Fault::Escape => syntax(
             at,
             "this literal has an invalid escape",
@@ -68,6 +73,16 @@ pub fn bad_literal(at: Location, fault: &Fault) -> Diagnostic {
         ),
         Fault::NotOneCharacter => syntax(at, "single quotes hold exactly one character", "use double quotes"),
     }
+}
+
+pub fn needs_bytes(at: Location) -> Diagnostic {
+    let help = "add the option to parse a `&[u8]`, or remove the `b` before the quote";
+    syntax(at, "a byte literal needs the option `bytes`", help)
+}
+
+pub fn mixed_range(at: Location) -> Diagnostic {
+    let help = r#"write two bytes, as in `b'\x80'...b'\xff'`, or two characters, as in `"à"..."ÿ"`"#;
+    syntax(at, "this range has a byte at one end, and a character of several bytes at the other", help)
 }
 
 pub fn keyword_as_name(at: Location, word: &str) -> Diagnostic {

@@ -1,0 +1,3 @@
+grammar Binary;
+file: '\u00CA\u00FE' PAIR* EOF;
+PAIR: '\u0001' .;
