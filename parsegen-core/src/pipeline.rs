@@ -20,7 +20,7 @@ pub fn analyze_with(
     thresholds: Thresholds,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Analysis> {
-    let findings = examine(grammar, diagnostics);
+    let findings = examine_with(grammar, &thresholds, diagnostics);
     findings.judge(grammar, diagnostics);
     findings.prepare(grammar, thresholds, diagnostics)
 }
@@ -33,16 +33,24 @@ pub struct Findings {
 }
 
 pub fn examine(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Findings {
-    let machine = machine(grammar, diagnostics);
+    examine_with(grammar, &Thresholds::default(), diagnostics)
+}
+
+pub fn examine_with(
+    grammar: &Grammar,
+    thresholds: &Thresholds,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Findings {
+    let machine = machine(grammar, thresholds, diagnostics);
     let lexicon = lexicon(grammar, diagnostics);
     let decided = machine.as_ref().map(|machine| decisions(grammar, machine, diagnostics));
     Findings { machine, lexicon, decided }
 }
 
 /// Afterwards no rule is cyclic or left-recursive.
-fn machine(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
+fn machine(grammar: &Grammar, thresholds: &Thresholds, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
     check::check(grammar, diagnostics);
-    if has_errors(diagnostics) { None } else { rewrite::rewrite(grammar, diagnostics) }
+    if has_errors(diagnostics) { None } else { rewrite::rewrite(grammar, thresholds, diagnostics) }
 }
 
 /// There is none when the user brings the tokens. Mistakes in the rules do not hide those in the tokens.
@@ -60,7 +68,7 @@ fn decisions(grammar: &Grammar, machine: &Machine, diagnostics: &mut Vec<Diagnos
 
 /// For trying a mark on a copy of a grammar that has passed the checks.
 pub fn rebuild(grammar: &Grammar) -> Option<(Machine, Decided)> {
-    let machine = rewrite::rewrite(grammar, &mut Vec::new())?;
+    let machine = rewrite::rewrite(grammar, &Thresholds::default(), &mut Vec::new())?;
     let decided = decide::decide(grammar, &machine);
     Some((machine, decided))
 }

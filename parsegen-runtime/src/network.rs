@@ -71,6 +71,47 @@ pub enum Step {
     Raise(Flags),
     /// Passes unless one of these is raised.
     Clear(Flags),
+    /// Counts the rounds of a repetition.
+    Count(Count),
+}
+
+/// A step that works on the counter of the innermost counted repetition of its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Count {
+    /// Starts a new counter at 1, for the first round.
+    Open,
+    /// Passes if the count is below this, and adds 1.
+    Again(u32),
+    /// Passes if the count has reached this.
+    Enough(u32),
+    /// Notes that the repetition may now end after any round, so that a lower count allows all that a higher one does.
+    Relax,
+    /// Drops the counter.
+    Close,
+}
+
+impl Count {
+    /// The step as it is stored, which is at least 3.
+    #[must_use]
+    pub fn to_number(self) -> u32 {
+        match self {
+            Self::Open => 3,
+            Self::Close => 4,
+            Self::Relax => 5,
+            Self::Again(bound) => 2 * bound + 7,
+            Self::Enough(bound) => 2 * bound + 6,
+        }
+    }
+
+    pub(crate) fn from_number(number: u32) -> Self {
+        match number {
+            ..=3 => Self::Open,
+            4 => Self::Close,
+            5 => Self::Relax,
+            _ if number % 2 == 1 => Self::Again((number - 7) / 2),
+            _ => Self::Enough((number - 6) / 2),
+        }
+    }
 }
 
 /// What a reading has to remember up to its next token: the operators that a `#[nonassoc]` one has banned, and
@@ -121,6 +162,7 @@ impl Edge {
             Step::Pass => (0, 0),
             Step::Return => (0, 1),
             Step::End => (0, 2),
+            Step::Count(count) => (0, count.to_number()),
             Step::Token => (1, self.claims.into()),
             Step::Call(callee) => (2 + u32::from(self.claims), callee),
             Step::Guard(guard) => (4, guard),
@@ -135,7 +177,8 @@ impl Edge {
         let (step, claims) = match (head & 7, operand) {
             (0, 0) => (Step::Pass, false),
             (0, 1) => (Step::Return, false),
-            (0, _) => (Step::End, false),
+            (0, 2) => (Step::End, false),
+            (0, count) => (Step::Count(Count::from_number(count)), false),
             (1, claims) => (Step::Token, claims == 1),
             (code @ (2 | 3), callee) => (Step::Call(callee), code == 3),
             (4, guard) => (Step::Guard(guard), false),

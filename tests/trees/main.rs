@@ -1,6 +1,7 @@
 //! Syntax trees: their shape, their typed views, and recovery from broken input.
 
 mod c_like;
+mod counts;
 mod invariants;
 mod names;
 mod nodes;

@@ -98,6 +98,8 @@ struct Pair {
     edges: [EdgeId; 2],
     depths: [Depth; 2],
     passed: Passed,
+    /// Whether a user may be able to tell the two apart by now.
+    is_visible: bool,
 }
 
 /// What one reading has done with one unit.
@@ -123,7 +125,9 @@ impl Walk<'_> {
         let (network, question) = (self.network, self.question);
         let start = |fork: &Fork| {
             let passed = Passed::new(network, question, network.edges[fork.edges[0]].from);
-            (Pair { edges: fork.edges, depths: [Depth::Level; 2], passed }, fork.next.clone())
+            // Without counters, factoring has merged the readings that leave no trace.
+            let is_visible = !network.has_counters;
+            (Pair { edges: fork.edges, depths: [Depth::Level; 2], passed, is_visible }, fork.next.clone())
         };
         self.work.extend(forks.iter().map(start));
         let (mut outcome, mut seen) = (Outcome::Apart, HashMap::<Pair, TokenSet>::new());
@@ -137,10 +141,13 @@ impl Walk<'_> {
                 continue;
             }
             let moves = [self.network.edges[pair.edges[0]].action, self.network.edges[pair.edges[1]].action];
-            let is_same = pair.edges[0] == pair.edges[1];
+            // Inside a counted repetition, the two may have different counts.
+            let is_same = pair.edges[0] == pair.edges[1]
+                && network.states[network.edges[pair.edges[0]].from].counters == 0;
             self.late = self.late.or(pair.passed.at_token(network, question).and_then(|passed| passed.late));
             if pair.depths == [Depth::Level; 2] && (is_same || moves == [Action::Return; 2]) {
-                if pair.passed.counts(network, question) {
+                let is_visible = pair.is_visible || !is_same || question != Question::Ambiguity;
+                if is_visible && pair.passed.counts(network, question) {
                     outcome = Outcome::Rejoin;
                 }
             } else if is_same
@@ -157,7 +164,22 @@ impl Walk<'_> {
 
     fn step(&mut self, mut pair: Pair, moves: [Action; 2], next: TokenSet) {
         let is_outermost = [pair.depths[0] != Depth::Inside, pair.depths[1] != Depth::Inside];
-        match pairs::turn(moves, is_outermost, self.ranks) {
+        let is_traceless = |side: usize| self.network.is_traceless(pair.edges[side]);
+        let turn = match moves[1] {
+            // The other may be on its way to the same edge.
+            Action::Pass(target) if !pair.is_visible && !is_traceless(0) && is_traceless(1) => {
+                Turn::Pass(1, target)
+            }
+            _ => pairs::turn(moves, is_outermost, self.ranks),
+        };
+        pair.is_visible = pair.is_visible
+            || match turn {
+                Turn::Pass(side, _) => !is_traceless(side),
+                Turn::SameCall(callee, _) if self.uncertain[callee] => true,
+                Turn::SameCall(..) | Turn::Token(_) => !(is_traceless(0) && is_traceless(1)),
+                Turn::Return(_) | Turn::Call(..) => true,
+            };
+        match turn {
             Turn::Pass(side, target) => {
                 pair.passed = pair.passed.along(self.network, self.question, side, pair.edges[side]);
                 self.advance(pair, side, (target, pair.depths[side]), &next);

@@ -20,6 +20,7 @@ mod shortest;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod unroll;
 mod words;
 mod written;
 

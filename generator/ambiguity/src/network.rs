@@ -8,7 +8,7 @@ use model::decision::{Choice, Conflict, ConflictKind, Decided, Decision};
 use model::grammar::{AlternativeId, Grammar, RuleId, TokenId, TokenSet};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
-use model::machine::{self, Check, Floor, FunctionId, Machine, Step, Strength};
+use model::machine::{self, Check, Count, Floor, FunctionId, Machine, Step, Strength};
 use model::source::Location;
 
 ids! {
@@ -20,6 +20,7 @@ ids! {
 pub struct Network<'a> {
     pub grammar: &'a Grammar,
     pub has_guards: bool,
+    pub has_counters: bool,
     pub units: IdVec<UnitId, Unit>,
     pub states: IdVec<StateId, State<'a>>,
     pub edges: IdVec<EdgeId, Edge<'a>>,
@@ -35,14 +36,18 @@ pub struct Unit {
     pub callers: Vec<(EdgeId, StateId)>,
 }
 
+#[derive(Clone)]
 pub struct State<'a> {
     pub unit: UnitId,
     pub edges: Vec<EdgeId>,
     /// Where fixed lookahead cannot rule out that several edges parse the same input.
     pub conflicts: Vec<&'a Conflict>,
-    decision: Option<&'a Decision>,
+    pub decision: Option<&'a Decision>,
+    /// How many of its unit's counted repetitions it is in. The edges of a counter are all open here.
+    pub counters: usize,
 }
 
+#[derive(Clone)]
 pub struct Edge<'a> {
     pub from: StateId,
     pub action: Action,
@@ -67,18 +72,27 @@ impl<'a> Network<'a> {
         let all_tokens = grammar.tokens.ids().filter(|&token| token != TokenId::INVALID).collect();
         let has_guards = grammar.alternatives.values().any(|alternative| alternative.guard.is_some());
         let (units, states, edges, roots) = Default::default();
-        let network = Self { grammar, has_guards, units, states, edges, roots, all_tokens };
+        let counters = machine.functions.map(machine::Function::counters);
+        let has_counters = counters.values().flat_map(IdVec::values).any(|&open| open > 0);
+        let network = Self { grammar, has_guards, has_counters, units, states, edges, roots, all_tokens };
         let mut conflicts: HashMap<Original, Vec<&Conflict>> = HashMap::new();
         for conflict in decided.conflicts.iter().filter(|conflict| conflict.kind != ConflictKind::Cyclic) {
             conflicts.entry((conflict.function, conflict.floor, conflict.state)).or_default().push(conflict);
         }
         let (copies, work) = Default::default();
-        let mut builder = Builder { machine, decided, conflicts, network, copies, work };
+        let mut builder = Builder { machine, decided, counters, conflicts, network, copies, work };
         machine.entries.iter().for_each(|&(rule, function)| builder.add_root(rule, function));
         while let Some((state, original)) = builder.work.pop() {
             builder.add_edges(state, original);
         }
         builder.network
+    }
+
+    /// The same units, with their starts still to be set.
+    pub fn without_states(&self) -> Self {
+        let units = self.units.map(|unit| Unit { callers: Vec::new(), ..*unit });
+        let (states, edges) = Default::default();
+        Self { units, states, edges, roots: self.roots.clone(), all_tokens: self.all_tokens.clone(), ..*self }
     }
 
     pub fn unit_of(&self, edge: EdgeId) -> UnitId {
@@ -110,6 +124,18 @@ impl<'a> Network<'a> {
         if let &Step::Check(Check::Guard(guard)) = self.step(edge)? { Some(guard) } else { None }
     }
 
+    pub fn count(&self, edge: EdgeId) -> Option<Count> {
+        if let &Step::Check(Check::Count(count)) = self.step(edge)? { Some(count) } else { None }
+    }
+
+    /// Whether `edge` leaves no trace: it ends no alternative, and keeps all values as they are.
+    pub fn is_traceless(&self, edge: EdgeId) -> bool {
+        let Some((machine::Edge { step, target: Some((_, terms)), .. }, _)) = self.edges[edge].source else {
+            return false;
+        };
+        !matches!(step, Step::Mark(..)) && *terms == machine::Term::registers(terms.len())
+    }
+
     /// Whether the decision at a state runs a guard before it looks ahead.
     pub fn runs(&self, (guard, state): (AlternativeId, StateId)) -> bool {
         self.states[state]
@@ -123,7 +149,13 @@ impl<'a> Network<'a> {
     }
 
     fn add_state(&mut self, unit: UnitId) -> StateId {
-        self.states.push(State { unit, edges: Vec::new(), conflicts: Vec::new(), decision: None })
+        self.states.push(State {
+            unit,
+            edges: Vec::new(),
+            conflicts: Vec::new(),
+            decision: None,
+            counters: 0,
+        })
     }
 
     fn add_unit(&mut self, rule: RuleId) -> StateId {
@@ -132,7 +164,7 @@ impl<'a> Network<'a> {
         start
     }
 
-    fn add_edge(&mut self, edge: Edge<'a>) {
+    pub fn add_edge(&mut self, edge: Edge<'a>) {
         let (from, action) = (edge.from, edge.action);
         let id = self.edges.push(edge);
         self.states[from].edges.push(id);
@@ -148,6 +180,7 @@ type Original = (FunctionId, Floor, machine::StateId);
 struct Builder<'a> {
     machine: &'a Machine,
     decided: &'a Decided,
+    counters: IdVec<FunctionId, IdVec<machine::StateId, usize>>,
     conflicts: HashMap<Original, Vec<&'a Conflict>>,
     network: Network<'a>,
     copies: HashMap<Original, StateId>,
@@ -193,6 +226,7 @@ impl Builder<'_> {
         let conflicts = self.conflicts.remove(&(function, floor, state)).unwrap_or_default();
         self.network.states[from].conflicts.clone_from(&conflicts);
         self.network.states[from].decision = decision;
+        self.network.states[from].counters = self.counters[function][state];
         let edges = self.machine.functions[function].states[state].edges.iter().enumerate();
         for (index, edge) in edges.filter(|(_, edge)| floor <= edge.max_floor) {
             let target = (edge.target.as_ref())

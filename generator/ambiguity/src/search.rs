@@ -15,6 +15,7 @@ use super::network::{Action, EdgeId, Network, StateId, UnitId};
 use super::pairs::{self, Fork, Turn};
 use super::readings::{self, Witness};
 use super::shortest::{Length, Shortest};
+use super::unroll::Unrolled;
 
 const LONGEST_SENTENCE: Length = 500;
 
@@ -36,6 +37,23 @@ pub struct Terrain<'a> {
 }
 
 pub fn search(terrain: Terrain, forks: &[&Fork], budget: &mut Budget) -> Outcome {
+    if !terrain.network.has_counters {
+        return search_twice(terrain, forks, budget);
+    }
+    // Readings that never meet with any number of rounds never meet with the right one.
+    let mut loose = Search { stops_at_meeting: true, ..Search::new(terrain, forks) };
+    match budget.lend(budget.0 / 2, |budget| loose.run(|_| 0, budget)) {
+        Outcome::GaveUp if budget.0 > 0 => {
+            let unrolled = Unrolled::new(terrain.network);
+            let (network, forks) = (&unrolled.network, unrolled.forks(terrain.network, forks));
+            let shortest = &Shortest::new(network);
+            search_twice(Terrain { network, shortest, ..terrain }, &Vec::from_iter(&forks), budget)
+        }
+        outcome => outcome,
+    }
+}
+
+fn search_twice(terrain: Terrain, forks: &[&Fork], budget: &mut Budget) -> Outcome {
     // Where a mark settles the shortest way to a pair of readings, it may not settle a longer one.
     match Search::new(terrain, forks).run(|_| 0, budget) {
         Outcome::GaveUp => Search::new(terrain, forks).run(|visit| visit.length, budget),
@@ -85,12 +103,18 @@ struct Search<'a> {
     queue: BinaryHeap<Reverse<(Length, Length, VisitId)>>,
     /// Whether an empty queue is a proof.
     is_complete: bool,
+    stops_at_meeting: bool,
 }
 
 impl<'a> Search<'a> {
     fn new(terrain: Terrain<'a>, forks: &[&Fork]) -> Self {
-        let mut search =
-            Self { terrain, visits: IdVec::default(), queue: BinaryHeap::new(), is_complete: true };
+        let mut search = Self {
+            terrain,
+            visits: IdVec::default(),
+            queue: BinaryHeap::new(),
+            is_complete: true,
+            stops_at_meeting: false,
+        };
         for fork in forks {
             let (state, base) =
                 (terrain.network.edges[fork.edges[0]].from, terrain.network.unit_of(fork.edges[0]));
@@ -130,6 +154,9 @@ impl<'a> Search<'a> {
                     && let Some(witness) = readings::witness(network, question, root, &sentence, budget)
                 {
                     return Outcome::Found(Box::new(witness));
+                }
+                if self.stops_at_meeting {
+                    break;
                 }
             }
             self.step(id, moves, &next);

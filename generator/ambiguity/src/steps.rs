@@ -11,9 +11,11 @@ use model::id::{Id, IdVec, ids};
 use model::machine::{Bans, Check, Claim, Step, Strength};
 
 use super::network::{Action, EdgeId, Network, StateId, UnitId};
+use super::unroll;
 
 ids! {
     struct StackId;
+    struct CountsId;
     pub struct PointId;
 }
 
@@ -30,6 +32,8 @@ pub struct Point {
     stack: Option<StackId>,
     pub depth: usize,
     bans: Bans,
+    /// Those of all open repetitions, in its callers too.
+    counts: CountsId,
 }
 
 /// An edge, and the point that takes it.
@@ -74,8 +78,14 @@ impl<'a> Steps<'a> {
         failing: Failing,
         budget: &mut Budget,
     ) -> Option<Self> {
-        let start =
-            Point { state: network.units[root].start, position: 0, stack: None, depth: 0, bans: Bans::NONE };
+        let start = Point {
+            state: network.units[root].start,
+            position: 0,
+            stack: None,
+            depth: 0,
+            bans: Bans::NONE,
+            counts: CountsId(0),
+        };
         let mut steps = Self {
             network,
             sentence,
@@ -85,6 +95,8 @@ impl<'a> Steps<'a> {
         let (mut frames, mut stack_ids) =
             (IdVec::<StackId, (StateId, Option<StackId>)>::default(), HashMap::new());
         let mut point_ids = HashMap::new();
+        let mut all_counts = IdVec::<CountsId, _>::from_iter([Vec::new()]);
+        let mut counts_ids = HashMap::from([(Vec::new(), CountsId(0))]);
         while steps.onward.len() < steps.points.len() {
             budget.spend(1).ok()?;
             let point = steps.points[PointId::new(steps.onward.len())];
@@ -101,8 +113,16 @@ impl<'a> Steps<'a> {
                     Some(&Step::Check(Check::Ban(bans))) => point.bans | bans,
                     _ => point.bans,
                 };
+                let mut counts = point.counts;
+                if let Some(step) = network.count(edge) {
+                    let mut after = all_counts[counts].clone();
+                    if !unroll::passes(step, &mut after) {
+                        continue;
+                    }
+                    counts = *counts_ids.entry(after).or_insert_with_key(|new| all_counts.push(new.clone()));
+                }
                 let reached = match (network.edges[edge].action, point.stack) {
-                    (Action::Pass(state), _) => Point { state, bans, ..point },
+                    (Action::Pass(state), _) => Point { state, bans, counts, ..point },
                     (Action::Token(state), _) => {
                         Point { state, position: point.position + 1, bans: Bans::NONE, ..point }
                     }

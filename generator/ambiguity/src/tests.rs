@@ -6,7 +6,7 @@ use super::*;
 
 fn judge(text: &str) -> (Verdict, Vec<Diagnostic>) {
     let (grammar, mut diagnostics) = (testing::bnf(text), Vec::new());
-    let machine = rewrite::rewrite(&grammar, &mut diagnostics).unwrap();
+    let machine = rewrite::rewrite(&grammar, &Default::default(), &mut diagnostics).unwrap();
     (
         check(
             &grammar,
@@ -312,4 +312,19 @@ fn an_exponentially_long_witness_is_not_spelled_out() {
         judge(&format!(r#"s ::= r0 t; t ::= "x" | "x"; {doubling} r40 ::= "a";"#)).0,
         Verdict::NotProven
     );
+}
+
+#[test]
+fn counts_decide_what_is_ambiguous() {
+    check_proof(r#"s ::= x="n"{1000} y="n"{1,1000} "n" => { x };"#, Proof::Lookahead);
+    check_proof(r#"s ::= a | b; a ::= "n"{120,130}; b ::= "n"{131,140};"#, Proof::Pairs);
+    check_proof(r#"s ::= ("a"{1,1000} | "b"){2,};"#, Proof::Pairs);
+    let lengths = |text| match judge(text).0 {
+        Verdict::Ambiguous(sentences) => Vec::from_iter(sentences.iter().map(Vec::len)),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(lengths(r#"s ::= a | b; a ::= "n"{20,30}; b ::= "n"{30,40};"#), [30]);
+    assert_eq!(lengths(r#"s ::= x=("a"{1,1000} | "b"){2,} => { x };"#), [3]);
+    assert_eq!(lengths(r#"s ::= "x"{100} e; e ::= e "-" e | "n";"#), [105]);
+    assert_eq!(lengths(r#"s ::= u v; u ::= "a"? "a"{20}; v ::= "a"?;"#), [21]);
 }

@@ -5,10 +5,13 @@
 //! `s ::= "a"? "b"` becomes `s: R1; R1: a R2 | R2; R2: b`.
 
 use lr::{Automaton, Bnf, Method, Nonterminal, Table, Terminal};
-use model::grammar::{AlternativeId, Grammar, Item, Repeat, RuleId, Symbol, TokenId};
+use model::grammar::{AlternativeId, Grammar, Item, Repeat, RuleId, Symbol, Times, TokenId};
 use model::id::IdVec;
 
 const STEPS: usize = 1_000_000;
+
+/// A higher count is taken for `*` or `+`, which only adds readings.
+const MOST_ROUNDS: u32 = 100;
 
 /// The weaker of LALR(1) and LR(1) that has no conflict on `grammar`.
 pub fn conflict_free_method(grammar: &Grammar) -> Option<Method> {
@@ -95,6 +98,10 @@ impl Writer<'_> {
     }
 
     fn prepend_repeat(&mut self, repeat: &Repeat, rest: Rest) -> Rest {
+        let Times { min, max } = repeat.times;
+        if repeat.times.is_counted() && max.unwrap_or(min) <= MOST_ROUNDS {
+            return self.prepend_rounds(repeat, rest);
+        }
         let after_item = self.bnf.add_nonterminal("");
         let some = self.prepend(&repeat.item, vec![after_item.into()]);
         let some = self.name(some);
@@ -108,6 +115,24 @@ impl Writer<'_> {
         self.add(after_item, more);
         self.add(after_item, rest.clone());
         if repeat.times.min > 0 { some } else { self.choice(vec![some, rest]) }
+    }
+
+    /// The item gets one symbol for all its rounds, or nested counts would multiply.
+    fn prepend_rounds(&mut self, repeat: &Repeat, rest: Rest) -> Rest {
+        let (Times { min, max }, item) = (repeat.times, self.prepend(&repeat.item, Vec::new()));
+        let (item, mut later) = (self.name(item), rest.clone());
+        match max {
+            Some(max) => {
+                (min..max).for_each(|_| later = self.choice(vec![[&later[..], &item].concat(), rest.clone()]))
+            }
+            None => {
+                let more = self.bnf.add_nonterminal("");
+                later = vec![more.into()];
+                self.add(more, [&later[..], &item].concat());
+                self.add(more, rest);
+            }
+        }
+        [later, item.repeat(min as usize)].concat()
     }
 
     /// One symbol that derives `rest`, so that several productions can share it.

@@ -9,13 +9,20 @@ use model::source::Location;
 
 use crate::words;
 
+/// The highest count for an item that can be empty. Its rounds are written out.
+const MAX_EMPTY_ROUNDS: u32 = 32;
+
 pub fn empty_loops(first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) {
     for item in first.grammar.items() {
         if let Symbol::Repeat(repeat) = &item.symbol
             && repeat.parts().all(|part| first.is_nullable(part))
         {
             let culprit = repeat.item.rule().map(|rule| &first.grammar.rules[rule]);
-            diagnostics.push(words::empty_loop(item.location, culprit));
+            match repeat.times.max {
+                None => diagnostics.push(words::empty_loop(item.location, culprit)),
+                Some(..=MAX_EMPTY_ROUNDS) => {}
+                Some(_) => diagnostics.push(words::empty_rounds(item.location, culprit, MAX_EMPTY_ROUNDS)),
+            }
         }
     }
 }
@@ -54,6 +61,7 @@ fn sole_mentions(first: &FirstSets, alternatives: &[AlternativeId]) -> Vec<(Rule
                 Symbol::Rule { rule, .. } => found.push((*rule, item.location)),
                 Symbol::Group(inner) => found.extend(sole_mentions(first, inner)),
                 Symbol::Optional(inner, _) => work.push(inner),
+                Symbol::Repeat(repeat) if repeat.times.min > 1 && !first.is_nullable(&repeat.item) => {}
                 Symbol::Repeat(repeat) => {
                     work.extend(repeat.separator.iter().filter(|_| first.is_nullable(&repeat.item)));
                     work.push(&repeat.item);

@@ -118,3 +118,15 @@ fn a_token_must_be_one_that_the_mode_can_give() {
     // A shared rule works in one of its modes, and skipped text may change the mode.
     assert_eq!(severities(r#"f ::= a "{{" a "<" "|" ">" "}}" "."; a ::= "." | "." ID | ID;"#), [""; 0]);
 }
+
+#[test]
+fn an_item_that_can_be_empty_takes_only_a_small_count() {
+    finds(r#"s ::= o{2,32} "b"; o ::= "a"?;"#, &[]);
+    finds(r#"s ::= o{33} o{2,}; o ::= "a"?;"#, &["empty-loop o{33}", "empty-loop o{2,}"]);
+}
+
+#[test]
+fn two_rounds_of_a_rule_are_no_cycle() {
+    finds(r#"s ::= s{2,3} | "a";"#, &[]);
+    finds(r#"s ::= s{1,3} | "a";"#, &["cyclic-rule s"]);
+}

@@ -15,6 +15,15 @@ pub fn empty_loop(at: Location, culprit: Option<&Rule>) -> Diagnostic {
     Diagnostic { labels, ..Diagnostic::error("empty-loop", at, message, help) }
 }
 
+pub fn empty_rounds(at: Location, culprit: Option<&Rule>, limit: u32) -> Diagnostic {
+    let message = format!("what can be empty cannot have a count above {limit}");
+    let help = "make the repeated part match at least one token, and start the count at 0";
+    Diagnostic {
+        labels: empty_loop(at, culprit).labels,
+        ..Diagnostic::error("empty-loop", at, message, help)
+    }
+}
+
 /// `rule` can match just what its mention of `next` does.
 pub struct Step<'a> {
     pub rule: &'a Rule,

@@ -80,7 +80,9 @@ impl<'a> Chooser<'a> {
 
     pub fn choose_all(mut self, machine: &Machine) -> Chosen {
         for (id, function) in machine.functions.iter() {
-            for (state, _) in function.states.iter().filter(|(_, state)| state.edges.len() > 1) {
+            let is_decision =
+                |&state: &_| function.states[state].edges.len() > 1 && function.bound_at(state).is_none();
+            for state in function.states.ids().filter(is_decision) {
                 self.chosen
                     .decisions
                     .by_state
@@ -151,11 +153,14 @@ impl<'a> Chooser<'a> {
             }
             .explore(&tokens);
             // The winner of an overlap may be out for a reason that only the running parser knows.
-            let is_doubtful =
-                |witness: &Witness| !pending.is_empty() || self.bannable.contains(witness.input[0]);
+            let is_doubtful = |witness: &Witness| {
+                !pending.is_empty() || found.meets_count || self.bannable.contains(witness.input[0])
+            };
             if let Some((witness, _)) = found.overlaps.iter().find(|(witness, _)| is_doubtful(witness)) {
                 found.dead_end = Some(witness.clone());
                 (found.unsettled, found.settled) = (tokens, Vec::new());
+                // With different counts the two may have no input in common.
+                found.overlaps.retain(|_| !found.meets_count);
             }
             let automaton = self.adopt(fork, &race, &found);
             choices

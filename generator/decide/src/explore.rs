@@ -14,6 +14,7 @@ use super::automaton::{self, Row, RowId, Rows};
 use super::claims::Contender;
 use super::flat::{Fork, StateId};
 use super::sets::Sets;
+use super::table::UNKNOWN_COUNT;
 
 /// How many states may differ only in how often their stacks repeat the same frames. More means recursion.
 const MAX_LOOKALIKES: u32 = 4;
@@ -49,6 +50,8 @@ pub struct Exploration {
     /// Where two contenders have the same stack, so that the first wins.
     pub overlaps: Vec<(Witness, [Contender; 2])>,
     pub cycle: Option<Witness>,
+    /// Whether an edge has passed a counter, which is taken to allow any number of rounds.
+    pub meets_count: bool,
 }
 
 pub struct Explorer<'a, 'network> {
@@ -199,6 +202,10 @@ impl Explorer<'_, '_> {
         let (mut meetings, mut unrun) = (Vec::new(), None);
         let (grammar, may_run) = (self.grammar, row != START || self.runs_first_guards);
         let mut outcome = |guard, is_in_caller: bool| {
+            if guard == UNKNOWN_COUNT {
+                progress.found.meets_count = true;
+                return None;
+            }
             let (guard, reads_state) =
                 (AlternativeId(guard), grammar.guard_reads_state(AlternativeId(guard)));
             let outcome = known.iter().find(|it| it.0 == guard).map(|it| it.1);

@@ -192,7 +192,7 @@ impl Builder<'_, '_> {
         let originals = &self.machine.functions[function].states;
         let source = &originals[original];
         self.flat.states[state] = source.edges.iter().map(|edge| self.edge(within, edge)).collect();
-        if source.edges.len() > 1 {
+        if source.edges.len() > 1 && self.machine.functions[function].bound_at(original).is_none() {
             let first_wins = self.grammar.options.ambiguity == Ambiguity::First;
             self.flat.forks.push(Fork {
                 state,
@@ -230,6 +230,7 @@ impl Builder<'_, '_> {
             machine::Step::Check(Check::Unless(alternative)) => copy.step = Step::Unless(alternative.0),
             &machine::Step::Check(Check::Ban(bans)) => copy.step = Step::Raise(bans),
             &machine::Step::Check(Check::Unbanned(bans)) => copy.step = Step::Clear(bans),
+            &machine::Step::Check(Check::Count(count)) => copy.step = Step::Count(count),
             machine::Step::Return(_) => copy.step = Step::Return,
         }
         if !edge.unless.is_empty() {

@@ -91,7 +91,7 @@ impl<'a> Hoisted<'a> {
                 ahead.guards.push((AlternativeId(guard), start.first));
                 true
             }
-            Step::Pass | Step::End | Step::Raise(_) | Step::Clear(_) => true,
+            Step::Pass | Step::End | Step::Raise(_) | Step::Clear(_) | Step::Count(_) => true,
         };
         if reaches_target && !edge.acts_before_target {
             ahead.add(&self.ahead[edge.target]);

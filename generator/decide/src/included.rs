@@ -27,8 +27,9 @@ pub type ClosedByGuards = Map<(StateId, usize), TokenSet>;
 
 pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: &Claims) -> ClosedByGuards {
     let predecessors = graph::reversed(&sets.silent_successors);
-    let is_conditional =
-        |outgoing: &Edge| matches!(outgoing.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_));
+    let is_conditional = |outgoing: &Edge| {
+        matches!(outgoing.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_) | Step::Count(_))
+    };
     let mut copies = Map::<u32, Vec<&Fork>>::new();
     flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
     let losing = &losing_edges(flat, sets, &copies, &predecessors);
@@ -139,7 +140,7 @@ struct Search<'a> {
     rivals: &'a [TokenSet],
     /// The forks of the same origin, in order.
     copies: &'a [&'a Fork<'a>],
-    /// The states that can reach a copy, a guard or a ban before a token.
+    /// The states that can reach a copy, a guard, a ban or a counter before a token.
     needs_walking: &'a Set<StateId>,
     /// See [`losing_edges`].
     losing: &'a Set<(StateId, usize)>,
@@ -230,7 +231,7 @@ impl Search<'_> {
                 let passed = tokens.intersection(&self.sets.starts[StateId(callee)].returns);
                 self.enter((edge.target, instance), &passed, frontier);
             }
-            Step::Guard(_) | Step::Unless(_) => self.take_all_after(edge, &tokens, frontier),
+            Step::Guard(_) | Step::Unless(_) | Step::Count(_) => self.take_all_after(edge, &tokens, frontier),
             Step::Raise(bans) if !self.survives(bans) => frontier.take(&tokens, &tokens),
             Step::Pass | Step::End | Step::Raise(_) | Step::Clear(_) => {
                 self.enter((edge.target, instance), &tokens, frontier)
@@ -238,7 +239,7 @@ impl Search<'_> {
         }
     }
 
-    /// For an edge that hangs on the next token, which would be another if the preferred edge came first.
+    /// For an edge that hangs on the next token or on a count, which would be another if the preferred edge came first.
     fn take_all_after(&self, edge: &Edge, tokens: &TokenSet, frontier: &mut Frontier) {
         let after = self.sets.of_edge(self.flat, edge);
         [&after.first, &after.returns].into_iter().for_each(|next| frontier.take(tokens, next));

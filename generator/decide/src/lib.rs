@@ -5,6 +5,9 @@
 //! 3. A token that still opens several edges is settled in `choose`: by `guards`, by an automaton that
 //!    `explore` builds within a budget, or else by adaptive prediction. `claims` says which edge wins a tie.
 //!
+//! These steps let a counter allow any number of rounds. What tells two edges apart then does so at every count, and
+//! where they meet, prediction decides with the true counts.
+//!
 //! The closed edges stay closed in the serialized network. So the stepper is deterministic wherever the parser
 //! needs one token, and prediction never follows a reading that has already lost.
 
@@ -35,6 +38,7 @@ use self::claims::Claims;
 use self::flat::Flat;
 use self::guards::Hoisted;
 use self::sets::Sets;
+use self::table::Counts;
 pub use report::report;
 
 /// Decides every state that has several edges. It cannot fail: `report` says what the grammar may not do.
@@ -47,10 +51,10 @@ pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
     let claims = Claims::new(&flat, &sets);
     let closed_by_guards = included::close_outranked(&mut flat, &sets, &hoisted, &claims);
 
-    let analysed = table::serialize(grammar, &flat, &sets, &sets.callers(&flat));
+    let analysed = table::serialize(grammar, &flat, &sets, &sets.callers(&flat), Counts::Unknown);
     let (guards, network) = ((&hoisted, closed_by_guards), Network::new(&analysed));
     let mut chosen = Chooser::new(grammar, &flat, &sets, guards, &claims, network).choose_all(machine);
     notes::add(&mut chosen.decisions, &flat, &sets, &hoisted);
-    let table = table::serialize(grammar, &flat, &sets, &chosen.races);
+    let table = table::serialize(grammar, &flat, &sets, &chosen.races, Counts::Exact);
     Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts }
 }

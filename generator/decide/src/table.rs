@@ -3,13 +3,28 @@
 use model::grammar::{Grammar, Pattern, TokenId, TokenSet};
 use model::machine::Claim;
 use model::ordered::Map;
-use parsegen_runtime::__private::predict::{self as runtime, FORMAT, Half, Lookahead};
+use parsegen_runtime::__private::predict::{self as runtime, FORMAT, Half, Lookahead, Step};
 
 use super::flat::{Edge, Flat, StateId};
 use super::sets::Sets;
 
+/// The guard that stands for every step of a counter while the network is analysed. Its outcome is never known.
+pub const UNKNOWN_COUNT: u32 = 1 << 28;
+
+#[derive(Clone, Copy)]
+pub enum Counts {
+    Exact,
+    Unknown,
+}
+
 /// The states of `flat`, and then `more_states`.
-pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_states: &[Vec<Edge>]) -> Vec<u8> {
+pub fn serialize(
+    grammar: &Grammar,
+    flat: &Flat,
+    analysis: &Sets,
+    more_states: &[Vec<Edge>],
+    counts: Counts,
+) -> Vec<u8> {
     let tokens = grammar.tokens.len() as u32;
     let mut sets = SetTable { tokens, ids: Map::new(), bytes: Vec::new() };
     let (mut states, mut edges) = (Vec::new(), Vec::new());
@@ -18,8 +33,12 @@ pub fn serialize(grammar: &Grammar, flat: &Flat, analysis: &Sets, more_states: &
         for edge in network_edges {
             let lookahead = edge.lookahead.as_ref().map_or(Lookahead(tokens), |set| sets.intern(set));
             let claims = edge.claim != Claim::No;
+            let step = match (edge.step, counts) {
+                (Step::Count(_), Counts::Unknown) => Step::Unless(UNKNOWN_COUNT),
+                (step, _) => step,
+            };
             edges.extend_from_slice(
-                &runtime::Edge { lookahead, step: edge.step, claims, target: edge.target.0 }.to_cells(),
+                &runtime::Edge { lookahead, step, claims, target: edge.target.0 }.to_cells(),
             );
         }
     }

@@ -14,11 +14,11 @@ use quote::{format_ident, quote};
 use super::actions::or_fail;
 use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
-use super::procedures::Printer;
+use super::procedures::{Printer, with_counters};
 
 impl Printer<'_> {
     pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)], is_last: bool) -> TokenStream {
-        let outcomes = switch.cases.iter().map(|case| outcome(case, self.choice(switch.state, &case.choice)));
+        let outcomes = switch.cases.iter().map(|case| outcome(case, self.choice(switch, &case.choice)));
         let outcomes = Vec::from_iter(outcomes);
         let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));
         if switch.is_plain() && arms.iter().all(|arm| can_stand_in_place(switch, dispatch.as_ref(), arm)) {
@@ -104,6 +104,7 @@ impl Printer<'_> {
             Check::Unless(alternative) => self.guard(alternative),
             Check::Unbanned(Bans(bans)) => quote!(__p.is_banned(#bans)),
             Check::Ban(Bans(bans)) => return quote!(__p.ban(#bans)),
+            Check::Count(_) => unreachable!("a plan names the counter"),
         };
         quote!(if #fails { return __rt::None })
     }
@@ -141,7 +142,7 @@ impl Printer<'_> {
     }
 
     /// The index of the edge to take.
-    fn choice(&mut self, state: (FunctionId, StateId), choice: &Choice) -> TokenStream {
+    fn choice(&mut self, switch: &Switch, choice: &Choice) -> TokenStream {
         match choice {
             Choice::Edge(edge) => {
                 let edge = number(*edge);
@@ -155,9 +156,15 @@ impl Printer<'_> {
                 }
             }
             Choice::Adaptive(Prediction { guards, race }) => {
-                let address =
-                    race.as_ref().map(|(state, _)| quote!(#state)).or_else(|| self.address(Some(state)));
+                let address = race
+                    .as_ref()
+                    .map(|(state, _)| quote!(#state))
+                    .or_else(|| self.address(Some(switch.state)));
                 let mut edge = or_fail(&quote!(__p.predict(#address)));
+                if switch.counters > 0 {
+                    let predict = with_counters(switch.counters, &quote!(let __edge = #edge;));
+                    edge = quote!({ #predict __edge });
+                }
                 if let Some((_, edges)) = race {
                     let edges = edges.iter().copied().map(number);
                     edge = quote!([#(#edges),*][#edge]);
@@ -167,8 +174,8 @@ impl Printer<'_> {
             }
             Choice::Guarded { guards, otherwise } => {
                 let conditions = Vec::from_iter(guards.iter().map(|(guard, _)| self.guard(*guard)));
-                let choices = Vec::from_iter(guards.iter().map(|(_, choice)| self.choice(state, choice)));
-                let otherwise = otherwise.as_ref().map(|choice| self.choice(state, choice));
+                let choices = Vec::from_iter(guards.iter().map(|(_, choice)| self.choice(switch, choice)));
+                let otherwise = otherwise.as_ref().map(|choice| self.choice(switch, choice));
                 let otherwise = otherwise.unwrap_or(quote!(return __rt::None));
                 quote!(#(if #conditions { #choices } else)* { #otherwise })
             }

@@ -6,7 +6,7 @@
 use model::analysis::Analysis;
 use model::grammar::Grammar;
 use model::id::{Id, IdVec};
-use model::machine::{Constructor, Floor, Marker};
+use model::machine::{Constructor, Count, Floor, Marker};
 use model::ordered::Set;
 use model::plan::{
     Call, Label, Local, Nesting, Operation, Plan, ProcedureId, Product, Role, Slot, SlotId, Statement,
@@ -69,11 +69,12 @@ impl Printer<'_> {
         });
         let defers = procedure.slots.values().any(|&slot| slot == Slot::Pending);
         let open = defers.then(|| quote!(let mut __open = 0;));
+        let counters = (0..procedure.counters).map(counter);
         let Heading { name, docs } = &self.headings[id];
         quote! {
             #(#[doc = #docs])* #inline
             fn #name<'input>(__depth: u32, __p: &mut #parser, #floor #end_parameter #state) -> __rt::Option<#value_type> {
-                #end #open #(#slots)* #body
+                #end #open #(let mut #counters: u32 = 0;)* #(#slots)* #body
             }
         }
     }
@@ -183,6 +184,11 @@ impl Printer<'_> {
                 quote!(__floor = #floor;)
             }
             Statement::Switch(switch, arms) => self.switch(switch, arms, is_last),
+            Statement::Round { counter: index, bound, arms } => {
+                let (counter, bound) = (counter(*index), number(*bound as usize));
+                let [again, enough] = arms.each_ref().map(|arm| self.body(arm, is_last));
+                quote!(if #counter < #bound { #counter += 1; #again } else { #enough })
+            }
             Statement::Block(name, body) => self.labelled(*name, false, body),
             Statement::Loop(name, body) => self.labelled(*name, true, body),
             Statement::Break(target) => self.jump(&quote!(break), *target),
@@ -234,6 +240,7 @@ impl Printer<'_> {
                 quote!(if __floor > #floor { return __rt::None })
             }
             Operation::Check(check) => self.check(*check),
+            Operation::Count(index, step) => count(&counter(*index), *step),
             Operation::Consume if self.starts.is_some() => quote!(__p.input.advance(__end)),
             Operation::Consume if is_used => quote!(__p.input.take_span()),
             Operation::Consume => quote!(__p.input.bump()),
@@ -276,7 +283,10 @@ impl Printer<'_> {
         let (check, invocation) = self.checked_call(call);
         let binding = quote!(let __rt::Some(#pattern) = #invocation else { return __rt::fail() };);
         match self.address(self.plan.return_state(call)) {
-            Some(address) => quote!(#check __p.enter(#address); #binding __p.leave();),
+            Some(address) => {
+                let call = with_counters(call.counters, &quote!(__p.enter(#address); #binding __p.leave();));
+                quote!(#check #call)
+            }
             None => quote!(#check #binding),
         }
     }
@@ -302,6 +312,25 @@ fn build(grammar: &Grammar, constructor: Constructor, arguments: &[Ident]) -> To
         Constructor::Span => quote!(__rt::span(#(#arguments),*)),
         Constructor::Text => super::types::slice(grammar, &quote!(#(#arguments),*)),
     }
+}
+
+/// `statements`, during which prediction knows the first so many counters.
+pub(super) fn with_counters(open: usize, statements: &TokenStream) -> TokenStream {
+    let (counters, leave) = ((0..open).map(counter), (0..open).map(|_| quote!(__p.leave();)));
+    quote!(#(__p.enter_count(#counters);)* #statements #(#leave)*)
+}
+
+fn count(counter: &Ident, step: Count) -> TokenStream {
+    match step {
+        Count::Open => quote!(#counter = 1),
+        Count::Again(bound) => quote!(if #counter < #bound { #counter += 1 } else { return __rt::None }),
+        Count::Enough(bound) => quote!(if #counter < #bound { return __rt::None }),
+        Count::Relax | Count::Close => quote!(),
+    }
+}
+
+fn counter(index: usize) -> Ident {
+    format_ident!("__count{index}")
 }
 
 fn slot(slot: SlotId) -> Ident {

@@ -5,7 +5,7 @@ use std::slice;
 use model::decision::Choice;
 use model::grammar::{AlternativeId, TokenId, TokenSet};
 use model::id::IdVec;
-use model::machine::{Check, Constructor, Floor, FunctionId, Marker, StateId};
+use model::machine::{Check, Constructor, Count, Floor, FunctionId, Marker, StateId};
 use model::plan::{
     Body, Call, DEFAULT_MAX_DEPTH, Label, Local, Nesting, Operation, Plan, ProcedureId, Product, Role,
     SlotId, Statement, Switch,
@@ -31,11 +31,12 @@ struct Frame<'a> {
     depth: u32,
     floor: Floor,
     locals: IdVec<Local, Value>,
+    counters: Vec<u32>,
     /// The bodies that are open, outermost first.
     open: Vec<Open<'a>>,
     deferred: Vec<(SlotId, Vec<Value>)>,
-    /// Where the value of the open call goes, and whether prediction was told of that call.
-    awaits: (Option<Local>, bool),
+    /// Where the value of the open call goes, and how many notes prediction was given for that call.
+    awaits: (Option<Local>, usize),
 }
 
 struct Open<'a> {
@@ -67,9 +68,9 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
                     self.tell_of(self.frame.procedure?, Event::Return);
                     let Some(caller) = self.callers.pop() else { return Some(value) };
                     self.frame = caller;
-                    let (result, was_entered) = self.frame.awaits;
+                    let (result, notes) = self.frame.awaits;
                     self.store(result, value);
-                    was_entered.then(|| self.parser.leave());
+                    (0..notes).for_each(|_| self.parser.leave());
                 }
                 (Some(statement), _) => self.statement(statement)?,
                 (None, Some(body)) => open.rest = body.iter(),
@@ -83,7 +84,15 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
         self.tell_of(id, Event::Call(procedure.role.function()));
         let locals = (0..procedure.locals).map(|_| Value::Moved).collect();
         let open = vec![Open { rest: procedure.body.iter(), label: None, repeats: None }];
-        Frame { procedure: Some(id), depth, floor, locals, open, ..Frame::default() }
+        Frame {
+            procedure: Some(id),
+            depth,
+            floor,
+            locals,
+            counters: vec![0; procedure.counters],
+            open,
+            ..Frame::default()
+        }
     }
 
     /// A branch is only the rest of the function that called it.
@@ -140,6 +149,10 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
                 let edge = self.switch(switch)?;
                 self.open(&arms.iter().find(|(index, _)| *index == edge)?.1, None, None);
             }
+            Statement::Round { counter, bound, arms: [again, enough] } => {
+                let is_again = self.count(*counter, Count::Again(*bound));
+                self.open(if is_again { again } else { enough }, None, None);
+            }
             Statement::Block(label, body) => self.open(body, Some(*label), None),
             Statement::Loop(label, body) => self.open(body, Some(*label), Some(body)),
             Statement::Break(label) => _ = self.close(*label),
@@ -179,6 +192,8 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
                 self.parser.ban(bans.0);
                 Value::Moved
             }
+            Operation::Check(Check::Count(_)) => unreachable!("a plan names the counter"),
+            Operation::Count(counter, step) => return require(self.count(*counter, *step)),
             Operation::Call(call) => return self.call(call, result),
             // No action runs here, so none can tell where an empty span lies.
             Operation::Anchor(_) => Value::Moved,
@@ -208,6 +223,24 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
         Some(())
     }
 
+    /// Tells whether `step` passes.
+    fn count(&mut self, counter: usize, step: Count) -> bool {
+        let count = &mut self.frame.counters[counter];
+        match step {
+            Count::Open => *count = 1,
+            Count::Again(bound) if *count < bound => *count += 1,
+            Count::Enough(bound) if *count >= bound => {}
+            Count::Relax | Count::Close => {}
+            Count::Again(_) | Count::Enough(_) => return false,
+        }
+        true
+    }
+
+    /// Tells prediction the first so many counters.
+    fn enter_counts(&mut self, open: usize) {
+        self.frame.counters[..open].iter().for_each(|&count| self.parser.enter_count(count));
+    }
+
     fn is_next(&self, tokens: &TokenSet) -> bool {
         tokens.contains(TokenId(self.parser.input.inner.kind().into()))
     }
@@ -230,8 +263,12 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             Nesting::Flat | Nesting::Recursive => self.frame.depth,
         };
         let address = self.plan.return_state(call).and_then(|state| self.address(state));
-        let entered = address.map(|address| self.parser.enter(address));
-        self.frame.awaits = (result, entered.is_some());
+        let notes = address.map_or(0, |address| {
+            self.enter_counts(call.counters);
+            self.parser.enter(address);
+            call.counters + 1
+        });
+        self.frame.awaits = (result, notes);
         let callee = self.new_frame(call.procedure, depth, call.floor);
         self.callers.push(std::mem::replace(&mut self.frame, callee));
         Some(())
@@ -257,10 +294,13 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             },
             Choice::Adaptive(prediction) => {
                 prediction.guards.iter().for_each(|&guard| _ = self.guard(guard));
-                match &prediction.race {
-                    Some((state, edges)) => Some(edges[self.parser.predict(*state)?]),
-                    None => self.parser.predict(self.address(switch.state)?),
-                }
+                self.enter_counts(switch.counters);
+                let edge = match &prediction.race {
+                    Some((state, edges)) => edges[self.parser.predict(*state)?],
+                    None => self.parser.predict(self.address(switch.state)?)?,
+                };
+                (0..switch.counters).for_each(|_| self.parser.leave());
+                Some(edge)
             }
             Choice::Guarded { guards, otherwise } => {
                 let held = guards.iter().find(|(guard, _)| self.guard(*guard));

@@ -3,7 +3,7 @@
 //! No function can call itself without consuming a token. Reading the markers along a path through the
 //! machine gives the post-order walk of a tree of the grammar as written.
 
-pub use parsegen_runtime::__private::predict::Flags as Bans;
+pub use parsegen_runtime::__private::predict::{Count, Flags as Bans};
 
 use crate::grammar::{Action, AlternativeId, Grammar, RuleId, TokenId, TokenSet};
 use crate::graph::Graph;
@@ -137,6 +137,8 @@ pub enum Check {
     Ban(Bans),
     /// Passes unless one of these is in force.
     Unbanned(Bans),
+    /// Counts the rounds of a repetition. Every way to a state leaves as many counters open.
+    Count(Count),
 }
 
 /// A point at which an action runs or a tree node ends.
@@ -211,6 +213,39 @@ impl Machine {
 impl Function {
     pub fn edges(&self) -> impl Iterator<Item = &Edge> {
         self.states.values().flat_map(|state| &state.edges)
+    }
+
+    /// How many counters are open at each state.
+    pub fn counters(&self) -> IdVec<StateId, usize> {
+        let (mut open, mut work) = (self.states.map(|_| None), vec![(StateId::START, 0)]);
+        while let Some((state, count)) = work.pop() {
+            if open[state].replace(count).is_none() {
+                let after = |edge: &Edge| match edge.step {
+                    Step::Check(Check::Count(Count::Open)) => count + 1,
+                    Step::Check(Check::Count(Count::Close)) => count - 1,
+                    _ => count,
+                };
+                work.extend(
+                    self.states[state].edges.iter().filter_map(|edge| Some((edge.next()?, after(edge)))),
+                );
+            }
+        }
+        open.map(|count| count.unwrap_or(0))
+    }
+
+    /// If a counter alone chooses at `state`, which is then no decision: the count below which it takes the first edge.
+    pub fn bound_at(&self, state: StateId) -> Option<u32> {
+        let count = |edge: &Edge| match edge.step {
+            Step::Check(Check::Count(count))
+                if edge.unless.is_empty() && edge.max_floor >= self.floors - 1 =>
+            {
+                Some(count)
+            }
+            _ => None,
+        };
+        let [again, enough] = &self.states[state].edges[..] else { return None };
+        let Count::Again(bound) = count(again)? else { return None };
+        (count(enough)? == Count::Enough(bound)).then_some(bound)
     }
 
     /// Where the edges of each state lead.

@@ -32,6 +32,8 @@ pub struct Thresholds {
     pub inlined_gaps: usize,
     /// Keywords that get a perfect hash instead of a look-up in the table.
     pub hashed_keywords: usize,
+    /// Tokens and calls in all the rounds of a counted repetition that is written out. Past that it gets a counter.
+    pub unrolled_steps: usize,
 }
 
 impl Default for Thresholds {
@@ -50,6 +52,7 @@ impl Default for Thresholds {
             inlined_token_steps: 48,
             inlined_gaps: 24,
             hashed_keywords: 200,
+            unrolled_steps: 16,
         }
     }
 }

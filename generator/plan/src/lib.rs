@@ -20,7 +20,7 @@ use model::decision::Decisions;
 use model::diagnostic::Diagnostic;
 use model::grammar::Grammar;
 use model::id::{Id, IdVec};
-use model::machine::{Floor, FunctionId, Machine, StateId};
+use model::machine::{Floor, Function, FunctionId, Machine, StateId};
 use model::ordered::Map;
 use model::plan::{Plan, Procedure, ProcedureId, Product, Role};
 use model::thresholds::Thresholds;
@@ -40,6 +40,7 @@ struct Context<'a> {
     inlining: Inlining,
     anchors: Option<Anchors>,
     highest_floors: IdVec<FunctionId, IdVec<StateId, Floor>>,
+    counters: IdVec<FunctionId, IdVec<StateId, usize>>,
 }
 
 impl Context<'_> {
@@ -88,6 +89,7 @@ pub fn plan(
         inlining,
         anchors,
         highest_floors,
+        counters: machine.functions.map(Function::counters),
     };
     let mut roles = Roles::default();
     let entries = machine
@@ -118,10 +120,10 @@ fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Option<Procedu
     lists::gather(&mut code);
     let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
     let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
-    let has_floor = nodes.has_floor;
+    let (has_floor, counters) = (nodes.has_floor, nodes.counters);
     let is_inlined = matches!(role, Role::Whole(function) if context.inlining[function].is_some());
     let mut body = nest::nest(shapes, nodes, code);
     tidy::tidy(&mut body);
     declare::declare(&mut body, locals);
-    Some(Procedure { role, has_floor, is_inlined, locals, slots, body, callees, is_adaptive })
+    Some(Procedure { role, has_floor, is_inlined, locals, counters, slots, body, callees, is_adaptive })
 }

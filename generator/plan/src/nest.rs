@@ -91,6 +91,12 @@ impl Nester {
                 };
                 body.push(Statement::Switch(switch, arms.filter_map(arm).collect()));
             }
+            _ if self.nodes.rounds.contains_key(&node) => {
+                let (counter, bound) = self.nodes.rounds[&node];
+                let mut arms = arms.map(|(_, shapes)| shapes);
+                let arms = [(); 2].map(|()| self.body(arms.next().unwrap_or_default()));
+                body.push(Statement::Round { counter, bound, arms });
+            }
             (Node::Unwind(_), _) => body.extend(arms.flat_map(|(next, shapes)| self.entered(next, shapes))),
             _ => {}
         }

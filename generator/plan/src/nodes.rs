@@ -36,6 +36,10 @@ pub struct Nodes {
     pub ids: Map<Node, NodeId>,
     pub successors: Graph<NodeId>,
     pub switches: Map<NodeId, Switch>,
+    /// The states at which a counter alone chooses, each with that counter and its bound.
+    pub rounds: Map<NodeId, (usize, u32)>,
+    /// The most counters that are open at once.
+    pub counters: usize,
     pub has_floor: bool,
     /// Whether tail calls leave anything to do. If not they are plain jumps.
     pub defers: bool,
@@ -91,6 +95,8 @@ impl Nodes {
             ids: Map::new(),
             successors: Graph::default(),
             switches: Map::new(),
+            rounds: Map::new(),
+            counters: 0,
             has_floor: functions.any(|function| context.machine.functions[function].floors > 1),
             defers: jumps.keys().any(|&call| context.leaves_work(call)),
             jumps,
@@ -131,9 +137,18 @@ impl Nodes {
             Node::State(function, state) => {
                 let edges = &context.machine.functions[function].states[state].edges;
                 let mut taken = Vec::from_iter(0..edges.len());
-                if edges.len() > 1 {
+                let counters = context.counters[function][state];
+                self.counters = self.counters.max(counters);
+                if let Some(bound) = context.machine.functions[function].bound_at(state) {
+                    self.rounds.insert(id, (counters - 1, bound));
+                } else if edges.len() > 1 {
                     let by_floor = context.decisions.by_state.get(&(function, state));
-                    let switch = switch::merge((function, state), edges, by_floor.map_or(&[], Vec::as_slice));
+                    let switch = switch::merge(
+                        (function, state),
+                        edges,
+                        by_floor.map_or(&[], Vec::as_slice),
+                        counters,
+                    );
                     taken.retain(|&index| {
                         switch.default == Some(index)
                             || switch::ways_to(&switch, index, &edges[index]).next().is_some()

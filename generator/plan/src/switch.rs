@@ -7,7 +7,7 @@ use model::grammar::{AlternativeId, TokenSet};
 use model::machine::{Edge, Floor, FunctionId, StateId, Step};
 use model::plan::{Case, Switch};
 
-pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]) -> Switch {
+pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision], counters: usize) -> Switch {
     let default = default_edge(edges, by_floor);
     let mut reserved = TokenSet::union(edges.iter().map(|edge| &edge.unless));
     let mut runs: Vec<(TokenSet, RangeInclusive<Floor>, &Choice)> = Vec::new();
@@ -39,7 +39,7 @@ pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]
             .any(|(index, edge)| matches!(edge.step, Step::Token(_)) && may_choose(&case, index, edge));
         case
     };
-    Switch { state, cases: runs.into_iter().map(case).collect(), default, reserved }
+    Switch { state, cases: runs.into_iter().map(case).collect(), counters, default, reserved }
 }
 
 /// The cases that may lead to an edge.

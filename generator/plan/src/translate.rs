@@ -5,7 +5,7 @@
 
 use model::grammar::{TokenId, TokenSet};
 use model::id::{Id, IdVec};
-use model::machine::{Check, Constructor, Edge, EdgeId, Floor, FunctionId, Marker, Step, Term};
+use model::machine::{Check, Constructor, Count, Edge, EdgeId, Floor, FunctionId, Marker, Step, Term};
 use model::ordered::{Map, Set};
 use model::plan::{Body, Call, Local, Operation, ProcedureId, Product, Role, Slot, SlotId, Statement};
 
@@ -127,8 +127,13 @@ impl Translator<'_> {
         }
         if self.nodes.is_outlined(self.context, id) {
             let procedure = self.callee(Role::Branch(id.function, id.index));
-            let value =
-                self.set(Operation::Call(Call { procedure, floor: 0, is_tighter: false, returns_to: None }));
+            let value = self.set(Operation::Call(Call {
+                procedure,
+                floor: 0,
+                is_tighter: false,
+                returns_to: None,
+                counters: 0,
+            }));
             return self.finish(value);
         }
         let anchor = self.context.anchors.as_ref().and_then(|anchors| anchors.get(&id));
@@ -139,6 +144,7 @@ impl Translator<'_> {
             Step::End if self.context.reads_prefixes() && self.may_show_eof(id) => {
                 self.run(Operation::RequireTrueEnd);
             }
+            &Step::Check(Check::Count(count)) => self.count(id, count),
             Step::Pass | Step::Check(_) | Step::End => {}
             Step::Token(_) => scope.result = self.set(Operation::Consume),
             Step::Mark(marker, operands) => scope.result = self.mark(*marker, operands, &scope),
@@ -156,6 +162,16 @@ impl Translator<'_> {
         self.leave(node, id, scope);
     }
 
+    fn count(&mut self, id: EdgeId, count: Count) {
+        let open = self.context.counters[id.function][id.state];
+        let is_taken = self.context.machine.functions[id.function].bound_at(id.state).is_some();
+        match count {
+            Count::Open => self.run(Operation::Count(open, count)),
+            Count::Again(_) | Count::Enough(_) if !is_taken => self.run(Operation::Count(open - 1, count)),
+            _ => {}
+        }
+    }
+
     /// Whether the user could tell that the parser has passed the `EOF` of this edge, had it a way round.
     fn may_show_eof(&self, id: EdgeId) -> bool {
         let Context { grammar, machine, .. } = self.context;
@@ -168,7 +184,11 @@ impl Translator<'_> {
 
     /// Checks what the switch before `edge`, if there is one, has not made sure of.
     fn checks(&mut self, id: EdgeId, edge: &Edge) {
-        let switch = self.nodes.switches.get(&self.nodes.ids[&Node::State(id.function, id.state)]);
+        let fork = self.nodes.ids[&Node::State(id.function, id.state)];
+        if self.nodes.rounds.contains_key(&fork) {
+            return;
+        }
+        let switch = self.nodes.switches.get(&fork);
         let switch = switch.filter(|switch| switch.default != Some(id.index));
         let ways = || switch.into_iter().flat_map(|switch| switch::ways_to(switch, id.index, edge));
         if switch.is_none() && edge.max_floor < self.context.machine.functions[id.function].floors - 1 {
@@ -185,6 +205,7 @@ impl Translator<'_> {
             Step::End => self.run(Operation::Expect(TokenSet::of(TokenId::END))),
             &Step::Check(Check::Guard(guard))
                 if switch.is_some() && !ways().any(|case| switch::bypasses(case, guard, id.index)) => {}
+            Step::Check(Check::Count(_)) => {}
             &Step::Check(check) => self.run(Operation::Check(check)),
             _ => {}
         }
@@ -199,8 +220,9 @@ impl Translator<'_> {
         let returns_to = edge.target.as_ref().filter(|_| !is_tail).map(|&(state, _)| (id.function, state));
         let procedure = self.callee(self.context.tail_calls.role(callee, is_tail.then_some(id.function)));
         let highest_floor = self.context.highest_floors[id.function][id.state].min(edge.max_floor);
+        let counters = self.context.counters[id.function][id.state];
         let is_tighter = self.nodes.role == Role::Whole(callee) && floor > highest_floor;
-        self.set(Operation::Call(Call { procedure, floor, is_tighter, returns_to }))
+        self.set(Operation::Call(Call { procedure, floor, is_tighter, returns_to, counters }))
     }
 
     fn callee(&mut self, role: Role) -> ProcedureId {

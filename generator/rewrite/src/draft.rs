@@ -27,6 +27,8 @@ pub struct Drafts<'a> {
     /// One for each rule, in their order, and then the variants.
     pub all: IdVec<FunctionId, Draft>,
     pub types: Types,
+    /// A counted repetition that would need too many copies of its item, and so was not lowered whole.
+    pub overgrown: Option<Location>,
     origins: u32,
     added_states: usize,
 }
@@ -245,7 +247,15 @@ impl DraftState {
 
 impl<'a> Drafts<'a> {
     pub fn new(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Self {
-        Self { grammar, first, all: IdVec::default(), types: Types::default(), origins: 0, added_states: 0 }
+        Self {
+            grammar,
+            first,
+            all: IdVec::default(),
+            types: Types::default(),
+            overgrown: None,
+            origins: 0,
+            added_states: 0,
+        }
     }
 
     /// The function of `rule` as written.

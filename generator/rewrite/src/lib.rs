@@ -23,14 +23,19 @@ mod words;
 use model::diagnostic::Diagnostic;
 use model::grammar::{FirstSets, Grammar, RuleId};
 use model::machine::Machine;
+use model::thresholds::Thresholds;
 
 pub use chains::collapse_chains;
 pub use notation::{PrintedRule, notation, printed_rules};
 
 /// The machine of a grammar that has passed the checks, unless `diagnostics` gains an error.
-pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<Machine> {
+pub fn rewrite(
+    grammar: &Grammar,
+    thresholds: &Thresholds,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Machine> {
     let first = FirstSets::new(grammar);
-    let mut machine = without_left_recursion(&first, diagnostics)
+    let mut machine = without_left_recursion(&first, thresholds, diagnostics)
         .map_err(|TooLarge(rule)| diagnostics.push(words::too_large(&grammar.rules[rule])))
         .ok()??;
     factor::factor(grammar, &first, &mut machine);
@@ -41,14 +46,14 @@ pub fn rewrite(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<M
 /// The machine of a grammar with no left recursion, with its choices where they were written.
 #[cfg(feature = "explain")]
 pub fn unfactored(grammar: &Grammar) -> Option<Machine> {
-    without_left_recursion(&FirstSets::new(grammar), &mut Vec::new()).ok()?
+    without_left_recursion(&FirstSets::new(grammar), &Thresholds::default(), &mut Vec::new()).ok()?
 }
 
 /// The groups of rules that can each start with all the others and with themselves.
 #[cfg(feature = "explain")]
 pub fn left_recursive_cycles(grammar: &Grammar) -> Vec<Vec<RuleId>> {
     let first = FirstSets::new(grammar);
-    let drafts = lower::lower(grammar, &first);
+    let drafts = lower::lower(grammar, &first, &Thresholds::default());
     let mut cycles: Vec<Vec<RuleId>> = model::graph::cycles(&drafts.leading_calls())
         .into_iter()
         .map(|members| members.into_iter().map(|member| drafts.all[member].rule).collect())
@@ -63,9 +68,14 @@ struct TooLarge(RuleId);
 
 fn without_left_recursion(
     first: &FirstSets,
+    thresholds: &Thresholds,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Machine>, TooLarge> {
-    let mut drafts = lower::lower(first.grammar, first);
+    let mut drafts = lower::lower(first.grammar, first, thresholds);
+    if let Some(repetition) = drafts.overgrown {
+        diagnostics.push(words::too_many_copies(repetition));
+        return Ok(None);
+    }
     let levels = levels::specialize(&mut drafts)?;
     units::pass_marks_on(&mut drafts);
     hidden::expose(&mut drafts)?;

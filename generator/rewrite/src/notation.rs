@@ -1,9 +1,9 @@
 //! Prints a machine in the grammar notation, with a `_tail` rule wherever paths part or meet.
 //!
-//! Markers and values are left out. Floors and closed tokens have no spelling, so they are comments.
+//! Markers and values are left out. Floors, counters and closed tokens have no spelling, so they are comments.
 
 use model::grammar::{Ambiguity, Grammar, TokenSet};
-use model::machine::{Check, Edge, Function, FunctionId, Machine, StateId, Step};
+use model::machine::{Check, Count, Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::{Map, Set, Sort};
 
 use super::tidy::unique_name;
@@ -122,6 +122,13 @@ impl<'a> Printer<'a> {
             match edge.step {
                 Step::Check(Check::Unless(_)) => words.push("/* if the greedy guard fails */".to_owned()),
                 Step::Check(Check::Unbanned(_)) => words.push("/* unless chained */".to_owned()),
+                Step::Check(Check::Count(Count::Open)) => words.push("/* round 1 */".to_owned()),
+                Step::Check(Check::Count(Count::Again(bound))) => {
+                    words.push(format!("/* before {bound} rounds */"))
+                }
+                Step::Check(Check::Count(Count::Enough(bound))) => {
+                    words.push(format!("/* after {bound} rounds */"))
+                }
                 _ => {}
             }
             let symbol = self.symbol(&edge.step);
@@ -168,7 +175,7 @@ fn rule_name(name: &str) -> String {
 
 /// Whether a state with these edges only leads on.
 fn is_invisible(edges: &[Edge]) -> bool {
-    matches!(edges, [Edge { step: Step::Pass | Step::Check(Check::Ban(_)) | Step::Mark(..), unless, .. }] if unless.is_empty())
+    matches!(edges, [Edge { step: Step::Pass | Step::Check(Check::Ban(_) | Check::Count(Count::Relax | Count::Close)) | Step::Mark(..), unless, .. }] if unless.is_empty())
 }
 
 fn next_visible(function: &Function, mut state: StateId) -> StateId {

@@ -6,7 +6,7 @@ use super::{collapse_chains, left_recursive_cycles, notation, rewrite};
 /// The grammar after rewriting, or the codes of its errors.
 fn check(options: &str, text: &str, expected: Expect) {
     let (grammar, mut errors) = (testing::bnf_with(options, text), Vec::new());
-    let Some(machine) = rewrite(&grammar, &mut errors) else {
+    let Some(machine) = rewrite(&grammar, &Default::default(), &mut errors) else {
         return expected.assert_eq(&Vec::from_iter(errors.iter().map(|error| error.code)).join(" "));
     };
     let printed = notation(&grammar, &machine);
@@ -16,7 +16,7 @@ fn check(options: &str, text: &str, expected: Expect) {
 
 fn check_collapsed(text: &str, expected: Expect) {
     let grammar = testing::bnf(text);
-    let mut machine = rewrite(&grammar, &mut Vec::new()).unwrap();
+    let mut machine = rewrite(&grammar, &Default::default(), &mut Vec::new()).unwrap();
     let has_changed = collapse_chains(&grammar, &mut machine);
     expected.assert_eq(&if has_changed { notation(&grammar, &machine) } else { "unchanged".to_owned() });
 }

@@ -13,6 +13,11 @@ pub fn code_before_recursion(what: &str, code: Location, recursion: Location, ru
         .note(format!("how often the {what} runs is known only once the input after it has been parsed"))
 }
 
+pub fn too_many_copies(at: Location) -> Diagnostic {
+    let help = "move the inner counts to a rule of their own";
+    Diagnostic::error("too-large", at, "these nested counts would make the parser too large", help)
+}
+
 pub fn too_large(rule: &Rule) -> Diagnostic {
     let message = format!("rewriting `{}` would make the parser too large", rule.name);
     let help = "shorten its cycle of left-recursive rules, or what can be empty in front of the recursion";

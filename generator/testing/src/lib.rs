@@ -47,6 +47,7 @@ pub fn lowered_thresholds(mask: u64) -> Thresholds {
         &mut all.inlined_token_steps,
         &mut all.inlined_gaps,
         &mut all.hashed_keywords,
+        &mut all.unrolled_steps,
     ];
     fields.into_iter().zip(0..).filter(|(_, bit)| mask >> bit & 1 == 1).for_each(|(field, _)| *field = 0);
     all

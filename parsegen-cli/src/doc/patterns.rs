@@ -82,12 +82,7 @@ impl<'a> Patterns<'a> {
             Pattern::Fragment(id) => rails::linked(rails::rule(&self.name(*id)), &self.anchor(*id)),
             Pattern::End => rails::token("EOF"),
             Pattern::Repeat { pattern, min, max, is_lazy } => {
-                let count = match (min, max) {
-                    (0 | 1, None | Some(1)) => None,
-                    (_, None) => Some(format!("{min} or more times")),
-                    (_, Some(max)) if min == max => Some(format!("{min} times")),
-                    (_, Some(max)) => Some(format!("{min} to {max} times")),
-                };
+                let count = rails::count(*min, *max);
                 let remark =
                     joined(count.into_iter().chain(is_lazy.then(|| "as few as will do".to_owned())), ", ");
                 let mut rail = self.draw(pattern);

@@ -51,6 +51,16 @@ pub fn optional(rail: Rail) -> Rail {
     Box::new(Optional::new(rail))
 }
 
+/// The words for how often a loop runs, unless its shape says it all.
+pub fn count(min: u32, max: Option<u32>) -> Option<String> {
+    match (min, max) {
+        (0 | 1, None | Some(1)) => None,
+        (_, None) => Some(format!("{min} or more times")),
+        (_, Some(max)) if min == max => Some(format!("{min} times")),
+        (_, Some(max)) => Some(format!("{min} to {max} times")),
+    }
+}
+
 /// Once or more, with `between` on the way back.
 pub fn repeated(rail: Rail, between: Option<Rail>) -> Rail {
     Box::new(Repeat::new(rail, between.unwrap_or_else(|| Box::new(Empty))))

@@ -57,7 +57,11 @@ impl Drawer<'_> {
     fn repeat(&self, repeat: &Repeat) -> Rail {
         let way_back = Drawer { is_leftward: !self.is_leftward, ..*self };
         let between = repeat.separator.as_ref().map(|separator| way_back.item(separator));
-        let mut rail = rails::repeated(self.item(&repeat.item), between);
+        let count = rails::count(repeat.times.min, repeat.times.max).map(|count| rails::remark(&count));
+        let mut rail = self.item(&repeat.item);
+        if repeat.times.max != Some(1) {
+            rail = rails::repeated(rail, between.or(count));
+        }
         if let Some(separator) = repeat.separator.as_ref().filter(|_| repeat.allows_trailing) {
             // Drawing a whole group again would double the picture at each level of nesting.
             let is_simple = matches!(separator.symbol, Symbol::Tokens { .. } | Symbol::Rule { .. });

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use parsegen_core::grammar::{self, AlternativeId, Item, Repeat, RuleId, TokenId, TokenSet};
+use parsegen_core::grammar::{self, AlternativeId, Item, Repeat, RuleId, Times, TokenId, TokenSet};
 use parsegen_core::id::IdVec;
 use parsegen_core::lr::{Bnf, Nonterminal, Symbol, Terminal};
 
@@ -13,6 +13,11 @@ use super::{Lists, Plain};
 use crate::subject::Subject;
 
 type Right = Vec<Symbol>;
+
+/// Counts below this are written out item by item.
+const LONGEST_RUN: u32 = 16;
+/// The same for optional rounds in an LL table, to which no shorter form is free of conflicts.
+const LONGEST_LL_CHAIN: u32 = 1024;
 
 impl<'a> Plain<'a> {
     pub fn new(subject: &'a Subject, starts: &[RuleId], lists: Lists) -> Self {
@@ -68,6 +73,7 @@ enum Helper {
     List(Symbol, Option<Symbol>, bool),
     /// All of a right-recursive list but its first item, and whether a separator may end it.
     Rest(Symbol, Symbol, bool),
+    Counted(Symbol, Times),
 }
 
 struct Writer<'a> {
@@ -138,6 +144,9 @@ impl<'a> Writer<'a> {
 
     fn repeat(&mut self, repeat: &Repeat) -> Symbol {
         let item = self.symbol(&repeat.item);
+        if repeat.times.is_counted() {
+            return self.helper(Helper::Counted(item, repeat.times));
+        }
         let Some(separator) = repeat.separator.as_ref().map(|separator| self.symbol(separator)) else {
             return self.helper(Helper::List(item, None, repeat.times.min == 0));
         };
@@ -182,6 +191,7 @@ impl<'a> Writer<'a> {
             Helper::List(item, None, false) => format!("{}+", name(item)),
             Helper::List(item, Some(separator), true) => format!("{}**{}", name(item), name(separator)),
             Helper::List(item, Some(separator), false) => format!("{}++{}", name(item), name(separator)),
+            Helper::Counted(item, times) => format!("{}{times}", name(item)),
             Helper::Choice(_) | Helper::Rest(..) => {
                 self.current.1 += 1;
                 format!("{}.{}", self.current.0, self.current.1)
@@ -189,9 +199,48 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Large counts are split at powers of two, which an LR parser reduces as a binary counter carries.
+    fn counted(&mut self, item: Symbol, Times { min, max }: Times) -> Vec<Right> {
+        let longest_chain = if self.lists == Lists::RightRecursive { LONGEST_LL_CHAIN } else { LONGEST_RUN };
+        match (min, max) {
+            (0, Some(max)) if max < longest_chain => {
+                vec![[vec![item], self.up_to(item, max - 1)].concat(), vec![]]
+            }
+            (0, Some(max)) => {
+                let power = 1 << max.ilog2();
+                vec![
+                    [self.run(item, power), self.up_to(item, max - power)].concat(),
+                    self.up_to(item, power - 1),
+                ]
+            }
+            (_, Some(max)) if min == max && min >= LONGEST_RUN => {
+                let power = 1 << (min - 1).ilog2();
+                vec![[self.run(item, power), self.run(item, min - power)].concat()]
+            }
+            (_, Some(max)) => vec![[self.run(item, min), self.up_to(item, max - min)].concat()],
+            (_, None) => {
+                vec![[self.run(item, min), vec![self.helper(Helper::List(item, None, true))]].concat()]
+            }
+        }
+    }
+
+    fn run(&mut self, item: Symbol, count: u32) -> Right {
+        match count {
+            ..LONGEST_RUN => vec![item; count as usize],
+            _ => vec![self.helper(Helper::Counted(item, Times { min: count, max: Some(count) }))],
+        }
+    }
+
+    fn up_to(&mut self, item: Symbol, max: u32) -> Right {
+        Vec::from_iter(
+            (max > 0).then(|| self.helper(Helper::Counted(item, Times { min: 0, max: Some(max) }))),
+        )
+    }
+
     fn rights(&mut self, helper: Helper, own: Symbol) -> Vec<Right> {
         match (helper, self.lists) {
             (Helper::Choice(rights), _) => rights,
+            (Helper::Counted(item, times), _) => self.counted(item, times),
             (Helper::Optional(inner), _) => vec![vec![inner], vec![]],
             (Helper::List(item, separator @ Some(_), true), _) => {
                 vec![vec![self.helper(Helper::List(item, separator, false))], vec![]]

@@ -162,3 +162,12 @@ fn an_action_that_is_not_rust_is_refused() {
         refused.errors
     );
 }
+
+#[test]
+fn a_parser_does_not_grow_with_its_counts() {
+    let lines = |count: u32| {
+        let grammar = format!(r#"s ::= (x{{1,{count}}} ";"){{{count}}}; x ::= "a" "b"?;"#);
+        run_with(&[("g.bnf", &grammar)], "generate g.bnf", "").output().lines().count()
+    };
+    assert!(lines(1_000_000) <= lines(4));
+}

@@ -217,7 +217,9 @@ fn output_grows_in_proportion_to_a_deep_tree() {
 #[test]
 fn bytes_are_shown_with_escapes() {
     let input = b"\xca\xfe\x01\xff\x01\0\xc3";
-    run("parse frames.bnf -O bytes", input).shows(1, expect![[r#"
+    run("parse frames.bnf -O bytes", input).shows(
+        1,
+        expect![[r#"
         file
         ├─ b"\xca\xfe"
         ├─ PAIR b"\x01\xff"
@@ -229,8 +231,11 @@ fn bytes_are_shown_with_escapes() {
           |
         1 | \xca\xfe\x01\xff\x01\x00\xc3
           |                         ^^^^
-    "#]]);
-    run("parse frames.bnf -O bytes --tokens", input).shows(1, expect![[r#"
+    "#]],
+    );
+    run("parse frames.bnf -O bytes --tokens", input).shows(
+        1,
+        expect![[r#"
         1:1  b"\xca\xfe"  b"\xca\xfe"
         1:3  PAIR         b"\x01\xff"
         1:5  PAIR         "\x01\x00"
@@ -241,10 +246,14 @@ fn bytes_are_shown_with_escapes() {
           |
         1 | \xca\xfe\x01\xff\x01\x00\xc3
           |                         ^^^^
-    "#]]);
-    run("parse frames.bnf -O bytes -f sexpr", &input[..6]).shows(0, expect![[r#"
+    "#]],
+    );
+    run("parse frames.bnf -O bytes -f sexpr", &input[..6]).shows(
+        0,
+        expect![[r#"
         (file \xca\xfe \x01\xff \x01\x00)
-    "#]]);
+    "#]],
+    );
     assert!(
         run("parse frames.bnf -O bytes -f json", &input[..6]).output().contains(r#""text":"\\x01\\xff""#)
     );

@@ -139,3 +139,14 @@ fn rows_stay_short_however_deep_the_stack() {
         );
     }
 }
+
+#[test]
+fn every_method_keeps_to_a_count() {
+    let files = [("g.bnf", r#"s ::= "a"{17,57} "b"{2,};"#)];
+    for method in ["ll", "ll1", "slr", "lalr"] {
+        for (count, status) in [(16, 1), (17, 0), (48, 0), (57, 0), (58, 1)] {
+            let traced = run_with(&files, &format!("trace g.bnf -m {method}"), &("a".repeat(count) + "bbb"));
+            assert_eq!(traced.status, status, "{method} on {count}: {}", traced.errors);
+        }
+    }
+}

@@ -18,9 +18,16 @@ pub fn model(seed: u64, preferences: f32) -> Model {
         values: [0.0, 0.5, 1.0][random.usize(..3)],
         leading_rules: [0.1, 0.4, 0.7][random.usize(..3)],
         preferences,
+        counts: [0.0, 0.5, 0.9][random.usize(..3)],
     };
     let mut generator = Generator { random, habits };
     std::iter::repeat_with(|| generator.model()).find(is_well_formed).expect("the iterator is endless")
+}
+
+pub fn counted(random: &mut Rng) -> Times {
+    let min = random.usize(..4);
+    let max = (min < 2 || random.f32() < 0.75).then(|| (min + random.usize(..3)).max(1));
+    Times::Counted { min, max }
 }
 
 pub fn is_well_formed(model: &Model) -> bool {
@@ -42,6 +49,7 @@ struct Habits {
     values: f32,
     leading_rules: f32,
     preferences: f32,
+    counts: f32,
 }
 
 struct Generator {
@@ -106,6 +114,9 @@ impl Generator {
     fn times(&mut self) -> Times {
         if self.chance(0.45) {
             return Times::AtMostOnce;
+        }
+        if self.chance(self.habits.counts) {
+            return counted(&mut self.random);
         }
         let separator = self.chance(0.3).then(|| self.letter());
         Times::Many {

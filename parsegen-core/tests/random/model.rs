@@ -82,6 +82,7 @@ pub enum Symbol {
 pub enum Times {
     AtMostOnce,
     Many { at_least_one: bool, separator: Option<u8>, allows_trailing: bool },
+    Counted { min: usize, max: Option<usize> },
 }
 
 /// Writes the block of an action, given its number and the names of its labels.
@@ -293,6 +294,10 @@ fn item(whole: &Item, action: ActionText) -> String {
         Symbol::Repeat { item: inner, times, mark: preference } => {
             let (mark, operator) = match *times {
                 Times::AtMostOnce => ("", "?".to_owned()),
+                Times::Counted { min, max } if max == Some(min) => ("", format!("{{{min}}}")),
+                Times::Counted { min, max } => {
+                    ("", format!("{{{min},{}}}", max.map_or(String::new(), |max| max.to_string())))
+                }
                 Times::Many { at_least_one, separator, allows_trailing } => {
                     let sign = if at_least_one { "+" } else { "*" };
                     let separated =

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::generate::is_well_formed;
+use crate::generate::{self, is_well_formed};
 use crate::model::{Alternative, Grouping, Guard, Item, Label, Mark, Model, Rule, Symbol, Times};
 
 /// `e` is an operand and `t` a `#[tighter]` one, `#` any operator token, `I` a name and `G` one behind a guard.
@@ -208,6 +208,11 @@ impl Generator {
                         .map_or_else(|all| group(Alternative::new(all)), |[only]| only);
                     let times = [Times::AtMostOnce, many(Some(b',')), many(None)]
                         [b"[{<".iter().position(|&it| it == letter).unwrap()];
+                    let times = if letter != b'{' && self.chance(0.25) {
+                        generate::counted(&mut self.random)
+                    } else {
+                        times
+                    };
                     let mark = [Mark::None, Mark::Prefer, Mark::Prefer, Mark::Prefer][self.random.usize(..4)];
                     let mark = if self.chance(0.05) { Mark::Greedy } else { mark };
                     Item { symbol: Symbol::Repeat { item: Box::new(item), times, mark }, label: None }

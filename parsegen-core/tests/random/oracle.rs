@@ -422,6 +422,35 @@ impl<'a> Oracle<'a> {
             [(going_on, Role::Sequence, notes(choice, 0)), (stop, Role::Sequence, notes(choice, 1))]
         };
         let first = self.model.first_letters(item);
+        if let Times::Counted { min, max } = times {
+            // From the last round back: `x{1,3}` is `x (x x?)?`, and `x{2,}` is `x x+`.
+            let (rounds, mut rest) = (max.unwrap_or(min), None);
+            for round in (1..=rounds).rev() {
+                let end = match round {
+                    _ if round < min && !self.model.is_nullable(item) => End::Required,
+                    _ if round == rounds => End::Nothing,
+                    _ => End::Optional,
+                };
+                let is_first = round == 1 || self.model.is_nullable(item);
+                let (place, local) =
+                    (&place.part(is_first, end), Local { is_first: local.is_first && is_first, ..local });
+                let own = match max {
+                    None if round == rounds => {
+                        let many =
+                            Times::Many { at_least_one: true, separator: None, allows_trailing: false };
+                        self.repeat(item, (many, mark), place, local)
+                    }
+                    _ => self.item(item, place, local),
+                };
+                let symbols = Vec::from_iter([own].into_iter().chain(rest));
+                let sequence = Notes { claims: local.claims, ..Notes::default() };
+                rest = Some(match round <= min {
+                    true => self.any_of([(symbols, Role::Sequence, sequence)]),
+                    false => self.any_of(choice(3 + round, symbols, first.clone())),
+                });
+            }
+            return rest.expect("a count allows a round");
+        }
         let Times::Many { at_least_one, separator, allows_trailing } = times else {
             let once = self.item(item, place, local);
             return self.any_of(choice(1, vec![once], first));

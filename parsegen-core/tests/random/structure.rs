@@ -23,9 +23,11 @@ impl Model {
                 any(&self.rules[*rule].alternatives, &mut [&callers[..], &[*rule]].concat())
             }
             Symbol::Group(inner) => any(inner, callers),
-            Symbol::Repeat { item, times: Times::Many { at_least_one: true, .. }, .. } => {
-                self.vanishes(item, callers)
-            }
+            Symbol::Repeat {
+                item,
+                times: Times::Many { at_least_one: true, .. } | Times::Counted { min: 1.., .. },
+                ..
+            } => self.vanishes(item, callers),
             Symbol::Repeat { .. } => true,
         }
     }
@@ -42,7 +44,10 @@ impl Model {
             let hidden = hidden || index > 0;
             match &item.symbol {
                 Symbol::Group(inner) => inner.iter().for_each(|it| self.edge_of(it, is_left, hidden, visit)),
-                Symbol::Repeat { item, .. } => self.edge(&mut [&**item].into_iter(), is_left, hidden, visit),
+                Symbol::Repeat { item, times, .. } => {
+                    let hides_itself = matches!(times, Times::Counted { .. }) && self.is_nullable(item);
+                    self.edge(&mut [&**item].into_iter(), is_left, hidden || hides_itself, visit)
+                }
                 symbol => visit(symbol, hidden),
             }
             if !self.is_nullable(item) {

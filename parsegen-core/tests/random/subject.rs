@@ -44,11 +44,10 @@ pub struct Subject {
 impl Subject {
     pub fn judge(options: &str, text: &str, thresholds: u64) -> Judgement {
         let (grammar, mut errors) = (testing::bnf_with(options, text), Vec::new());
-        let findings = pipeline::examine(&grammar, &mut errors);
+        let thresholds = testing::lowered_thresholds(thresholds);
+        let findings = pipeline::examine_with(&grammar, &thresholds, &mut errors);
         let is_in_doubt = findings.judge(&grammar, &mut errors) == Some(Verdict::NotProven);
-        if let Some(analysis) =
-            findings.prepare(&grammar, testing::lowered_thresholds(thresholds), &mut errors)
-        {
+        if let Some(analysis) = findings.prepare(&grammar, thresholds, &mut errors) {
             let subject = Self { grammar, analysis };
             return if is_in_doubt { Judgement::NotProven(subject) } else { Judgement::Unambiguous(subject) };
         }

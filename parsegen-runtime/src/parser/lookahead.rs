@@ -6,7 +6,7 @@ use super::checks::text_at;
 use super::{Input, Parser};
 use crate::error;
 use crate::network::Network;
-use crate::predict::{Ahead, Pool, Predictor, Stuck, run_automaton, run_far_automaton};
+use crate::predict::{Ahead, COUNT, Pool, Predictor, Stuck, run_automaton, run_far_automaton};
 use crate::stepper::GuardOutcome;
 use crate::token::Kind;
 
@@ -95,7 +95,13 @@ impl<'input, I: Input<'input>> Parser<I, Adaptive<'_>> {
         self.adaptive.calls.push(returns_to);
     }
 
-    /// Notes that the call has returned.
+    /// Notes a counter of the state that is entered or predicted next, the outermost first.
+    #[inline]
+    pub fn enter_count(&mut self, count: u32) {
+        self.adaptive.calls.push(COUNT | count);
+    }
+
+    /// Takes back the latest note.
     #[inline]
     pub fn leave(&mut self) {
         self.adaptive.calls.pop();

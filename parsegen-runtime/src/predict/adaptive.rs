@@ -13,7 +13,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::learn::Branch;
-use super::{Ahead, Budget, Pool, Stuck};
+use super::{Ahead, Budget, COUNT, Pool, Stuck};
 use crate::memo::{Key, Memo};
 use crate::network::{ACCEPT, Flags, Network, State};
 use crate::stepper::{Memory, Stacks};
@@ -76,6 +76,15 @@ impl Cache {
         self.is_full = self.table.bytes() + lists + self.memory.bytes() > MAX_CACHE_BYTES;
     }
 
+    /// The frame of `state`, whose counts are on top of `stack` if it has any.
+    #[inline(always)]
+    fn frame(&mut self, network: &Network<'_>, state: State, stack: &mut &[State]) -> State {
+        match stack {
+            [.., COUNT..=State::MAX] => self.counted_frame(network, state, stack),
+            _ => state,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn transition(
         &mut self,
@@ -130,6 +139,7 @@ impl<'a> Predictor<'a> {
             cache => renew(cache, self.pool),
         };
         cache.set_aside.clear();
+        let state = cache.frame(network, state, &mut stack);
         let mut transition = cache.transition(
             network,
             Node::Decision(state, flags),
@@ -147,7 +157,9 @@ impl<'a> Predictor<'a> {
                 Transition::Branch(branch) => {
                     let frame = match cache.set_aside.last() {
                         Some(below) => below.0,
-                        None => unread.split_off_last().map_or(ACCEPT, |&frame| frame),
+                        None => unread
+                            .split_off_last()
+                            .map_or(ACCEPT, |&state| cache.frame(network, state, &mut unread)),
                     };
                     cache.transition(network, Node::Branch(branch), frame, |it| tokens.guard(it), budget)?
                 }

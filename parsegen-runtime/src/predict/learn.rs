@@ -3,10 +3,10 @@
 use core::mem;
 
 use super::adaptive::{Cache, Node, Transition};
-use super::{Budget, Stuck};
+use super::{Budget, COUNT, Stuck};
 use crate::memo::Key;
 use crate::network::{Flags, Network, State};
-use crate::stepper::{Advanced, Outcomes, Stacks, Stepper};
+use crate::stepper::{Advanced, NO_COUNTERS, Outcomes, Stacks, Stepper};
 use crate::token::Kind;
 
 /// The most memory that one prediction may fill, whatever its budget, which also keeps ids from overflowing.
@@ -65,6 +65,27 @@ impl Cache {
         Ok(transition)
     }
 
+    /// Takes the counts of `state` off the top of `stack`, and gives the stepper's frame for both.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn counted_frame(
+        &mut self,
+        network: &Network<'_>,
+        state: State,
+        stack: &mut &[State],
+    ) -> State {
+        let mut stepper = Stepper::new(*network);
+        stepper.memory = mem::take(&mut self.memory);
+        let counts;
+        (*stack, counts) =
+            stack.split_at(stack.iter().rposition(|&entry| entry < COUNT).map_or(0, |last| last + 1));
+        let counters =
+            counts.iter().fold(NO_COUNTERS, |outer, count| stepper.with_count(count - COUNT, outer));
+        let frame = stepper.frame(state, counters);
+        self.memory = stepper.memory;
+        frame
+    }
+
     fn after_token(&mut self, stepper: &mut Stepper<'_>, readings: Advanced, kind: Kind) -> Transition {
         if !readings.returns() {
             return conclude(stepper, readings.stacks, false);
@@ -118,7 +139,7 @@ impl Cache {
 /// Moves every edge of a decision over its first token.
 fn start(stepper: &mut Stepper<'_>, state: State, next: (Kind, Flags), guards: Outcomes<'_>) -> Advanced {
     let mut all = Advanced::NOTHING;
-    for edge in 0..stepper.network().edge_ids(state).len() {
+    for edge in 0..stepper.network().edge_ids(stepper.locate(state).0).len() {
         let own = stepper.step_by(state, edge, next, guards);
         if own != Advanced::NOTHING {
             let bottom = Stacks::empty_stack(edge as u32 + 1);

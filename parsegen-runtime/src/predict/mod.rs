@@ -11,6 +11,9 @@ pub(crate) use self::guide::Guide;
 pub use crate::budget::{Budget, Stuck};
 use crate::token::Kind;
 
+/// An entry of a call stack with this bit is no state, but a count of the next state above it.
+pub(crate) const COUNT: u32 = 1 << 31;
+
 /// The idle caches of one grammar.
 pub type Pool = crate::pool::Pool<adaptive::Cache>;
 

@@ -7,12 +7,15 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use super::Input;
-use crate::network::{Edge, Network, State, Step};
-use crate::stepper::{Stacks, Stepper};
+use crate::network::{Count, Edge, Network, State, Step};
+use crate::stepper::{NO_COUNTERS, Stacks, Stepper};
 use crate::token::{END, Kind};
 
 /// How many stacks the search for a detour may try.
 const MAX_DETOURS: usize = 256;
+
+/// How deeply nested counts are accounted for. Deeper ones ask for more tokens than recovery ever makes up.
+const MAX_PASSES: usize = 32;
 
 /// The shortest run of tokens that leads somewhere.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,8 +38,7 @@ impl Shortest {
 
 pub(super) struct Completions<'a> {
     network: Network<'a>,
-    /// From each state to the end of its function.
-    to_return: Vec<Shortest>,
+    returns: Returns,
     /// From the stacks that were asked about, and those below them, to the end of the input.
     to_end: BTreeMap<Stacks, Shortest>,
 }
@@ -44,7 +46,7 @@ pub(super) struct Completions<'a> {
 impl<'a> Completions<'a> {
     pub fn new(network: Network<'a>) -> Self {
         let to_end = BTreeMap::from([(Stacks::EMPTY_STACK, Shortest::EMPTY)]);
-        Self { network, to_return: shortest_returns(network), to_end }
+        Self { network, returns: Returns::new(network), to_end }
     }
 
     /// The next tokens of the way, and the stacks after each. There are none at its end, or in a dead end.
@@ -99,7 +101,7 @@ impl<'a> Completions<'a> {
             if !self.to_end.contains_key(&top) {
                 for (state, below) in stepper.frames(top) {
                     match self.to_end.get(&below) {
-                        Some(&rest) => best = best.min(self.to_return[state as usize].then(rest)),
+                        Some(&rest) => best = best.min(self.returns.of(stepper, state).then(rest)),
                         None => pending.push(below),
                     }
                 }
@@ -113,18 +115,98 @@ impl<'a> Completions<'a> {
     }
 }
 
+/// The shortest way from each state to the end of its function, were the repetitions that it is in free to end.
+struct Returns {
+    ways: Vec<Shortest>,
+    first_edges: Vec<Option<Edge>>,
+}
+
+impl Returns {
+    /// A repetition that is yet to begin costs all the rounds that it must have. What one costs shows only in the
+    /// lengths, so each pass settles one more level of nested counts.
+    fn new(network: Network<'_>) -> Self {
+        let mut later_rounds = BTreeMap::new();
+        let mut returns = shortest_returns(network, &later_rounds);
+        let edges = (0..network.states()).flat_map(|state| network.edges(state));
+        let starts = Vec::from_iter(
+            edges.filter(|edge| edge.step == Step::Count(Count::Open)).map(|edge| edge.target),
+        );
+        for _ in 0..starts.len().min(MAX_PASSES) {
+            let owed = |&start: &State| (start, returns.owed(network, start, &mut [1].into_iter()).length);
+            let found = BTreeMap::from_iter(starts.iter().map(owed));
+            if found == later_rounds {
+                break;
+            }
+            later_rounds = found;
+            returns = shortest_returns(network, &later_rounds);
+        }
+        returns
+    }
+
+    /// The way from a frame, with the rounds that its counters still ask for.
+    fn of(&self, stepper: &Stepper<'_>, frame: State) -> Shortest {
+        let (state, mut counters) = stepper.locate(frame);
+        let way = self.ways[state as usize];
+        if counters == NO_COUNTERS {
+            return way;
+        }
+        let counts = &mut core::iter::from_fn(|| {
+            let (count, outer) = (counters != NO_COUNTERS).then(|| stepper.innermost(counters))?;
+            counters = outer;
+            Some(count)
+        });
+        let owed = self.owed(stepper.network(), state, counts);
+        Shortest { length: way.length.saturating_add(owed.length), ..owed }
+    }
+
+    /// How many tokens the way from `state` lacks at these `counts`, innermost first, and how the true way starts.
+    fn owed(
+        &self,
+        network: Network<'_>,
+        mut state: State,
+        counts: &mut dyn Iterator<Item = u32>,
+    ) -> Shortest {
+        let whole = self.ways[state as usize];
+        let (mut owed, mut count, mut begun) = (Shortest { length: 0, ..whole }, counts.next(), 0);
+        while let (Some(done), Some(edge)) = (count, self.first_edges[state as usize]) {
+            match edge.step {
+                Step::Count(Count::Open) => begun += 1,
+                Step::Count(Count::Close) if begun > 0 => begun -= 1,
+                Step::Count(Count::Close) => count = counts.next(),
+                Step::Count(Count::Enough(bound)) if begun == 0 && done < bound => {
+                    let rest = self.ways[edge.target as usize].length;
+                    let again = network.edges(state).find(|it| it.step == Step::Count(Count::Again(bound)));
+                    let again = again.map_or(Shortest::NONE, |again| self.ways[again.target as usize]);
+                    let rounds = again.length.saturating_sub(rest).saturating_mul(bound - done);
+                    let is_first = owed.length == 0 && rest == whole.length;
+                    owed = Shortest {
+                        length: owed.length.saturating_add(rounds),
+                        ..if is_first { again } else { owed }
+                    };
+                }
+                _ => {}
+            }
+            state = edge.target;
+        }
+        owed
+    }
+}
+
 /// Settles the states in the order of their lengths, as Dijkstra's algorithm does (Knuth, 1977).
-fn shortest_returns(network: Network<'_>) -> Vec<Shortest> {
+///
+/// `later_rounds` has what it costs to open a counter, by the state that this leads to.
+fn shortest_returns(network: Network<'_>, later_rounds: &BTreeMap<State, u32>) -> Returns {
     let mut shortest = vec![Shortest::NONE; network.states() as usize];
+    let mut first_edges = vec![None; shortest.len()];
     // For each state, the edges whose length depends on it.
     let mut users: Vec<Vec<(State, u32, Edge)>> = vec![Vec::new(); shortest.len()];
     let mut queue = BinaryHeap::new();
     for state in 0..network.states() {
         for (index, edge) in (0..).zip(network.edges(state)) {
             match edge.step {
-                Step::Return => queue.push(Reverse((Shortest::EMPTY, state))),
+                Step::Return => queue.push(Reverse((Shortest::EMPTY, state, index))),
                 Step::Token if network.admits(edge.lookahead, END) => {
-                    queue.push(Reverse((Shortest::EMPTY, state)))
+                    queue.push(Reverse((Shortest::EMPTY, state, index)))
                 }
                 step => {
                     users[edge.target as usize].push((state, index, edge));
@@ -135,19 +217,25 @@ fn shortest_returns(network: Network<'_>) -> Vec<Shortest> {
             }
         }
     }
-    while let Some(Reverse((way, settled))) = queue.pop() {
+    while let Some(Reverse((way, settled, index))) = queue.pop() {
         if way.length >= shortest[settled as usize].length {
             continue;
         }
         shortest[settled as usize] = way;
+        first_edges[settled as usize] =
+            network.edges(settled).nth(index as usize).filter(|it| it.step != Step::Return);
         for &(state, index, edge) in &users[settled as usize] {
             let own = match edge.step {
                 Step::Token => Shortest { length: 1, first: state, edge: index },
                 Step::Call(callee) => shortest[callee as usize],
                 _ => Shortest::EMPTY,
             };
-            queue.push(Reverse((own.then(shortest[edge.target as usize]), state)));
+            let mut way = own.then(shortest[edge.target as usize]);
+            if edge.step == Step::Count(Count::Open) {
+                way.length = way.length.saturating_add(later_rounds.get(&edge.target).copied().unwrap_or(0));
+            }
+            queue.push(Reverse((way, state, index)));
         }
     }
-    shortest
+    Returns { ways: shortest, first_edges }
 }

@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::next::{AT_END, Next};
 use super::stacks::Cell;
 use super::tasks::{Attempt, Interruption, Task};
-use super::{Outcomes, Stacks, Stepper};
+use super::{Counters, Outcomes, Stacks, Stepper};
 use crate::network::{Edge, Flags, RETURN, State, Step};
 use crate::token::Kind;
 
@@ -51,8 +51,10 @@ impl Stepper<'_> {
         next: (Kind, Flags),
         guards: Outcomes<'_>,
     ) -> Advanced {
+        let (state, counters) = self.locate(state);
         let edge = self.network.edge_ids(state).start + edge as u32;
         if self.network.is_open(edge, next.0) {
+            let edge = self.frame(edge, counters);
             self.ask(Task::TakeEdge, edge, next, guards)
         } else {
             Advanced::NOTHING
@@ -73,6 +75,10 @@ impl Stepper<'_> {
                 let next = stepper.with_flags(known, flags)?;
                 stepper.recall(task, subject, next)
             }) {
+                Ok(packed) if self.memory.has_relaxed => {
+                    let Advanced { stacks, returned } = self.unpack(packed);
+                    return Advanced { stacks: self.finish(&|stepper| stepper.try_prune(stacks)), returned };
+                }
                 Ok(packed) => return self.unpack(packed),
                 Err(Interruption::Guard(guard)) => next = self.assume(guard, guards(guard), known),
                 Err(_) => break,
@@ -137,15 +143,21 @@ impl Stepper<'_> {
     ///
     /// Calls recurse, which ends because no function calls itself before a token. Within a function there may
     /// be a cycle, since `EOF` consumes nothing.
-    pub(super) fn follow(&mut self, mut edges: Range<u32>, next: Next) -> Attempt<Advanced> {
+    pub(super) fn follow(
+        &mut self,
+        mut edges: Range<u32>,
+        mut counters: Counters,
+        next: Next,
+    ) -> Attempt<Advanced> {
         let (kind, mut flags) = self.kind_and_flags(next);
         let mut all = Advanced::NOTHING;
         let (mut reached, mut done) = (Vec::new(), 0);
         loop {
             self.work += ((edges.end - edges.start) as usize + done) as u64 / 16;
             while edges.start < edges.end {
-                if self.network.is_open(edges.start, kind) {
-                    let edge = self.network.edge(edges.start);
+                if self.network.is_open(edges.start, kind)
+                    && let Some(edge) = self.with_counters(self.network.edge(edges.start), counters)
+                {
                     self.cross(edge, (next, flags), &mut all, &mut |flags| {
                         if !reached.contains(&(edge.target, flags)) {
                             reached.push((edge.target, flags));
@@ -154,9 +166,20 @@ impl Stepper<'_> {
                 }
                 edges.start += 1;
             }
-            let Some(&(state, raised)) = reached.get(done) else { return Ok(all) };
+            let Some(&(frame, raised)) = reached.get(done) else { return Ok(all) };
+            let state;
+            (state, counters) = self.locate(frame);
             (edges, flags, done) = (self.network.edge_ids(state), raised, done + 1);
         }
+    }
+
+    /// `edge` with a whole frame as its target, unless `counters` close it.
+    #[inline(always)]
+    fn with_counters(&mut self, edge: Edge, mut counters: Counters) -> Option<Edge> {
+        if let Step::Count(step) = edge.step {
+            counters = self.count(step, counters)?;
+        }
+        Some(Edge { target: self.frame(edge.target, counters), ..edge })
     }
 
     /// Adds what an open edge consumes to `all`, and tells `reach` of each way to its target before the token.
@@ -206,7 +229,7 @@ impl Stepper<'_> {
     /// The flags after a step that stays in its function and before the token, if it passes.
     fn pass(&self, step: Step, next: Next, flags: Flags) -> Attempt<Option<Flags>> {
         Ok(match step {
-            Step::Pass => Some(flags),
+            Step::Pass | Step::Count(_) => Some(flags),
             Step::Guard(guard) if self.outcome(guard, next)? != Some(false) => Some(flags.claimed()),
             Step::Unless(guard) if self.outcome(guard, next)? != Some(true) => Some(flags),
             Step::End if !self.doubts_end || self.outcome(AT_END, next)? != Some(false) => Some(flags),

@@ -4,6 +4,7 @@
 //! it. Every operation is memoized, so a deterministic grammar takes linear time however its input nests.
 
 mod advance;
+mod counters;
 mod expected;
 mod next;
 mod prefix;
@@ -17,6 +18,8 @@ mod tests;
 use alloc::vec::Vec;
 
 pub use self::advance::Advanced;
+use self::counters::Counters;
+pub(crate) use self::counters::NO_COUNTERS;
 use self::next::Assumption;
 pub(crate) use self::prefix::Remeasure;
 pub use self::prefix::{Prefix, longest_prefix};
@@ -37,6 +40,8 @@ pub(crate) struct Memory {
     assumptions: Vec<Assumption>,
     /// The number of each cell, and the result of each task.
     table: Memo,
+    /// Whether some frame has a count that pruning can compare.
+    has_relaxed: bool,
 }
 
 impl Memory {

@@ -20,7 +20,7 @@ impl Stepper<'_> {
             self.work += u64::from(visits % 8 == 7);
             if visits > 0
                 && frontier.is_empty()
-                && self.frames(lower).all(|(top, _)| !self.network.may_return(top))
+                && self.frames(lower).all(|(top, _)| !self.network.may_return(self.locate(top).0))
             {
                 return Some((self.finish(&|stepper| stepper.try_cut(stacks, lower)), lower));
             }

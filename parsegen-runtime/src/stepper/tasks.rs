@@ -21,6 +21,7 @@ pub(super) enum Task {
     Difference,
     Graft,
     Cut,
+    Prune,
     Advance,
     LeaveState,
     TakeEdge,
@@ -71,11 +72,18 @@ impl Stepper<'_> {
             Task::Difference => return Ok(self.compute_difference(Stacks(first), Stacks(second))?.0),
             Task::Graft => return Ok(self.compute_graft(Stacks(first), Stacks(second))?.0),
             Task::Cut => return Ok(self.compute_cut(Stacks(first), Stacks(second))?.0),
+            Task::Prune => return Ok(self.compute_prune(Stacks(first))?.0),
             Task::Assume => return Ok(self.intern_assumption(first, Flags::NONE, second)),
             Task::Flag => return Ok(self.intern_assumption(NO_FACT, Flags(first), second)),
             Task::Advance => self.compute_advance(Stacks(first), second)?,
-            Task::LeaveState => self.follow(self.network.edge_ids(first), second)?,
-            Task::TakeEdge => self.follow(first..first + 1, second)?,
+            Task::LeaveState => {
+                let (state, counters) = self.locate(first);
+                self.follow(self.network.edge_ids(state), counters, second)?
+            }
+            Task::TakeEdge => {
+                let (edge, counters) = self.locate(first);
+                self.follow(edge..edge + 1, counters, second)?
+            }
         };
         Ok(self.pack(advanced))
     }

@@ -8,7 +8,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::network::Guards;
+use crate::network::{Count, Guards};
 use crate::token::Kind;
 
 /// The numbers before the offsets.
@@ -40,6 +40,8 @@ pub enum Instruction {
     Jump(u32),
     /// Goes on if this guard holds before the next token.
     Guard(u32),
+    /// Counts the rounds of a repetition.
+    Count(Count),
 }
 
 /// An instruction in the table: an operation and a number.
@@ -54,6 +56,7 @@ impl Instruction {
             Self::Fork(target) => (3, target),
             Self::Jump(target) => (4, target),
             Self::Guard(guard) => (5, guard),
+            Self::Count(count) => (6, count.to_number()),
         };
         let mut encoded = [operation; 5];
         encoded[1..].copy_from_slice(&number.to_le_bytes());
@@ -68,7 +71,8 @@ impl Instruction {
             2 => Self::Label(number),
             3 => Self::Fork(number),
             4 => Self::Jump(number),
-            _ => Self::Guard(number),
+            5 => Self::Guard(number),
+            _ => Self::Count(Count::from_number(number)),
         }
     }
 }

@@ -9,7 +9,8 @@ use core::ptr;
 use super::Node;
 use super::schema::{Encoded, Instruction};
 use crate::leaves::Tag;
-use crate::network::Guards;
+use crate::memo::Memo;
+use crate::network::{Count, Guards};
 use crate::text::Slice;
 use crate::{Span, Text};
 
@@ -86,9 +87,10 @@ fn find_by<'tree>(
     wanted: usize,
 ) -> Option<Vec<Node<'tree>>> {
     let pattern = node.tree.schema.pattern(node.tag().number());
-    let mut search =
-        Search { node, pattern, guards, label, found: Vec::new(), untried: Vec::new(), passed: Vec::new() };
-    let mut thread = Thread { instruction: 0, taken: 0, child: search.child_from(node.index + 1) };
+    let (found, untried, passed, counters, known) = Default::default();
+    let mut search = Search { node, pattern, guards, label, found, untried, passed, counters, known };
+    let mut thread =
+        Thread { instruction: 0, taken: 0, counter: None, child: search.child_from(node.index + 1) };
     // With no other way left to try, what is found so far is certain.
     while search.found.len() < wanted || !search.untried.is_empty() {
         if thread.instruction == pattern.len() && thread.child.is_none() {
@@ -99,7 +101,7 @@ fn find_by<'tree>(
     Some(search.found)
 }
 
-/// A backtracking search. It passes no fork twice at one child, and so takes linear time.
+/// A backtracking search. It passes no fork twice at one child with the same counts, and so takes linear time.
 struct Search<'tree> {
     node: Node<'tree>,
     pattern: &'tree [Encoded],
@@ -110,6 +112,10 @@ struct Search<'tree> {
     untried: Vec<(Thread<'tree>, usize)>,
     /// A bit for each child and instruction.
     passed: Vec<u64>,
+    /// Each count that a thread has had, with the counter around it.
+    counters: Vec<(u32, Option<u32>)>,
+    /// The index of each of those, and the forks that were passed with one.
+    known: Memo,
 }
 
 #[derive(Clone, Copy)]
@@ -117,6 +123,8 @@ struct Thread<'tree> {
     instruction: usize,
     /// How many children are taken.
     taken: usize,
+    /// That of the innermost counted repetition that it is in.
+    counter: Option<u32>,
     /// The one to take next.
     child: Option<Node<'tree>>,
 }
@@ -143,7 +151,28 @@ impl<'tree> Search<'tree> {
             }),
             Instruction::Jump(target) => Some(at(target as usize)),
             Instruction::Guard(guard) => (self.outcome(guard, thread) != Some(false)).then_some(next),
+            Instruction::Count(step) => {
+                let (count, outer) = thread.counter.map_or((0, None), |index| self.counters[index as usize]);
+                let counter = match step {
+                    Count::Open => self.counter(1, thread.counter),
+                    Count::Again(bound) if count < bound => self.counter(count + 1, outer),
+                    Count::Enough(bound) if count >= bound => thread.counter,
+                    Count::Relax => thread.counter,
+                    Count::Close => outer,
+                    Count::Again(_) | Count::Enough(_) => return None,
+                };
+                Some(Thread { counter, ..next })
+            }
         }
+    }
+
+    fn counter(&mut self, count: u32, outer: Option<u32>) -> Option<u32> {
+        let key = [count, outer.unwrap_or(u32::MAX), u32::MAX];
+        self.known.get(key).or_else(|| {
+            self.known.insert(key, self.counters.len() as u32);
+            self.counters.push((count, outer));
+            Some(self.counters.len() as u32 - 1)
+        })
     }
 
     /// What `guard` says of the next token that the parser read. It is not asked about a missing one.
@@ -173,6 +202,10 @@ impl<'tree> Search<'tree> {
     }
 
     fn is_first_pass(&mut self, thread: Thread<'tree>) -> bool {
+        if let Some(counter) = thread.counter {
+            let key = [counter, thread.taken as u32, thread.instruction as u32];
+            return self.known.get(key).is_none().then(|| self.known.insert(key, 0)).is_some();
+        }
         let position = thread.taken * self.pattern.len() + thread.instruction;
         let (word, bit) = (position / 64, 1 << (position % 64));
         self.passed.resize(self.passed.len().max(word + 1), 0);

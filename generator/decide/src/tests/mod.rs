@@ -20,8 +20,8 @@ impl Fixture {
     fn try_new(options: &str, text: &str) -> Option<Self> {
         let (grammar, mut diagnostics) = (testing::bnf_with(options, text), Vec::new());
         testing::check::check(&grammar, &mut diagnostics);
-        let machine =
-            (!has_errors(&diagnostics)).then(|| testing::rewrite::rewrite(&grammar, &mut diagnostics))??;
+        let machine = (!has_errors(&diagnostics))
+            .then(|| testing::rewrite::rewrite(&grammar, &Default::default(), &mut diagnostics))??;
         Some(Self { decided: decide(&grammar, &machine), grammar, machine })
     }
 

@@ -2,7 +2,8 @@
 //!
 //! Where the children match in two ways, the pattern tries first the one that the parser prefers.
 
-use model::grammar::{AlternativeId, Grammar, Item, Preference, Repeat, Symbol, TokenId, TokenSet};
+use model::grammar::{AlternativeId, Grammar, Item, Preference, Repeat, Symbol, Times, TokenId, TokenSet};
+use model::machine::Count;
 use model::ordered::Sort;
 use parsegen_runtime::__private::tree::Instruction;
 use parsegen_runtime::__private::{END, Kind};
@@ -68,6 +69,9 @@ impl<'a> Pattern<'a> {
 
     /// Compiles the item and the separator once each, or nested lists would grow exponentially.
     fn one_or_more(&mut self, repeat: &'a Repeat, labels: &Labels<'a>) {
+        if repeat.times.is_counted() {
+            return self.counted(repeat, labels);
+        }
         let start = self.here();
         self.part(&repeat.item, labels);
         self.optional(repeat.preference, |pattern| {
@@ -79,6 +83,22 @@ impl<'a> Pattern<'a> {
             }
             pattern.instructions.push(Instruction::Jump(start));
         });
+    }
+
+    fn counted(&mut self, repeat: &'a Repeat, labels: &Labels<'a>) {
+        let Times { min, max } = repeat.times;
+        self.instructions.push(Instruction::Count(Count::Open));
+        let start = self.here();
+        self.part(&repeat.item, labels);
+        self.optional(repeat.preference, |pattern| {
+            let again = Instruction::Count(Count::Again(max.unwrap_or(min)));
+            pattern.instructions.extend([again, Instruction::Jump(start)]);
+        });
+        self.instructions.push(Instruction::Count(Count::Enough(min)));
+        if max.is_none() {
+            self.optional(repeat.preference, |pattern| pattern.instructions.push(Instruction::Jump(start)));
+        }
+        self.instructions.push(Instruction::Count(Count::Close));
     }
 
     fn optional(&mut self, preference: Preference, body: impl FnOnce(&mut Self)) {

@@ -43,6 +43,8 @@ pub struct Procedure {
     pub has_floor: bool,
     pub is_inlined: bool,
     pub locals: usize,
+    /// How deeply its counted repetitions nest. Each depth has a counter.
+    pub counters: usize,
     pub slots: IdVec<SlotId, Slot>,
     pub body: Body,
     pub callees: Vec<ProcedureId>,

@@ -6,7 +6,7 @@ use super::ProcedureId;
 use crate::decision::Choice;
 use crate::grammar::{AlternativeId, TokenSet};
 use crate::id::ids;
-use crate::machine::{Check, Constructor, Floor, FunctionId, Marker, StateId};
+use crate::machine::{Check, Constructor, Count, Floor, FunctionId, Marker, StateId};
 
 ids! {
     /// A variable of one procedure.
@@ -33,6 +33,12 @@ pub enum Statement {
     SetFloor(Floor),
     /// An arm for each edge that the switch may choose.
     Switch(Switch, Vec<(usize, Body)>),
+    /// If the counter with this index is below `bound`, adds 1 and runs the first arm, and else the second.
+    Round {
+        counter: usize,
+        bound: u32,
+        arms: [Body; 2],
+    },
     Block(Label, Body),
     Loop(Label, Body),
     Break(Label),
@@ -52,6 +58,8 @@ pub struct Switch {
     pub state: (FunctionId, StateId),
     /// No two hold for the same token and floor.
     pub cases: Vec<Case>,
+    /// How many counters are open.
+    pub counters: usize,
     /// The edge for all other tokens, which checks for itself what it needs. Without one they fail.
     pub default: Option<usize>,
     /// The tokens that must not go where a case leads. Any other that no case has is bound to fail there too.
@@ -102,6 +110,8 @@ pub enum Operation {
     RequireFloor(Floor),
     /// Fails unless this alternative's guard holds.
     Check(Check),
+    /// Takes a step with the counter of this index.
+    Count(usize, Count),
     /// Moves past the token that was just checked, and gives its span.
     Consume,
     /// Lets these guards shorten a prefix, before the decision that they take part in.
@@ -138,6 +148,8 @@ pub struct Call {
     pub is_tighter: bool,
     /// The state after the call. A tail call has none that matters to prediction.
     pub returns_to: Option<(FunctionId, StateId)>,
+    /// How many counters are open there.
+    pub counters: usize,
 }
 
 impl Operation {
@@ -195,6 +207,7 @@ impl Statement {
     pub fn bodies(&self) -> Vec<&Body> {
         match self {
             Self::Switch(_, arms) => arms.iter().map(|(_, arm)| arm).collect(),
+            Self::Round { arms, .. } => arms.iter().collect(),
             Self::Block(_, body) | Self::Loop(_, body) | Self::Resume(_, body) => vec![body],
             _ => Vec::new(),
         }
@@ -203,6 +216,7 @@ impl Statement {
     pub fn bodies_mut(&mut self) -> Vec<&mut Body> {
         match self {
             Self::Switch(_, arms) => arms.iter_mut().map(|(_, arm)| arm).collect(),
+            Self::Round { arms, .. } => arms.iter_mut().collect(),
             Self::Block(_, body) | Self::Loop(_, body) | Self::Resume(_, body) => vec![body],
             _ => Vec::new(),
         }

@@ -89,9 +89,6 @@ impl Lowering<'_> {
             Term::Optional(inner, preference) => {
                 Symbol::Optional(Box::new(self.item(inner, scope)), *preference)
             }
-            Term::Repeat(repeat) if repeat.times.is_counted() => {
-                return Err(notation::count_in_rule(at).into());
-            }
             Term::Repeat(repeat) => Symbol::Repeat(Box::new(Repeat {
                 item: self.item(&repeat.item, scope),
                 times: repeat.times,

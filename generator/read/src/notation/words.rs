@@ -133,10 +133,6 @@ pub fn count_too_large(at: Location, limit: u32) -> Diagnostic {
     Diagnostic::error("too-large", at, message, "for no upper bound, leave it out: `x{2,}`")
 }
 
-pub fn count_in_rule(at: Location) -> Diagnostic {
-    syntax(at, "a count stands only in a token", "write the items out")
-}
-
 pub fn late_guard(at: Location) -> Diagnostic {
     syntax(at, "a guard stands only at the head of an alternative of a rule", "move it there")
 }

@@ -3,21 +3,29 @@
 //! The registers form a stack: the rule's start, then what each item has left. An alternative ends in a
 //! marker that takes them all, and a value that nothing uses is never pushed.
 
+mod count;
 mod group;
 mod repeat;
 
 use model::grammar::{
     AlternativeId, Ambiguity, FirstSets, Grammar, Item, Preference, RuleId, Symbol, TokenId, TokenSet,
 };
+use model::graph;
 use model::id::IdVec;
 use model::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, Type, TypeKey};
 use model::ordered::{Map, Sort};
 use model::source::Location;
+use model::thresholds::Thresholds;
 
 use super::draft::{Draft, DraftEdge, Drafts, Priority, Role, Site};
 use super::levels;
 
-pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Drafts<'a> {
+pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>, thresholds: &Thresholds) -> Drafts<'a> {
+    let mut groups = grammar.rules.map(|_| 0);
+    for (group, members) in graph::components(&grammar.references()).into_iter().enumerate() {
+        members.into_iter().for_each(|rule| groups[rule] = group);
+    }
+    let (groups, unrolled) = (&groups, thresholds.unrolled_steps);
     let (mut drafts, mut types) = (Drafts::new(grammar, first), Map::new());
     for (id, rule) in grammar.rules.iter() {
         let (name, is_nullable) = (rule.name.clone(), first.nullable[id]);
@@ -25,8 +33,18 @@ pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>) -> Drafts<'a> {
             Draft { name, rule: id, floors: 1, has_operators: false, is_nullable, states: IdVec::default() };
         let site = (rule.alternatives[0], rule.location);
         let (types, whole) = (&mut types, Whole::default());
-        Lowering { grammar, drafts: &mut drafts, types, draft: &mut draft, site, whole, is_marked: false }
-            .rule();
+        Lowering {
+            grammar,
+            drafts: &mut drafts,
+            types,
+            draft: &mut draft,
+            site,
+            whole,
+            is_marked: false,
+            groups,
+            unrolled,
+        }
+        .rule();
         drafts.all.push(draft);
     }
     drafts
@@ -71,6 +89,10 @@ struct Lowering<'a, 'b> {
     whole: Whole,
     /// Whether new edges stand in a marked alternative, option or repetition.
     is_marked: bool,
+    /// Equal for the rules that lead to each other.
+    groups: &'b IdVec<RuleId, usize>,
+    /// See [`Thresholds::unrolled_steps`].
+    unrolled: usize,
 }
 
 /// What the levels need to know of the rule's alternative that is being lowered.
@@ -228,6 +250,9 @@ impl Lowering<'_, '_> {
             Symbol::Group(alternatives) => self.group(at, item, alternatives, want),
             Symbol::Optional(inner, preference) => {
                 self.marked(*preference, |this| this.optional(at, inner, *preference, want))
+            }
+            Symbol::Repeat(repeat) if repeat.times.is_counted() => {
+                self.marked(repeat.preference, |this| this.counted(at, repeat, want))
             }
             Symbol::Repeat(repeat) => self.marked(repeat.preference, |this| this.repeat(at, repeat, want)),
         }

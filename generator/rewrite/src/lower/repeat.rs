@@ -57,7 +57,7 @@ impl Lowering<'_, '_> {
     }
 
     /// How many values `item` leaves.
-    fn count(&self, item: &Item, want: Want) -> usize {
+    pub(super) fn count(&self, item: &Item, want: Want) -> usize {
         match want {
             Want::Nothing => 0,
             Want::Value => 1,
@@ -66,7 +66,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Parses `item`, pushes its values onto the lists from register `lists` on, and goes to `next`.
-    fn collect(
+    pub(super) fn collect(
         &mut self,
         mut at: Cursor,
         item: &Item,
@@ -83,7 +83,7 @@ impl Lowering<'_, '_> {
     }
 
     /// The branch from `fork` that is to parse `items`.
-    fn go_on(&mut self, fork: &Cursor, preference: Preference, items: &[&Item]) -> Cursor {
+    pub(super) fn go_on(&mut self, fork: &Cursor, preference: Preference, items: &[&Item]) -> Cursor {
         let whole = std::mem::replace(&mut self.site.1, items[0].location);
         let at = self.branch(fork, self.priority(preference, None, items));
         self.site.1 = whole;
@@ -91,7 +91,7 @@ impl Lowering<'_, '_> {
     }
 
     /// The other branch.
-    fn stop(&mut self, fork: Cursor, preference: Preference, after: StateId) {
+    pub(super) fn stop(&mut self, fork: Cursor, preference: Preference, after: StateId) {
         self.jump(fork, after).priority =
             if preference == Preference::Lazy { Priority::Prefer } else { Priority::Plain };
     }
