@@ -148,11 +148,13 @@ fn the_plain_function_and_the_tree_give_the_same_error_where_guards_take_part() 
 
 grammar!(aliases { pub e ::= N > left right; left ::= e; right ::= e | "c"; });
 grammar!(aliases_in_helper { pub e ::= N > pair; pair ::= #[nonassoc] left right; left ::= e; right ::= e; });
+grammar!(alias_and_prefix { pub e ::= N | minus > left "!"; minus ::= #[right] "-" e; left ::= e; });
 
 #[test]
 fn levels_hold_where_each_operand_has_a_rule_of_its_own() {
     check!(aliases::e { "1 2 c 3" => "(((1 2) c) 3)" });
     check!(aliases_in_helper::e { "1 2" => "(1 2)", "1 2 3" => 4 });
+    check!(alias_and_prefix::e { "- 1 !" => "((- 1) !)" });
 }
 
 grammar!(greedy_tail { pub e ::= N | "-" e ":" > e "*" > "!" e #[greedy] ":"?; });

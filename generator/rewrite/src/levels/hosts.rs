@@ -95,7 +95,7 @@ fn nearest_first(graph: &Graph<RuleId>, start: RuleId) -> Vec<RuleId> {
     order
 }
 
-/// Those of `rules` that the first of them mentions, directly or through rules without levels.
+/// Those of `rules` that the first of them mentions, directly or through rules with no operators of their own.
 fn operands(
     grammar: &Grammar,
     mentions: &Mentions,
@@ -103,11 +103,13 @@ fn operands(
     is_followed: fn(&Mention) -> bool,
 ) -> Set<RuleId> {
     let (mut found, mut seen, mut work) = (Set::new(), Set::new(), vec![rules[0]]);
+    let has_operators =
+        |rule: RuleId| !grammar.rules[rule].levels.is_empty() && mentions[rule].iter().any(|it| it.is_left);
     while let Some(rule) = work.pop() {
         for &Mention { callee, .. } in mentions[rule].iter().filter(|it| is_followed(it)) {
             if rules.contains(&callee) {
                 found.insert(callee);
-            } else if grammar.rules[callee].levels.is_empty() && seen.insert(callee) {
+            } else if !has_operators(callee) && seen.insert(callee) {
                 work.push(callee);
             }
         }
