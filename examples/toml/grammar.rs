@@ -10,7 +10,8 @@ pub(crate) mod toml {
     use crate::value::{Key, Name, Pair, Section, Table, Value};
 
     bnf! {
-        pub document: Table<'input> ::= NEWLINE* pairs=pairs sections=section* =>? { Table::document(pairs, sections) };
+        pub document: Table<'input> ::= NEWLINE* pairs=pairs              =>? { Table::new(pairs) }
+                                      | mut root=document section=section =>? { root.add(section).map(|()| root) };
 
         section: Section<'input> ::= "[" key=key "]" end pairs=pairs   => { Section { key, is_element: false, pairs } }
                                    | "[[" key=key "]]" end pairs=pairs => { Section { key, is_element: true, pairs } };
@@ -30,7 +31,7 @@ pub(crate) mod toml {
                                | "true"            => { Value::Boolean(true) }
                                | "false"           => { Value::Boolean(false) }
                                | "[" items=list!(value) "]" => { Value::Array(items) }
-                               | "{" pairs=list!(pair) "}"  =>? { Table::inline(pairs).map(Value::Table) };
+                               | "{" pairs=list!(pair) "}"  =>? { Table::new(pairs).map(Value::Table) };
 
         list!(item): Vec<item> ::= gap #[trailing] (item gap) ** ("," gap);
         gap                    ::= NEWLINE*;

@@ -67,24 +67,21 @@ impl<'a> Key<'a> {
 }
 
 impl<'a> Table<'a> {
-    fn new(origin: Origin) -> Self {
+    fn empty(origin: Origin) -> Self {
         Self { entries: BTreeMap::new(), origin }
     }
 
-    pub fn inline(pairs: Vec<Pair<'a>>) -> Result<Self, ActionError> {
-        let mut table = Self::new(Origin::Inline);
+    /// The root, or an inline table.
+    pub fn new(pairs: Vec<Pair<'a>>) -> Result<Self, ActionError> {
+        let mut table = Self::empty(Origin::Inline);
         table.add_pairs(pairs)?;
         Ok(table)
     }
 
-    pub fn document(pairs: Vec<Pair<'a>>, sections: Vec<Section<'a>>) -> Result<Self, ActionError> {
-        let mut root = Self::inline(pairs)?;
-        for Section { key: Key { parents, last }, is_element, pairs } in sections {
-            let parent = parents.into_iter().try_fold(&mut root, Self::parent_of_header)?;
-            let table = if is_element { parent.add_element(last)? } else { parent.define(last)? };
-            table.add_pairs(pairs)?;
-        }
-        Ok(root)
+    pub fn add(&mut self, Section { key, is_element, pairs }: Section<'a>) -> Result<(), ActionError> {
+        let parent = key.parents.into_iter().try_fold(self, Self::parent_of_header)?;
+        let table = if is_element { parent.add_element(key.last)? } else { parent.define(key.last)? };
+        table.add_pairs(pairs)
     }
 
     fn add_pairs(&mut self, pairs: Vec<Pair<'a>>) -> Result<(), ActionError> {
@@ -129,14 +126,14 @@ impl<'a> Table<'a> {
             return Err(duplicate(span));
         };
         if is_new || last_element(items).is_some() {
-            items.push(Value::Table(Self::new(Origin::Element)));
+            items.push(Value::Table(Self::empty(Origin::Element)));
         }
         last_element(items).ok_or_else(|| duplicate(span))
     }
 
     /// The value of `name`, which is a new table if there was none.
     fn child(&mut self, name: Cow<'a, str>, origin: Origin) -> &mut Value<'a> {
-        self.entries.entry(name).or_insert_with(|| Value::Table(Self::new(origin)))
+        self.entries.entry(name).or_insert_with(|| Value::Table(Self::empty(origin)))
     }
 }
 

@@ -44,7 +44,9 @@ impl<'a> Internals<'a> {
                 (format_ident!("__AUTOMATON_{}", id.0), Literal::byte_string(&automaton.table));
             tokens.constant(&name, &quote!(&[u8]), &table);
         }
-        internals.scanner.extend(analysis.lexicon.as_ref().map(|_| sources::scanner(analysis, &mut tokens)));
+        internals.scanner.extend(
+            analysis.lexicon.as_ref().map(|_| sources::scanner(analysis, starts.is_some(), &mut tokens)),
+        );
         if let Some(plan) = &analysis.values {
             let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));
             internals.values(plan, starts, &mut tokens);

@@ -12,7 +12,7 @@ use super::names::number;
 use super::tokens::Tokens;
 
 /// The type that runs the generated code for tokens.
-pub fn scanner(analysis: &Analysis, module: &mut Tokens) -> TokenStream {
+pub fn scanner(analysis: &Analysis, has_code: bool, module: &mut Tokens) -> TokenStream {
     let statements = analysis.values.iter().flat_map(|plan| plan.statements());
     let needs_ends = statements
         .filter_map(Statement::operation)
@@ -23,11 +23,19 @@ pub fn scanner(analysis: &Analysis, module: &mut Tokens) -> TokenStream {
             fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }
         }
     });
+    // Only a lexer without modes gets code.
+    let skips_blindly = has_code && analysis.lexicon.as_ref().is_some_and(|lexicon| lexicon.has_sure_skips);
+    let skips_blindly = skips_blindly.then(|| {
+        quote!(
+            const SKIPS_BLINDLY: bool = true;
+        )
+    });
     let scanner = quote! {
         pub(super) struct Scanner;
 
         impl __rt::Scan for Scanner {
             const NEEDS_ENDS: bool = #needs_ends;
+            #skips_blindly
 
             #[inline(always)]
             fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) { token(lexer, at) }

@@ -77,6 +77,8 @@ fn lexicon(
     shadows::report(&automata, rules, &beaten_by, diagnostics);
     let finishers = rules.all.values().filter_map(|rule| rule.finisher.clone()).collect();
     let contests = contests::find(&automata, rules, limits)?;
+    let skips = rules.grammar.tokens.values().filter(|token| token.is_skipped).count();
+    let has_sure_skips = contests.as_ref().is_some_and(|it| it.sure_skips.len() == skips);
     let table = table::write(rules, &automata, &recursive, &admitted, contests.as_ref());
-    Ok(Some(Lexicon { table, finishers, automata, needs_context: contests.is_some() }))
+    Ok(Some(Lexicon { table, finishers, automata, needs_context: contests.is_some(), has_sure_skips }))
 }

@@ -41,15 +41,22 @@ impl<'input, T: Tokens<'input>> Stream<'input, T> {
     fn at_start(text: Slice<'input>, tokens: T, left: usize, cut: Option<Cut<'input>>) -> Self {
         let (next, later) = (Token::end(0), VecDeque::new());
         let mut stream = Self { tokens, text, left, consumed: 0, next, later, last_end: 0, cut };
-        stream.next = stream.pull();
+        stream.bump();
+        stream.consumed = 0;
         stream
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pull(&mut self) -> Token {
         let Some(left) = self.left.checked_sub(1) else { return Token::end(self.text.len()) };
         self.left = left;
         self.tokens.pull()
+    }
+
+    #[inline(never)]
+    fn read_ahead(&mut self) {
+        let token = self.pull();
+        self.later.push_back(token);
     }
 }
 
@@ -85,8 +92,7 @@ impl<'input, T: Tokens<'input>> Input<'input> for Stream<'input, T> {
     fn peek(&mut self, distance: usize) -> (Kind, usize) {
         let Some(index) = distance.checked_sub(1) else { return (self.next.kind, 1) };
         if index == self.later.len() {
-            let token = self.pull();
-            self.later.push_back(token);
+            self.read_ahead();
         }
         (self.later[index].kind, distance + 1)
     }
@@ -105,7 +111,7 @@ impl<'input, T: Tokens<'input>> Buffered<'input> for Stream<'input, T> {
     #[inline(never)]
     fn bump(&mut self) {
         (self.last_end, self.consumed) = (self.next.span.end, self.consumed + 1);
-        self.next = self.later.pop_front().unwrap_or_else(|| self.pull());
+        self.next = if let Some(token) = self.later.pop_front() { token } else { self.pull() };
     }
 }
 

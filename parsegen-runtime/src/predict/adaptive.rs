@@ -17,6 +17,7 @@ use super::{Ahead, Budget, COUNT, Pool, Stuck};
 use crate::memo::{Key, Memo};
 use crate::network::{ACCEPT, Flags, Network, State};
 use crate::stepper::{Memory, Stacks};
+use crate::token::Kind;
 
 /// A cache that has grown past this many bytes is emptied before the next prediction.
 const MAX_CACHE_BYTES: usize = 96 << 20;
@@ -32,6 +33,8 @@ pub struct Cache {
     pub(super) is_full: bool,
     /// What the running prediction has set aside.
     pub(super) set_aside: Vec<Stacks>,
+    /// For a guide: each slot holds the latest move with its hash.
+    pub(super) recent_moves: Vec<Move>,
 }
 
 /// A state of the automaton.
@@ -68,6 +71,20 @@ pub(super) enum Transition {
         /// What to set aside after that, if anything.
         pushes: Stacks,
     },
+}
+
+/// What a token does to some readings and the latest part that was set aside below them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub from: (u64, Kind),
+    /// There are none if the token cannot come.
+    pub readings: Stacks,
+    pub pops: bool,
+    pub pushes: Stacks,
+}
+
+impl Move {
+    pub const FAIL: Self = Self { from: (0, 0), readings: Stacks::NONE, pops: false, pushes: Stacks::NONE };
 }
 
 impl Cache {

@@ -1,13 +1,15 @@
 //! Follows the tokens of a whole input, to tell a lexer which can come next.
 //!
 //! It is a prediction with one edge that never ends. So it is a deterministic pushdown automaton whose transitions are
-//! learnt once and kept for later parses, and a token costs it one look-up, or two where a rule ends.
+//! learnt once and kept for later parses, and a token mostly costs it one look-up and no branch.
 
+use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::mem;
 
-use super::adaptive::{Node, Predictor, Transition, renew};
-use super::{Budget, Pool, Stuck};
+use super::adaptive::{Move, Node, Predictor, Transition, renew};
+use super::{Budget, Pool};
 use crate::network::Network;
 use crate::stepper::{Stacks, Stepper};
 use crate::text::Slice;
@@ -16,9 +18,12 @@ use crate::token::Kind;
 /// It may be asked about several kinds for one token, so it has the budget of an input this many times as long.
 const QUESTIONS: usize = 8;
 
+/// The bits of an index into the recent moves.
+const RECENT_BITS: u32 = 11;
+
 pub(crate) struct Guide<'a> {
     predictor: Predictor<'a>,
-    /// The upper parts of the stacks, and what is set aside below them.
+    /// The upper parts of the stacks, and what is set aside below them, on top of [`Stacks::NONE`].
     readings: Stacks,
     set_aside: Vec<Stacks>,
     budget: Budget,
@@ -34,45 +39,64 @@ impl<'a> Guide<'a> {
         mem::swap(&mut stepper.memory, &mut cache.memory);
         let readings = stepper.start(entry);
         cache.memory = stepper.memory;
+        cache.recent_moves.resize(1 << RECENT_BITS, Move::FAIL);
         let budget = Budget::for_input(length.saturating_mul(QUESTIONS));
-        Self { predictor, readings, set_aside: Vec::new(), budget, is_exhausted: false }
+        Self { predictor, readings, set_aside: vec![Stacks::NONE], budget, is_exhausted: false }
     }
 
     /// Whether a token can come next. A guard that reads `state`, or a `text` that is not given, may go either way.
     pub fn fits(&mut self, kind: Kind, text: Option<Slice<'_>>) -> bool {
-        matches!(self.transition(kind, || text), Transition::Readings { .. })
+        self.find(kind, || text).readings != Stacks::NONE
     }
 
     /// Moves over a token, if it can come next.
     #[inline]
     pub fn consume<'t>(&mut self, kind: Kind, text: impl Fn() -> Slice<'t>) -> bool {
-        let Transition::Readings { readings, pops, pushes } = self.transition(kind, || Some(text())) else {
+        let Move { readings, pops, pushes, .. } = self.find(kind, || Some(text()));
+        if readings == Stacks::NONE {
             return false;
-        };
+        }
+        let kept = self.set_aside.len() - usize::from(pops);
         self.readings = readings;
-        if pops {
-            self.set_aside.pop();
-        }
-        if pushes != Stacks::NONE {
-            self.set_aside.push(pushes);
-        }
+        self.set_aside.truncate(kept);
+        self.set_aside.push(pushes);
+        self.set_aside.truncate(kept + usize::from(pushes != Stacks::NONE));
         true
     }
 
-    #[inline]
-    fn transition<'t>(&mut self, kind: Kind, text: impl Fn() -> Option<Slice<'t>>) -> Transition {
-        let Predictor { network, cache: Some(cache), .. } = &mut self.predictor else {
-            return Transition::Fail;
+    #[inline(always)]
+    fn find<'t>(&mut self, kind: Kind, text: impl Fn() -> Option<Slice<'t>>) -> Move {
+        let below = self.set_aside.last().map_or(0, |below| below.0);
+        let from = (u64::from(self.readings.0) << 32 | u64::from(below), kind);
+        let slot = ((from.0 ^ u64::from(kind) << 16).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            >> (64 - RECENT_BITS)) as usize;
+        match self.predictor.cache.as_ref().and_then(|cache| cache.recent_moves.get(slot)) {
+            Some(known) if known.from == from => *known,
+            _ => self.work_out(from, slot, text()),
+        }
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, from @ (stacks, kind): (u64, Kind), slot: usize, text: Option<Slice<'_>>) -> Move {
+        let Predictor { network, cache: Some(cache), .. } = &mut self.predictor else { return Move::FAIL };
+        let (has_asked, budget) = (Cell::new(false), &mut self.budget);
+        let guards = |guard| {
+            has_asked.set(true);
+            network.guard(guard, text)
         };
-        let (guards, budget) = (|guard| network.guard(guard, text()), &mut self.budget);
         let mut found = cache.transition(network, Node::Readings(self.readings), kind.into(), guards, budget);
         // What was set aside takes a token before it returns, so one frame settles it.
-        if let (Ok(Transition::Branch(branch)), Some(below)) = (found, self.set_aside.last()) {
-            found = cache.transition(network, Node::Branch(branch), below.0, guards, budget);
+        if let Ok(Transition::Branch(branch)) = found {
+            found = cache.transition(network, Node::Branch(branch), stacks as u32, guards, budget);
         }
-        found.unwrap_or_else(|_: Stuck| {
-            self.is_exhausted = true;
-            Transition::Fail
-        })
+        let step = match found {
+            Ok(Transition::Readings { readings, pops, pushes }) => Move { from, readings, pops, pushes },
+            _ => Move { from, ..Move::FAIL },
+        };
+        self.is_exhausted |= found.is_err();
+        if found.is_ok() && !has_asked.get() {
+            cache.recent_moves[slot] = step;
+        }
+        step
     }
 }

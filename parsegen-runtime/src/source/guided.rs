@@ -85,10 +85,10 @@ impl<'input, S: Scan> Lexing<'input> for Guided<'input, S> {
         &self.lexer
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn token(&mut self, at: usize) -> (Kind, usize) {
         if at >= self.blind_from {
-            let before = self.lexer.state();
+            let before = (!S::SKIPS_BLINDLY).then(|| self.lexer.state());
             let (kind, end) = S::token(&mut self.lexer, at);
             let lexer = &self.lexer;
             if lexer.table().is_surely_skipped(kind)
@@ -98,7 +98,7 @@ impl<'input, S: Scan> Lexing<'input> for Guided<'input, S> {
             {
                 return (kind, end);
             }
-            self.lexer.restore(before);
+            self.lexer.restore(before.unwrap_or(self.lexer.state()));
             self.blind_from = end;
         }
         self.contested_token(at)
@@ -111,9 +111,12 @@ impl<'input, S: Scan> Tokens<'input> for Guided<'input, S> {
         self.lexer.text()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pull(&mut self) -> Token {
         loop {
+            if S::SKIPS_BLINDLY && self.at >= self.blind_from {
+                self.at = S::skip(&mut self.lexer, self.at);
+            }
             let (start, (kind, end)) = (self.at, self.token(self.at));
             self.at = end;
             if !self.lexer.table().is_skipped(kind) {

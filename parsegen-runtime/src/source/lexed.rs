@@ -77,6 +77,9 @@ pub trait Scan {
     /// Whether anything asks for [`Source::end`](crate::parser::Source::end).
     const NEEDS_ENDS: bool;
 
+    /// Whether no token changes the mode, and a skipped one that wins among all tokens wins in any context.
+    const SKIPS_BLINDLY: bool = false;
+
     /// The kind and the end of the token at `at`, skipped or not.
     fn token(lexer: &mut Lexer<'_>, at: usize) -> (Kind, usize);
 

@@ -23,6 +23,8 @@ pub struct Lexicon {
     pub automata: Automata,
     /// Whether it matters which contextual tokens compete, so that the lexer must follow the parser.
     pub needs_context: bool,
+    /// Whether it does, and yet no contextual token wins a tie against a skipped one.
+    pub has_sure_skips: bool,
 }
 
 /// What a table is written from, and a scanner too.
