@@ -146,3 +146,26 @@ fn a_token_that_reads_far_in_vain_is_not_read_again_for_each_token() {
     let text = "a".repeat(100_000);
     assert_eq!(far::tree::s(&text).root().tokens().count(), text.len());
 }
+
+#[parsegen::grammar(contextual)]
+mod conditional {
+    bnf! {
+        skip " ";
+        token KEY ::= r"\b[a-z]+" &(" "* "=");
+        token WORD ::= r"[a-z]{1,100}";
+        token HASH ::= r"[0-9a-f]{70}";
+        token REST ::= r"[^ =][^;]*" &";";
+
+        pub line: (&'input str, &'input str) ::= KEY "=" REST ";" | WORD ":" HASH | HASH "!" WORD;
+    }
+}
+
+#[test]
+fn contextual_tokens_may_have_conditions_and_large_counts() {
+    assert_eq!(conditional::line("a = b = c;"), Ok(("a", "b = c")));
+    assert!(conditional::line("a = b").unwrap_err().is_incomplete());
+    let (hash, word) = ("a".repeat(69) + "0", "a".repeat(70));
+    assert_eq!(conditional::line(&format!("{hash}!{word}")), Ok((&*hash, &*word)));
+    assert_eq!(conditional::line(&format!("{word}:{word}")), Ok((&*word, &*word)));
+    assert_eq!(conditional::line(&format!("a:{word}a")).unwrap_err().span().start, 72);
+}

@@ -461,3 +461,52 @@ macro_rules! counted {
 
 counted!(a_guard_on_the_state_shortens_a_prefix,);
 counted!(it_does_so_in_a_grammar_with_modes, #[push(inner)] token "<"; mode inner { #[pop] token ">"; } pub tag ::= "<" ">";);
+
+#[parsegen::grammar(tree)]
+mod conditions {
+    bnf! {
+        skip r"[ \n]+";
+        token DIRECTIVE ::= r"(?m)^#[^\n]*";
+        token FLOAT ::= r"[0-9]+\." !r"[.a-z]" | r"[0-9]+\.[0-9]+";
+        token INT ::= r"[0-9]+";
+        token IS_NOT ::= r"is not\b";
+        token LABEL ::= ID &(" "* "=>");
+        token ID ::= r"[a-z]{1,1000}";
+
+        pub words: Vec<&'input str> ::= (DIRECTIVE | FLOAT | INT | IS_NOT | ID | "#" | "." | "..")*;
+        pub number: &'input str ::= FLOAT | INT;
+        pub arm: &'input str ::= LABEL "=>";
+    }
+}
+
+#[test]
+fn a_token_may_depend_on_what_stands_around_it() {
+    let words = |text| conditions::words(text).unwrap();
+    assert_eq!(words("1. 1.5 1..2 1.max 1."), ["1.", "1.5", "1", "..", "2", "1", ".", "max", "1."]);
+    assert_eq!(words("\u{feff}#if a\nb #c\n#end"), ["#if a", "b", "#", "c", "#end"]);
+    assert_eq!(words("is not is nothing is not"), ["is not", "is", "nothing", "is not"]);
+    assert_eq!(conditions::arm("a  =>"), Ok("a"));
+    assert_eq!(conditions::tree::arm("a =>").to_sexpr(), "(arm a =>)");
+}
+
+#[test]
+fn a_condition_looks_past_the_end_of_a_prefix() {
+    assert_eq!(conditions::prefix::number("1..2"), Ok(("1", "..2")));
+    assert_eq!(conditions::prefix::number("1. x"), Ok(("1.", " x")));
+}
+
+#[test]
+fn an_error_is_incomplete_if_a_condition_ran_into_the_end() {
+    let is_incomplete = |text| conditions::arm(text).unwrap_err().is_incomplete();
+    assert_eq!(["a", "a  ", "a =", "a = ", "a b"].map(is_incomplete), [true, true, true, false, false]);
+    assert!(conditions::prefix::arm("a =").unwrap_err().is_incomplete());
+}
+
+#[test]
+fn a_large_count_in_a_token_is_exact() {
+    for length in [247, 248, 255, 256, 257, 1_000, 1_001, 2_500] {
+        let text = "a".repeat(length);
+        let expected = Vec::from_iter(text.as_bytes().chunks(1_000).map(<[u8]>::len));
+        assert_eq!(Vec::from_iter(conditions::words(&text).unwrap().into_iter().map(str::len)), expected);
+    }
+}

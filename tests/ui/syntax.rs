@@ -17,7 +17,7 @@ mod every_declaration_is_read {
 mod patterns {
     bnf! {
         token OPEN ::= r"[a-z";
-        token ANCHORED ::= r"^a";
+        token EARLY ::= !"a" "b";
         token BACKWARD ::= "9"..."0";
         s ::= r"[0-9]+" | "";
     }

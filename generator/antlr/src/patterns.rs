@@ -120,7 +120,7 @@ impl<'a> Patterns<'a> {
                 }
                 Pattern::Choice(inner) => choices.extend(inner),
                 Pattern::End => {}
-                Pattern::Sequence(_) | Pattern::Repeat { .. } => return None,
+                _ => return None,
             }
         }
         Some(ClassUnicode::new(ranges.into_iter().map(|(low, high)| ClassUnicodeRange::new(low, high))))

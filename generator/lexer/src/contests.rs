@@ -32,7 +32,7 @@ pub fn find(automata: &Automata, rules: &Rules, limits: &mut Limits) -> Limited<
         dfa.tied(state).map(token).any(beats)
     };
     // Nothing is known of the rivals of a rule that the runtime searches.
-    let searched = || automata.recursive.iter().map(|&(rule, _)| rule);
+    let searched = || automata.recursive.iter().chain(&automata.counted).map(|&(rule, _)| rule);
     if searched().next().is_none() && !dfa.rows.ids().any(has_rival) {
         return Ok(None);
     }

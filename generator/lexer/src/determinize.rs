@@ -3,19 +3,35 @@
 //! A state is a list of threads in order of priority. Every thread runs on for the longest match, except
 //! that when a rule accepts, its later threads that have passed a lazy repeat are dropped. So `"/*" .*? "*/"`
 //! stops at the first `*/`, and other rules are not cut short by it.
+//!
+//! Where threads meet a condition that nothing has settled, the state is a test, and each of its outcomes leads to
+//! the state of the same threads with more facts. Counters are ignored, which is exact up to the horizon: a loop
+//! that may end is a plain one, and one that must first count its rounds never ends.
 
 use std::collections::HashMap;
 
+use model::grammar::{ModeId, Side};
 use model::id::{Id, IdVec};
-use model::lexicon::{ClassId, Dfa, LexerRuleId, Rules, StateId};
+use model::lexicon::{ClassId, ConditionId, Dfa, LexerRuleId, Rules, StateId, Test};
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
+use super::conditions::{Evidence, Facts};
 use super::limits::{self, Limited, Limits};
-use super::nfa::{Entry, Fork, Nfa, Node, NodeId};
+use super::nfa::{Count, Entry, Fork, Nfa, Node, NodeId};
 
 /// A node's number times two, plus one if it passed a lazy repeat. Plain numbers hash and compare fastest.
 type Thread = u32;
+
+/// Threads that have just read a character or started, and what is known of their place.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Origin {
+    threads: Vec<Thread>,
+    facts: Facts,
+    /// The class of the next character, if the facts have all that it settles.
+    next: Option<ClassId>,
+    has_read_end: bool,
+}
 
 /// For each rule, one that matches some of the same text and comes before it.
 pub type BeatenBy = IdVec<LexerRuleId, Option<LexerRuleId>>;
@@ -28,6 +44,7 @@ pub struct Determinizer<'a> {
     pub dfa: Dfa,
     nfa: &'a Nfa,
     pub partition: &'a Partition,
+    evidence: &'a Evidence,
     pub rules: &'a Rules<'a>,
     limits: &'a mut Limits,
     /// Each node's rule, and whether the order of that rule's threads counts.
@@ -36,8 +53,10 @@ pub struct Determinizer<'a> {
     states: HashMap<(Vec<LexerRuleId>, Vec<Thread>), StateId>,
     /// Whether a rule that is not the first to accept may win.
     keeps_ties: bool,
-    /// The state that each list of threads has led to.
-    closures: HashMap<Vec<Thread>, StateId>,
+    /// The state that each origin has led to.
+    closures: HashMap<Origin, StateId>,
+    /// The tests that have no row yet.
+    untested: Vec<(StateId, Test, Origin)>,
     /// For each thread, the latest closure that visited it.
     visits: Vec<usize>,
     closure_count: usize,
@@ -50,6 +69,7 @@ impl<'a> Determinizer<'a> {
         nfa: &'a Nfa,
         entries: &[Entry],
         partition: &'a Partition,
+        evidence: &'a Evidence,
         rules: &'a Rules,
         limits: &'a mut Limits,
     ) -> Limited<Self> {
@@ -62,6 +82,7 @@ impl<'a> Determinizer<'a> {
             dfa: Dfa::default(),
             nfa,
             partition,
+            evidence,
             rules,
             limits,
             owners,
@@ -69,16 +90,25 @@ impl<'a> Determinizer<'a> {
             states: HashMap::new(),
             keeps_ties: rules.all.ids().any(|rule| rules.token(rule).is_contextual),
             closures: HashMap::new(),
+            untested: Vec::new(),
             visits: vec![0; 2 * nfa.nodes.len()],
             closure_count: 0,
             beaten_by: rules.all.map(|_| None),
         };
         determinizer.state(Vec::new(), Vec::new())?;
-        let mut first_threads = rules.of_mode.map(|_| Vec::new());
-        entries.iter().for_each(|entry| first_threads[rules.mode_of[entry.rule]].push(2 * entry.node.0));
-        let starts = first_threads.values().map(|threads| determinizer.close(threads, false));
-        determinizer.dfa.starts = starts.collect::<Result<_, _>>()?;
+        determinizer.dfa.starts = determinizer.starts(entries)?;
         Ok(determinizer)
+    }
+
+    /// The start of each mode, for the rules of `entries`.
+    pub fn starts(&mut self, entries: &[Entry]) -> Limited<IdVec<ModeId, StateId>> {
+        let mut origins = self.rules.of_mode.map(|_| Origin::default());
+        entries
+            .iter()
+            .for_each(|entry| origins[self.rules.mode_of[entry.rule]].threads.push(2 * entry.node.0));
+        let starts = self.closures(origins.values().as_slice())?;
+        self.expand_tests()?;
+        Ok(starts.into_iter().collect())
     }
 
     pub fn finish(mut self) -> Limited<(Dfa, BeatenBy)> {
@@ -90,37 +120,66 @@ impl<'a> Determinizer<'a> {
         Ok((self.dfa, self.beaten_by))
     }
 
-    /// Works out the row of `state`, unless it has one.
+    /// Works out the row of `state`, unless it has one. Every test gets its row at once.
     pub fn expand(&mut self, state: StateId) -> Limited<()> {
         if !self.dfa.rows[state].is_empty() {
             return Ok(());
         }
         let threads = std::mem::take(&mut self.threads[state]);
         self.blame(&threads);
-        let mut advanced = vec![Vec::new(); self.partition.alphabet.class_count];
+        let mut advanced = vec![Origin::default(); self.partition.alphabet.class_count];
         for &thread in &threads {
             let Node::Read(set, next) = self.nfa.nodes[NodeId(thread / 2)] else { continue };
             let mut classes = &self.partition.classes_of[set][..];
             self.limits.spend(1 + classes.len())?;
             while let [class, rest @ ..] = classes {
-                advanced[class.0 as usize].push(2 * next.0 + thread % 2);
+                advanced[class.0 as usize].threads.push(2 * next.0 + thread % 2);
                 classes = rest;
             }
         }
 
-        let mut row = vec![StateId::DEAD; advanced.len()];
-        row[ClassId::END.index()] = self.close(&advanced[ClassId::END.index()], true)?;
-        let mut latest = (&Vec::new(), StateId::DEAD);
-        for (next, threads) in
-            row.iter_mut().zip(&advanced).skip(1).filter(|(_, threads)| !threads.is_empty())
-        {
-            if threads != latest.0 {
-                latest = (threads, self.remembered_closure(threads)?);
+        if !self.evidence.tests.is_empty() {
+            for (origin, facts) in advanced.iter_mut().zip(self.evidence.behind.values()) {
+                origin.facts.clone_from(facts);
             }
-            *next = latest.1;
         }
-        self.dfa.rows[state] = row;
-        self.limits.spend(advanced.len())
+        let end = &mut advanced[ClassId::END.index()];
+        (end.facts, end.next, end.has_read_end) =
+            (self.evidence.ahead[ClassId::END].clone(), Some(ClassId::END), true);
+        self.dfa.rows[state] = self.closures(&advanced)?;
+        self.expand_tests()
+    }
+
+    fn expand_tests(&mut self) -> Limited<()> {
+        while let Some((state, test, origin)) = self.untested.pop() {
+            let outcomes = self.partition.alphabet.classes().map(|class| {
+                let mut outcome = origin.clone();
+                match test {
+                    Test::Class(Side::Behind) => outcome.facts.extend(&self.evidence.behind[class]),
+                    Test::Class(Side::Ahead) => outcome.facts.extend(&self.evidence.ahead[class]),
+                    Test::Holds(condition) => outcome.facts.push((condition, class != ClassId::END)),
+                }
+                outcome.next = origin.next.or((test == Test::Class(Side::Ahead)).then_some(class));
+                outcome
+            });
+            self.dfa.rows[state] = self.closures(&Vec::from_iter(outcomes))?;
+        }
+        Ok(())
+    }
+
+    /// The state of each origin. Neighbours are often equal.
+    fn closures(&mut self, origins: &[Origin]) -> Limited<Vec<StateId>> {
+        let mut states = vec![StateId::DEAD; origins.len()];
+        let mut latest = (&Origin::default(), StateId::DEAD);
+        for (state, origin) in states.iter_mut().zip(origins).filter(|(_, origin)| !origin.threads.is_empty())
+        {
+            if origin != latest.0 {
+                latest = (origin, self.remembered_closure(origin)?);
+            }
+            *state = latest.1;
+        }
+        self.limits.spend(origins.len())?;
+        Ok(states)
     }
 
     /// An automaton explodes because of the rule with the most threads.
@@ -133,46 +192,58 @@ impl<'a> Determinizer<'a> {
         }
     }
 
-    fn remembered_closure(&mut self, threads: &Vec<Thread>) -> Limited<StateId> {
-        self.limits.spend(LOOKUP_STEPS + threads.len())?;
-        if let Some(&state) = self.closures.get(threads) {
+    fn remembered_closure(&mut self, origin: &Origin) -> Limited<StateId> {
+        self.limits.spend(LOOKUP_STEPS + origin.threads.len() + origin.facts.len())?;
+        if let Some(&state) = self.closures.get(origin) {
             return Ok(state);
         }
-        let state = self.close(threads, false)?;
-        self.closures.insert(threads.clone(), state);
+        let state = self.close(origin)?;
+        self.closures.insert(origin.clone(), state);
         Ok(state)
     }
 
-    /// The state of all that `first_threads` reach without reading a character.
-    fn close(&mut self, first_threads: &[Thread], is_at_end: bool) -> Limited<StateId> {
-        if first_threads.is_empty() {
-            return Ok(StateId::DEAD);
-        }
+    /// The state of all that the threads of `origin` reach without reading a character.
+    fn close(&mut self, origin: &Origin) -> Limited<StateId> {
         self.closure_count += 1;
-        let mut work: Vec<_> = first_threads.iter().rev().copied().collect();
+        let mut work: Vec<_> = origin.threads.iter().rev().copied().collect();
         let (mut threads, mut steps) = (Vec::new(), 2 * LOOKUP_STEPS);
         let mut accepted = Vec::new();
         while let Some(thread) = work.pop() {
             steps += 3;
             let (node, lazy) = (NodeId(thread / 2), thread % 2);
-            let (rule, _) = self.owners[node.0 as usize];
+            let (rule, is_ordered) = self.owners[node.0 as usize];
             let is_visited = std::mem::replace(&mut self.visits[thread as usize], self.closure_count);
             if is_visited == self.closure_count || lazy == 1 && accepted.last() == Some(&rule) {
                 continue;
             }
             match self.nfa.nodes[node] {
-                Node::Read(..) if !is_at_end => threads.push(thread),
+                Node::Read(set, _)
+                    if origin.next.is_some_and(|class| !self.partition.classes_of[set].contains(&class)) => {}
+                Node::Read(..) if !origin.has_read_end => threads.push(thread),
                 // The end of the input can be read any number of times.
-                Node::Read(set, next) if self.partition.classes_of[set].contains(&ClassId::END) => {
-                    work.push(2 * next.0 + lazy);
-                }
-                Node::Read(..) | Node::Call { .. } => {}
+                Node::Read(_, next) => work.push(2 * next.0 + lazy),
+                Node::Call { .. } | Node::Leave(Count::Exactly(_), _) => {}
                 Node::Fork(first, second, fork) => {
                     let lazy = lazy | u32::from(fork == Fork::Lazy);
                     work.push(2 * second.0 + lazy);
                     work.push(2 * first.0 + lazy);
                 }
-                Node::Jump(next) => work.push(2 * next.0 + lazy),
+                Node::Jump(next) | Node::Enter(_, next) | Node::Again(next) | Node::Leave(_, next) => {
+                    work.push(2 * next.0 + lazy);
+                }
+                Node::Check(condition, wanted, next) => {
+                    match origin.facts.iter().find(|(known, _)| *known == condition) {
+                        Some(&(_, holds)) => work.extend((holds == wanted).then_some(2 * next.0 + lazy)),
+                        // It could only lose a tie. So rules that differ in their last condition are tested in turn.
+                        None if !is_ordered
+                            && self.nfa.only_returns(next)
+                            && self.is_outranked(rule, &accepted) =>
+                        {
+                            self.beaten_by[rule].get_or_insert(accepted[0]);
+                        }
+                        None => return self.limits.spend(steps).and_then(|()| self.test(condition, origin)),
+                    }
+                }
                 Node::Return if accepted.last() == Some(&rule) => {}
                 Node::Return => accepted.push(rule),
             }
@@ -193,13 +264,44 @@ impl<'a> Determinizer<'a> {
         self.state(accepted, threads)
     }
 
+    /// Whether `rule` loses a tie to one of the `earlier`, whatever the parser expects.
+    fn is_outranked(&self, rule: LexerRuleId, earlier: &[LexerRuleId]) -> bool {
+        let is_ordinary = |&rule: &LexerRuleId| !self.rules.token(rule).is_contextual;
+        is_ordinary(&rule) && earlier.iter().any(is_ordinary)
+    }
+
+    /// A state that finds out more about `condition`.
+    fn test(&mut self, condition: ConditionId, origin: &Origin) -> Limited<StateId> {
+        let test = match self.evidence.tests[condition] {
+            Test::Class(Side::Ahead) if origin.next.is_some() => Test::Holds(condition),
+            test => test,
+        };
+        let state = self.add(&[], Some(test), Vec::new())?;
+        self.untested.push((state, test, origin.clone()));
+        Ok(state)
+    }
+
     fn state(&mut self, accepted: Vec<LexerRuleId>, threads: Vec<Thread>) -> Limited<StateId> {
-        let state = *self.states.entry((accepted, threads)).or_insert_with_key(|(accepted, threads)| {
-            self.threads.push(threads.clone());
-            self.dfa.rows.push(Vec::new());
-            self.dfa.outranked.push(accepted.iter().skip(1).copied().collect());
-            self.dfa.accepted.push(accepted.first().copied())
-        });
+        let key = (accepted, threads);
+        if let Some(&state) = self.states.get(&key) {
+            return Ok(state);
+        }
+        let state = self.add(&key.0, None, key.1.clone())?;
+        self.states.insert(key, state);
+        Ok(state)
+    }
+
+    fn add(
+        &mut self,
+        accepted: &[LexerRuleId],
+        test: Option<Test>,
+        threads: Vec<Thread>,
+    ) -> Limited<StateId> {
+        self.dfa.rows.push(Vec::new());
+        self.dfa.tests.push(test);
+        self.dfa.accepted.push(accepted.first().copied());
+        self.dfa.outranked.push(accepted.iter().skip(1).copied().collect());
+        let state = self.threads.push(threads);
         self.limits.check(self.threads.len(), limits::STATES)?;
         self.limits.check(self.threads.len() * self.partition.alphabet.class_count, limits::TRANSITIONS)?;
         Ok(state)

@@ -3,12 +3,13 @@
 //! Equal sets are stored once, and neighbouring alternatives of one character each become one set. So a
 //! fragment that lists hundreds of Unicode ranges costs the later passes no more than a single letter.
 
-use model::grammar::{FragmentId, Pattern};
+use model::grammar::{FragmentId, Pattern, Side};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
-use model::lexicon::{LexerRuleId, Rules};
+use model::lexicon::{ConditionId, LexerRuleId, Rules};
 use model::only_or;
 use model::ordered::{Map, Sort};
+use model::source::Location;
 
 use super::limits::{Limited, Limits};
 
@@ -23,7 +24,7 @@ pub const END_OF_INPUT: u32 = char::MAX as u32 + 1;
 pub type Set = Vec<(u32, u32)>;
 pub type Sets = IdVec<SetId, Set>;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Expression {
     Read(SetId),
     Sequence(Vec<Expression>),
@@ -31,9 +32,19 @@ pub enum Expression {
     Choice(Vec<Expression>),
     Repeat(Repeat),
     Fragment(FragmentId),
+    /// Goes on only if whether the condition holds is this.
+    Check(ConditionId, bool),
 }
 
-#[derive(Debug)]
+/// That an expression matches on one side of a place.
+pub struct Condition {
+    pub side: Side,
+    pub body: Expression,
+    /// Of the first declaration that has it.
+    pub location: Location,
+}
+
+#[derive(Debug, PartialEq)]
 pub struct Repeat {
     pub body: Box<Expression>,
     pub min: u32,
@@ -45,7 +56,9 @@ pub struct Expressions {
     pub sets: Sets,
     pub fragments: IdVec<FragmentId, Expression>,
     pub rules: IdVec<LexerRuleId, Expression>,
-    /// The fragments that each fragment mentions.
+    /// All are different.
+    pub conditions: IdVec<ConditionId, Condition>,
+    /// The fragments that each fragment mentions, in conditions too.
     pub mentions: Graph<FragmentId>,
 }
 
@@ -56,8 +69,15 @@ impl Expressions {
         let (ordered_rules, ordered_fragments) = ordered(rules, &mentions);
         let fragments = grammar.fragments.ids().map(Expression::Fragment).collect();
         let last = grammar.options.encoding.last_character().into();
-        let mut reducer =
-            Reducer { sets: Sets::default(), ids: Map::new(), fragments, is_ordered: true, last, limits };
+        let mut reducer = Reducer {
+            sets: Sets::default(),
+            ids: Map::new(),
+            conditions: IdVec::default(),
+            fragments,
+            is_ordered: true,
+            last,
+            limits,
+        };
         for id in graph::components(&mentions).into_iter().flatten() {
             reducer.limits.culprit = grammar.fragments[id].location;
             reducer.is_ordered = ordered_fragments[id];
@@ -69,7 +89,13 @@ impl Expressions {
             reducer.reduce(&rule.pattern)
         });
         let rules = rules.collect::<Result<_, _>>()?;
-        Ok(Self { sets: reducer.sets, fragments: reducer.fragments, rules, mentions })
+        Ok(Self {
+            sets: reducer.sets,
+            fragments: reducer.fragments,
+            rules,
+            conditions: reducer.conditions,
+            mentions,
+        })
     }
 }
 
@@ -97,6 +123,7 @@ fn ordered(
 struct Reducer<'a> {
     sets: Sets,
     ids: Map<Set, SetId>,
+    conditions: IdVec<ConditionId, Condition>,
     fragments: IdVec<FragmentId, Expression>,
     /// Whether the pattern at hand is [`ordered`].
     is_ordered: bool,
@@ -142,6 +169,20 @@ impl Reducer<'_> {
                 Expression::Read(set) => Expression::Read(set),
                 _ => Expression::Fragment(id),
             },
+            &Pattern::Condition { side, ref pattern, is_negated } => {
+                let condition =
+                    Condition { side, body: self.reduce(pattern)?, location: self.limits.culprit };
+                self.limits.spend(self.conditions.len())?;
+                let known = self
+                    .conditions
+                    .iter()
+                    .find(|(_, known)| (known.side, &known.body) == (side, &condition.body));
+                Expression::Check(
+                    known.map(|(id, _)| id).unwrap_or_else(|| self.conditions.push(condition)),
+                    !is_negated,
+                )
+            }
+            Pattern::Assertion { meaning, .. } => self.reduce(meaning)?,
         })
     }
 

@@ -30,13 +30,15 @@ struct Place {
 
 impl<'a> Fragments<'a> {
     pub fn new(expressions: &'a Expressions) -> Self {
-        let Expressions { fragments: bodies, mentions, .. } = expressions;
+        let bodies = &expressions.fragments;
         let none = bodies.map(|_| false);
+        let (nullable, nests, recursive, unbounded) = (none.clone(), none.clone(), none.clone(), none);
+        let mut fragments = Self { expressions, nullable, nests, recursive, unbounded };
+        // A condition is matched by itself, so what it mentions is no part of the fragment.
+        let mentions = &bodies.map(|body| fragments.mentions(body).into_iter().map(|(id, _)| id).collect());
         let looping = bodies.ids().filter(|&id| has_loop(&bodies[id]));
         let looping = looping.chain(graph::cycles(mentions).into_iter().flatten());
-        let unbounded = graph::reachable(&graph::reversed(mentions), looping);
-        let mut fragments =
-            Self { expressions, nullable: none.clone(), nests: none.clone(), recursive: none, unbounded };
+        fragments.unbounded = graph::reachable(&graph::reversed(mentions), looping);
         graph::fixpoint(mentions, |id| {
             let is_nullable = fragments.is_nullable(&bodies[id]);
             std::mem::replace(&mut fragments.nullable[id], is_nullable) != is_nullable
@@ -76,9 +78,11 @@ impl<'a> Fragments<'a> {
         }
     }
 
-    fn is_nullable(&self, expression: &Expression) -> bool {
+    /// Whether it can match the empty text, where its conditions allow.
+    pub fn is_nullable(&self, expression: &Expression) -> bool {
         match expression {
             Expression::Read(_) => false,
+            Expression::Check(..) => true,
             Expression::Sequence(parts) => parts.iter().all(|part| self.is_nullable(part)),
             Expression::Choice(parts) => parts.iter().any(|part| self.is_nullable(part)),
             Expression::Repeat(Repeat { body, min, .. }) => *min == 0 || self.is_nullable(body),
@@ -92,7 +96,7 @@ impl<'a> Fragments<'a> {
 
     fn mentions_at(&self, expression: &Expression, place: Place) -> Vec<(FragmentId, Place)> {
         match expression {
-            Expression::Read(_) => Vec::new(),
+            Expression::Read(_) | Expression::Check(..) => Vec::new(),
             Expression::Sequence(parts) => {
                 let empty = parts.iter().take_while(|part| place.is_first && self.is_nullable(part)).count();
                 let place = |index| Place {
@@ -118,7 +122,7 @@ impl<'a> Fragments<'a> {
 
 fn has_loop(expression: &Expression) -> bool {
     match expression {
-        Expression::Read(_) | Expression::Fragment(_) => false,
+        Expression::Read(_) | Expression::Fragment(_) | Expression::Check(..) => false,
         Expression::Sequence(parts) | Expression::Choice(parts) => parts.iter().any(has_loop),
         Expression::Repeat(Repeat { body, max, .. }) => max.is_none() || has_loop(body),
     }

@@ -8,8 +8,9 @@ use model::lexicon::{Alphabet, ClassId, Dfa, Keyword, Keywords, Letter, LexerRul
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
+use super::conditions::Evidence;
 use super::determinize::Determinizer;
-use super::expression::{Set, Sets};
+use super::expression::{Expressions, Set, Sets};
 use super::limits::{Limited, Limits};
 use super::nfa::{Entry, Fork, Nfa, Node};
 
@@ -22,22 +23,27 @@ const MAX_KEYWORDS: usize = 60_000;
 /// The keywords, and the entries of the rules that are left for the automaton.
 pub fn extract(
     nfa: &Nfa,
-    sets: &Sets,
+    searched: &Nfa,
+    expressions: &Expressions,
     rules: &Rules,
     limits: &mut Limits,
 ) -> Limited<(Keywords, Vec<Entry>)> {
+    let sets = &expressions.sets;
+    // Only within the horizon does the automaton know which rules match a word.
+    let is_near = |word: &Vec<Letter>| nfa.horizon.is_none_or(|horizon| word.len() < horizon as usize);
     let (mut candidates, mut left) = (Vec::new(), Vec::new());
     for entry in &nfa.entries {
         let rule = rules.all[entry.rule];
         let is_whole = rule.finisher.is_none() && rule.keeps.is_none() && is_ordinary(rules, entry.rule);
-        match words(nfa, entry, sets).filter(|_| is_whole) {
+        match words(nfa, entry, sets).filter(|words| is_whole && words.iter().all(is_near)) {
             Some(words) => candidates.push((entry, words)),
             None => left.push(entry.clone()),
         }
     }
 
-    let partition = Partition::new(sets, nfa.sets_of(&left), limits)?;
-    let mut others = Determinizer::new(nfa, &left, &partition, rules, limits)?;
+    let partition = Partition::new(sets, nfa.sets_of(&left).chain(searched.sets()), limits)?;
+    let evidence = Evidence::new(expressions, searched, &partition, limits)?;
+    let mut others = Determinizer::new(nfa, &left, &partition, &evidence, rules, limits)?;
     let mut keywords = Vec::new();
     for (entry, words) in candidates {
         let start = others.dfa.starts[rules.mode_of[entry.rule]];
@@ -107,8 +113,8 @@ fn hides(others: &mut Determinizer, start: StateId, word: &[Letter]) -> Limited<
     if matches!(word, [only] if !only.character.is_alphanumeric() && only.character != '_') {
         return Ok(false);
     }
-    others.expand(start)?;
-    let mut states = vec![start];
+    let mut states = others.dfa.settled(vec![start], None);
+    states.iter().try_for_each(|&state| others.expand(state))?;
     for &letter in word {
         states = step(&others.dfa, &others.partition.alphabet, &states, letter);
         states.iter().try_for_each(|&state| others.expand(state))?;
@@ -124,7 +130,7 @@ fn hides(others: &mut Determinizer, start: StateId, word: &[Letter]) -> Limited<
 fn step(dfa: &Dfa, alphabet: &Alphabet, states: &[StateId], letter: Letter) -> Vec<StateId> {
     let mut reached = Vec::new();
     for class in letter.cases().map(|case| alphabet.class(case)) {
-        reached.extend(states.iter().map(|&state| dfa.next(state, class)));
+        reached.extend(dfa.after(states, class));
     }
     reached.order();
     reached.dedup();

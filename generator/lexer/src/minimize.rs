@@ -14,8 +14,11 @@ pub fn minimized(dfa: Dfa) -> Dfa {
     if cost_of_round > MINIMIZING_STEPS / 8 {
         return dfa;
     }
-    let (mut groups, mut members) =
-        group(dfa.rows.ids().map(|state| Vec::from_iter(dfa.tied(state).map(|rule| rule.0))));
+    // Short of the horizon a state may accept nothing ever, and yet be on the way to a counted match.
+    let is_counting = |state| state != StateId::DEAD && !dfa.uncounted_starts.is_empty();
+    let (mut groups, mut members) = group(
+        dfa.rows.ids().map(|state| (Vec::from_iter(dfa.tied(state)), dfa.tests[state], is_counting(state))),
+    );
     for _ in 0..MINIMIZING_STEPS / cost_of_round {
         let behaviours = dfa
             .rows
@@ -26,6 +29,8 @@ pub fn minimized(dfa: Dfa) -> Dfa {
         if members.len() == count {
             return Dfa {
                 starts: dfa.starts.map(|&start| groups[start]),
+                uncounted_starts: dfa.uncounted_starts.map(|&start| groups[start]),
+                tests: members.map(|&member| dfa.tests[member]),
                 accepted: members.map(|&member| dfa.accepted[member]),
                 outranked: members.map(|&member| dfa.outranked[member].clone()),
                 rows: members.map(|&member| dfa.rows[member].iter().map(|&next| groups[next]).collect()),

@@ -1,18 +1,19 @@
 //! Expressions as a graph of nodes whose forks are ordered by priority (Thompson, 1968).
 //!
 //! Each part is built in front of the node that follows it. A fragment is written out once for each such
-//! node, which turns a mention of itself at its end into a loop. Only one that nests is called.
+//! node, which turns a mention of itself at its end into a loop. Only one that nests is called. A small
+//! count is written out too, and a large one is a loop with a counter.
 
 use std::ops::Range;
 
 use model::grammar::FragmentId;
 use model::graph;
 use model::id::{IdVec, ids};
-use model::lexicon::{LexerRuleId, Rules};
-use model::ordered::{Map, Sort};
+use model::lexicon::{ConditionId, LexerRuleId, Rules};
+use model::ordered::{Map, Set, Sort};
 
 use super::alphabet::Partition;
-use super::expression::{Expression, Repeat, SetId};
+use super::expression::{Condition, END_OF_INPUT, Expression, Repeat, SetId};
 use super::fragments::Fragments;
 use super::limits::{self, Limited, Limits};
 
@@ -32,7 +33,25 @@ pub enum Node {
     },
     /// Ends a call, or else the rule.
     Return,
+    /// Goes on only if whether the condition holds is this.
+    Check(ConditionId, bool, NodeId),
+    /// Starts a counter, for the fork of a loop whose branches begin with the next two.
+    Enter(Count, NodeId),
+    /// Counts a round, if one is left.
+    Again(NodeId),
+    /// Drops the counter, if it has counted enough.
+    Leave(Count, NodeId),
 }
+
+/// How many rounds a loop with a counter makes.
+#[derive(Clone, Copy, Debug)]
+pub enum Count {
+    Exactly(u32),
+    AtMost(u32),
+}
+
+/// The most copies of an expression that the counts around it are written out to.
+const MAX_COPIES: u32 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fork {
@@ -57,24 +76,70 @@ pub struct Nfa {
     pub nodes: IdVec<NodeId, Node>,
     /// In the order of the rules.
     pub entries: Vec<Entry>,
+    /// The first node of each condition, once they have been added.
+    pub conditions: IdVec<ConditionId, NodeId>,
+    /// No counter can tell in a match that reads fewer characters. `None` if there is no counter.
+    pub horizon: Option<u32>,
 }
 
 impl Nfa {
+    /// For the `chosen` rules and these `conditions`. No count above `written_out` is written out.
     pub fn new(
         fragments: &Fragments,
         rules: &Rules,
         chosen: Vec<LexerRuleId>,
+        conditions: &IdVec<ConditionId, Condition>,
+        written_out: u32,
         limits: &mut Limits,
     ) -> Limited<Self> {
         let (nodes, copies, unwritten) = Default::default();
         let counts_depth = !rules.grammar.policies.backtracks_from_nesting;
-        let mut builder = Builder { fragments, counts_depth, nodes, copies, unwritten, limits };
-        let entries = chosen.into_iter().map(|rule| {
+        let mut builder = Builder {
+            fragments,
+            counts_depth,
+            written_out,
+            repeated: 1,
+            horizon: None,
+            nodes,
+            copies,
+            unwritten,
+            limits,
+        };
+        let mut nfa = Self::default();
+        for rule in chosen {
             builder.limits.culprit = rules.all[rule].location;
-            builder.entry(rule)
-        });
-        let entries = entries.collect::<Result<_, _>>()?;
-        Ok(Self { nodes: builder.nodes, entries })
+            let first = builder.nodes.len() as u32;
+            let node = builder.whole(&fragments.expressions.rules[rule])?;
+            nfa.entries.push(Entry { rule, node, nodes: first..builder.nodes.len() as u32 });
+        }
+        for condition in conditions.values() {
+            builder.limits.culprit = condition.location;
+            nfa.conditions.push(builder.whole(&condition.body)?);
+        }
+        Ok(Self { nodes: builder.nodes, horizon: builder.horizon, ..nfa })
+    }
+
+    pub fn is_counted(&self, entry: &Entry) -> bool {
+        self.nodes_of(entry).iter().any(|node| matches!(node, Node::Enter(..)))
+    }
+
+    pub fn only_returns(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node], Node::Return)
+    }
+
+    /// Whether a lazy repeat can be reached from `start`.
+    pub fn is_lazy(&self, start: NodeId) -> bool {
+        let (mut work, mut seen) = (vec![start], Set::from_iter([start]));
+        while let Some(node) = work.pop() {
+            let next = match self.nodes[node] {
+                Node::Fork(.., Fork::Lazy | Fork::Nesting) => return true,
+                Node::Read(_, next) => vec![next],
+                Node::Call { callee, next } => vec![callee, next],
+                other => other.leads_to(),
+            };
+            work.extend(next.into_iter().filter(|&next| seen.insert(next)));
+        }
+        false
     }
 
     pub fn nodes_of(&self, entry: &Entry) -> &[Node] {
@@ -83,10 +148,12 @@ impl Nfa {
 
     /// The sets that the rules of `entries` read, with repeats.
     pub fn sets_of(&self, entries: &[Entry]) -> impl Iterator<Item = SetId> {
-        entries.iter().flat_map(|entry| self.nodes_of(entry)).filter_map(|node| match node {
-            Node::Read(set, _) => Some(*set),
-            _ => None,
-        })
+        entries.iter().flat_map(|entry| self.nodes_of(entry)).filter_map(Node::set)
+    }
+
+    /// The sets that all rules and conditions read.
+    pub fn sets(&self) -> impl Iterator<Item = SetId> {
+        self.nodes.values().filter_map(Node::set)
     }
 
     /// For each node, whether it can go on with each class. One that can return goes on with any.
@@ -96,11 +163,7 @@ impl Nfa {
         limits: &Limits,
     ) -> Limited<IdVec<NodeId, Vec<bool>>> {
         limits.check(self.nodes.len() * partition.alphabet.class_count, limits::TRANSITIONS)?;
-        let leads_to = self.nodes.map(|node| match *node {
-            Node::Read(..) | Node::Return => Vec::new(),
-            Node::Fork(first, second, _) => vec![first, second],
-            Node::Jump(next) | Node::Call { callee: next, .. } => vec![next],
-        });
+        let leads_to = self.nodes.map(|node| node.leads_to());
         let mut admitted = self.nodes.map(|_| Vec::new());
         for component in graph::components(&leads_to) {
             let mut classes = vec![false; partition.alphabet.class_count];
@@ -122,28 +185,63 @@ impl Nfa {
     }
 }
 
+impl Node {
+    fn set(&self) -> Option<SetId> {
+        if let Self::Read(set, _) = *self { Some(set) } else { None }
+    }
+
+    /// Where it can go without reading.
+    fn leads_to(self) -> Vec<NodeId> {
+        match self {
+            Self::Read(..) | Self::Return => Vec::new(),
+            Self::Fork(first, second, _) => vec![first, second],
+            Self::Jump(next)
+            | Self::Call { callee: next, .. }
+            | Self::Check(.., next)
+            | Self::Enter(_, next)
+            | Self::Again(next)
+            | Self::Leave(_, next) => vec![next],
+        }
+    }
+}
+
 struct Builder<'a> {
     fragments: &'a Fragments<'a>,
     counts_depth: bool,
+    written_out: u32,
+    /// How many copies of the expression at hand the counts around it make.
+    repeated: u32,
+    horizon: Option<u32>,
     nodes: IdVec<NodeId, Node>,
     /// The first node of each copy of a fragment. The key has the node after the copy, or `None` for a called one.
     copies: Map<(FragmentId, Option<NodeId>), NodeId>,
-    /// A worklist, since a chain of fragments may be longer than the stack is deep.
-    unwritten: Vec<(FragmentId, Option<NodeId>)>,
+    /// A worklist, since a chain of fragments may be longer than the stack is deep. With each key, `repeated`.
+    unwritten: Vec<(FragmentId, Option<NodeId>, u32)>,
     limits: &'a mut Limits,
 }
 
 impl Builder<'_> {
-    fn entry(&mut self, rule: LexerRuleId) -> Limited<Entry> {
+    /// The first node of a rule or a condition.
+    fn whole(&mut self, expression: &Expression) -> Limited<NodeId> {
         let expressions = self.fragments.expressions;
         let end = self.add(Node::Return)?;
-        let node = self.alternative(&expressions.rules[rule], end, Fork::Nesting)?;
-        while let Some((fragment, next)) = self.unwritten.pop() {
+        self.repeated = 1;
+        let node = self.alternative(expression, end, Fork::Nesting)?;
+        while let Some((fragment, next, repeated)) = self.unwritten.pop() {
+            self.repeated = repeated;
             let start =
                 self.alternative(&expressions.fragments[fragment], next.unwrap_or(end), Fork::Nesting)?;
             self.nodes[self.copies[&(fragment, next)]] = Node::Jump(start);
         }
-        Ok(Entry { rule, node, nodes: end.0..self.nodes.len() as u32 })
+        // A round that reads the end of the input reads no character.
+        let own = &self.nodes.values().as_slice()[end.0 as usize..];
+        let reads_end = |set| expressions.sets[set].last().is_some_and(|&(_, last)| last == END_OF_INPUT);
+        if own.iter().any(|node| matches!(node, Node::Enter(Count::Exactly(_), _)))
+            && own.iter().filter_map(Node::set).any(reads_end)
+        {
+            self.horizon = Some(0);
+        }
+        Ok(node)
     }
 
     /// A lazy repeat counts its depth only in an alternative that nests, and so not in a string beside it.
@@ -179,32 +277,65 @@ impl Builder<'_> {
                 self.add(Node::Call { callee, next })
             }
             Expression::Fragment(id) => self.copy(id, Some(next)),
+            Expression::Check(condition, holds) => self.add(Node::Check(condition, holds, next)),
         }
     }
 
+    /// The rounds that are required, and then those that are optional.
     fn repeat(&mut self, repeat: &Repeat, next: NodeId, lazy: Fork) -> Limited<NodeId> {
         let Repeat { ref body, min, max, is_lazy } = *repeat;
-        let fork = |again| match is_lazy {
-            true => Node::Fork(next, again, lazy),
-            false => Node::Fork(again, next, Fork::Plain),
+        let fork = |again, leave| match is_lazy {
+            true => Node::Fork(leave, again, lazy),
+            false => Node::Fork(again, leave, Fork::Plain),
         };
-        let (start, required) = match max {
-            Some(max) => {
-                let mut start = next;
-                for _ in min..max {
+        let outer = self.repeated;
+        let [required, optional] = [min, max.map_or(0, |max| max - min)].map(|count| {
+            (count <= 1 || count <= self.written_out && count * outer <= MAX_COPIES).then_some(count)
+        });
+        self.repeated = (outer * (required.unwrap_or(1) + optional.unwrap_or(1)).max(1)).min(MAX_COPIES);
+
+        let (mut start, mut copies) = (next, required.unwrap_or(0));
+        match (max, optional) {
+            (Some(max), None) => start = self.counted(body, Count::AtMost(max - min), next, lazy, &fork)?,
+            (Some(_), Some(optional)) => {
+                for _ in 0..optional {
                     let again = self.build(body, start, lazy)?;
-                    start = self.add(fork(again))?;
+                    start = self.add(fork(again, next))?;
                 }
-                (start, min)
             }
-            None => {
+            (None, _) => {
                 let decision = self.add(Node::Return)?;
                 let again = self.build(body, decision, lazy)?;
-                self.nodes[decision] = fork(again);
-                if min == 0 { (decision, 0) } else { (again, min - 1) }
+                self.nodes[decision] = fork(again, next);
+                (start, copies) = if copies == 0 { (decision, 0) } else { (again, copies - 1) };
             }
+        }
+        if required.is_none() {
+            let fork = |again, leave| Node::Fork(again, leave, Fork::Plain);
+            start = self.counted(body, Count::Exactly(min), start, lazy, &fork)?;
+        }
+        let start = (0..copies).try_fold(start, |next, _| self.build(body, next, lazy));
+        self.repeated = outer;
+        start
+    }
+
+    fn counted(
+        &mut self,
+        body: &Expression,
+        count: Count,
+        next: NodeId,
+        lazy: Fork,
+        fork: &dyn Fn(NodeId, NodeId) -> Node,
+    ) -> Limited<NodeId> {
+        let horizon = match count {
+            Count::Exactly(_) if self.fragments.is_nullable(body) => 0,
+            Count::Exactly(rounds) | Count::AtMost(rounds) => rounds - 1,
         };
-        (0..required).try_fold(start, |next, _| self.build(body, next, lazy))
+        self.horizon = Some(self.horizon.map_or(horizon, |other| other.min(horizon)));
+        let decision = self.add(Node::Return)?;
+        let round = self.build(body, decision, lazy)?;
+        self.nodes[decision] = fork(self.add(Node::Again(round))?, self.add(Node::Leave(count, next))?);
+        self.add(Node::Enter(count, decision))
     }
 
     fn copy(&mut self, fragment: FragmentId, next: Option<NodeId>) -> Limited<NodeId> {
@@ -214,7 +345,7 @@ impl Builder<'_> {
         }
         let start = self.add(Node::Return)?;
         self.copies.insert((fragment, next), start);
-        self.unwritten.push((fragment, next));
+        self.unwritten.push((fragment, next, self.repeated));
         Ok(start)
     }
 

@@ -11,7 +11,7 @@ use super::determinize::BeatenBy;
 use crate::words;
 
 pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnostics: &mut Vec<Diagnostic>) {
-    let Automata { dfa, keywords, recursive, .. } = automata;
+    let Automata { dfa, keywords, recursive, counted, .. } = automata;
     let mut beaten_by = beaten_by.clone();
     let mut wins = rules.all.map(|_| false);
     let places = OnceCell::new();
@@ -32,7 +32,7 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
         }
     }
     // Whether one recursive pattern includes another is undecidable.
-    recursive.iter().for_each(|&(rule, _)| wins[rule] = true);
+    recursive.iter().chain(counted).for_each(|&(rule, _)| wins[rule] = true);
 
     let mut spelled_alike: Map<_, Vec<&Keyword>> = Map::new();
     for keyword in &keywords.0 {

@@ -1,18 +1,21 @@
 //! Writes a lexer's table, as the runtime's `format` module lays it out.
 
-use model::grammar::{Encoding, ModeChange, ModeId};
+use model::grammar::{Encoding, ModeChange, ModeId, Side};
 use model::id::{Id, IdVec};
-use model::lexicon::{Automata, Keywords, Rules, StateId};
+use model::lexicon::{Automata, Keywords, Rules, StateId, Test};
 use parsegen_runtime::__private::lexer::format::*;
 
 use super::contests::Contests;
-use super::nfa::{Fork, Nfa, Node, NodeId};
+use super::expression::Expression;
+use super::fragments::Fragments;
+use super::nfa::{Count, Entry, Fork, Nfa, Node, NodeId};
 
-/// `admitted` tells for each node of the `recursive` rules whether it can go on with each class.
+/// `admitted` tells for each node of the `searched` rules and conditions whether it can go on with each class.
 pub fn write(
     rules: &Rules,
     automata: &Automata,
-    recursive: &Nfa,
+    fragments: &Fragments,
+    searched: &Nfa,
     admitted: &IdVec<NodeId, Vec<bool>>,
     contests: Option<&Contests>,
 ) -> Vec<u8> {
@@ -43,7 +46,9 @@ pub fn write(
     }
     table.section(&states);
 
-    let recursive_before = |rule| recursive.entries.partition_point(|entry| entry.rule < rule);
+    let is_counted = |entry: &&Entry| automata.counted.iter().any(|&(rule, _)| rule == entry.rule);
+    let (counted, recursive): (Vec<_>, Vec<_>) = searched.entries.iter().partition(is_counted);
+    let recursive_before = |rule| recursive.partition_point(|entry| entry.rule < rule);
     table.records(rules.of_mode.iter().map(|(mode, own)| {
         let start = dfa.starts[mode];
         // Any other empty match would be found again and again.
@@ -55,8 +60,8 @@ pub fn write(
     table.section(&bits(&Vec::from_iter(rules.grammar.tokens.values().map(|token| token.is_skipped))));
     write_keywords(&mut table, keywords, encoding);
 
-    table.records(recursive.entries.iter().map(|entry| [entry.rule.index(), entry.node.index()]));
-    table.records(recursive.nodes.values().map(|node| match *node {
+    table.records(recursive.iter().map(|entry| [entry.rule.index(), entry.node.index()]));
+    table.records(searched.nodes.values().map(|node| match *node {
         Node::Read(_, next) => [READ, next.index(), 0],
         Node::Fork(first, second, Fork::Plain) => [FORK, first.index(), second.index()],
         Node::Fork(first, second, Fork::Nesting) => [NESTING_FORK, first.index(), second.index()],
@@ -64,8 +69,20 @@ pub fn write(
         Node::Jump(next) => [JUMP, next.index(), 0],
         Node::Call { callee, next } => [CALL, callee.index(), next.index()],
         Node::Return => [RETURN, 0, 0],
+        Node::Check(condition, holds, next) => {
+            [if holds { IF } else { UNLESS }, next.index(), condition.index()]
+        }
+        Node::Enter(Count::Exactly(rounds), next) => [EXACTLY, next.index(), rounds as usize],
+        Node::Enter(Count::AtMost(rounds), next) => [AT_MOST, next.index(), rounds as usize],
+        Node::Again(next) => [AGAIN, next.index(), 0],
+        Node::Leave(count, next) => [LEAVE, next.index(), matches!(count, Count::Exactly(_)).into()],
     }));
     table.bytes(admitted.values().flat_map(|classes| bits(classes)));
+    write_conditions(&mut table, automata, fragments, searched);
+    table.records(counted.iter().map(|Entry { rule, node, .. }| {
+        [rules.mode_of[*rule].index(), rule.index(), node.index(), searched.is_lazy(*node).into()]
+    }));
+    table.records(dfa.uncounted_starts.values().map(|start| [start.index(), automata.horizon]));
     match contests {
         Some(contests) => write_contests(&mut table, rules, automata, contests),
         None => (0..4).for_each(|_| table.section(&[])),
@@ -88,19 +105,41 @@ fn write_contests(table: &mut Writer, rules: &Rules, automata: &Automata, contes
     table.bytes(lists.into_iter().flat_map(u16::to_le_bytes));
 }
 
+fn write_conditions(table: &mut Writer, automata: &Automata, fragments: &Fragments, searched: &Nfa) {
+    let conditions = &fragments.expressions.conditions;
+    table.records(conditions.iter().map(|(id, condition)| {
+        let node = searched.conditions[id];
+        let method = match (condition.side, &condition.body) {
+            (Side::Behind, Expression::Read(_)) => CHARACTER_BEHIND,
+            (Side::Behind, _) => BYTES_BEHIND,
+            (Side::Ahead, Expression::Read(_)) => CHARACTER_AHEAD,
+            (Side::Ahead, body) if fragments.is_recursive(body) && searched.is_lazy(node) => SEARCH_AHEAD,
+            (Side::Ahead, _) => TEXT_AHEAD,
+        };
+        [method, node.index()]
+    }));
+    let tests = automata.dfa.tests.values().filter(|_| !conditions.is_empty()).map(|test| match test {
+        None => NO_TEST,
+        Some(Test::Class(Side::Behind)) => TESTS_BEHIND,
+        Some(Test::Class(Side::Ahead)) => TESTS_AHEAD,
+        Some(Test::Holds(condition)) => TESTS_CONDITION + condition.0 as u16,
+    });
+    table.bytes(tests.flat_map(u16::to_le_bytes));
+}
+
 /// Whether the grammar has a token for a byte-order mark, and not just one for almost any character.
 fn starts_with_byte_order_mark(rules: &Rules, automata: &Automata) -> bool {
     let Automata { alphabet, dfa, .. } = automata;
-    let after = |character| dfa.next(dfa.starts[ModeId(0)], alphabet.class(character));
+    let after = |character| dfa.after(&[dfa.starts[ModeId(0)]], alphabet.class(character));
     // The other two are unassigned, so only a wide range or a negation takes them in.
-    let is_singled_out = ['\u{fefe}', '\u{ff00}'].map(after) != [after('\u{feff}'); 2];
-    after('\u{feff}') != StateId::DEAD && (is_singled_out || rules.grammar.policies.reads_byte_order_mark)
+    let is_singled_out = ['\u{fefe}', '\u{ff00}'].map(after) != ['\u{feff}'; 2].map(after);
+    after('\u{feff}') != [StateId::DEAD] && (is_singled_out || rules.grammar.policies.reads_byte_order_mark)
 }
 
 fn write_rules(table: &mut Writer, rules: &Rules, automata: &Automata) {
     let mut hiders = automata.keywords.hiders();
     if !automata.keywords.0.is_empty() {
-        hiders.extend(automata.recursive.iter().map(|&(rule, _)| rule));
+        hiders.extend(automata.recursive.iter().chain(&automata.counted).map(|&(rule, _)| rule));
     }
     let (mut finishers, mut changes) = (0, 0);
     table.records(rules.all.iter().map(|(id, rule)| {

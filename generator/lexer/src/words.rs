@@ -31,8 +31,14 @@ pub fn left_recursive(cycle: &[&Fragment]) -> Diagnostic {
     })
 }
 
+pub fn deep_conditions(at: Location, limit: usize) -> Diagnostic {
+    let message = format!("a condition here depends on itself, or on more than {limit} others in a row");
+    let help = "let it mention a fragment that has the same pattern without the condition";
+    Diagnostic::error("invalid-pattern", at, message, help)
+}
+
 pub fn too_large(at: Location, what: &str, limit: usize) -> Diagnostic {
-    let help = "simplify this pattern: match a counted repeat with `+`, and check its length in an action";
+    let help = "simplify this pattern: let it match more, and check the rest in an action";
     Diagnostic::error("too-large", at, format!("the lexer needs more than {limit} {what}"), help)
 }
 

@@ -257,6 +257,23 @@ fn a_count_has_one_or_two_numbers_in_order() {
 }
 
 #[test]
+fn a_condition_ends_an_alternative_of_a_token() {
+    refuses(
+        "",
+        r#"token A ::= "a" !"b" "c"; token B ::= &"a" "b"; token C ::= "a" !!"b"; token D ::= "a" ++ !"b";
+           token E ::= A !("a" | "b") &A* | ("a" !EOF)+ "b"; token F ::= "f" !; s ::= A !B; t ::= &A B;"#,
+        expect![[r#"
+            !"b"  <- a condition stands only at the end of an alternative
+            &"a"  <- a condition stands only at the end of an alternative
+            !  <- a condition stands only at the end of an alternative
+            !  <- a condition stands only at the end of an alternative
+            ;  <- expected a name, a literal or a group, found `;`
+            !  <- a condition such as `!x` or `&x` stands only in a token
+            &  <- a condition such as `!x` or `&x` stands only in a token"#]],
+    );
+}
+
+#[test]
 fn a_literal_is_declared_once_in_each_mode() {
     assert_eq!(codes(r#"token "a"; mode m { token "a"; token "a"; } s ::= "a";"#), ["duplicate-name"]);
 }

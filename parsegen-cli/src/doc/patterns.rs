@@ -81,6 +81,11 @@ impl<'a> Patterns<'a> {
             Pattern::Choice(parts) => rails::choice(parts.iter().map(|part| self.draw(part))),
             Pattern::Fragment(id) => rails::linked(rails::rule(&self.name(*id)), &self.anchor(*id)),
             Pattern::End => rails::token("EOF"),
+            Pattern::Assertion { spelling, .. } => rails::remark(spelling),
+            Pattern::Condition { pattern, is_negated, .. } => rails::labelled(
+                self.draw(pattern),
+                if *is_negated { "not followed by" } else { "followed by" },
+            ),
             Pattern::Repeat { pattern, min, max, is_lazy } => {
                 let count = rails::count(*min, *max);
                 let remark =

@@ -56,3 +56,10 @@ fn text_stays_text() {
     assert_eq!(page.matches("&lt;/svg&gt;&lt;b&gt;&amp;amp;").count(), 2);
     assert!(!page.contains("<script") && !page.contains("<b>"));
 }
+
+#[test]
+fn a_diagram_shows_conditions_and_assertions() {
+    let grammar = r#"token T ::= r"\bx" &"y" !"yz"; s ::= T;"#;
+    let page = run_with(&[("g.bnf", grammar)], "doc g.bnf", "").output();
+    assert_eq!([r"\b", "followed by", "not followed by"].map(|label| page.matches(label).count()), [1, 2, 1]);
+}

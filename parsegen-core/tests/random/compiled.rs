@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
 
 use parsegen_core::emit::{self, Form};
 use parsegen_core::pipeline;
@@ -91,7 +92,10 @@ fn module(seed: u64, options: &str, text: &str) -> String {
 }
 
 /// The output of a program that depends on parsegen.
-fn run(source: &str) -> String {
+pub fn run(source: &str) -> String {
+    // The programs share a folder, so that their dependencies are built once.
+    static FOLDER: Mutex<()> = Mutex::new(());
+    let _turn = FOLDER.lock();
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("random-grammars");
     let manifest = format!(

@@ -17,6 +17,7 @@ mod operators;
 mod oracle;
 mod precedence;
 mod ranking;
+mod scanners;
 mod structure;
 mod subject;
 
@@ -71,6 +72,12 @@ fn contextual_tokens_agree_with_a_lexer_that_asks_earley() {
 #[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
 fn generated_code_agrees_with_the_plan() {
     compiled::check(seeds(200).start.., 200);
+}
+
+#[test]
+#[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
+fn generated_code_agrees_with_the_table_of_its_lexer() {
+    scanners::check(seeds(40));
 }
 
 fn seeds(count: u64) -> Range<u64> {

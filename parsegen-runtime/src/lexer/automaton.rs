@@ -7,8 +7,8 @@
 
 use alloc::vec::Vec;
 
-use super::Table;
 use super::format::{DEAD, END_CLASS, NO_RULE};
+use super::{Lexer, Table};
 
 /// How many bytes may be read in vain before that is remembered or noticed.
 pub(super) const STRETCH: usize = 32;
@@ -44,6 +44,71 @@ impl Match {
     }
 }
 
+/// Settles the states that are tests.
+pub(super) trait Tests {
+    /// The state that `state` stands for at `at`, unless it has no test.
+    fn settle(&mut self, state: u16, at: usize) -> Option<u16>;
+
+    /// Where the automaton must stop, if it stands in for counters. What it meets then tells nothing of other matches.
+    #[inline(always)]
+    fn horizon(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// For a table with no conditions and no counters.
+pub(super) struct Plain;
+
+impl Tests for Plain {
+    #[inline(always)]
+    fn settle(&mut self, _: u16, _: usize) -> Option<u16> {
+        None
+    }
+}
+
+/// The rules that compete for a token.
+pub(super) trait Field {
+    fn has(&mut self, table: &Table, rule: usize) -> bool;
+
+    /// The best of the automaton's match from the state `start`, and the `rivals` that other means have found.
+    fn finish(
+        &mut self,
+        lexer: &mut Lexer<'_>,
+        start: u16,
+        at: usize,
+        rivals: &[Match],
+        tests: &mut impl Tests,
+    ) -> Match;
+}
+
+/// All the rules of the mode.
+pub(super) struct Open;
+
+impl Field for Open {
+    #[inline(always)]
+    fn has(&mut self, _: &Table, _: usize) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn finish(
+        &mut self,
+        lexer: &mut Lexer<'_>,
+        start: u16,
+        at: usize,
+        rivals: &[Match],
+        tests: &mut impl Tests,
+    ) -> Match {
+        let (table, text) = (lexer.table, lexer.whole.as_bytes());
+        let [_, _, empty_rule, ..] = table.modes.get(lexer.state.mode);
+        let empty = Match { rule: empty_rule as u16, ..Match::none(at) };
+        let rival = rivals.iter().fold(empty, |best, &rival| best.or_better(rival));
+        let found = lexer.failures.longest_match(table, text, start, at, rival.is_found(), tests);
+        lexer.bytes_read += found.reach - at;
+        found.or_better(rival)
+    }
+}
+
 /// For each stretch, the states from which its first character boundary leads to no match.
 #[derive(Debug, Default)]
 pub(super) struct Failures(Vec<Vec<u16>>);
@@ -64,14 +129,16 @@ impl Failures {
         start: u16,
         at: usize,
         has_rival: bool,
+        tests: &mut impl Tests,
     ) -> Match {
-        if !self.cover(at) {
-            let found = run(table, text, start, at, |_, _, _| false);
-            if found.reach - found.end <= STRETCH || !(found.is_found() || has_rival) {
+        let is_near = tests.horizon().is_some();
+        if !self.cover(at) || is_near {
+            let found = run(table, text, start, at, tests, |_, _, _| false);
+            if found.reach - found.end <= STRETCH || !(found.is_found() || has_rival) || is_near {
                 return found;
             }
         }
-        self.match_and_remember(table, text, start, at, has_rival)
+        self.match_and_remember(table, text, start, at, has_rival, tests)
     }
 
     #[cold]
@@ -82,9 +149,10 @@ impl Failures {
         start: u16,
         at: usize,
         has_rival: bool,
+        tests: &mut impl Tests,
     ) -> Match {
         let mut visited = Vec::new();
-        let found = run(table, text, start, at, |state, width, found| {
+        let found = run(table, text, start, at, tests, |state, width, found| {
             // With nothing to fall back to, all that is read becomes one invalid token and is not read again.
             if found.reach % STRETCH >= width || !(found.is_found() || has_rival) {
                 return false;
@@ -108,11 +176,13 @@ impl Failures {
 fn run(
     table: &Table,
     text: &[u8],
-    mut state: u16,
+    start: u16,
     at: usize,
+    tests: &mut impl Tests,
     mut gives_up: impl FnMut(u16, usize, Match) -> bool,
 ) -> Match {
     let mut found = Match::none(at);
+    let mut state = tests.settle(start, at).unwrap_or(start);
     let mut row = table.row(state);
     while let Some((class, width)) = table.class_at(text, found.reach) {
         let next = row.next(class);
@@ -120,17 +190,21 @@ fn run(
         if next != state {
             (state, row) = (next, table.row(next));
         }
-        if state == DEAD {
+        if state == DEAD || tests.horizon().is_some_and(|horizon| found.reach >= horizon) {
             return found;
         }
         found.reach += width;
+        if let Some(settled) = tests.settle(state, found.reach) {
+            (state, row) = (settled, table.row(settled));
+        }
         if row.accepted() != NO_RULE {
             (found.rule, found.end) = (row.accepted(), found.reach);
         } else if gives_up(state, width, found) {
             return found;
         }
     }
-    match table.row(row.next(END_CLASS)).accepted() {
+    let last = row.next(END_CLASS);
+    match table.row(tests.settle(last, found.reach).unwrap_or(last)).accepted() {
         NO_RULE => found,
         rule => Match { rule, end: found.reach, reads_end: true, ..found },
     }

@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use super::automaton::{Match, STRETCH};
+use super::automaton::{Field, Match, Plain, STRETCH, Tests};
 use super::format::{DEAD, END_CLASS, NO_RULE};
 use super::{Flaw, Lexer, Table};
 use crate::memo::Memo;
@@ -55,25 +55,48 @@ impl Contest {
     }
 
     fn read(&mut self, lexer: &mut Lexer<'_>, at: usize, comes: Comes<'_>) -> (Kind, usize) {
-        lexer.read_by(at, |lexer, at| self.longest_match(lexer, at, comes))
+        let field = &mut Entrants { failures: &mut self.failures, comes };
+        lexer.read_by(at, |lexer, at| match lexer.table.contest_matcher {
+            Some(matcher) => matcher(lexer, at, field),
+            None => Some(field.finish(lexer, lexer.first_state(), at, &[], &mut Plain)),
+        })
+    }
+}
+
+/// The rules whose tokens are not contextual, or can come.
+pub(super) struct Entrants<'a> {
+    failures: &'a mut Memo,
+    comes: Comes<'a>,
+}
+
+pub(super) type ContestMatcher = fn(&mut Lexer<'_>, usize, &mut Entrants<'_>) -> Option<Match>;
+
+impl Field for Entrants<'_> {
+    fn has(&mut self, table: &Table, rule: usize) -> bool {
+        competes(table, table.kind_of(rule), self.comes)
     }
 
-    fn longest_match(&mut self, lexer: &mut Lexer<'_>, at: usize, comes: Comes<'_>) -> Option<Match> {
-        let (table, text, mode) = (lexer.table, lexer.whole.as_bytes(), lexer.state.mode);
-        let [start, first_rule, empty_rule, ..] = table.modes.get(mode);
-        let mut rival = Match::none(at);
-        if empty_rule != NO_RULE.into() && competes(table, table.kind_of(empty_rule), comes) {
-            rival.rule = empty_rule as u16;
+    fn finish(
+        &mut self,
+        lexer: &mut Lexer<'_>,
+        start: u16,
+        at: usize,
+        rivals: &[Match],
+        tests: &mut impl Tests,
+    ) -> Match {
+        let (table, text) = (lexer.table, lexer.whole.as_bytes());
+        let [_, first_rule, empty_rule, ..] = table.modes.get(lexer.state.mode);
+        let mut empty = Match::none(at);
+        if empty_rule != NO_RULE.into() && self.has(table, empty_rule) {
+            empty.rule = empty_rule as u16;
         }
-        if let Some(matcher) = table.match_recursive {
-            let takes_part = &mut |rule| competes(table, table.kind_of(rule), comes);
-            rival = rival.or_better(matcher(table, text, mode, at, &mut lexer.budget, takes_part)?);
-        }
-        let (own, state) = self.run(table, text, start as u16, at, rival.is_found(), comes);
+        let rival = rivals.iter().fold(empty, |best, &rival| best.or_better(rival));
+        let (own, state) = self.run(table, text, start, at, rival.is_found(), tests);
+        let comes = &mut *self.comes;
         lexer.bytes_read += own.reach - at;
         let found = Match { may_be_keyword: false, ..own.or_better(rival) };
         if !found.is_found() || found.end == at {
-            return Some(found);
+            return found;
         }
 
         let ties =
@@ -81,32 +104,47 @@ impl Contest {
         let first = table.keyword(&text[at..found.end], first_rule, found.rule.into());
         let tied = table.tied_rules(if ties(own) { state } else { DEAD });
         let contextual = tied
-            .chain(ties(rival).then_some(rival.rule.into()))
+            .chain(rivals.iter().filter(|&&rival| ties(rival)).map(|rival| rival.rule.into()))
             .filter(|&rule| table.is_contextual(table.kind_of(rule)) && comes(table.kind_of(rule)))
             .min();
         let rule = contextual.filter(|&rule| rule != first && !comes(table.kind_of(first))).unwrap_or(first);
-        Some(Match { rule: rule as u16, ..found })
+        Match { rule: rule as u16, ..found }
     }
+}
 
-    /// The longest match of the automaton from `state`, and the state that accepts it.
+impl Entrants<'_> {
+    /// The longest match of the automaton from `start`, and the state that accepts it.
     fn run(
         &mut self,
         table: &Table,
         text: &[u8],
-        mut state: u16,
+        start: u16,
         at: usize,
         has_rival: bool,
-        comes: Comes<'_>,
+        tests: &mut impl Tests,
     ) -> (Match, u16) {
+        let (comes, horizon) = (&mut *self.comes, tests.horizon());
+        let mut state = tests.settle(start, at).unwrap_or(start);
         let (mut found, mut accepting, mut accepted) = (Match::none(at), DEAD, None);
         let (mut row, mut visited) = (table.row(state), Vec::new());
         loop {
             let (class, width) = table.class_at(text, found.reach).unwrap_or((END_CLASS, 0));
             let next = row.next(class);
+            if horizon.is_some_and(|horizon| found.reach >= horizon) {
+                break;
+            }
             if next != state || found.reach == at {
-                if !table.prospects(next).any(|kind| competes(table, kind, comes)) {
+                // Within a horizon, a state may lead to a match that only a counter can find.
+                let may_count = horizon.is_some() && next != DEAD;
+                if !may_count && !table.prospects(next).any(|kind| competes(table, kind, comes)) {
                     break;
                 }
+                let settled = tests.settle(next, found.reach + width);
+                if settled == Some(DEAD) {
+                    found.reach += width;
+                    break;
+                }
+                let next = settled.unwrap_or(next);
                 accepted = table.tied_rules(next).find(|&rule| competes(table, table.kind_of(rule), comes));
                 (state, row) = (next, table.row(next));
             }
@@ -114,7 +152,7 @@ impl Contest {
             if let Some(rule) = accepted {
                 found = Match { rule: rule as u16, end: found.reach, reads_end: width == 0, ..found };
                 accepting = state;
-            } else if found.reach % STRETCH < width && (found.is_found() || has_rival) {
+            } else if found.reach % STRETCH < width && (found.is_found() || has_rival) && horizon.is_none() {
                 let known = visited.len();
                 let kinds = table.prospects(state).filter(|&kind| competes(table, kind, comes));
                 let keys = kinds.map(|kind| [(found.reach / STRETCH) as u32, state.into(), kind.into()]);

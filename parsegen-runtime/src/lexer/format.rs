@@ -19,6 +19,10 @@
 //! | Recursive rules | Rule, first node. |
 //! | Nodes | Operation, two operands. |
 //! | Node classes | For each node, a bit for each class with which it can go on. |
+//! | Conditions | Method, such as [`CHARACTER_AHEAD`], and first node. |
+//! | Tests | 16 bits wide, and only if there are conditions: for each state its test, or [`NO_TEST`]. |
+//! | Counted rules | Mode, rule, first node, and 1 if it has a lazy repeat. |
+//! | Horizons | For each mode, if any node counts: the start state without the counted rules, and the bytes after which the other start is wrong. |
 //! | Contextual kinds | A bit for each kind. This section and the rest are empty unless a contextual token has a rival. |
 //! | Sure skips | A bit for each skipped kind that loses no tie to a contextual token. |
 //! | Contests | For each state, where its two lists start and where the second ends. |
@@ -77,6 +81,38 @@ pub const CALL: usize = 4;
 pub const RETURN: usize = 5;
 /// A fork that belongs to a lazy repeat in which an inner match must finish once it has begun.
 pub const NESTING_FORK: usize = 6;
+/// A node that goes to its first operand if the condition of its second holds.
+pub const IF: usize = 7;
+/// A node that does so if the condition fails.
+pub const UNLESS: usize = 8;
+/// A node that starts a counter for as many rounds as its second operand, and goes to its first.
+pub const EXACTLY: usize = 9;
+/// A node that does so for at most as many rounds.
+pub const AT_MOST: usize = 10;
+/// A node that counts a round if one is left, and goes to its first operand.
+pub const AGAIN: usize = 11;
+/// A node that drops a counter, and goes to its first operand. If its second is 1, no round may be left.
+pub const LEAVE: usize = 12;
+
+/// A condition on the character before.
+pub const CHARACTER_BEHIND: usize = 0;
+/// A condition on the next character.
+pub const CHARACTER_AHEAD: usize = 1;
+/// A condition on the bytes before, which spell one character of UTF-8.
+pub const BYTES_BEHIND: usize = 2;
+/// A condition on any length of what follows.
+pub const TEXT_AHEAD: usize = 3;
+/// The same, for a pattern that nests and is lazy, and so must be searched as such a token is.
+pub const SEARCH_AHEAD: usize = 4;
+
+/// A state that reads a character. One with a test reads nothing, and its row gives the state that it stands for.
+pub const NO_TEST: u16 = 0;
+/// A test by the class of the character before, or [`END_CLASS`] at the start.
+pub const TESTS_BEHIND: u16 = 1;
+/// A test by the class of the next character.
+pub const TESTS_AHEAD: u16 = 2;
+/// A test of the first condition, by class 1 if it holds and else 0. Those of the other conditions follow.
+pub const TESTS_CONDITION: u16 = 3;
 
 /// A hash of a few bytes of `text`, which is not empty, that is the same in every letter case.
 #[inline]

@@ -1,22 +1,28 @@
 //! The table-driven lexer: a [`Table`] and a text go in, tokens come out.
 //!
-//! It never recurses, takes linear time over a whole input, and allocates only for a stack of modes, a
-//! recursive token or a long fallback. Generated scanners hand it whatever is rare.
+//! It takes linear time over a whole input, and recurses only from one condition into another. It allocates only for
+//! a stack of modes, a recursive token, and a long fallback, condition or count. Generated scanners hand it whatever
+//! is rare.
 
 mod automaton;
 mod contest;
 mod finish;
 pub mod format;
+mod judge;
 mod recursive;
 mod stacks;
 mod table;
+mod threads;
 
-use self::automaton::{Failures, Match};
+use alloc::boxed::Box;
+use core::any::Any;
+
+use self::automaton::{Failures, Field, Match, Open, Plain};
 pub(crate) use self::contest::{Contest, Fits};
 use self::finish::Answer;
 pub use self::finish::{Finish, Finisher, finish};
 use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, HIDES_TOKEN, KEEPS, POP, PUSH};
-use self::recursive::Budget;
+use self::recursive::{Budget, Conditions};
 use self::stacks::{Stack, Stacks};
 pub use self::table::Table;
 use crate::scan::Input;
@@ -25,6 +31,9 @@ use crate::token::{END, INVALID, Kind};
 
 /// How often rules that match nothing may change the mode at one offset, apart from leaving modes.
 const MAX_EMPTY_MATCHES: usize = 16;
+
+/// Finds the longest match at an offset, unless a search has used up its budget.
+type Matcher = fn(&mut Lexer<'_>, usize) -> Option<Match>;
 
 /// Why some text is an [`INVALID`] token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +63,8 @@ pub struct Lexer<'input> {
     latest: (usize, Kind, usize),
     failures: Failures,
     budget: Budget,
+    /// What conditions and counters have found. Its type is hidden, so that other programs do not link its code.
+    memory: Option<Box<dyn Any + Send + Sync>>,
     bytes_read: usize,
 }
 
@@ -102,6 +113,7 @@ impl<'input> Lexer<'input> {
             latest: (text.len(), END, text.len()),
             failures: Failures::default(),
             budget: Budget::default(),
+            memory: None,
             bytes_read: 0,
         }
     }
@@ -317,19 +329,34 @@ impl<'input> Lexer<'input> {
     /// `None` if the recursive rules have used up their budget.
     #[inline(always)]
     fn longest_match(&mut self, at: usize) -> Option<Match> {
-        let (table, text) = (self.table, self.whole.as_bytes());
-        let recursive = match table.match_recursive {
-            Some(matcher) => {
-                Some(matcher(table, text, self.state.mode, at, &mut self.budget, &mut |_| true)?)
-            }
-            None => None,
-        };
-        let [start, _, empty_rule, ..] = table.modes.get(self.state.mode);
-        let empty = Match { rule: empty_rule as u16, ..Match::none(at) };
-        let rival = recursive.map_or(empty, |recursive| empty.or_better(recursive));
-        let found = self.failures.longest_match(table, text, start as u16, at, rival.is_found());
-        self.bytes_read += found.reach - at;
-        Some(found.or_better(rival))
+        match self.table.matcher {
+            Some(matcher) => matcher(self, at),
+            None => Some(Open.finish(self, self.first_state(), at, &[], &mut Plain)),
+        }
+    }
+
+    /// Where the automaton starts in the present mode.
+    #[inline(always)]
+    fn first_state(&self) -> u16 {
+        self.table.modes.get(self.state.mode)[0] as u16
+    }
+
+    /// The longest match among the rules of `field`, for a table whose only need is recursion.
+    fn recursive_match(&mut self, at: usize, field: &mut impl Field) -> Option<Match> {
+        let rival = self.search(at, field, &mut Plain)?;
+        Some(field.finish(self, self.first_state(), at, &[rival], &mut Plain))
+    }
+
+    /// The longest match of the recursive rules of `field`.
+    fn search(
+        &mut self,
+        at: usize,
+        field: &mut impl Field,
+        conditions: &mut impl Conditions,
+    ) -> Option<Match> {
+        let (table, text, mode) = (self.table, self.whole.as_bytes(), self.state.mode);
+        let competes = &mut |rule| field.has(table, rule);
+        recursive::longest_match(table, text, mode, at, &mut self.budget, competes, conditions)
     }
 
     /// False if there is no mode to go back to.

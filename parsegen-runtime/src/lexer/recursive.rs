@@ -12,18 +12,41 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::Table;
-use super::automaton::Match;
-use super::format::{CALL, END_CLASS, FORK, JUMP, LAZY_FORK, NESTING_FORK, READ};
+use super::automaton::{Match, Plain};
+use super::format::{
+    AGAIN, AT_MOST, CALL, END_CLASS, EXACTLY, FORK, IF, JUMP, LAZY_FORK, LEAVE, NESTING_FORK, READ, UNLESS,
+};
 
 const STEPS_PER_BYTE: usize = 256;
 const STEPS_AT_LEAST: usize = 4_000_000;
 /// What it costs to remember a fork or a call, so that the budget bounds memory too.
 const STEPS_PER_RECORD: usize = 32;
-
-pub(super) type Matcher = fn(&Table, &[u8], usize, usize, &mut Budget, Competes<'_>) -> Option<Match>;
+/// No text is longer, and the complement of this is greater than any node.
+const MAX_ROUNDS: usize = isize::MAX as usize;
 
 /// Whether a rule takes part.
 type Competes<'a> = &'a mut dyn FnMut(usize) -> bool;
+
+/// How many steps the searches of a whole text may take.
+pub(super) fn step_limit(text: &[u8]) -> usize {
+    text.len().saturating_mul(STEPS_PER_BYTE).saturating_add(STEPS_AT_LEAST)
+}
+
+/// Judges the conditions that a search meets.
+pub(super) trait Conditions {
+    /// Whether a node can be a condition or a counter.
+    const OCCUR: bool;
+
+    fn holds(&mut self, condition: usize, at: usize) -> bool;
+}
+
+impl Conditions for Plain {
+    const OCCUR: bool = false;
+
+    fn holds(&mut self, _: usize, _: usize) -> bool {
+        unreachable!("the table has no conditions")
+    }
+}
 
 /// The work done so far. Asking for a token again gives the same answer, and costs nothing more.
 #[derive(Debug, Default)]
@@ -43,8 +66,9 @@ pub(super) fn longest_match(
     at: usize,
     budget: &mut Budget,
     competes: Competes<'_>,
+    conditions: &mut impl Conditions,
 ) -> Option<Match> {
-    let limit = text.len().saturating_mul(STEPS_PER_BYTE).saturating_add(STEPS_AT_LEAST);
+    let limit = step_limit(text);
     let is_paid = at < budget.paid_until;
     let mut steps_left = if is_paid { limit } else { limit - budget.spent };
     let mut longest = Match::none(at);
@@ -53,7 +77,7 @@ pub(super) fn longest_match(
     for [rule, node] in (first..last).map(|index| table.recursive_rules.get(index)) {
         if table.admits(node, class) && competes(rule) {
             let mut search = Search::new(table, text, at, steps_left);
-            search.explore(Path { at, node, stack: 0, lazy_since: NEVER, depth: NEVER })?;
+            search.explore(Path::new(node, at), conditions)?;
             steps_left = search.steps_left;
             longest = longest.or_better(search.outcome(rule as u16, at));
         }
@@ -62,6 +86,21 @@ pub(super) fn longest_match(
         *budget = Budget { spent: limit - steps_left, paid_until: at + 1 };
     }
     Some(longest)
+}
+
+/// Whether the pattern at `node` matches at `at`, and how far it has read, unless the steps run out.
+pub(super) fn is_match(
+    table: &Table,
+    text: &[u8],
+    node: usize,
+    at: usize,
+    steps_left: &mut usize,
+    conditions: &mut impl Conditions,
+) -> Option<(bool, usize)> {
+    let mut search = Search::new(table, text, at, core::mem::take(steps_left));
+    search.explore(Path::new(node, at), conditions)?;
+    *steps_left = search.steps_left;
+    Some((search.end.is_some() && search.end >= search.unclosed, search.reach))
 }
 
 const NEVER: usize = usize::MAX;
@@ -79,6 +118,12 @@ struct Path {
     depth: usize,
 }
 
+impl Path {
+    fn new(node: usize, at: usize) -> Self {
+        Self { at, node, stack: 0, lazy_since: NEVER, depth: NEVER }
+    }
+}
+
 struct Search<'a> {
     table: &'a Table<'a>,
     text: &'a [u8],
@@ -90,7 +135,8 @@ struct Search<'a> {
     untried: Vec<Path>,
     /// The forks that were taken both ways: offset, node, stack, and whether the path was lazy.
     forks: BTreeSet<(usize, usize, usize, bool)>,
-    /// The node to return to, and the stack below. Equal stacks share a frame.
+    /// The node to return to, and the stack below. Equal stacks share a frame. A counter is a frame too, with the
+    /// complement of the rounds that are left for its node.
     frames: Vec<(usize, usize)>,
     stacks: BTreeMap<(usize, usize), usize>,
 }
@@ -102,12 +148,12 @@ impl<'a> Search<'a> {
     }
 
     /// Follows every path from `first`, unless the steps run out.
-    fn explore(&mut self, first: Path) -> Option<()> {
+    fn explore(&mut self, first: Path, conditions: &mut impl Conditions) -> Option<()> {
         let mut next = Some(first);
         while let Some(path) = next {
             self.steps_left = self.steps_left.checked_sub(1)?;
             let gives_way = self.end.is_some_and(|end| path.lazy_since <= end);
-            next = if gives_way { None } else { self.step(path) }.or_else(|| self.untried.pop());
+            next = if gives_way { None } else { self.step(path, conditions) }.or_else(|| self.untried.pop());
         }
         Some(())
     }
@@ -122,12 +168,15 @@ impl<'a> Search<'a> {
     }
 
     /// Where `path` goes next, unless it ends here.
-    fn step(&mut self, mut path: Path) -> Option<Path> {
+    fn step<C: Conditions>(&mut self, mut path: Path, conditions: &mut C) -> Option<Path> {
         let length = self.text.len();
         let (class, width) = self.table.class_at(self.text, path.at).unwrap_or((END_CLASS, 1));
         let [operation, first, second] = self.table.nodes.get(path.node);
-        if operation == NESTING_FORK && path.depth != path.stack {
-            path.depth = path.stack;
+        if operation == NESTING_FORK
+            && let calls = if C::OCCUR { self.without_counters(path.stack) } else { path.stack }
+            && path.depth != calls
+        {
+            path.depth = calls;
             while self.untried.pop_if(|other| other.lazy_since != NEVER).is_some() {}
             self.forks.clear();
         }
@@ -154,6 +203,19 @@ impl<'a> Search<'a> {
             }
             JUMP => Some(Path { node: first, ..path }),
             CALL => Some(Path { node: first, stack: self.push(second, path.stack), ..path }),
+            IF | UNLESS if C::OCCUR => (conditions.holds(second, path.at.min(length)) == (operation == IF))
+                .then_some(Path { node: first, ..path }),
+            EXACTLY | AT_MOST if C::OCCUR => {
+                Some(Path { node: first, stack: self.push(!second.min(MAX_ROUNDS), path.stack), ..path })
+            }
+            AGAIN | LEAVE if C::OCCUR => {
+                let (counter, below) = self.frames[path.stack - 1];
+                let stack = match (operation, !counter) {
+                    (AGAIN, left) => self.push(!left.checked_sub(1)?, below),
+                    (_, left) => (left == 0 || second == 0).then_some(below)?,
+                };
+                Some(Path { node: first, stack, ..path })
+            }
             _ if path.stack > 0 => {
                 let (node, stack) = self.frames[path.stack - 1];
                 Some(Path { node, stack, ..path })
@@ -163,6 +225,13 @@ impl<'a> Search<'a> {
                 None
             }
         }
+    }
+
+    fn without_counters(&self, mut stack: usize) -> usize {
+        while stack > 0 && self.frames[stack - 1].0 > MAX_ROUNDS {
+            stack = self.frames[stack - 1].1;
+        }
+        stack
     }
 
     fn fork(&mut self, path: Path, first: usize, second: usize) -> Option<Path> {

@@ -1,14 +1,16 @@
 //! A view of a lexer's bytes, laid out as [`format`](super::format) says.
 
-use super::format::{self, NO_KEYWORD};
-use super::{Finisher, recursive};
+use super::automaton::Open;
+use super::contest::ContestMatcher;
+use super::format::{self, NO_KEYWORD, NO_TEST};
+use super::{Finisher, Matcher};
 use crate::token::Kind;
 
 /// The tokens of a grammar.
 #[derive(Clone, Copy, Debug)]
 pub struct Table<'t> {
     pub(super) skips_byte_order_mark: bool,
-    reads_bytes: bool,
+    pub(super) reads_bytes: bool,
     ascii_classes: &'t [u8; 128],
     ranges: Records<'t, 2>,
     class_count: usize,
@@ -23,13 +25,19 @@ pub struct Table<'t> {
     pub(super) recursive_rules: Records<'t, 2>,
     pub(super) nodes: Records<'t, 3>,
     node_classes: &'t [u8],
+    pub(super) conditions: Records<'t, 2>,
+    tests: &'t [[u8; 2]],
+    pub(super) counted_rules: Records<'t, 4>,
+    pub(super) horizons: Records<'t, 2>,
     contextual_kinds: &'t [u8],
     sure_skips: &'t [u8],
     contests: Records<'t, 3>,
     lists: &'t [[u8; 2]],
     pub(super) finishers: &'t [Finisher],
-    /// Reached only through here, so that a program with no recursive token does not link it.
-    pub(super) match_recursive: Option<recursive::Matcher>,
+    /// For recursive tokens, conditions or counts. Reached only through here, so that other programs do not link it.
+    pub(super) matcher: Option<Matcher>,
+    /// The same, among the tokens that the parser can take.
+    pub(super) contest_matcher: Option<ContestMatcher>,
 }
 
 /// Entries of `FIELDS` numbers each.
@@ -67,15 +75,27 @@ impl<'t> Table<'t> {
             recursive_rules: Records::new(section(rest)),
             nodes: Records::new(section(rest)),
             node_classes: section(rest),
+            conditions: Records::new(section(rest)),
+            tests: section(rest).as_chunks().0,
+            counted_rules: Records::new(section(rest)),
+            horizons: Records::new(section(rest)),
             contextual_kinds: section(rest),
             sure_skips: section(rest),
             contests: Records::new(section(rest)),
             lists: section(rest).as_chunks().0,
             finishers,
-            match_recursive: None,
+            matcher: None,
+            contest_matcher: None,
         };
-        if !table.recursive_rules.0.is_empty() {
-            table.match_recursive = Some(recursive::longest_match);
+        if !table.conditions.0.is_empty() || !table.horizons.0.is_empty() {
+            table.matcher = Some(|lexer, at| lexer.judged_match(at, &mut Open));
+            table.contest_matcher = Some(|lexer, at, field| lexer.judged_match(at, field));
+        } else if !table.recursive_rules.0.is_empty() {
+            table.matcher = Some(|lexer, at| lexer.recursive_match(at, &mut Open));
+            table.contest_matcher = Some(|lexer, at, field| lexer.recursive_match(at, field));
+        }
+        if table.contests.0.is_empty() {
+            table.contest_matcher = None;
         }
         table
     }
@@ -140,6 +160,11 @@ impl<'t> Table<'t> {
         Row(&self.states[usize::from(state) * (self.class_count + 1)..])
     }
 
+    #[inline(always)]
+    pub(super) fn test(&self, state: u16) -> u16 {
+        self.tests.get(usize::from(state)).map_or(NO_TEST, |&test| u16::from_le_bytes(test))
+    }
+
     /// The earliest of the rules from `first_rule` to `rule` that is the keyword `text`, or else `rule`.
     #[inline]
     pub(super) fn keyword(&self, text: &[u8], first_rule: usize, rule: usize) -> usize {
@@ -161,7 +186,7 @@ impl<'t> Table<'t> {
         }
     }
 
-    /// Whether a node of a recursive rule can go on with a character of this class.
+    /// Whether a node can go on with a character of this class.
     #[inline]
     pub(super) fn admits(&self, node: usize, class: usize) -> bool {
         has_bit(&self.node_classes[node * self.class_count.div_ceil(8)..], class)
@@ -171,6 +196,10 @@ impl<'t> Table<'t> {
 impl<'t, const FIELDS: usize> Records<'t, FIELDS> {
     const fn new(bytes: &'t [u8]) -> Self {
         Self(bytes.as_chunks().0.as_chunks().0)
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.0.len()
     }
 
     #[inline(always)]

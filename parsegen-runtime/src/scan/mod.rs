@@ -58,6 +58,14 @@ impl<'input> Input<'input> {
         self.text
     }
 
+    /// Its bytes before `end`, for a run that must stop there.
+    #[inline(always)]
+    #[must_use]
+    pub fn until(self, end: usize) -> Self {
+        let bytes = self.text.as_bytes();
+        Self::new(bytes.get(..end).unwrap_or(bytes).into())
+    }
+
     /// The byte at `at`, or 0 past the end.
     #[inline(always)]
     #[must_use]

@@ -5,19 +5,31 @@ use model::id::IdVec;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::bytes::{hexadecimal, word};
+use super::bytes::{ByteSet, hexadecimal, word};
 use super::keywords::Lookups;
+use super::moves::{Moves, WORD};
 use super::steps::{Ending, Step, StepId, Test};
 
-/// `None` if the code would nest too deeply.
-pub fn body(steps: &IdVec<StepId, Step>, lookups: &Lookups, nested_joins: usize) -> Option<TokenStream> {
+/// For the tokens that start with `bytes`. `None` if the code would nest too deeply.
+pub fn body(
+    moves: &Moves,
+    bytes: ByteSet,
+    steps: &IdVec<StepId, Step>,
+    lookups: &Lookups,
+    nested_joins: usize,
+) -> Option<TokenStream> {
     let graph = steps.map(|step| step.edges.iter().map(|&(_, next)| next).collect());
     let shapes = flow::structure(&graph, StepId(0), nested_joins).ok()?;
-    let mut printer = Printer { steps, lookups, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
+    let (horizon, unusual) = (moves.horizon(bytes), moves.unusual_before(bytes));
+    let mut printer =
+        Printer { steps, lookups, horizon, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
     let code = printer.shapes(&shapes);
     let entry = printer.dispatches.then(|| quote!(let mut entry;));
+    let is_unusual = (!unusual.is_empty()).then(|| unusual.test(&quote!(input.byte(start.wrapping_sub(1)))));
+    let (is_unusual, rare) = (is_unusual.into_iter(), rare());
     Some(quote! {
         let (input, mut at) = (lexer.input(), start + 1);
+        #(if #is_unusual { return #rare; })*
         #entry
         #code
     })
@@ -31,6 +43,8 @@ pub fn rare() -> TokenStream {
 struct Printer<'a> {
     steps: &'a IdVec<StepId, Step>,
     lookups: &'a Lookups,
+    /// The code is right only about a token that it settles within this many bytes.
+    horizon: Option<usize>,
     /// The steps that follow each enclosing block, and the entries of each enclosing loop.
     blocks: Vec<Vec<StepId>>,
     loops: Vec<Vec<StepId>>,
@@ -86,7 +100,7 @@ impl Printer<'_> {
     fn step(&self, id: StepId, arms: &[TokenStream]) -> TokenStream {
         let (step, rare) = (&self.steps[id], rare());
         let patterns = step.edges.iter().filter_map(|(test, _)| match test {
-            Test::Byte(bytes) => Some(bytes.pattern()),
+            Test::Byte(bytes) | Test::Peek(bytes) => Some(bytes.pattern()),
             Test::Word(_) => None,
         });
         // Past the end every byte is 0.
@@ -121,9 +135,13 @@ impl Printer<'_> {
             }
             (_, is_rare) => {
                 let is_rare = is_rare.into_iter();
+                let reads = step
+                    .edges
+                    .iter()
+                    .map(|(test, _)| matches!(test, Test::Byte(_)).then(|| quote!(at += 1;)));
                 quote! {
                     match input.byte(at) {
-                        #(#patterns => { at += 1; #arms })*
+                        #(#patterns => { #reads #arms })*
                         #(#is_rare => return #rare,)*
                         _ => return #end,
                     }
@@ -131,14 +149,19 @@ impl Printer<'_> {
             }
         };
         let check_end = check_end(quote!(at));
-        quote!(#check #(at = #run;)* #check_end #choice)
+        let near = self.horizon.map(|horizon| Literal::usize_unsuffixed(horizon - WORD)).into_iter();
+        quote!(#check #(at = #run;)* #(if at - start >= #near { return #rare; })* #check_end #choice)
     }
 
     /// A token that is one run of digits is a short integer. Counting its bytes one by one costs no more than a
     /// vector, and tells the branch predictor how long the action's own loop over them will be.
     fn run(&self, step: &Step) -> TokenStream {
         let is_integer = self.steps.len() == 2 && step.run.iter().all(|byte| byte.is_ascii_digit());
-        if is_integer { step.run.bytewise_run() } else { step.run.run() }
+        let run = if is_integer { step.run.bytewise_run() } else { step.run.run() };
+        match self.horizon.map(Literal::usize_unsuffixed) {
+            Some(horizon) => quote!({ let input = input.until(start + #horizon); #run }),
+            None => run,
+        }
     }
 
     /// The kind is spelled out wherever it is known, so that the parser's test of it is compiled away.

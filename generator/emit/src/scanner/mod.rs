@@ -2,8 +2,8 @@
 //!
 //! Every lexer has a table. One of modest size with a single mode also gets code: a function for each
 //! group of first bytes, which a parser can call straight from its own `match` on the byte. The code covers
-//! only the common cases. For a fallback, an invalid token or most characters beyond ASCII, it has the table
-//! read the token again, so the two cannot differ there.
+//! only the common cases. For a fallback, an invalid token, a condition that one byte does not settle or most
+//! characters beyond ASCII, it has the table read the token again, so the two cannot differ there.
 
 mod body;
 mod bytes;
@@ -110,7 +110,7 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
 /// The body of a group's function and how many steps it has, unless the table is to read its tokens.
 fn code(moves: &Moves, lookups: &Lookups, group: &Group, most: &Thresholds) -> Option<(TokenStream, usize)> {
     let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes, most.token_steps))??;
-    Some((body::body(&steps, lookups, most.nested_joins)?, steps.len()))
+    Some((body::body(moves, group.bytes, &steps, lookups, most.nested_joins)?, steps.len()))
 }
 
 fn token_function(moves: &Moves, groups: &[(Group, Ident)]) -> TokenStream {

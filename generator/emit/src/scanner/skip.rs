@@ -84,8 +84,8 @@ fn blanks(moves: &Moves) -> ByteSet {
     // Whatever would make the token longer must be read in the same way at the start of a new one.
     let restarts = |state, class| {
         let next = dfa.next(state, class);
-        let is_alike =
-            || next == dfa.next(moves.start, class) && moves.automata.recursive_rules(class).next().is_none();
+        let mut searched = moves.automata.recursive_rules(class).chain(moves.automata.counted_rules(class));
+        let mut is_alike = || dfa.after(&[moves.start], class) == [next] && searched.next().is_none();
         next == StateId::DEAD || class != ClassId::END && is_alike()
     };
     let is_blank = |state: StateId| {
@@ -95,6 +95,8 @@ fn blanks(moves: &Moves) -> ByteSet {
     };
     let firsts = moves
         .grouped(&|byte| if byte != 0 && moves.is_character(byte) { moves.first(byte) } else { Move::Rare });
-    let blanks = firsts.into_iter().filter(|&(first, _)| matches!(first, Move::To(state) if is_blank(state)));
+    let blanks = firsts.into_iter().filter(|&(first, bytes)| {
+        matches!(first, Move::To(state) if is_blank(state)) && moves.starts_plainly(bytes)
+    });
     blanks.fold(ByteSet::default(), |all, (_, bytes)| all.union(bytes))
 }

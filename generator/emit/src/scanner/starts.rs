@@ -26,13 +26,10 @@ pub fn groups(moves: &Moves) -> Vec<Group> {
                 vec![(ByteSet::of(0), None), (bytes.without(ByteSet::of(0)), single(moves, state))]
             }
             Move::To(state) => vec![(bytes, single(moves, state))],
-            _ => moves
-                .leads()
-                .filter(|&lead| bytes.contains(lead))
-                .map(|lead| (moves.bytes_of(lead), None))
-                .collect(),
+            _ => moves.leads_of(bytes).map(|lead| (moves.bytes_of(lead), None)).collect(),
         };
         for (bytes, single) in parts {
+            let single = single.filter(|_| moves.starts_plainly(bytes));
             let (tokens, is_rare) = (tokens(moves, bytes), first == Move::Rare);
             match groups.iter_mut().find(|group| group.tokens == tokens && group.is_rare == is_rare) {
                 Some(group) => {
@@ -48,10 +45,11 @@ pub fn groups(moves: &Moves) -> Vec<Group> {
 }
 
 fn tokens(moves: &Moves, bytes: ByteSet) -> TokenSet {
-    let firsts = || moves.leads().filter(|&lead| bytes.contains(lead));
+    let firsts = || moves.leads_of(bytes);
     let classes = firsts().flat_map(|byte| moves.classes(byte));
-    let mut rules = moves.accepted_from(classes.map(|&class| moves.automata.dfa.next(moves.start, class)));
-    rules.extend(firsts().flat_map(|byte| moves.recursive_rules(byte)));
+    let mut rules =
+        moves.accepted_from(classes.flat_map(|&class| moves.automata.dfa.after(&[moves.start], class)));
+    rules.extend(firsts().flat_map(|byte| moves.recursive_rules(byte).chain(moves.counted_rules(byte))));
     for keyword in &moves.automata.keywords.0 {
         if keyword.letters[0].cases().any(|first| bytes.contains(first.try_into().unwrap_or(REST))) {
             rules.push(keyword.rule);

@@ -5,7 +5,7 @@ use model::lexicon::{LexerRuleId, StateId};
 use model::ordered::Map;
 
 use super::bytes::ByteSet;
-use super::moves::{Move, Moves};
+use super::moves::{Move, Moves, WORD};
 
 ids! {
     /// A function starts at the first.
@@ -39,6 +39,8 @@ pub enum Ending {
 
 pub enum Test {
     Byte(ByteSet),
+    /// The byte is not read.
+    Peek(ByteSet),
     /// Two to eight bytes, compared at once. It is its step's only edge.
     Word(Vec<u8>),
 }
@@ -93,7 +95,7 @@ impl Builder<'_> {
     fn step(&mut self, state: StateId) -> Step {
         let moves = self.moves;
         let (mut word, mut after) = (Vec::new(), state);
-        while let Some((byte, next)) = self.forced_move(after).filter(|_| word.len() < 8) {
+        while let Some((byte, next)) = self.forced_move(after).filter(|_| word.len() < WORD) {
             word.push(byte);
             after = next;
         }
@@ -115,6 +117,7 @@ impl Builder<'_> {
                 Move::Stop => {}
                 Move::Rare => step.rare = bytes,
                 Move::To(next) => step.edges.push((Test::Byte(bytes), self.id(next))),
+                Move::Peek(next) => step.edges.push((Test::Peek(bytes), self.id(next))),
             }
         }
         step

@@ -1,4 +1,5 @@
 mod bytes;
+mod conditions;
 mod growth;
 mod random;
 
@@ -216,14 +217,15 @@ fn tokens_that_never_win_are_reported() {
 
 #[test]
 fn a_lexer_that_is_too_large_is_refused() {
+    let doubled = (0..20).map(|level| format!("fragment F{level} ::= F{0} F{0};", level + 1));
     check_diagnostics(
-        r#"token T ::= r"((a{1000}){1000}){1000}";"#,
+        &format!(r#"token T ::= F0; {} fragment F20 ::= "ab";"#, String::from_iter(doubled)),
         &expect![[r#"
-        Error: the lexer needs more than 500000 characters and choices, with repeats written out
-    "#]],
+            Error: the lexer needs more than 500000 characters and choices, with repeats written out
+        "#]],
     );
     check_diagnostics(
-        r#"token T ::= r"[ab]*a[ab]{30}";"#,
+        &format!(r#"token T ::= r"[ab]*a{}";"#, "[ab]".repeat(30)),
         &expect![[r#"
         Error: the lexer needs more than 60000 states
     "#]],

@@ -122,6 +122,25 @@ pub enum Pattern {
     Fragment(FragmentId),
     /// The end of the input, as ANTLR's `EOF` in a lexer rule.
     End,
+    /// Matches no text, and only where `pattern` matches on that side, or with `is_negated` where it does not.
+    Condition {
+        side: Side,
+        pattern: Box<Pattern>,
+        is_negated: bool,
+    },
+    /// A regex's `^`, `\b` or the like, and the conditions that it stands for.
+    Assertion {
+        spelling: &'static str,
+        meaning: Box<Pattern>,
+    },
+}
+
+/// Where a condition looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// At the character before.
+    Behind,
+    Ahead,
 }
 
 impl Pattern {
@@ -132,8 +151,12 @@ impl Pattern {
             parts.push(part);
             match part {
                 Self::Sequence(inner) | Self::Choice(inner) => work.extend(inner.iter().rev()),
-                Self::Repeat { pattern, .. } => work.push(pattern),
-                Self::Literal { .. } | Self::Class(_) | Self::Fragment(_) | Self::End => {}
+                Self::Repeat { pattern, .. } | Self::Condition { pattern, .. } => work.push(pattern),
+                Self::Literal { .. }
+                | Self::Class(_)
+                | Self::Fragment(_)
+                | Self::End
+                | Self::Assertion { .. } => {}
             }
         }
         parts

@@ -7,7 +7,7 @@ use parsegen_runtime::__private::lexer::format::{self, END_CLASS};
 
 pub use self::keywords::{Keyword, Keywords, Letter};
 pub use self::rules::{LexerRuleId, Rules};
-use crate::grammar::ModeId;
+use crate::grammar::{ModeId, Side};
 use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
 use crate::ordered::Sort;
@@ -35,13 +35,26 @@ pub struct Automata {
     pub keywords: Keywords,
     /// The rules that the runtime searches, and whether each can start with each class.
     pub recursive: Vec<(LexerRuleId, Vec<bool>)>,
+    /// The same for the rules with a count that is not written out.
+    pub counted: Vec<(LexerRuleId, Vec<bool>)>,
+    /// The automaton does not count, and is right about `counted` rules only while it has read fewer bytes.
+    pub horizon: usize,
 }
 
 impl Automata {
     /// The recursive rules that can start with a character of `class`.
     pub fn recursive_rules(&self, class: ClassId) -> impl Iterator<Item = LexerRuleId> {
-        self.recursive.iter().filter(move |(_, starts)| starts[class.index()]).map(|&(rule, _)| rule)
+        starting_with(&self.recursive, class)
     }
+
+    /// The counted rules that can.
+    pub fn counted_rules(&self, class: ClassId) -> impl Iterator<Item = LexerRuleId> {
+        starting_with(&self.counted, class)
+    }
+}
+
+fn starting_with(rules: &[(LexerRuleId, Vec<bool>)], class: ClassId) -> impl Iterator<Item = LexerRuleId> {
+    rules.iter().filter(move |(_, starts)| starts[class.index()]).map(|&(rule, _)| rule)
 }
 
 ids! {
@@ -83,9 +96,26 @@ impl StateId {
     pub const DEAD: Self = Self(format::DEAD as u32);
 }
 
+ids! {
+    pub struct ConditionId;
+}
+
+/// What a state finds out about its place, in order to go on to another without reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Test {
+    /// The class of the character on that side, which is [`ClassId::END`] if there is none.
+    Class(Side),
+    /// Whether the condition holds. If not, it goes on as for [`ClassId::END`], and else as for any other class.
+    Holds(ConditionId),
+}
+
 #[derive(Debug, Default)]
 pub struct Dfa {
     pub starts: IdVec<ModeId, StateId>,
+    /// The starts for all rules but the counted ones, for a match that passes the horizon.
+    pub uncounted_starts: IdVec<ModeId, StateId>,
+    /// A state with a test accepts nothing.
+    pub tests: IdVec<StateId, Option<Test>>,
     pub accepted: IdVec<StateId, Option<LexerRuleId>>,
     /// The later rules that accept there too, in a lexer where the first may be out.
     pub outranked: IdVec<StateId, Vec<LexerRuleId>>,
@@ -101,6 +131,30 @@ impl Dfa {
     /// All the rules that accept in `state`, the earliest first.
     pub fn tied(&self, state: StateId) -> impl Iterator<Item = LexerRuleId> {
         self.accepted[state].into_iter().chain(self.outranked[state].iter().copied())
+    }
+
+    /// The distinct states to which a character of `class` can lead from `states`, however tests turn out.
+    pub fn after(&self, states: &[StateId], class: ClassId) -> Vec<StateId> {
+        let reading = self.settled(states.to_vec(), Some(class));
+        self.settled(reading.iter().map(|&state| self.next(state, class)).collect(), None)
+    }
+
+    /// The distinct states with no test that `states` can come to, before a character of `next` if that is known.
+    pub fn settled(&self, mut states: Vec<StateId>, next: Option<ClassId>) -> Vec<StateId> {
+        loop {
+            states.order();
+            states.dedup();
+            if states.iter().all(|&state| self.tests[state].is_none()) {
+                return states;
+            }
+            for state in std::mem::take(&mut states) {
+                match (self.tests[state], next) {
+                    (None, _) => states.push(state),
+                    (Some(Test::Class(Side::Ahead)), Some(class)) => states.push(self.next(state, class)),
+                    _ => states.extend(&self.rows[state]),
+                }
+            }
+        }
     }
 
     /// The distinct states that follow each state, but for the dead one.

@@ -4,6 +4,7 @@
 //! Which tokens a literal stands for depends on all the others, so `literals` settles that last, with the
 //! help of `ranges` and `splits`.
 
+mod assertions;
 mod literals;
 mod patterns;
 mod ranges;

@@ -1,21 +1,25 @@
 //! Lowers the body of a token, a fragment or a `skip`.
 
 use model::diagnostic::Parsed;
-use model::grammar::{Fragment, FragmentId, Pattern, Preference, Times};
+use model::grammar::{Fragment, FragmentId, Pattern, Preference, Side, Times};
 use model::only_or;
 use model::source::Location;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::words;
 use super::{Lowering, Meaning, regex, utf8};
-use crate::notation::syntax::{Alternative, Item, Repeat, Term};
+use crate::notation::syntax::{Alternative, Condition, Item, Repeat, Term};
 
 impl Lowering<'_> {
     /// `nocase` tells whether a mark asks for it.
     pub(super) fn choice_pattern(&mut self, alternatives: &[Alternative], nocase: bool) -> Pattern {
         let sequences = alternatives.iter().map(|alternative| {
-            let parts = alternative.items.iter().map(|item| self.pattern(item, nocase));
-            only_or(parts.collect(), Pattern::Sequence)
+            let mut parts = Vec::from_iter(alternative.items.iter().map(|item| self.pattern(item, nocase)));
+            for &Condition { ref item, is_negated } in &alternative.conditions {
+                let pattern = Box::new(self.pattern(item, nocase));
+                parts.push(Pattern::Condition { side: Side::Ahead, pattern, is_negated });
+            }
+            only_or(parts, Pattern::Sequence)
         });
         only_or(sequences.collect(), Pattern::Choice)
     }
@@ -105,6 +109,8 @@ fn in_any_case(pattern: Pattern) -> Pattern {
         Pattern::Repeat { pattern, min, max, is_lazy } => {
             Pattern::Repeat { pattern: Box::new(in_any_case(*pattern)), min, max, is_lazy }
         }
-        Pattern::Fragment(_) | Pattern::End => pattern,
+        Pattern::Fragment(_) | Pattern::End | Pattern::Condition { .. } | Pattern::Assertion { .. } => {
+            pattern
+        }
     }
 }

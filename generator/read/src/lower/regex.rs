@@ -6,7 +6,7 @@ use model::source::Location;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use super::utf8;
+use super::{assertions, utf8};
 use crate::notation::words;
 
 pub fn pattern(regex: &str, encoding: Encoding, at: Location) -> Parsed<Pattern> {
@@ -14,14 +14,14 @@ pub fn pattern(regex: &str, encoding: Encoding, at: Location) -> Parsed<Pattern>
     let mut parser =
         ParserBuilder::new().unicode(is_text).utf8(is_text).nest_limit(MAX_NESTING as u32).build();
     let meaning = parser.parse(regex).map_err(|error| words::bad_regex(at, regex, &error))?;
-    convert(&meaning, encoding).ok_or_else(|| words::anchor(at).into())
+    Ok(convert(&meaning, encoding))
 }
 
-/// `None` if there is an anchor. For text, the parser has already refused whatever could match invalid UTF-8.
-fn convert(regex: &Hir, encoding: Encoding) -> Option<Pattern> {
+/// For text, the parser has already refused whatever could match invalid UTF-8.
+fn convert(regex: &Hir, encoding: Encoding) -> Pattern {
     let convert = |inner| convert(inner, encoding);
-    Some(match regex.kind() {
-        HirKind::Look(_) => return None,
+    match regex.kind() {
+        &HirKind::Look(look) => assertions::pattern(look, encoding),
         HirKind::Empty => Pattern::Sequence(Vec::new()),
         HirKind::Literal(bytes) if encoding == Encoding::Bytes => {
             Pattern::Literal { text: bytes.0.iter().copied().map(char::from).collect(), nocase: false }
@@ -36,12 +36,12 @@ fn convert(regex: &Hir, encoding: Encoding) -> Option<Pattern> {
         HirKind::Class(Class::Bytes(class)) => {
             Pattern::Class(class.iter().map(|range| (range.start().into(), range.end().into())).collect())
         }
-        HirKind::Capture(capture) => convert(&capture.sub)?,
-        HirKind::Concat(parts) => Pattern::Sequence(parts.iter().map(convert).collect::<Option<_>>()?),
-        HirKind::Alternation(parts) => Pattern::Choice(parts.iter().map(convert).collect::<Option<_>>()?),
+        HirKind::Capture(capture) => convert(&capture.sub),
+        HirKind::Concat(parts) => Pattern::Sequence(parts.iter().map(convert).collect()),
+        HirKind::Alternation(parts) => Pattern::Choice(parts.iter().map(convert).collect()),
         HirKind::Repetition(repeat) => {
-            let pattern = Box::new(convert(&repeat.sub)?);
+            let pattern = Box::new(convert(&repeat.sub));
             Pattern::Repeat { pattern, min: repeat.min, max: repeat.max, is_lazy: !repeat.greedy }
         }
-    })
+    }
 }

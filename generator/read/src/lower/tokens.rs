@@ -48,7 +48,7 @@ impl Lowering<'_> {
         }
         let Body::Pattern(alternatives) = &token.body else { return None };
         let [alternative] = &alternatives[..] else { return None };
-        let [item] = &alternative.items[..] else { return None };
+        let ([item], []) = (&alternative.items[..], &alternative.conditions[..]) else { return None };
         let Term::Literal { text, .. } = &item.term else { return None };
         token.marks.finisher.is_none().then(|| Spelling::new(text, nocase || item.nocase))
     }

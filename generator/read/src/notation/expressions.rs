@@ -6,7 +6,7 @@ use proc_macro2::Delimiter;
 
 use super::heads::is_at_declaration;
 use super::marks::Marks;
-use super::syntax::{Alternative, Item, Repeat, Term};
+use super::syntax::{Alternative, Condition, Item, Repeat, Term};
 use super::words;
 use super::{Cursor, Kind};
 
@@ -69,9 +69,16 @@ fn alternative(cursor: &mut Cursor, context: Context, starts_level: bool) -> Par
     }
     while !is_at_end_of_items(*cursor) {
         marks.parse_more(cursor)?;
-        let item = item(cursor, &mut marks, context)?;
+        let sign = ["!", "&"].into_iter().find(|sign| context == Context::Pattern && cursor.eat(sign));
+        let before = cursor.previous;
+        let mut item = item(cursor, &mut marks, context)?;
         std::mem::take(&mut marks).finish()?;
-        if item.label.is_some() || !is_empty(&item.term) {
+        if let Some(sign) = sign {
+            item.location = before.to(item.location);
+            alternative.conditions.push(Condition { item, is_negated: sign == "!" });
+        } else if let Some(condition) = alternative.conditions.last() {
+            return Err(words::early_condition(condition.item.location).into());
+        } else if item.label.is_some() || !is_empty(&item.term) {
             alternative.items.push(item);
         }
     }
@@ -289,7 +296,16 @@ fn leaf(cursor: &mut Cursor, context: Context) -> Parsed<Term> {
     if is_at_guard(*cursor) {
         return Err(words::late_guard(cursor.advance()).into());
     }
-    if let Some(name) = cursor.attempt(|ahead| ahead.name().filter(|_| ahead.eat("!"))) {
+    if cursor.is_at("!") || cursor.is_at("&") {
+        let words =
+            if context == Context::Pattern { words::early_condition } else { words::condition_in_rule };
+        return Err(words(cursor.location()).into());
+    }
+    // A token calls no rule, so there `NAME !("a" | "b")` has a condition.
+    let is_call = |ahead: &mut Cursor| ahead.eat("!") && ahead.is_at_group(Delimiter::Parenthesis);
+    if context != Context::Pattern
+        && let Some(name) = cursor.attempt(|ahead| ahead.name().filter(|_| is_call(ahead)))
+    {
         return Ok(Term::Call(name, arguments(cursor, context)?));
     }
     if let Some(name) = cursor.angled_name() {

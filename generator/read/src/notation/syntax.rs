@@ -79,6 +79,8 @@ pub struct TokenMarks {
 pub struct Alternative {
     pub location: Location,
     pub items: Vec<Item>,
+    /// Only in a token's body.
+    pub conditions: Vec<Condition>,
     /// Whether `>` stands before it.
     pub follows_level: bool,
     pub associativity: Option<Associativity>,
@@ -86,6 +88,13 @@ pub struct Alternative {
     pub guard: Option<Block>,
     pub action: Option<Action>,
     pub name: Option<String>,
+}
+
+/// `&x`, or `!x`.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub item: Item,
+    pub is_negated: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -125,7 +134,10 @@ impl Alternative {
 
     /// Whether it is no more than its items.
     pub fn is_plain(&self) -> bool {
-        self.guard.is_none() && self.action.is_none() && self.preference == Preference::None
+        self.guard.is_none()
+            && self.action.is_none()
+            && self.preference == Preference::None
+            && self.conditions.is_empty()
     }
 }
 

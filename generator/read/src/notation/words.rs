@@ -133,6 +133,16 @@ pub fn count_too_large(at: Location, limit: u32) -> Diagnostic {
     Diagnostic::error("too-large", at, message, "for no upper bound, leave it out: `x{2,}`")
 }
 
+pub fn early_condition(at: Location) -> Diagnostic {
+    let help = r#"move it there, with parentheses around several items: `"1." !("." | "e" DIGIT)`"#;
+    syntax(at, "a condition stands only at the end of an alternative", help)
+}
+
+pub fn condition_in_rule(at: Location) -> Diagnostic {
+    let help = "move it to a `token`, or use a guard; a rule with parameters is used as `name!(a, b)`";
+    syntax(at, "a condition such as `!x` or `&x` stands only in a token", help)
+}
+
 pub fn late_guard(at: Location) -> Diagnostic {
     syntax(at, "a guard stands only at the head of an alternative of a rule", "move it there")
 }
@@ -210,10 +220,4 @@ pub fn bad_regex(at: Location, regex: &str, error: &regex_syntax::Error) -> Diag
         format!("{line}\n{}^", " ".repeat(span.start.column - 1))
     }));
     Diagnostic { notes, ..Diagnostic::error("invalid-pattern", at, format!("invalid regex: {reason}"), help) }
-}
-
-pub fn anchor(at: Location) -> Diagnostic {
-    let message = r"a token's regex cannot hold an anchor such as `^`, `$` or `\b`";
-    let help = r"remove it, since the longest token wins anyway; the characters are `\^` and `\$`";
-    Diagnostic::error("invalid-pattern", at, message, help)
 }
