@@ -5,13 +5,14 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use parsegen_core::grammar::{Encoding, Grammar, TokenId};
+use parsegen_core::interpret::Source;
 use parsegen_core::lexer;
 use parsegen_core::lexicon::Lexicon;
 use parsegen_core::pipeline::{self, Findings};
 use parsegen_runtime::__private::error::Locator;
 use parsegen_runtime::__private::lexer::{Flaw, Table};
 use parsegen_runtime::__private::predict::{Network, Pool};
-use parsegen_runtime::__private::{self as runtime, Guided, Lexed, Lexing, Slice, TableScan};
+use parsegen_runtime::__private::{self as runtime, Lexing, Slice};
 use parsegen_runtime::{Error, Span};
 
 use crate::failure::{Failure, Outcome};
@@ -35,8 +36,8 @@ enum Content {
 pub struct Token {
     pub id: TokenId,
     pub span: Span,
-    /// What is wrong with it, if it is invalid.
-    flaw: Flaw,
+    /// What an error shows in its place, and what it says of that.
+    blame: (runtime::Token, Flaw),
 }
 
 impl Input {
@@ -73,12 +74,8 @@ impl Input {
     /// Every token, the skipped ones too. The last is the end of the input.
     pub fn tokens(&self, tokenizer: &Tokenizer) -> Vec<Token> {
         let (table, pool) = (Table::new(&tokenizer.table, &[]), Pool::new());
-        match &tokenizer.guide {
-            None => all_of(Lexed::<TableScan>::new(&table, self.text())),
-            Some((network, entry)) => {
-                all_of(Guided::<TableScan>::new(&table, self.text(), (Network::new(network), *entry, &pool)))
-            }
-        }
+        let guide = tokenizer.guide.as_ref().map(|(network, entry)| (Network::new(network), *entry, &pool));
+        all_of(Source::new(&table, self.text(), guide))
     }
 
     /// The tokens that a parser sees.
@@ -91,8 +88,11 @@ impl Input {
     /// Shows the errors, and fails if there is one.
     pub fn report(&self, errors: &[Error]) -> Outcome {
         report::input_errors(errors, &self.name, self.text());
-        let is_last_newline =
-            |error: &Error| matches!(&self.text().as_bytes()[error.span().start..], b"\n" | b"\r\n");
+        let is_last_newline = |error: &Error| {
+            // A `#[newline]` token is named, and not quoted.
+            matches!(&self.text().as_bytes()[error.span().start..], b"\n" | b"\r\n")
+                && error.message().ends_with('"')
+        };
         if errors.first().is_some_and(is_last_newline) {
             report::note(
                 "the grammar does not skip the line break that ends the input; `printf` writes none",
@@ -102,12 +102,16 @@ impl Input {
     }
 }
 
-fn all_of<'input>(mut source: impl Lexing<'input>) -> Vec<Token> {
+fn all_of(mut source: Source) -> Vec<Token> {
     let (mut tokens, mut start) = (Vec::new(), source.lexer().start());
     loop {
         let (kind, end) = source.token(start);
-        let flaw = if kind == runtime::INVALID { source.lexer().flaw(start) } else { Flaw::Unrecognized };
-        tokens.push(Token { id: TokenId(kind.into()), span: Span { start, end }, flaw });
+        let span = Span { start, end };
+        tokens.push(Token {
+            id: TokenId(kind.into()),
+            span,
+            blame: source.blame(runtime::Token { kind, span }),
+        });
         if kind == runtime::END {
             return tokens;
         }
@@ -121,11 +125,7 @@ impl Token {
         let tokens = expected.iter().filter(|&&id| id != TokenId::END).map(|&id| &grammar.tokens[id]);
         let names = tokens.map(|token| token.description.as_deref().unwrap_or(&token.name));
         let end = expected.contains(&TokenId::END).then_some("end of input");
-        locator.unexpected(
-            runtime::Token { kind: self.id.kind(), span: self.span },
-            self.flaw,
-            names.chain(end),
-        )
+        locator.unexpected(self.blame.0, self.blame.1, names.chain(end))
     }
 }
 

@@ -7,6 +7,7 @@ mod budget;
 mod error;
 mod leaves;
 mod lexer;
+mod lines;
 mod memo;
 mod network;
 mod parser;
@@ -46,7 +47,7 @@ pub mod __private {
     pub use crate::{ActionError, Span};
 
     pub mod error {
-        pub use crate::error::{Locator, quoted_bytes};
+        pub use crate::error::{Expected, Locator, quoted_bytes};
     }
 
     pub mod predict {

@@ -3,6 +3,7 @@
 mod c_like;
 mod counts;
 mod invariants;
+mod lines;
 mod names;
 mod nodes;
 mod recovery;

@@ -156,8 +156,9 @@ impl<'a> Internals<'a> {
         self.items.extend(quote! {
             type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, #adaptive_type>;
         });
-        let recover =
-            if self.analysis.needs_context() { quote!(recover_in_context) } else { quote!(recover) };
+        let has_lines = self.analysis.has_lines();
+        let reads_again = has_lines || self.analysis.needs_context();
+        let recover = if reads_again { quote!(recover_in_context::<#has_lines>) } else { quote!(recover) };
         let stack = self.stack(plan);
         // Views know their own trees by the address of this table.
         let trees = tree::module_name(self.form);
@@ -254,7 +255,7 @@ fn tables(grammar: &Grammar, analysis @ Analysis { lexicon, decided, .. }: &Anal
     items
 }
 
-/// Adaptive prediction reads too many tokens again for that to pay, and contextual ones can be read only in order.
+/// Adaptive prediction reads too many tokens again for that to pay, and contextual ones and lines can be read only in order.
 fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
     let arms = |tokens: &TokenSet| starts.iter().filter(|start| start.tokens.overlaps(tokens)).count();
     let counts = plan.statements().into_iter().map(|statement| match statement {
@@ -264,5 +265,6 @@ fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
     });
     !analysis.decided.is_adaptive()
         && !analysis.needs_context()
+        && !analysis.has_lines()
         && counts.sum::<usize>() <= analysis.thresholds.fused_arms
 }

@@ -17,7 +17,7 @@ pub fn scanner(analysis: &Analysis, has_code: bool, module: &mut Tokens) -> Toke
     let needs_ends = statements
         .filter_map(Statement::operation)
         .any(|it| matches!(it, Operation::End | Operation::Mark { start: Some(_), .. }));
-    let skip = analysis.values.is_some().then(|| {
+    let skip = (analysis.values.is_some() || analysis.has_lines()).then(|| {
         quote! {
             #[inline(always)]
             fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }
@@ -49,11 +49,9 @@ pub fn scanner(analysis: &Analysis, has_code: bool, module: &mut Tokens) -> Toke
 
 /// The type of the built-in lexer's source, with the code of `scanner`.
 pub fn lexed_type(analysis: &Analysis, scanner: &TokenStream) -> TokenStream {
-    if analysis.needs_context() {
-        quote!(__rt::Guided<'input, #scanner>)
-    } else {
-        quote!(__rt::Lexed<'input, #scanner>)
-    }
+    let source = if analysis.needs_context() { quote!(Guided) } else { quote!(Lexed) };
+    let source = quote!(__rt::#source<'input, #scanner>);
+    if analysis.has_lines() { quote!(__rt::Indented<#source>) } else { source }
 }
 
 /// Such a source for `text` and the public rule with this index. With no `scanner` it is fit to explain an error.
@@ -61,11 +59,12 @@ pub fn lexed(analysis: &Analysis, scanner: Option<&TokenStream>, entry: usize) -
     let (table, entry) = (quote!(__rt::TableScan), number(entry));
     let (never_blind, scanner) =
         (scanner.is_none().then(|| quote!(.never_blind())), scanner.unwrap_or(&table));
-    if analysis.needs_context() {
+    let source = if analysis.needs_context() {
         quote!(__rt::Guided::<#scanner>::new(&__LEXER, text, (__NETWORK, #entry, &__POOL)) #never_blind)
     } else {
         quote!(__rt::Lexed::<#scanner>::new(&__LEXER, text))
-    }
+    };
+    if analysis.has_lines() { quote!(__rt::Indented::new(#source)) } else { source }
 }
 
 /// The function that gives the kind of a user's token, or `None` for one that is skipped.

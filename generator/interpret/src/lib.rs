@@ -4,6 +4,7 @@
 
 mod input;
 mod run;
+mod source;
 mod value;
 
 use std::sync::Arc;
@@ -16,13 +17,12 @@ use model::schema;
 use parsegen_runtime::__private::lexer::Table;
 use parsegen_runtime::__private::predict::{Network, Pool};
 use parsegen_runtime::__private::tree::{self, Leaves};
-use parsegen_runtime::__private::{
-    Adaptive, Guided, Lexed, MaxStack, Parser, Slice, Stream, TableScan, Token, Tokens, first_error,
-};
+use parsegen_runtime::__private::{Adaptive, MaxStack, Parser, Slice, Stream, Token, Tokens, first_error};
 use parsegen_runtime::{Error, Tree};
 
 use self::input::Watched;
 use self::run::Run;
+pub use self::source::Source;
 
 /// The interpreter keeps its calls on the heap.
 const STACK: MaxStack = MaxStack(usize::MAX);
@@ -99,11 +99,7 @@ impl<'a> Interpreter<'a> {
             return first_error(&self.tree(rule, text)).map(|()| nothing);
         };
         let entry = entry(plan, rule);
-        if self.analysis.needs_context() {
-            self.evaluate(plan, entry, self.guided(entry, text))
-        } else {
-            self.evaluate(plan, entry, Lexed::<TableScan>::new(&self.lexer, text))
-        }
+        self.evaluate(plan, entry, self.source(entry, text))
     }
 
     fn evaluate<'input>(
@@ -140,10 +136,11 @@ impl<'a> Interpreter<'a> {
         let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
         let (entry, mut watch, is_skipped) =
             (entry(plan, rule), Some(watch), |kind| self.lexer.is_skipped(kind));
-        let (leaves, recover): (_, tree::Recover) = if self.analysis.needs_context() {
-            (Leaves::scan(self.guided(entry, text), is_skipped), tree::recover_in_context)
-        } else {
-            (Leaves::scan(Lexed::<TableScan>::new(&self.lexer, text), is_skipped), tree::recover)
+        let leaves = Leaves::scan(self.source(entry, text), is_skipped);
+        let recover: tree::Recover = match (self.analysis.has_lines(), self.analysis.needs_context()) {
+            (true, _) => tree::recover_in_context::<true>,
+            (false, true) => tree::recover_in_context::<false>,
+            (false, false) => tree::recover,
         };
         tree::build(&self.schema, leaves, self.network(), entry, recover, &mut |builder| {
             // After an error the repaired tokens are parsed again, which is no news.
@@ -154,8 +151,9 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    fn guided<'input>(&'input self, entry: usize, text: Slice<'input>) -> Guided<'input, TableScan> {
-        Guided::new(&self.lexer, text, (self.network(), entry, &self.pool))
+    fn source<'input>(&'input self, entry: usize, text: Slice<'input>) -> Source<'input> {
+        let guide = self.analysis.needs_context().then(|| (self.network(), entry, &self.pool));
+        Source::new(&self.lexer, text, guide)
     }
 
     fn network(&self) -> Network<'_> {

@@ -13,6 +13,7 @@ mod expression;
 mod fragments;
 mod keywords;
 mod limits;
+mod lines;
 mod minimize;
 mod nfa;
 mod shadows;
@@ -114,11 +115,22 @@ fn lexicon(
     });
     let horizon = regular.horizon.map_or(MAX_HORIZON, |horizon| horizon.min(MAX_HORIZON)) as usize;
     let automata = Automata { alphabet: partition.alphabet, dfa, keywords, recursive, counted, horizon };
+    lines::report(&automata, rules, diagnostics);
+    if has_errors(diagnostics) {
+        return Ok(None);
+    }
     shadows::report(&automata, rules, &beaten_by, diagnostics);
     let finishers = rules.all.values().filter_map(|rule| rule.finisher.clone()).collect();
     let contests = contests::find(&automata, rules, limits)?;
     let skips = rules.grammar.tokens.values().filter(|token| token.is_skipped).count();
     let has_sure_skips = contests.as_ref().is_some_and(|it| it.sure_skips.len() == skips);
     let table = table::write(rules, &automata, &fragments, &searched, &admitted, contests.as_ref());
-    Ok(Some(Lexicon { table, finishers, automata, needs_context: contests.is_some(), has_sure_skips }))
+    Ok(Some(Lexicon {
+        table,
+        finishers,
+        automata,
+        needs_context: contests.is_some(),
+        has_sure_skips,
+        has_lines: rules.grammar.has_lines(),
+    }))
 }

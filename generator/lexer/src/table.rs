@@ -58,6 +58,8 @@ pub fn write(
     }));
     write_rules(&mut table, rules, automata);
     table.section(&bits(&Vec::from_iter(rules.grammar.tokens.values().map(|token| token.is_skipped))));
+    let roles = rules.grammar.tokens.values().map(|token| token.line_role.map_or(0, |role| role as u8));
+    table.bytes(roles.take(if rules.grammar.has_lines() { usize::MAX } else { 0 }));
     write_keywords(&mut table, keywords, encoding);
 
     table.records(recursive.iter().map(|entry| [entry.rule.index(), entry.node.index()]));

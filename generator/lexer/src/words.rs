@@ -21,6 +21,19 @@ pub fn shadowed_token(at: Location, token: &Token, winner: Option<(Location, &To
         .label(location, format!("{} matches the same text, and wins the tie", subject(winner)))
 }
 
+pub fn takes_line_break(at: Location, token: &Token, text: &str, newline: &Token) -> Diagnostic {
+    let message =
+        format!("{} matches {text:?}, and so takes a line break from `{}`", subject(token), newline.name);
+    let help = match token.is_skipped {
+        true => {
+            r#"skip blanks within a line only, as in `skip r"[ \t]+";`; the lexer skips blank lines itself"#
+                .into()
+        }
+        false => format!("write `{}` for the end of a line", newline.name),
+    };
+    Diagnostic::error("stolen-line-break", at, message, help)
+}
+
 /// For fragments that start with each other, in the order in which they were declared.
 pub fn left_recursive(cycle: &[&Fragment]) -> Diagnostic {
     let message = format!("the pattern of `{}` can start with itself", cycle[0].name);

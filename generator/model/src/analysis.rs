@@ -25,4 +25,9 @@ impl Analysis {
     pub fn needs_context(&self) -> bool {
         self.lexicon.as_ref().is_some_and(|lexicon| lexicon.needs_context)
     }
+
+    /// Whether the grammar has a `#[newline]` token.
+    pub fn has_lines(&self) -> bool {
+        self.lexicon.as_ref().is_some_and(|lexicon| lexicon.has_lines)
+    }
 }

@@ -351,3 +351,36 @@ fn a_line_may_end_in_any_way() {
         }
     }
 }
+
+#[test]
+fn the_marks_for_lines_belong_together() {
+    let mistakes = |text: &str| {
+        let Loaded { diagnostics, .. } = from_text("", &format!("s ::= () {text}"));
+        Vec::from_iter(diagnostics.into_iter().map(|diagnostic| diagnostic.message)).join("; ")
+    };
+    for (text, wanted) in [
+        (
+            r#"#[newline] token N #[indent] token I #[dedent] token D #[open] token "(" #[close] token C ::= ")""#,
+            "",
+        ),
+        ("#[indent] token I; #[dedent] token D;", "`#[indent]` needs a token that is marked `#[newline]`"),
+        ("#[newline] token N; #[indent] token I;", "`#[indent]` needs a token that is marked `#[dedent]`"),
+        (r#"#[newline] token N; #[close] token ")";"#, "`#[close]` needs a token that is marked `#[open]`"),
+        ("#[newline] token N; #[newline] token M;", "a grammar has only one `#[newline]` token"),
+        (r#"#[newline] token N ::= "\n";"#, "expected `;`, found `:`"),
+        (r#"#[newline] token "\n";"#, "this `#[newline]` cannot apply here"),
+        ("#[newline] #[pop] token N;", "this `#[pop]` cannot apply here"),
+        (r#"#[open] skip "(";"#, "this `#[open]` cannot apply here"),
+        (
+            r#"#[newline] token N; #[open] token "|"; mode m { #[close] token "|"; }"#,
+            r#"`"|"` cannot be both `#[open]` and `#[close]`"#,
+        ),
+        (
+            "#[newline] token N; #[indent] token I; #[dedent] token D; token T ::= N I;",
+            "`I` has no text, so a token cannot use it",
+        ),
+    ] {
+        assert_eq!(mistakes(text), wanted, "{text}");
+    }
+    assert_eq!(from_text("tokens = T", "s ::= N; #[newline] token N;").diagnostics[0].code, "needs-lexer");
+}

@@ -36,7 +36,9 @@ pub fn sections(subject: &Subject) -> Vec<Section> {
     for mode in modes {
         mode.rules.iter().for_each(|rule| definitions[rule.token].push((&mode.name, &rule.pattern)));
     }
-    let anchors = token_anchors(grammar, |token| !definitions[token].is_empty());
+    let anchors = token_anchors(grammar, |token| {
+        !definitions[token].is_empty() || grammar.tokens[token].is_made_by_lexer()
+    });
     let (rule_users, token_users) = users(grammar);
     let linked = |users: &[RuleId]| {
         Vec::from_iter(
@@ -65,6 +67,7 @@ pub fn sections(subject: &Subject) -> Vec<Section> {
                 .is_skipped
                 .then(|| "skipped".to_owned())
                 .into_iter()
+                .chain(token.line_role.map(|role| format!("{role:?}").to_lowercase()))
                 .chain(modes.iter().map(|mode| format!("mode {mode}")))
                 .collect(),
             docs: token.docs.clone(),

@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let tokenizer = Tokenizer::new(&mut subject)?;
     let input = Input::read(arguments.input.as_deref(), subject.grammar.options.encoding)?;
     let tokens = input.significant_tokens(&subject.grammar, &tokenizer);
-    let mut sheet = Sheet::new(&input, &tokens, out);
+    let mut sheet = Sheet::new(&subject.grammar, &input, &tokens, out);
     let errors = match parser {
         Parser::Descent => {
             parse::prepare(&mut subject).and_then(|analysis| descent::trace(&subject, &analysis, &mut sheet))

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use parsegen_core::grammar::TokenId;
+use parsegen_core::grammar::{Grammar, TokenId};
+use parsegen_core::id::IdVec;
 use unicode_width::UnicodeWidthStr;
 
 use crate::input::{Input, Token};
@@ -16,6 +17,8 @@ const MAX_WORD: usize = 24;
 const MAX_HELD: usize = 1000;
 
 pub struct Sheet<'a> {
+    /// The names of the tokens whose text tells nothing.
+    names: IdVec<TokenId, Option<String>>,
     pub input: &'a Input,
     pub tokens: &'a [Token],
     out: &'a mut dyn Write,
@@ -25,8 +28,16 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(input: &'a Input, tokens: &'a [Token], out: &'a mut dyn Write) -> Self {
-        Self { input, tokens, out, held: vec![["Stack", "Input", "Action"].map(String::from)], columns: None }
+    pub fn new(grammar: &Grammar, input: &'a Input, tokens: &'a [Token], out: &'a mut dyn Write) -> Self {
+        let names = grammar.tokens.map(|token| token.is_made_by_lexer().then(|| token.name.clone()));
+        Self {
+            names,
+            input,
+            tokens,
+            out,
+            held: vec![["Stack", "Input", "Action"].map(String::from)],
+            columns: None,
+        }
     }
 
     /// `stack` goes from the top down, and `position` is the index of the next token.
@@ -38,7 +49,9 @@ impl<'a> Sheet<'a> {
     ) -> io::Result<()> {
         let rest = self.tokens[position..].iter().map(|token| match token.id {
             TokenId::END => "$end".to_owned(),
-            _ => self.input.text().get(token.span.range()).to_string(),
+            id => self.names[id]
+                .clone()
+                .unwrap_or_else(|| self.input.text().get(token.span.range()).to_string()),
         });
         self.held.push([joined(fitting(stack).iter().rev(), " "), fitting(rest).join(" "), action]);
         if self.columns.is_none() && self.held.len() > MAX_HELD {

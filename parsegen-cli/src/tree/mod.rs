@@ -115,7 +115,7 @@ impl<'a> Tree<'a> {
         match node.kind {
             NodeKind::Rule(name) => name.into(),
             NodeKind::Missing(name) => format!("<missing {name}>").into(),
-            NodeKind::Token(_) if node.span.range().is_empty() => "<EOF>".into(),
+            NodeKind::Token(name) if node.span.range().is_empty() => format!("<{name}>").into(),
             NodeKind::Token(_) => self.text.get(node.span.range()).to_string().into(),
             _ => "<error>".into(),
         }

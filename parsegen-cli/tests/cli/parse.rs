@@ -261,3 +261,52 @@ fn bytes_are_shown_with_escapes() {
     assert!(run("explain frames.bnf -O bytes", "").output().contains(r#"b"\xca\xfe""#));
     assert!(run("check frames.bnf", "").errors.contains("a byte literal needs the option `bytes`"));
 }
+
+#[test]
+fn every_subcommand_takes_a_grammar_with_indentation() {
+    let grammar = r#"
+        #[newline] token NEWLINE; #[indent] token INDENT; #[dedent] token DEDENT;
+        token TEXT ::= r"[a-z]+";
+        item ::= TEXT NEWLINE (INDENT item+ DEDENT)?;"#;
+    let run =
+        |words: &str, input| run_with(&[("outline.bnf", grammar)], &format!("{words} outline.bnf"), input);
+    run("parse --format sexpr", "a\n  b").shows(
+        0,
+        expect![[r#"
+        (item a \n <INDENT> (item b <NEWLINE>) <DEDENT>)
+    "#]],
+    );
+    run("parse --tokens", "a\n    b\n\n  c\n").shows(
+        1,
+        expect![[r#"
+        1:1  TEXT       "a"
+        1:2  NEWLINE    "\n"
+        2:1  <skipped>  "    "
+        2:5  INDENT     ""
+        2:5  TEXT       "b"
+        2:6  NEWLINE    "\n"
+        3:1  <skipped>  "\n  "
+        4:3  <invalid>  ""
+        4:3  TEXT       "c"
+        4:4  NEWLINE    "\n"
+        5:1  DEDENT     ""
+        5:1  EOF        ""
+        error: this line is indented like no block around it
+         --> <stdin>:4:3
+          |
+        4 |   c
+          |   ^
+    "#]],
+    );
+    for method in ["ll", "ll1", "lalr"] {
+        let trace = format!("trace --method {method}");
+        assert!(run(&trace, "a\n b\n").output().contains("a NEWLINE INDENT b NEWLINE DEDENT $end"));
+        assert!(run(&trace, " a").errors.contains("expected TEXT, found an indented line"));
+    }
+    assert!(run("doc", "").output().contains(r#"id="token-INDENT""#));
+    assert!(run("generate", "").output().contains("Indented"));
+    for words in ["explain", "lr"] {
+        assert!(run(words, "").output().contains("DEDENT"));
+    }
+    run("check", "").output();
+}

@@ -11,6 +11,7 @@ mod earley;
 mod generate;
 mod letters;
 mod levels;
+mod lines;
 mod meaning;
 mod model;
 mod operators;
@@ -65,6 +66,20 @@ fn contextual_tokens_agree_with_a_lexer_that_asks_earley() {
         |seed: u64| if seed.is_multiple_of(3) { operators::model(seed) } else { generate::model(seed, 0.1) };
     let wanted = seeds(40);
     let checked = (wanted.start..2 * wanted.end).filter(|&seed| contextual::check(seed, &model(seed)));
+    assert_eq!(checked.take(wanted.clone().count()).count(), wanted.count());
+}
+
+#[test]
+fn indentation_agrees_with_a_reference_that_reads_line_by_line() {
+    seeds(12).for_each(lines::check_texts);
+}
+
+#[test]
+fn indentation_in_any_grammar_agrees_with_earley() {
+    let model =
+        |seed: u64| if seed.is_multiple_of(3) { operators::model(seed) } else { generate::model(seed, 0.1) };
+    let wanted = seeds(20);
+    let checked = (wanted.start..4 * wanted.end).filter(|&seed| lines::check_model(seed, &model(seed)));
     assert_eq!(checked.take(wanted.clone().count()).count(), wanted.count());
 }
 

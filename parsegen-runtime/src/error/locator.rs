@@ -109,14 +109,26 @@ impl<'input> Locator<'input> {
             (INVALID, Flaw::Unrecognized) => (ErrorKind::Lexical, "unrecognized text "),
             (INVALID, Flaw::CutShort) => (ErrorKind::Lexical, "the input ends inside the token "),
             (INVALID, Flaw::TooAmbiguous) => (ErrorKind::Limit, "there are too many ways to read the token "),
+            (INVALID, Flaw::Misaligned) => {
+                (ErrorKind::Lexical, "this line is indented like no block around it")
+            }
+            (INVALID, Flaw::MixedTabs) => {
+                (ErrorKind::Lexical, "this line is indented with other tabs and spaces than its block")
+            }
             _ => (ErrorKind::Syntax, ""),
         };
         let mut message = String::from(complaint);
         if kind == ErrorKind::Syntax {
             push_expectation(&mut message, &expected);
         }
+        let description = match flaw {
+            Flaw::Misplaced(role) => role.description(),
+            Flaw::Misaligned | Flaw::MixedTabs => Some(""),
+            _ => None,
+        };
         match self.text.get(token.span.range()) {
             _ if token.kind == END => message.push_str("end of input"),
+            _ if description.is_some() => message.extend(description),
             found if found.is_empty() => message.push_str("a token with no text"),
             found => message.push_str(&quoted(found)),
         }

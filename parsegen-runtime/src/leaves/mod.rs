@@ -126,6 +126,11 @@ impl<'input> Leaves<'input> {
         }
     }
 
+    #[inline]
+    pub(crate) fn has_lines(&self) -> bool {
+        self.table.is_some_and(Table::has_lines)
+    }
+
     pub(crate) fn is_too_long(&self) -> bool {
         self.text.len() > MAX_INPUT
     }

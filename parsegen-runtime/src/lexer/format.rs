@@ -13,6 +13,7 @@
 //! | Rules | Kind, flags, bytes kept, finisher, first and past-the-last mode change. |
 //! | Mode changes | [`PUSH`], [`POP`] or [`SET`], and a mode. |
 //! | Skipped kinds | A bit for each kind. |
+//! | Line roles | Empty, or a byte for each kind: its [`LineRole`] or 0. |
 //! | Keyword slots | 16 bits wide: a keyword or [`NO_KEYWORD`], probed in turn from [`keyword_hash`]. |
 //! | Keywords | Rule, length, offset of the spelling. |
 //! | Spellings | For each keyword its bytes, then the bits to set in the text before comparing. |
@@ -113,6 +114,47 @@ pub const TESTS_BEHIND: u16 = 1;
 pub const TESTS_AHEAD: u16 = 2;
 /// A test of the first condition, by class 1 if it holds and else 0. Those of the other conditions follow.
 pub const TESTS_CONDITION: u16 = 3;
+
+/// A token's part in the structure of lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineRole {
+    /// The line break that ends a line with tokens.
+    Newline = 1,
+    /// Stands before a line that is indented further than the one before.
+    Indent,
+    /// Stands after the last line of an indented block.
+    Dedent,
+    /// A bracket, after which line breaks do not count.
+    Open,
+    /// The end of that.
+    Close,
+    /// What is skipped with no `skip`: the other line breaks, and the blanks at the start of a line.
+    Margin,
+}
+
+impl LineRole {
+    pub(super) const BY_NUMBER: [Option<Self>; 8] = {
+        use LineRole::*;
+        [None, Some(Newline), Some(Indent), Some(Dedent), Some(Open), Some(Close), Some(Margin), None]
+    };
+
+    /// What errors call such a token, if the lexer makes it.
+    #[must_use]
+    pub fn description(self) -> Option<&'static str> {
+        match self {
+            Self::Newline => Some("end of line"),
+            Self::Indent => Some("an indented line"),
+            Self::Dedent => Some("end of block"),
+            Self::Open | Self::Close | Self::Margin => None,
+        }
+    }
+
+    /// Whether such a token is declared with no body.
+    #[must_use]
+    pub fn is_made_by_lexer(self) -> bool {
+        matches!(self, Self::Newline | Self::Indent | Self::Dedent)
+    }
+}
 
 /// A hash of a few bytes of `text`, which is not empty, that is the same in every letter case.
 #[inline]

@@ -24,6 +24,7 @@ pub use self::finish::{Finish, Finisher, finish};
 use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, HIDES_TOKEN, KEEPS, POP, PUSH};
 use self::recursive::{Budget, Conditions};
 use self::stacks::{Stack, Stacks};
+pub(crate) use self::table::LineKinds;
 pub use self::table::Table;
 use crate::scan::Input;
 use crate::text::Slice;
@@ -35,7 +36,7 @@ const MAX_EMPTY_MATCHES: usize = 16;
 /// Finds the longest match at an offset, unless a search has used up its budget.
 type Matcher = fn(&mut Lexer<'_>, usize) -> Option<Match>;
 
-/// Why some text is an [`INVALID`] token.
+/// Why some text is an [`INVALID`] token, or why its text cannot stand for a token in an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
     /// No token reads so, whatever follows.
@@ -44,6 +45,12 @@ pub enum Flaw {
     CutShort,
     /// A recursive token can be read in too many ways to try them all.
     TooAmbiguous,
+    /// A line is indented less than the one before it, but like no block around that.
+    Misaligned,
+    /// How a line compares with its block depends on the width of a tab.
+    MixedTabs,
+    /// It is a valid token that stands for the shape of lines.
+    Misplaced(format::LineRole),
 }
 
 /// Splits a text into tokens.

@@ -2,7 +2,7 @@
 
 use super::automaton::Open;
 use super::contest::ContestMatcher;
-use super::format::{self, NO_KEYWORD, NO_TEST};
+use super::format::{self, LineRole, NO_KEYWORD, NO_TEST};
 use super::{Finisher, Matcher};
 use crate::token::Kind;
 
@@ -19,6 +19,8 @@ pub struct Table<'t> {
     pub(super) rules: Records<'t, 6>,
     pub(super) mode_changes: Records<'t, 2>,
     skipped_kinds: &'t [u8],
+    line_roles: &'t [u8],
+    pub(crate) line_kinds: Option<LineKinds>,
     keyword_slots: &'t [[u8; 2]],
     keywords: Records<'t, 3>,
     spellings: &'t [u8],
@@ -38,6 +40,15 @@ pub struct Table<'t> {
     pub(super) matcher: Option<Matcher>,
     /// The same, among the tokens that the parser can take.
     pub(super) contest_matcher: Option<ContestMatcher>,
+}
+
+/// The kinds that a grammar with a `#[newline]` token has for lines.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LineKinds {
+    pub newline: Kind,
+    pub margin: Kind,
+    /// The indent and the dedent, unless indentation does not count.
+    pub blocks: Option<[Kind; 2]>,
 }
 
 /// Entries of `FIELDS` numbers each.
@@ -69,6 +80,8 @@ impl<'t> Table<'t> {
             rules: Records::new(section(rest)),
             mode_changes: Records::new(section(rest)),
             skipped_kinds: section(rest),
+            line_roles: section(rest),
+            line_kinds: None,
             keyword_slots: section(rest).as_chunks().0,
             keywords: Records::new(section(rest)),
             spellings: section(rest),
@@ -97,7 +110,43 @@ impl<'t> Table<'t> {
         if table.contests.0.is_empty() {
             table.contest_matcher = None;
         }
+        if let Some(newline) = table.kind_with(LineRole::Newline)
+            && let Some(margin) = table.kind_with(LineRole::Margin)
+        {
+            let blocks = (table.kind_with(LineRole::Indent), table.kind_with(LineRole::Dedent));
+            let blocks =
+                if let (Some(indent), Some(dedent)) = blocks { Some([indent, dedent]) } else { None };
+            table.line_kinds = Some(LineKinds { newline, margin, blocks });
+        }
         table
+    }
+
+    const fn kind_with(&self, role: LineRole) -> Option<Kind> {
+        let mut roles = self.line_roles;
+        while let [earlier @ .., last] = roles {
+            if *last == role as u8 {
+                return Some(earlier.len() as Kind);
+            }
+            roles = earlier;
+        }
+        None
+    }
+
+    /// Whether the grammar has a `#[newline]` token.
+    #[must_use]
+    pub fn has_lines(&self) -> bool {
+        self.line_kinds.is_some()
+    }
+
+    #[inline(always)]
+    pub(crate) fn line_role(&self, kind: Kind) -> Option<LineRole> {
+        LineRole::BY_NUMBER[usize::from(*self.line_roles.get(usize::from(kind))? % 8)]
+    }
+
+    /// Whether a token depends on those before it.
+    #[inline]
+    pub(crate) fn has_modes(&self) -> bool {
+        !self.mode_changes.0.is_empty()
     }
 
     /// Whether tokens of this kind are dropped between the others.
@@ -111,6 +160,11 @@ impl<'t> Table<'t> {
     #[inline]
     pub(crate) fn is_surely_skipped(&self, kind: Kind) -> bool {
         has_bit(self.sure_skips, kind.into())
+    }
+
+    /// Whether it takes a [`Contest`](super::Contest) to read a token.
+    pub(crate) fn has_contests(&self) -> bool {
+        !self.contests.0.is_empty()
     }
 
     pub(super) fn is_contextual(&self, kind: Kind) -> bool {

@@ -4,11 +4,14 @@ use super::{Input, Parser};
 use crate::network::Flags;
 use crate::stepper::GuardOutcome;
 use crate::text::Slice;
+use crate::token::END;
 
 /// The text that a guard sees of a token that was peeked at. One that recovery made up has none, and passes.
 pub(super) fn text_at<'input>(input: &mut impl Input<'input>, distance: usize) -> Option<Slice<'input>> {
     let (span, text) = (input.peek_span(distance)?, input.text());
-    Some(if span.start < text.len() { text.get(span.range()) } else { input.beyond() })
+    // An empty token may stand at the end of a prefix, and so before what is beyond it.
+    let is_cut = span.start >= text.len() && !input.beyond().is_empty() && input.peek(distance).0 == END;
+    Some(if is_cut { input.beyond() } else { text.get(span.range()) })
 }
 
 impl<'input, I: Input<'input>, A> Parser<I, A> {

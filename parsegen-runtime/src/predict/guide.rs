@@ -64,6 +64,20 @@ impl<'a> Guide<'a> {
         true
     }
 
+    /// Lets `ask` have the guide as it would be after `count` empty tokens of this kind, if they can come.
+    pub fn suppose<R>(
+        &mut self,
+        (kind, count): (Kind, usize),
+        ask: impl FnOnce(&mut Self) -> R,
+    ) -> Option<R> {
+        let (readings, kept) = (self.readings, self.set_aside.len().saturating_sub(count));
+        let at_risk = self.set_aside[kept..].to_vec();
+        let answer = (0..count).all(|_| self.consume(kind, Slice::default)).then(|| ask(self));
+        self.readings = readings;
+        self.set_aside.splice(kept.., at_risk);
+        answer
+    }
+
     #[inline(always)]
     fn find<'t>(&mut self, kind: Kind, text: impl Fn() -> Option<Slice<'t>>) -> Move {
         let below = self.set_aside.last().map_or(0, |below| below.0);

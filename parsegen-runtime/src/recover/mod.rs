@@ -27,6 +27,7 @@ use crate::token::{END, Kind, Token};
 use crate::{Error, ErrorKind};
 use completion::Completions;
 use course::{Branching, Course, Listed, Place};
+use race::Candidate;
 
 /// How many tokens before its error a repair may be.
 const MAX_BACKUP: usize = 16;
@@ -62,16 +63,16 @@ pub fn recover<'input>(network: Network<'input>, entry: usize, leaves: &Leaves<'
     repair(network, entry, leaves.text, &mut Listed { leaves, unfinished: leaves.unfinished() }).0
 }
 
-/// Recovery for contextual tokens, which reads the text again after each repair that it tries.
+/// Recovery for contextual tokens and for lines, which reads the text again after each repair that it tries.
 #[cold]
 #[must_use]
-pub fn recover_in_context<'input>(
+pub fn recover_in_context<'input, const HAS_LINES: bool>(
     network: Network<'input>,
     entry: usize,
     leaves: &Leaves<'input>,
 ) -> Recovery<'input> {
     let Some(table) = leaves.table else { return recover(network, entry, leaves) };
-    let mut course = Branching::new(table, leaves.text);
+    let mut course = Branching::<HAS_LINES>::new(table, leaves.text);
     let (recovery, last) = repair(network, entry, leaves.text, &mut course);
     Recovery { leaves: last.map(|last| course.leaves(last)), ..recovery }
 }
@@ -161,8 +162,12 @@ impl Input<'_> {
             self.stepper.set_work_limit(0);
         }
         let (network, stepper) = (self.stepper.network(), &mut self.stepper);
-        self.course.token(place, &mut |kind, text| {
-            stepper.advance(stacks, kind, &mut |guard| network.guard(guard, text)).is_some()
+        self.course.token(place, &mut |(leading, count), kind, text| {
+            let mut advance =
+                |stacks, kind, text| stepper.advance(stacks, kind, &mut |it| network.guard(it, text));
+            let led =
+                (0..count).try_fold(stacks, |stacks, _| advance(stacks, leading, Some(Slice::default())));
+            led.and_then(|stacks| advance(stacks, kind, text)).is_some()
         })
     }
 
@@ -171,6 +176,12 @@ impl Input<'_> {
         let ((token, place), network, text) = (self.token(point), self.stepper.network(), self.text);
         let guards = &mut |guard| network.guard(guard, Some(text.get(token.span.range())));
         Some((token, Point { place, stacks: self.stepper.advance(point.stacks, token.kind, guards)? }))
+    }
+
+    /// The repair that puts the `inserted` tokens, which lead to `stacks`, in the place of those between two places.
+    fn candidate(&mut self, [from, to]: [Place; 2], inserted: &[Kind], stacks: Stacks) -> Option<Candidate> {
+        let place = self.course.mend(from, to, inserted)?;
+        Some(Candidate { from, inserted: inserted.to_vec(), resumes: Point { place, stacks } })
     }
 
     /// The stacks after a made-up token, if it fits. Every guard holds before it, as in the parser.

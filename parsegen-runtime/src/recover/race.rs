@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::course::Place;
+use super::course::{Place, Progress};
 use super::{Input, Point};
 use crate::token::{END, INVALID, Kind};
 
@@ -25,7 +25,7 @@ struct Runner {
     /// Its index among the candidates.
     candidate: usize,
     point: Point,
-    progress: usize,
+    progress: Progress,
     /// How many tokens it has read from the error on, and whether one of them ends a line.
     read: usize,
     has_ended_line: bool,
@@ -54,7 +54,8 @@ pub(super) fn run(input: &mut Input<'_>, mut candidates: Vec<Candidate>, error: 
                 return true;
             }
             let Some((token, point)) = input.read(runner.point) else { return false };
-            let progress = if token.kind == END { usize::MAX } else { input.course.progress(point.place) };
+            let progress =
+                if token.kind == END { (usize::MAX, 0) } else { input.course.progress(point.place) };
             (runner.point, runner.progress) = (point, progress);
             if last >= error || progress > error {
                 runner.read += 1;

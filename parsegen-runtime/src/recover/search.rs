@@ -2,6 +2,7 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::slice;
 
 use super::completion::Completions;
 use super::course::Place;
@@ -42,20 +43,11 @@ pub(super) fn find_repair(
 /// Each way to insert a token before the one at `point`, to drop that, or to replace it.
 fn edits(input: &mut Input<'_>, point @ Point { place: from, stacks }: Point) -> Vec<Candidate> {
     let (insertions, (token, after)) = (input.insertions(stacks), input.token(point));
-    let insert = |place: Place| {
-        let candidate = move |&(kind, stacks): &_| Candidate {
-            from,
-            inserted: vec![kind],
-            resumes: Point { place, stacks },
-        };
-        insertions.iter().map(candidate)
-    };
-    let mut edits: Vec<Candidate> = insert(from).collect();
-    if token.kind != END && !input.is_line_break(token) {
-        edits.push(Candidate { from, inserted: Vec::new(), resumes: Point { place: after, stacks } });
-        edits.extend(insert(after));
-    }
-    edits
+    let may_drop = token.kind != END && !input.is_line_break(token);
+    let insert = |to| insertions.iter().map(move |(kind, stacks)| (to, slice::from_ref(kind), *stacks));
+    let drop = [(after, &[][..], stacks)].into_iter().chain(insert(after)).filter(|_| may_drop);
+    let edits = insert(from).chain(drop);
+    edits.filter_map(|(to, inserted, stacks)| input.candidate([from, to], inserted, stacks)).collect()
 }
 
 /// Drops tokens up to one that fits somewhere on the `way`. The end of the input fits at its end.
@@ -70,18 +62,23 @@ fn skip(input: &mut Input<'_>, completions: &mut Completions<'_>, mut way: Way) 
     // A contextual token competes if it fits anywhere on the way.
     let stacks = way.stacks.iter().fold(Stacks::NONE, |all, &stacks| input.stepper.union(all, stacks));
     let (mut place, (mut token, mut after)) = (way.error.place, input.token(way.error));
+    // Once the way has closed the open brackets, a line break may come before the next token.
+    let newline = input.course.suspended_newline(place);
     while token.kind != END && !input.stepper.is_exhausted() {
         place = after;
         (token, after) = input.token(Point { place, stacks });
-        let fitting = anchors[anchors.partition_point(|&(anchor, _)| anchor < token.kind)..].iter();
-        let steps = fitting.take_while(|&&(anchor, _)| anchor == token.kind).map(|&(_, steps)| steps);
+        let steps = [token.kind].into_iter().chain(newline).flat_map(|kind| {
+            let fitting = anchors[anchors.partition_point(|&(anchor, _)| anchor < kind)..].iter();
+            fitting.take_while(move |&&(anchor, _)| anchor == kind).map(|&(_, steps)| steps)
+        });
         let candidates = way.candidates(input, place, steps);
         if let Some(winner) = race::run(input, candidates, place) {
             return Some(winner);
         }
     }
     way.extend(input, completions, MAX_MISSING * (MAX_MISSING + input.course.index(place)));
-    way.candidates(input, place, way.tokens.len()..way.stacks.len()).pop()
+    let resumes = Point { place, stacks: way.stacks[way.tokens.len()] };
+    input.read(resumes).map(|_| Candidate { from: way.error.place, inserted: way.tokens, resumes })
 }
 
 /// The beginning of the shortest way to finish the input from an error.
@@ -111,9 +108,9 @@ impl Way {
         steps: impl Iterator<Item = usize>,
     ) -> Vec<Candidate> {
         let candidate = |steps: usize| {
-            let resumes = Point { place, stacks: self.stacks[steps] };
-            input.read(resumes)?;
-            Some(Candidate { from: self.error.place, inserted: self.tokens[..steps].to_vec(), resumes })
+            let candidate =
+                input.candidate([self.error.place, place], &self.tokens[..steps], self.stacks[steps])?;
+            input.read(candidate.resumes).map(|_| candidate)
         };
         steps.filter_map(candidate).collect()
     }

@@ -6,9 +6,11 @@
 
 use core::marker::PhantomData;
 
-use super::{Lexing, Scan, TableScan, Tokens};
+use super::{Indentable, Lexing, Scan, TableScan, Tokens};
 use crate::error::{self, Expected, Locator};
-use crate::lexer::{Contest, Lexer, Table};
+use crate::lexer::format::LineRole;
+use crate::lexer::{Contest, Fits, Lexer, Table};
+use crate::lines::{Lead, Read, first_that_fits};
 use crate::network::Network;
 use crate::predict::{Guide, Pool};
 use crate::text::Slice;
@@ -64,10 +66,18 @@ impl<'input, S> Guided<'input, S> {
     #[inline(never)]
     fn contested_token(&mut self, at: usize) -> (Kind, usize) {
         let (lexer, guide) = (&mut self.lexer, &mut self.guide);
-        let (mut kind, end) = self.contest.token(lexer, at, &mut |kind, text| guide.fits(kind, text));
-        if kind == END || lexer.table().is_skipped(kind) {
+        let (kind, end) = self.contest.token(lexer, at, &mut |kind, text| guide.fits(kind, text));
+        // A line break is followed only if it turns out to count.
+        let is_line_break = lexer.table().line_role(kind) == Some(LineRole::Newline);
+        if kind == END || lexer.table().is_skipped(kind) || is_line_break {
             return (kind, end);
         }
+        (self.consume(kind, at, end), end)
+    }
+
+    /// Moves the guide over a token, which becomes invalid if that passes a limit.
+    fn consume(&mut self, mut kind: Kind, at: usize, end: usize) -> Kind {
+        let (lexer, guide) = (&self.lexer, &mut self.guide);
         self.is_lost = !guide.consume(kind, || lexer.text().get(at..end));
         if guide.is_exhausted || self.given_up_at == Some(at) {
             (kind, self.given_up_at, self.is_lost) = (INVALID, Some(at), true);
@@ -75,7 +85,7 @@ impl<'input, S> Guided<'input, S> {
         if self.is_lost {
             self.blind_from = 0;
         }
-        (kind, end)
+        kind
     }
 }
 
@@ -114,9 +124,7 @@ impl<'input, S: Scan> Tokens<'input> for Guided<'input, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn pull(&mut self) -> Token {
         loop {
-            if S::SKIPS_BLINDLY && self.at >= self.blind_from {
-                self.at = S::skip(&mut self.lexer, self.at);
-            }
+            self.at = self.skip(self.at);
             let (start, (kind, end)) = (self.at, self.token(self.at));
             self.at = end;
             if !self.lexer.table().is_skipped(kind) {
@@ -134,7 +142,52 @@ impl<'input, S: Scan> Tokens<'input> for Guided<'input, S> {
     }
 
     fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
-        let fresh = Guided::<TableScan>::new(self.lexer.table(), self.text(), self.grammar);
-        read(&mut Guided { given_up_at: self.given_up_at, ..fresh.never_blind() })
+        read(&mut self.afresh())
+    }
+}
+
+impl<'input, S: Scan> Indentable<'input> for Guided<'input, S> {
+    type Fresh = Guided<'input, TableScan>;
+
+    fn afresh(&self) -> Self::Fresh {
+        let fresh = Guided::new(self.lexer.table(), self.text(), self.grammar);
+        Guided { given_up_at: self.given_up_at, ..fresh.never_blind() }
+    }
+
+    fn follow(&mut self, kind: Kind, start: usize, end: usize) -> Kind {
+        if self.is_lost { kind } else { self.consume(kind, start, end) }
+    }
+}
+
+impl<'input, S: Scan> Read<'input> for Guided<'input, S> {
+    #[inline(always)]
+    fn lexer_mut(&mut self) -> &mut Lexer<'input> {
+        &mut self.lexer
+    }
+
+    #[inline]
+    fn read(&mut self, at: usize) -> (Kind, usize) {
+        // Read blindly, a line break would reach the guide even where it does not count.
+        if matches!(self.lexer.byte(at), b'\n' | b'\r') && !self.is_lost {
+            return self.contested_token(at);
+        }
+        self.token(at)
+    }
+
+    fn read_plainly(&mut self, at: usize) -> (Kind, usize) {
+        self.contest.token(&mut self.lexer, at, &mut |_, _| false)
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, at: usize) -> usize {
+        if S::SKIPS_BLINDLY && at >= self.blind_from { S::skip(&mut self.lexer, at) } else { at }
+    }
+
+    fn first_after(&mut self, lead: impl FnOnce() -> Lead, at: usize) -> usize {
+        let Self { lexer, contest, guide, is_lost, .. } = self;
+        let mut first = |fits: Fits<'_>| first_that_fits(lexer, contest, at, fits);
+        let supposed = |guide: &mut Guide<'_>| first(&mut |kind, text| guide.fits(kind, text));
+        let found = if *is_lost { None } else { guide.suppose(lead(), supposed) };
+        found.unwrap_or_else(|| first(&mut |_, _| false))
     }
 }

@@ -2,9 +2,10 @@
 
 use core::marker::PhantomData;
 
-use super::Tokens;
+use super::{Indentable, Tokens};
 use crate::error::{Expected, Locator};
-use crate::lexer::{Lexer, Table};
+use crate::lexer::{Flaw, Lexer, Table};
+use crate::lines::{Lead, Read};
 use crate::text::Slice;
 use crate::token::{Kind, Token};
 use crate::{Error, Span};
@@ -16,6 +17,11 @@ pub trait Lexing<'input>: Tokens<'input> {
 
     /// The kind and the end of the token at `at`, skipped or not. That is where the last one ended.
     fn token(&mut self, at: usize) -> (Kind, usize);
+
+    /// What an error shows in place of the latest `token`, and what it says of that.
+    fn blame(&self, token: Token) -> (Token, Flaw) {
+        (token, self.lexer().flaw(token.span.start))
+    }
 }
 
 /// Reads each token by the code of `S`.
@@ -56,7 +62,7 @@ impl<'input, S: Scan> Tokens<'input> for Lexed<'input, S> {
     }
 
     fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
-        read(&mut Lexed::<TableScan>::new(self.lexer.table(), self.text()))
+        read(&mut self.afresh())
     }
 }
 
@@ -69,6 +75,41 @@ impl<'input, S: Scan> Lexing<'input> for Lexed<'input, S> {
     #[inline(always)]
     fn token(&mut self, at: usize) -> (Kind, usize) {
         S::token(&mut self.lexer, at)
+    }
+}
+
+impl<'input, S: Scan> Indentable<'input> for Lexed<'input, S> {
+    type Fresh = Lexed<'input, TableScan>;
+
+    fn afresh(&self) -> Self::Fresh {
+        Lexed::new(self.lexer.table(), self.text())
+    }
+}
+
+impl<'input, S: Scan> Read<'input> for Lexed<'input, S> {
+    #[inline(always)]
+    fn lexer_mut(&mut self) -> &mut Lexer<'input> {
+        &mut self.lexer
+    }
+
+    #[inline(always)]
+    fn read(&mut self, at: usize) -> (Kind, usize) {
+        S::token(&mut self.lexer, at)
+    }
+
+    #[inline(never)]
+    fn read_plainly(&mut self, at: usize) -> (Kind, usize) {
+        S::token(&mut self.lexer, at)
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, at: usize) -> usize {
+        S::skip(&mut self.lexer, at)
+    }
+
+    #[inline(always)]
+    fn first_after(&mut self, _: impl FnOnce() -> Lead, at: usize) -> usize {
+        self.skip(at)
     }
 }
 

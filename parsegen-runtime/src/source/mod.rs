@@ -1,10 +1,12 @@
 //! Where tokens come from. The parser and its lookahead, the replay, prefixes and trees all read one of these.
 
 mod guided;
+mod indented;
 mod lexed;
 mod supplied;
 
 pub use self::guided::Guided;
+pub use self::indented::{Indentable, Indented};
 pub use self::lexed::{Lexed, Lexing, Scan, TableScan};
 pub use self::supplied::{Supplied, classify};
 use crate::Error;

@@ -92,7 +92,8 @@ fn parse_again<'input>(
 fn parsed<'input>(schema: Schema<'input>, builder: Builder<'input>, errors: Vec<Error>) -> Tree<'input> {
     let log = if builder.has_late_nodes { late::reorder(&builder.log) } else { builder.log };
     let (elements, root) = layout::lay_out(&builder.leaves, &log);
-    Store { text: builder.leaves.text, schema, elements, root, errors }.into_tree()
+    Store { text: builder.leaves.text, schema, elements, root, has_lines: builder.leaves.has_lines(), errors }
+        .into_tree()
 }
 
 /// A tree whose root is an error node of all the tokens.
@@ -101,5 +102,5 @@ fn unparsed<'input>(schema: Schema<'input>, leaves: &Leaves<'input>, errors: Vec
     let tokens = leaves.read.len() as u32 - 1;
     let root = Closed { tag: Tag::new(Tag::ERROR, 0), from: Mark::default(), tokens };
     let (elements, root) = layout::lay_out(leaves, &[root]);
-    Store { text: leaves.text, schema, elements, root, errors }.into_tree()
+    Store { text: leaves.text, schema, elements, root, has_lines: leaves.has_lines(), errors }.into_tree()
 }

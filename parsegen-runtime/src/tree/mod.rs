@@ -64,6 +64,8 @@ struct Store<'input> {
     schema: Schema<'input>,
     elements: Vec<Element>,
     root: u32,
+    /// Whether the grammar has a `#[newline]` token, so that a token with no text is one that the lexer made.
+    has_lines: bool,
     errors: Vec<Error>,
 }
 

@@ -10,7 +10,7 @@ use crate::recover::Repair;
 
 pub(super) fn apply<'input>(from: &Leaves<'input>, repairs: &[Repair]) -> Leaves<'input> {
     let mut to = Leaves::new(from.text, from.read.len());
-    to.is_repaired = true;
+    (to.is_repaired, to.table) = (true, from.table);
     let mut next = 0;
     for Repair { dropped, inserted } in repairs {
         keep(from, next..dropped.start, &mut to);

@@ -14,8 +14,8 @@ impl<T: Text + ?Sized> Node<'_, T> {
     /// The node on one line, as ANTLR's `toStringTree` prints it: `(rule child child)`.
     ///
     /// A token is its text, with `\t`, `\n` and `\r` escaped, and among bytes all but printable ASCII;
-    /// skipped tokens are left out; a rule with no
-    /// children is its bare name. The other forms are `<EOF>`, `<missing NAME>` and `(<error> tokens)`.
+    /// skipped tokens are left out; a rule with no children is its bare name. The other forms are `<EOF>`,
+    /// `<INDENT>` and the like, `<missing NAME>` and `(<error> tokens)`.
     #[must_use]
     pub fn to_sexpr(self) -> String {
         let mut printed = String::new();
@@ -44,6 +44,9 @@ impl<T: Text + ?Sized> Node<'_, T> {
             NodeKind::Error => printed.push_str("<error>"),
             NodeKind::Missing(name) => printed.extend(["<missing ", name, ">"]),
             _ if self.tag().kind() == END => printed.push_str("<EOF>"),
+            NodeKind::Token(name) if self.tree.has_lines && self.span().range().is_empty() => {
+                printed.extend(["<", name, ">"]);
+            }
             _ if !self.tree.text.is_str() => printed.push_str(&self.slice().to_string()),
             _ => self.slice().as_str().chars().for_each(|character| match character {
                 '\t' | '\n' | '\r' => printed.extend(character.escape_default()),

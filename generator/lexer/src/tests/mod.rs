@@ -231,3 +231,14 @@ fn a_lexer_that_is_too_large_is_refused() {
     "#]],
     );
 }
+
+#[test]
+fn nothing_may_take_the_line_breaks_of_a_newline_token() {
+    check_diagnostics(
+        r##"#[newline] token NEWLINE; skip r"\s+"; token "\r\n"; skip "\\" NEWLINE | r"#.*";"##,
+        &expect![[r#"
+            Error: the token `"\r\n"` matches "\r\n", and so takes a line break from `NEWLINE`
+            Error: this skipped pattern matches " \n", and so takes a line break from `NEWLINE`
+        "#]],
+    );
+}

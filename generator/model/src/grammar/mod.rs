@@ -47,6 +47,11 @@ impl Grammar {
         self.rules.iter().filter(|(_, rule)| rule.is_public).map(|(id, _)| id)
     }
 
+    /// Whether it has a `#[newline]` token.
+    pub fn has_lines(&self) -> bool {
+        self.tokens.values().any(|token| token.line_role.is_some())
+    }
+
     /// Whether an alternative has a guard that only the parser can run, and not its lookahead.
     pub fn guard_reads_state(&self, alternative: AlternativeId) -> bool {
         self.options.state.is_some()

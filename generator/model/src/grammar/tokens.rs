@@ -1,6 +1,7 @@
 //! Tokens as the parser sees them, and the lexer rules that produce them.
 
 use parsegen_runtime::__private as runtime;
+pub use runtime::lexer::format::LineRole;
 
 use super::{Action, FragmentId, ModeId, TokenId};
 use crate::rust;
@@ -34,6 +35,7 @@ pub struct Token {
     pub is_skipped: bool,
     /// Whether it competes only where the parser can take it.
     pub is_contextual: bool,
+    pub line_role: Option<LineRole>,
     pub value_type: Option<rust::Type>,
     pub action: Option<Action>,
     /// With the `tokens` option: the Rust pattern that recognises it, whose bindings its action sees.
@@ -44,6 +46,11 @@ impl Token {
     /// A token with nothing but a name.
     pub fn new(name: impl Into<String>, location: Location) -> Self {
         Self { name: name.into(), location, ..Self::default() }
+    }
+
+    /// Whether it is the token of `#[newline]`, `#[indent]` or `#[dedent]`, whose text tells nothing.
+    pub fn is_made_by_lexer(&self) -> bool {
+        self.line_role.is_some_and(LineRole::is_made_by_lexer)
     }
 }
 

@@ -10,7 +10,7 @@ impl Grammar {
             return !label.is_discard();
         }
         match &item.symbol {
-            Symbol::Tokens { named, .. } => named.is_some(),
+            Symbol::Tokens { named, .. } => named.is_some_and(|token| !self.tokens[token].is_made_by_lexer()),
             Symbol::Rule { rule, .. } => self.rules[*rule].value_type.is_some(),
             Symbol::End => false,
             Symbol::Group(alternatives) => {

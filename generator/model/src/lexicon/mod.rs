@@ -25,6 +25,8 @@ pub struct Lexicon {
     pub needs_context: bool,
     /// Whether it does, and yet no contextual token wins a tie against a skipped one.
     pub has_sure_skips: bool,
+    /// Whether it has a `#[newline]` token.
+    pub has_lines: bool,
 }
 
 /// What a table is written from, and a scanner too.

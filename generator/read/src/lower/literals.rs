@@ -181,12 +181,13 @@ impl Lowering<'_> {
         }
     }
 
-    /// On a tie an exact literal wins, then one in any case, then a range, then the earliest pattern.
+    /// On a tie an exact literal wins, then one in any case, then a range or a line break, then the earliest pattern.
     fn order_lexer_rules(&mut self) {
         for mode in self.grammar.modes.values_mut() {
             mode.rules.order_by(|rule| {
                 let token = &self.grammar.tokens[rule.token];
                 match (&token.literal, &rule.pattern) {
+                    _ if token.is_made_by_lexer() => 2,
                     (None, _) => 4,
                     _ if token.is_skipped => 3,
                     (_, Pattern::Literal { text, nocase }) => {

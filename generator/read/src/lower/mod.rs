@@ -5,6 +5,7 @@
 //! help of `ranges` and `splits`.
 
 mod assertions;
+mod lines;
 mod literals;
 mod patterns;
 mod ranges;
@@ -50,6 +51,7 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
     let rules = lowering.define_rules();
     let tokens = lowering.define_tokens();
     lowering.lower_tokens(&tokens);
+    lowering.settle_lines();
     for (id, rule) in rules {
         lowering.lower_rule(id, &rule.alternatives);
     }
@@ -131,7 +133,9 @@ impl<'a> Lowering<'a> {
             let meaning = if token.role == Role::Fragment {
                 Meaning::Fragment(self.add_fragment(text.clone(), *location, Pattern::Class(Vec::new())))
             } else {
-                Meaning::Token(self.declare_token(token))
+                let id = self.declare_token(token);
+                token.marks.line_role.iter().for_each(|(role, mark)| self.give_line_role(id, *role, mark));
+                Meaning::Token(id)
             };
             if has_name {
                 self.names.insert(text, (meaning, *location));

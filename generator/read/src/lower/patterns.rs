@@ -1,7 +1,7 @@
 //! Lowers the body of a token, a fragment or a `skip`.
 
 use model::diagnostic::Parsed;
-use model::grammar::{Fragment, FragmentId, Pattern, Preference, Side, Times};
+use model::grammar::{Fragment, FragmentId, LineRole, Pattern, Preference, Side, Times};
 use model::only_or;
 use model::source::Location;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
@@ -71,6 +71,9 @@ impl Lowering<'_> {
         match self.names.get(name) {
             Some(&(Meaning::Fragment(fragment), _)) => Ok(Pattern::Fragment(fragment)),
             Some(&(Meaning::Token(token), location)) => {
+                if let Some(LineRole::Indent | LineRole::Dedent) = self.grammar.tokens[token].line_role {
+                    return Err(words::empty_token_in_pattern(at, name).into());
+                }
                 let (name, pattern) = (name.to_owned(), Pattern::Class(Vec::new()));
                 let new = || self.grammar.fragments.push(Fragment { name, location, pattern });
                 Ok(Pattern::Fragment(*self.token_fragments.entry(token).or_insert_with(new)))

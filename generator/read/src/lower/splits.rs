@@ -30,14 +30,19 @@ impl Lowering<'_> {
                 splits.halves.entry((first, second)).or_insert_with(|| {
                     let (text, own) = (String::from_iter([first, second]), first.to_string());
                     splits.texts.insert(text.clone());
-                    let token =
-                        Token { literal: Some(own.clone()), ..Token::new(encoding.quoted(&own), *at) };
+                    let wholes = self.literals.tokens(&exactly(first));
+                    let line_role = wholes.iter().find_map(|whole| self.grammar.tokens[whole].line_role);
+                    let token = Token {
+                        literal: Some(own.clone()),
+                        line_role,
+                        ..Token::new(encoding.quoted(&own), *at)
+                    };
                     let half = self.add_implicit_token(
                         token,
                         Pattern::Literal { text, nocase: false },
                         Some(encoding.bytes(&own).len()),
                     );
-                    splits.wholes.push((half, self.literals.tokens(&exactly(first))));
+                    splits.wholes.push((half, wholes));
                     half
                 });
             }

@@ -1,11 +1,10 @@
 //! Lowers the declarations of tokens, fragments, skips and modes.
 
-use model::grammar::{LexerRule, Mode, ModeChange, ModeId, Pattern, Token, TokenId};
+use model::grammar::{LexerRule, LineRole, Mode, ModeChange, ModeId, Pattern, Token, TokenId};
 use model::names::nearest;
 
 use super::spellings::{Spelled, Spelling};
-use super::words;
-use super::{Lowering, Meaning};
+use super::{Lowering, Meaning, lines, words};
 use crate::notation::syntax::{self, Body, Name, Role, Term};
 
 pub const DEFAULT_MODE: ModeId = ModeId(0);
@@ -64,8 +63,11 @@ impl Lowering<'_> {
             if let Meaning::Token(id) = meaning {
                 self.add_keywords(id, &token.marks.also);
             }
-            let Body::Pattern(alternatives) = &token.body else { continue };
-            let pattern = self.choice_pattern(alternatives, token.marks.nocase);
+            let pattern = match (&token.body, &token.marks.line_role) {
+                (Body::Pattern(alternatives), _) => self.choice_pattern(alternatives, token.marks.nocase),
+                (Body::None, Some((LineRole::Newline, _))) => lines::line_break(),
+                _ => continue,
+            };
             match meaning {
                 Meaning::Fragment(fragment) => self.grammar.fragments[fragment].pattern = pattern,
                 Meaning::Token(id) => patterns.push((id, token, pattern)),

@@ -62,6 +62,9 @@ impl Lowering<'_> {
             }
             Term::Bare(name) | Term::Angled(name) => match self.meaning(name) {
                 Some(Meaning::Rule(rule)) => written(&self.grammar.rules[rule].value_type),
+                Some(Meaning::Token(token)) if self.grammar.tokens[token].is_made_by_lexer() => {
+                    is_wanted.then_some(text)
+                }
                 Some(Meaning::Token(token)) => {
                     Some(written(&self.grammar.tokens[token].value_type).unwrap_or(text))
                 }

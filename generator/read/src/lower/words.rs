@@ -1,7 +1,10 @@
 //! The words for mistakes that looking up the names of a grammar finds.
 
 use model::diagnostic::{Diagnostic, words};
+use model::grammar::LineRole;
 use model::source::Location;
+
+use crate::notation::syntax::Name;
 
 /// `kinds` is what the name should have been, such as "rule or token".
 pub fn undefined(at: Location, name: &str, kinds: &str, near: Option<&str>) -> Diagnostic {
@@ -64,4 +67,31 @@ pub fn endless_expansion(at: Location, name: &str) -> Diagnostic {
 pub fn type_too_large(at: Location, limit: usize) -> Diagnostic {
     let message = format!("the type of this argument has more than {limit} tokens");
     Diagnostic::error("too-large", at, message, "move the argument to a rule whose type is an alias")
+}
+
+pub fn opens_and_closes(at: Location, name: &str) -> Diagnostic {
+    let message = format!("`{name}` cannot be both `#[open]` and `#[close]`");
+    Diagnostic::error("invalid-mark", at, message, "keep one; a mark on a literal counts in every mode")
+}
+
+pub fn second_line_token(mark: &Name, earlier: Location) -> Diagnostic {
+    let message = format!("a grammar has only one `#[{}]` token", mark.text);
+    Diagnostic::error("invalid-mark", mark.location, message, "keep one").label(earlier, "the other is here")
+}
+
+pub fn lone_line_mark(mark: &Name, needed: LineRole) -> Diagnostic {
+    let (needed, example) = match needed {
+        LineRole::Indent => ("indent", "INDENT"),
+        LineRole::Dedent => ("dedent", "DEDENT"),
+        LineRole::Open => ("open", r#""(""#),
+        LineRole::Close => ("close", r#"")""#),
+        LineRole::Newline | LineRole::Margin => ("newline", "NEWLINE"),
+    };
+    let message = format!("`#[{}]` needs a token that is marked `#[{needed}]`", mark.text);
+    Diagnostic::error("invalid-mark", mark.location, message, format!("add `#[{needed}] token {example};`"))
+}
+
+pub fn empty_token_in_pattern(at: Location, name: &str) -> Diagnostic {
+    let message = format!("`{name}` has no text, so a token cannot use it");
+    Diagnostic::error("misused-name", at, message, "use it in a rule")
 }

@@ -127,6 +127,20 @@ impl Parser<'_> {
         if !self.has_lexer && token.role == Role::Fragment {
             return Err(needs_lexer(location, "a fragment").into());
         }
+        token.marks.line_role = marks.line_role(token.role);
+        if let Some((role, mark)) = &token.marks.line_role {
+            if !self.has_lexer {
+                return Err(needs_lexer(mark.location, &format!("`#[{}]`", mark.text)).into());
+            }
+            if role.is_made_by_lexer() {
+                (token.marks.docs, token.marks.description) = (marks.docs(), marks.description());
+                token.body = Body::None;
+                return end(
+                    cursor,
+                    &format!("the lexer makes this token: write `#[{}] token {text};`", mark.text),
+                );
+            }
+        }
         if token.role == Role::Named {
             token.value_type = value_type(cursor)?;
         }
@@ -149,7 +163,10 @@ impl Parser<'_> {
         if token.role == Role::Named {
             token.action = expressions::action(cursor)?;
         }
-        token.marks = marks.of_token(token.role, self.has_lexer)?;
+        token.marks = TokenMarks {
+            line_role: token.marks.line_role.take(),
+            ..marks.of_token(token.role, self.has_lexer)?
+        };
         token.body = body;
         end(cursor, "only a named token has an action, which comes last")
     }

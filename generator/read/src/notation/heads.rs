@@ -6,6 +6,7 @@ use super::{Cursor, Kind, marks};
 
 /// Whether a declaration starts here, which ends a rule that has no `;`.
 pub fn is_at_declaration(mut cursor: Cursor) -> bool {
+    let is_marked = marks::next_mark(&mut cursor).is_some();
     while marks::next_mark(&mut cursor).is_some() {}
     let mut after = cursor;
     if eat_visibility(&mut after) && is_at_head(after) {
@@ -14,6 +15,7 @@ pub fn is_at_declaration(mut cursor: Cursor) -> bool {
     after = cursor;
     match after.word().as_ref().map(|word| &*word.text) {
         Some("token" | "fragment") if is_at_head(after) || after.is_at_literal() => true,
+        Some("token") if is_marked && { after }.name().is_some() => true,
         Some("mode") if after.word().is_some() && after.is_at_group(Delimiter::Brace) => true,
         Some("skip") if after.is_at_literal() || matches!(after.kind(), Some(Kind::Group(..))) => true,
         Some("skip") if after.is_at("#") || (!is_at_head(after) && after.word().is_some()) => true,

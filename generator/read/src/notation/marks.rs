@@ -3,7 +3,7 @@
 //! Whatever follows takes the marks that apply to it, and one that is left over is an error.
 
 use model::diagnostic::{Parsed, WARNINGS};
-use model::grammar::{Allowance, Associativity, Preference};
+use model::grammar::{Allowance, Associativity, LineRole, Preference};
 use model::source::Location;
 use proc_macro2::Delimiter;
 
@@ -78,6 +78,27 @@ impl<'a> Marks<'a> {
         Ok(all)
     }
 
+    /// Takes a mark that gives a declaration in this `role` a part in the structure of lines.
+    pub fn line_role(&mut self, role: Role) -> Option<(LineRole, Name)> {
+        let (index, line_role) = self.0.iter().enumerate().find_map(|(index, (mark, rest))| {
+            let line_role = match (&*mark.text, role) {
+                ("newline", Role::Named) => LineRole::Newline,
+                ("indent", Role::Named) => LineRole::Indent,
+                ("dedent", Role::Named) => LineRole::Dedent,
+                ("open", Role::Named | Role::Literal) => LineRole::Open,
+                ("close", Role::Named | Role::Literal) => LineRole::Close,
+                _ => return None,
+            };
+            rest.is_at_end().then_some((index, line_role))
+        })?;
+        Some((line_role, self.0.remove(index).0))
+    }
+
+    /// Takes `#[name = "..."]`.
+    pub fn description(&mut self) -> Option<String> {
+        self.take("name", value)
+    }
+
     /// Takes the marks that a declaration in this `role` may have.
     pub fn of_token(&mut self, role: Role, has_lexer: bool) -> Parsed<TokenMarks> {
         let mut marks = TokenMarks { docs: self.docs(), ..TokenMarks::default() };
@@ -98,8 +119,8 @@ impl<'a> Marks<'a> {
             }
         }
         if matches!(role, Role::Named | Role::Literal) {
-            marks.description = self.take("name", value);
             marks.is_contextual = has_lexer && self.flag("contextual");
+            marks.description = self.description();
         }
         while let Some(arguments) = (role == Role::Named).then(|| self.arguments("also")).flatten() {
             marks.also.extend(list(arguments, Cursor::literal, "a literal", r#"write `#[also("async")]`"#)?);

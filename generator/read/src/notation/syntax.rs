@@ -1,6 +1,6 @@
 //! The notation as it was written, before any name is looked up.
 
-use model::grammar::{Action, Allowance, Associativity, Label, Preference};
+use model::grammar::{Action, Allowance, Associativity, Label, LineRole, Preference};
 use model::rust::{Block, Expression, Pattern, Restriction, Type};
 use model::source::Location;
 
@@ -59,6 +59,8 @@ pub enum Body {
     Pattern(Vec<Alternative>),
     /// With the `tokens` option: a Rust pattern.
     Matcher(Pattern),
+    /// A mark says what the token is.
+    None,
     /// A mistake in it was already reported.
     Broken,
 }
@@ -73,6 +75,8 @@ pub struct TokenMarks {
     pub finisher: Option<Expression>,
     pub pops: bool,
     pub pushes: Option<Name>,
+    /// With the mark that gives it.
+    pub line_role: Option<(LineRole, Name)>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use model::source::Location;
 use super::literal::Fault;
 
 /// Each mark, and where it belongs.
-const MARKS: [(&str, &str); 16] = [
+const MARKS: [(&str, &str); 21] = [
     ("left", LEVEL_MARK),
     ("right", LEVEL_MARK),
     ("nonassoc", LEVEL_MARK),
@@ -21,11 +21,17 @@ const MARKS: [(&str, &str); 16] = [
     ("pop", "`#[pop]` stands before a `token` or `skip` that has a pattern"),
     ("finish", "`#[finish(function)]` stands before a `token` or `skip` that has a pattern"),
     ("contextual", "`#[contextual]` stands before a `token` of the built-in lexer"),
+    ("newline", "write `#[newline] token NEWLINE;`, with no body"),
+    ("indent", "write `#[indent] token INDENT;`, with no body"),
+    ("dedent", "write `#[dedent] token DEDENT;`, with no body"),
+    ("open", BRACKET_MARK),
+    ("close", BRACKET_MARK),
     ("also", r#"`#[also("keyword")]` stands before a named token"#),
     ("name", r#"`#[name = "a number"]` stands before `token`"#),
     ("allow", "`#[allow(unused_rule)]` stands before a declaration"),
 ];
 const LEVEL_MARK: &str = "a level has one associativity, before its first alternative and outside all groups";
+const BRACKET_MARK: &str = "one `#[open]` or `#[close]` stands before a `token` that is a bracket";
 const CHOICE_MARK: &str =
     "one `#[prefer]` or `#[greedy]` stands before an alternative, an option or a repetition";
 
