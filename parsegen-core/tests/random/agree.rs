@@ -22,7 +22,7 @@ pub enum Class {
     /// The same, but the marks settle the sentence that was reported, in a way that the generator cannot follow.
     Misjudged,
     NotProven,
-    /// An action stands before a left recursion, or a guard that reads `state` comes too late.
+    /// An action or too much stands before a left recursion, or a guard that reads `state` comes too late.
     Refused,
 }
 
@@ -84,7 +84,8 @@ fn reads_bytes(thresholds: u64) -> bool {
 
 fn refused(model: &Model, errors: &[parsegen_core::diagnostic::Diagnostic]) -> Class {
     let is_due = |code: &str| match code {
-        "code-before-recursion" => model.hides_left_recursion(),
+        // Each way through what is empty before a recursion is copied, and nested counts make many.
+        "code-before-recursion" | "too-large" => model.hides_left_recursion(),
         "late-guard" => model.reads_state(),
         _ => false,
     };
