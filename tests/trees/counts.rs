@@ -19,6 +19,7 @@ mod counted {
 
         pub lines: Vec<Vec<u32>> ::= (#[prefer] N{1,1000})+ ".";
         pub greedy: Vec<usize> ::= (line=(#[greedy] N{1,30}) => { line.len() })+;
+        #[allow(not_proven)]
         pub chain: usize ::= parts=(chain "a"){17} "b" => { parts.len() } | "c" => { 0 };
     }
 }
