@@ -1,6 +1,7 @@
 //! Completes the tokens that `#[newline]`, `#[indent]`, `#[dedent]`, `#[open]` and `#[close]` mark.
 
-use model::grammar::{LineRole, Pattern, Token, TokenId};
+use model::grammar::{LexerRule, LineRole, Pattern, Token, TokenId};
+use model::id::IdVec;
 
 use super::{Lowering, words};
 use crate::notation::syntax::Name;
@@ -9,6 +10,18 @@ use crate::notation::syntax::Name;
 pub fn line_break() -> Pattern {
     let spellings = ["\n", "\r\n", "\r"].map(|text| Pattern::Literal { text: text.into(), nocase: false });
     Pattern::Choice(spellings.into())
+}
+
+/// Lets a `skip` with a condition, such as `NEWLINE &"|"`, win its tie with the `#[newline]` token.
+pub fn let_conditions_join_lines(rules: &mut [LexerRule], tokens: &IdVec<TokenId, Token>) {
+    let Some(newline) = rules.iter().position(|rule| tokens[rule.token].is_made_by_lexer()) else { return };
+    let may_join = |rule: &LexerRule| {
+        let is_condition = |part| matches!(part, &Pattern::Condition { .. });
+        tokens[rule.token].is_skipped && rule.pattern.parts().into_iter().any(is_condition)
+    };
+    if let Some(last) = rules[newline..].iter().rposition(may_join) {
+        rules[newline..=newline + last].rotate_left(1);
+    }
 }
 
 impl Lowering<'_> {

@@ -196,6 +196,7 @@ impl Lowering<'_> {
                     _ => 2,
                 }
             });
+            super::lines::let_conditions_join_lines(&mut mode.rules, &self.grammar.tokens);
         }
     }
 }
