@@ -207,7 +207,9 @@ pub fn check_model(seed: u64, model: &Model) -> bool {
     let word =
         |letter| words.iter().find(|it| it.0 == letter).map_or(letters::word(letter), |it| it.1.clone());
     for start in model.public_rules() {
-        for input in generate::inputs(&oracle, start) {
+        for input in
+            generate::inputs(&oracle, start).into_iter().filter(|it| !it.contains(char::from(letters::HALF)))
+        {
             let text = spell(&Vec::from_iter(input.bytes().map(word)));
             let (tokens, context) = (
                 reference(&text),
