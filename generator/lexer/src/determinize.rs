@@ -53,6 +53,8 @@ pub struct Determinizer<'a> {
     states: HashMap<(Vec<LexerRuleId>, Vec<Thread>), StateId>,
     /// Whether a rule that is not the first to accept may win.
     keeps_ties: bool,
+    /// Whether a loop that must count its rounds may end too.
+    leaves_early: bool,
     /// The state that each origin has led to.
     closures: HashMap<Origin, StateId>,
     /// The tests that have no row yet.
@@ -89,6 +91,7 @@ impl<'a> Determinizer<'a> {
             threads: IdVec::default(),
             states: HashMap::new(),
             keeps_ties: rules.all.ids().any(|rule| rules.token(rule).is_contextual),
+            leaves_early: false,
             closures: HashMap::new(),
             untested: Vec::new(),
             visits: vec![0; 2 * nfa.nodes.len()],
@@ -118,6 +121,26 @@ impl<'a> Determinizer<'a> {
             done += 1;
         }
         Ok((self.dfa, self.beaten_by))
+    }
+
+    /// A rule of `entries` that beats `rule`, if that would never win even if its counts were plain loops.
+    pub fn rival_of(mut self, rule: LexerRuleId, entries: &[Entry]) -> Limited<Option<LexerRuleId>> {
+        self.leaves_early = true;
+        self.starts(entries)?;
+        let mut done = 0;
+        while done < self.threads.len() {
+            let state = StateId::new(done);
+            self.expand(state)?;
+            // Only a match that has read something counts, since a plain loop may make no round.
+            let reached = self.dfa.settled(self.dfa.rows[state].clone(), None);
+            if self.dfa.tests[state].is_none()
+                && reached.iter().any(|&next| self.dfa.accepted[next] == Some(rule))
+            {
+                return Ok(None);
+            }
+            done += 1;
+        }
+        Ok(self.beaten_by[rule])
     }
 
     /// Works out the row of `state`, unless it has one. Every test gets its row at once.
@@ -222,7 +245,8 @@ impl<'a> Determinizer<'a> {
                 Node::Read(..) if !origin.has_read_end => threads.push(thread),
                 // The end of the input can be read any number of times.
                 Node::Read(_, next) => work.push(2 * next.0 + lazy),
-                Node::Call { .. } | Node::Leave(Count::Exactly(_), _) => {}
+                Node::Call { .. } => {}
+                Node::Leave(Count::Exactly(_), _) if !self.leaves_early => {}
                 Node::Fork(first, second, fork) => {
                     let lazy = lazy | u32::from(fork == Fork::Lazy);
                     work.push(2 * second.0 + lazy);

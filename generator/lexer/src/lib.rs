@@ -104,7 +104,8 @@ fn lexicon(
         entries.retain(|entry| !is_counted(entry));
         determinizer.dfa.uncounted_starts = determinizer.starts(&entries)?;
     }
-    let (dfa, beaten_by) = determinizer.finish()?;
+    let (dfa, mut beaten_by) = determinizer.finish()?;
+    shadows::find_rivals_of_counted(&regular, &entries, (&partition, &evidence), rules, &mut beaten_by);
     let dfa = minimize::minimized(dfa);
     keywords::find_hiders(&mut keywords, &dfa, &partition.alphabet, rules);
 

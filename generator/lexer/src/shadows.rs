@@ -7,8 +7,41 @@ use model::grammar::{FirstSets, Grammar, Symbol, TokenSet};
 use model::lexicon::{Automata, Keyword, Rules};
 use model::ordered::Map;
 
-use super::determinize::BeatenBy;
+use super::alphabet::Partition;
+use super::conditions::Evidence;
+use super::determinize::{BeatenBy, Determinizer};
+use super::limits::Limits;
+use super::nfa::{Entry, Nfa};
 use crate::words;
+
+/// Notes for each rule with a counter an earlier one without, if such rules match all that it does.
+pub fn find_rivals_of_counted(
+    nfa: &Nfa,
+    uncounted: &[Entry],
+    (partition, evidence): (&Partition, &Evidence),
+    rules: &Rules,
+    beaten_by: &mut BeatenBy,
+) {
+    for entry in nfa.entries.iter().filter(|entry| nfa.is_counted(entry)) {
+        let is_ordinary = |entry: &Entry| !rules.token(entry.rule).is_contextual;
+        let is_rival = |other: &&Entry| {
+            other.rule < entry.rule
+                && rules.mode_of[other.rule] == rules.mode_of[entry.rule]
+                && is_ordinary(other)
+        };
+        let entries = Vec::from_iter(uncounted.iter().filter(is_rival).chain([entry]).cloned());
+        // With a plain loop, a lazy rule might stop short of its real match.
+        let may_lose = entries.len() > 1 && is_ordinary(entry) && !nfa.is_lazy(entry.node);
+        let rival = || {
+            let limits = &mut Limits::new(rules).ok()?;
+            Determinizer::new(nfa, &[], partition, evidence, rules, limits)
+                .ok()?
+                .rival_of(entry.rule, &entries)
+                .ok()?
+        };
+        beaten_by[entry.rule] = may_lose.then(rival).flatten();
+    }
+}
 
 pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnostics: &mut Vec<Diagnostic>) {
     let Automata { dfa, keywords, recursive, counted, .. } = automata;
@@ -32,7 +65,8 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
         }
     }
     // Whether one recursive pattern includes another is undecidable.
-    recursive.iter().chain(counted).for_each(|&(rule, _)| wins[rule] = true);
+    recursive.iter().for_each(|&(rule, _)| wins[rule] = true);
+    counted.iter().for_each(|&(rule, _)| wins[rule] = beaten_by[rule].is_none());
 
     let mut spelled_alike: Map<_, Vec<&Keyword>> = Map::new();
     for keyword in &keywords.0 {

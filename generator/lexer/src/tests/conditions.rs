@@ -328,6 +328,18 @@ fn conditions_count_in_the_search_for_tokens_that_never_win() {
 }
 
 #[test]
+fn a_token_with_a_large_count_can_be_found_never_to_win() {
+    check_diagnostics(
+        r#"token ID ::= r"[a-z0-9]+"; token HASH ::= r"[0-9a-f]{128}"; token NAME ::= r"[a-z]{1,1000}";
+        token LONG ::= r"[a-z]{500}!"; token A ::= r"A{1,100}"; token MORE ::= r"A{1,200}"; token ALL ::= r"A+";"#,
+        &expect![[r#"
+            Warning: the token `HASH` can never win; the token `ID` matches the same text, and wins the tie
+            Warning: the token `NAME` can never win; the token `ID` matches the same text, and wins the tie
+        "#]],
+    );
+}
+
+#[test]
 fn a_condition_may_not_be_all_of_a_token_nor_depend_on_itself() {
     check_diagnostics(
         r#"token A ::= "a" !B; token B ::= "b" &A; token C ::= r"$" | "c";"#,
