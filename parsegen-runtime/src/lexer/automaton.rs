@@ -5,7 +5,9 @@
 //! are remembered (Reps, "Maximal-munch tokenization in linear time", 1998). Only a cycle that cannot
 //! accept makes a fallback long, and remembering one offset in each stretch of the input is enough.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 
 use super::format::{DEAD, END_CLASS, NO_RULE};
 use super::{Lexer, Table};
@@ -84,6 +86,15 @@ pub(super) trait Field {
 /// All the rules of the mode.
 pub(super) struct Open;
 
+// Unlike closures in a table, these two are compiled here, and not again for each grammar.
+pub(super) fn recursive_match(lexer: &mut Lexer<'_>, at: usize) -> Option<Match> {
+    lexer.recursive_match(at, &mut Open)
+}
+
+pub(super) fn judged_match(lexer: &mut Lexer<'_>, at: usize) -> Option<Match> {
+    lexer.judged_match(at, &mut Open)
+}
+
 impl Field for Open {
     #[inline(always)]
     fn has(&mut self, _: &Table, _: usize) -> bool {
@@ -109,15 +120,37 @@ impl Field for Open {
     }
 }
 
-/// For each stretch, the states from which its first character boundary leads to no match.
+/// What a lexer remembers of reading ahead. Most remember nothing, and then there is nothing to drop.
 #[derive(Debug, Default)]
-pub(super) struct Failures(Vec<Vec<u16>>);
+pub(super) struct Failures {
+    /// How many stretches have an entry.
+    stretches: usize,
+    known: Option<Box<Known>>,
+}
+
+#[derive(Debug, Default)]
+struct Known {
+    /// For each stretch, the states from which its first character boundary leads to no match.
+    states: Vec<Vec<u16>>,
+    memory: Option<AnyMemory>,
+}
+
+/// What conditions and counters have found. Its type is hidden, so that other programs do not link its code.
+pub(super) type AnyMemory = Box<dyn Any + Send + Sync>;
 
 impl Failures {
+    pub fn take_memory(&mut self) -> Option<AnyMemory> {
+        self.known.as_mut()?.memory.take()
+    }
+
+    pub fn keep_memory(&mut self, memory: AnyMemory) {
+        self.known.get_or_insert_default().memory = Some(memory);
+    }
+
     /// Whether a failure is known at or after `at`.
     #[inline(always)]
     pub fn cover(&self, at: usize) -> bool {
-        at / STRETCH < self.0.len()
+        at / STRETCH < self.stretches
     }
 
     /// The longest match at `at` from the state `start`. With `has_rival`, another is there to fall back to.
@@ -151,22 +184,23 @@ impl Failures {
         has_rival: bool,
         tests: &mut impl Tests,
     ) -> Match {
-        let mut visited = Vec::new();
+        let (known, mut visited) = (&mut self.known.get_or_insert_default().states, Vec::new());
         let found = run(table, text, start, at, tests, |state, width, found| {
             // With nothing to fall back to, all that is read becomes one invalid token and is not read again.
             if found.reach % STRETCH >= width || !(found.is_found() || has_rival) {
                 return false;
             }
-            let has_failed = self.0.get(found.reach / STRETCH).is_some_and(|states| states.contains(&state));
+            let has_failed = known.get(found.reach / STRETCH).is_some_and(|states| states.contains(&state));
             if !has_failed {
                 visited.push((found.reach, state));
             }
             has_failed
         });
         for &(offset, state) in visited.iter().filter(|&&(offset, _)| offset > found.end) {
-            self.0.resize(self.0.len().max(offset / STRETCH + 1), Vec::new());
-            self.0[offset / STRETCH].push(state);
+            known.resize(known.len().max(offset / STRETCH + 1), Vec::new());
+            known[offset / STRETCH].push(state);
         }
+        self.stretches = known.len();
         found
     }
 }

@@ -71,6 +71,14 @@ pub(super) struct Entrants<'a> {
 
 pub(super) type ContestMatcher = fn(&mut Lexer<'_>, usize, &mut Entrants<'_>) -> Option<Match>;
 
+pub(super) fn recursive_match(lexer: &mut Lexer<'_>, at: usize, field: &mut Entrants<'_>) -> Option<Match> {
+    lexer.recursive_match(at, field)
+}
+
+pub(super) fn judged_match(lexer: &mut Lexer<'_>, at: usize, field: &mut Entrants<'_>) -> Option<Match> {
+    lexer.judged_match(at, field)
+}
+
 impl Field for Entrants<'_> {
     fn has(&mut self, table: &Table, rule: usize) -> bool {
         competes(table, table.kind_of(rule), self.comes)

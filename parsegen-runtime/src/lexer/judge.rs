@@ -5,9 +5,8 @@
 
 use alloc::boxed::Box;
 use alloc::vec;
-use core::any::Any;
 
-use super::automaton::{Field, Match, Tests};
+use super::automaton::{AnyMemory, Field, Match, Tests};
 use super::format::{
     BYTES_BEHIND, CHARACTER_AHEAD, CHARACTER_BEHIND, END_CLASS, NO_TEST, TESTS_AHEAD, TESTS_BEHIND,
     TESTS_CONDITION, TEXT_AHEAD,
@@ -29,7 +28,7 @@ pub(super) struct Judge<'a> {
     /// Where the token starts.
     pub start: usize,
     horizon: Option<usize>,
-    memory: Option<Box<dyn Any + Send + Sync>>,
+    memory: Option<AnyMemory>,
     /// Whether a condition has looked at the end of the input, so that more input might change it.
     pub has_seen_end: bool,
     pub is_exhausted: bool,
@@ -45,7 +44,7 @@ impl Lexer<'_> {
             first: self.start(),
             start: at,
             horizon: None,
-            memory: self.memory.take(),
+            memory: self.failures.take_memory(),
             has_seen_end: false,
             is_exhausted: false,
             steps: 0,
@@ -58,14 +57,16 @@ impl Lexer<'_> {
             // What it has remembered since then is wrong.
             *judge.memory() = Memory::new(0);
         }
-        (self.memory, self.bytes_read) = (judge.memory, self.bytes_read + judge.steps);
+        if let Some(memory) = judge.memory {
+            self.failures.keep_memory(memory);
+        }
+        self.bytes_read += judge.steps;
         found.filter(|_| !judge.is_exhausted)
     }
 
     fn match_with(&mut self, judge: &mut Judge, at: usize, field: &mut impl Field) -> Option<Match> {
         let (table, mode) = (self.table, self.state.mode);
-        let [.., first, last] = table.modes.get(mode);
-        let recursive = if first < last { self.search(at, field, judge)? } else { Match::none(at) };
+        let recursive = self.search(at, field, judge)?;
         if table.counted_rules.len() == 0 {
             return Some(field.finish(self, self.first_state(), at, &[recursive], judge));
         }

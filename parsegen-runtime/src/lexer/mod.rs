@@ -14,9 +14,6 @@ mod stacks;
 mod table;
 mod threads;
 
-use alloc::boxed::Box;
-use core::any::Any;
-
 use self::automaton::{Failures, Field, Match, Open, Plain};
 pub(crate) use self::contest::{Contest, Fits};
 use self::finish::Answer;
@@ -70,8 +67,6 @@ pub struct Lexer<'input> {
     latest: (usize, Kind, usize),
     failures: Failures,
     budget: Budget,
-    /// What conditions and counters have found. Its type is hidden, so that other programs do not link its code.
-    memory: Option<Box<dyn Any + Send + Sync>>,
     bytes_read: usize,
 }
 
@@ -120,7 +115,6 @@ impl<'input> Lexer<'input> {
             latest: (text.len(), END, text.len()),
             failures: Failures::default(),
             budget: Budget::default(),
-            memory: None,
             bytes_read: 0,
         }
     }
@@ -349,12 +343,14 @@ impl<'input> Lexer<'input> {
     }
 
     /// The longest match among the rules of `field`, for a table whose only need is recursion.
+    #[inline(always)]
     fn recursive_match(&mut self, at: usize, field: &mut impl Field) -> Option<Match> {
         let rival = self.search(at, field, &mut Plain)?;
         Some(field.finish(self, self.first_state(), at, &[rival], &mut Plain))
     }
 
     /// The longest match of the recursive rules of `field`.
+    #[inline(always)]
     fn search(
         &mut self,
         at: usize,
@@ -362,6 +358,9 @@ impl<'input> Lexer<'input> {
         conditions: &mut impl Conditions,
     ) -> Option<Match> {
         let (table, text, mode) = (self.table, self.whole.as_bytes(), self.state.mode);
+        if !recursive::may_start(table, text, mode, at) {
+            return Some(Match::none(at));
+        }
         let competes = &mut |rule| field.has(table, rule);
         recursive::longest_match(table, text, mode, at, &mut self.budget, competes, conditions)
     }

@@ -56,9 +56,18 @@ pub(super) struct Budget {
     paid_until: usize,
 }
 
+/// Whether any recursive rule of `mode` can start with the character at `at`. For most tokens none can.
+#[inline(always)]
+pub(super) fn may_start(table: &Table, text: &[u8], mode: usize, at: usize) -> bool {
+    let (class, _) = table.class_at(text, at).unwrap_or((END_CLASS, 0));
+    let [.., first, last] = table.modes.get(mode);
+    (first..last).any(|index| table.admits(table.recursive_rules.get(index)[1], class))
+}
+
 /// The longest match at `at` of the recursive rules of `mode`, or `None` if the budget has run out.
 ///
 /// A token that is never closed gives a match of no rule, as long as its opener, so that no shorter token wins.
+#[inline(never)]
 pub(super) fn longest_match(
     table: &Table,
     text: &[u8],
@@ -168,6 +177,7 @@ impl<'a> Search<'a> {
     }
 
     /// Where `path` goes next, unless it ends here.
+    #[inline(always)]
     fn step<C: Conditions>(&mut self, mut path: Path, conditions: &mut C) -> Option<Path> {
         let length = self.text.len();
         let (class, width) = self.table.class_at(self.text, path.at).unwrap_or((END_CLASS, 1));
@@ -234,6 +244,7 @@ impl<'a> Search<'a> {
         stack
     }
 
+    #[inline(always)]
     fn fork(&mut self, path: Path, first: usize, second: usize) -> Option<Path> {
         self.steps_left = self.steps_left.saturating_sub(STEPS_PER_RECORD);
         self.forks.insert((path.at, path.node, path.stack, path.lazy_since != NEVER)).then(|| {
@@ -242,6 +253,7 @@ impl<'a> Search<'a> {
         })
     }
 
+    #[inline]
     fn push(&mut self, node: usize, below: usize) -> usize {
         self.steps_left = self.steps_left.saturating_sub(STEPS_PER_RECORD);
         *self.stacks.entry((node, below)).or_insert_with(|| {

@@ -1,9 +1,8 @@
 //! A view of a lexer's bytes, laid out as [`format`](super::format) says.
 
-use super::automaton::Open;
-use super::contest::ContestMatcher;
+use super::contest::{self, ContestMatcher};
 use super::format::{self, LineRole, NO_KEYWORD, NO_TEST};
-use super::{Finisher, Matcher};
+use super::{Finisher, Matcher, automaton};
 use crate::token::Kind;
 
 /// The tokens of a grammar.
@@ -101,11 +100,11 @@ impl<'t> Table<'t> {
             contest_matcher: None,
         };
         if !table.conditions.0.is_empty() || !table.horizons.0.is_empty() {
-            table.matcher = Some(|lexer, at| lexer.judged_match(at, &mut Open));
-            table.contest_matcher = Some(|lexer, at, field| lexer.judged_match(at, field));
+            table.matcher = Some(automaton::judged_match);
+            table.contest_matcher = Some(contest::judged_match);
         } else if !table.recursive_rules.0.is_empty() {
-            table.matcher = Some(|lexer, at| lexer.recursive_match(at, &mut Open));
-            table.contest_matcher = Some(|lexer, at, field| lexer.recursive_match(at, field));
+            table.matcher = Some(automaton::recursive_match);
+            table.contest_matcher = Some(contest::recursive_match);
         }
         if table.contests.0.is_empty() {
             table.contest_matcher = None;

@@ -160,7 +160,8 @@ impl Run {
         }
         self.threads.clear();
         for mut thread in read {
-            if is_lazy && self.threads.last().is_some_and(|last| last.covers(&thread)) {
+            let latest_alike = || self.threads.iter().rfind(|earlier| earlier.node == thread.node);
+            if is_lazy && latest_alike().is_some_and(|earlier| earlier.covers(&thread)) {
                 continue;
             }
             while !is_lazy && self.threads.pop_if(|last| thread.absorb(last)).is_some() {}

@@ -156,6 +156,7 @@ fn the_steps_for_a_character_do_not_grow_with_a_count() {
         (r"a{1,N}", "a"),
         (r"a{N}b", "a"),
         (r"(a{1,N}){1,N}", "a"),
+        (r"(a{1,N}){1,N}?$", "a"),
         (r"(a|aa){1,N}", "a"),
         (r"([a-z]+ ?){1,N}", "abc "),
         (r"((a{1,N}b?){1,N}c?){1,N}", "aab"),
@@ -165,7 +166,7 @@ fn the_steps_for_a_character_do_not_grow_with_a_count() {
                 grammar(&format!(r#"token T ::= r"{}"; token O ::= r"(?s).";"#, body.replace('N', count)));
             steps(&grammar, &piece.repeat(length)).0
         };
-        let (short, long) = (steps("300", 1_000), steps("3000", 10_000));
+        let (short, long) = (steps("300", 700), steps("3000", 7_000));
         assert!(long <= 13 * short, "{body}: {short} steps, then {long}");
     }
 }
