@@ -44,6 +44,11 @@ const PATTERNS: &[&str] = &[
     "[xy]z*",
     "zx?",
     "y[ x]+",
+    r"[xz]+\b",
+    r"\by[yz]*",
+    r"z y\b",
+    r"\b[xyz]{1,70}\b",
+    "[yz]{1,100}",
 ];
 
 struct Pattern {
@@ -187,7 +192,16 @@ fn reference(oracle: &Oracle, start: usize, tokens: &[Token], text: &str) -> Rea
         let mut matches = Vec::new();
         for token in tokens {
             let regex = &COMPILED[token.pattern].regex;
-            let Some(end) = (at + 1..=text.len()).rfind(|&end| regex.is_match(&text[at..end])) else {
+            // The regex sees only the token, so its `\b` holds whatever letter stands outside.
+            let pattern = PATTERNS[token.pattern];
+            let is_letter = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphabetic);
+            let splits_word = |end| {
+                pattern.starts_with(r"\b") && is_letter(at.wrapping_sub(1))
+                    || pattern.ends_with(r"\b") && is_letter(end)
+            };
+            let Some(end) =
+                (at + 1..=text.len()).rfind(|&end| regex.is_match(&text[at..end]) && !splits_word(end))
+            else {
                 continue;
             };
             let letter =
