@@ -310,3 +310,14 @@ fn every_subcommand_takes_a_grammar_with_indentation() {
     }
     run("check", "").output();
 }
+
+#[test]
+fn contextual_tokens_depend_on_the_start_rule() {
+    let grammar = "token KEY ::= r'[a-z]+'; token VALUE ::= r'.+'; line ::= KEY '=' VALUE; value ::= VALUE;";
+    let files = [("g.bnf", &*grammar.replace('\'', "\""))];
+    let output = |words: &str| run_with(&files, &format!("{words} g.bnf -O contextual"), "a=b=c").output();
+    assert_eq!(output("parse -f sexpr"), "(line a = b=c)\n");
+    assert_eq!(output("parse --tokens").lines().count(), 4);
+    assert_eq!(output("parse --tokens --start value").lines().count(), 2);
+    assert!(output("trace --method lalr").contains("b=c"));
+}
