@@ -10,7 +10,7 @@ use parsegen_core::interpret::Interpreter;
 use parsegen_core::pipeline;
 use parsegen_core::dialect::Loaded;
 
-const OPTIONS: [&str; 5] = ["tree", r#"tree, ambiguity = "first""#, "tree, linear", "tree, nocase", "tree, bytes"];
+const OPTIONS: [&str; 6] = ["tree", r#"tree, ambiguity = "first""#, "tree, linear", "tree, nocase", "tree, bytes", "tree, contextual"];
 
 libfuzzer_sys::fuzz_target!(|data: (u8, &str)| {
     let mut parts = data.1.split('\0');

@@ -11,7 +11,7 @@ const ANTLR: &str = r"grammar G ; options { caseInsensitive = true ; } s : e ( '
     e : < assoc = right > e '^' e # Power | ~ ( ',' | '^' ) # Other ; A : [\p{L}] + ; fragment F : 'a' .. 'z' ;
     B : '{' ( B | F ) *? '}' -> channel ( HIDDEN ) ;";
 const OPTIONS: &str = r#"tree|tree|start = "s"|start = "s"|start = "EOF"|start = "tree"|start = "a b"|start = "é²"|
-    start = "self"|state = Vec<u8>|tokens = Token|nocase|linear|ambiguity = "first"|max_depth = 9u8|crate = ::p|
+    start = "self"|state = Vec<u8>|tokens = Token|nocase|contextual|linear|ambiguity = "first"|max_depth = 9u8|crate = ::p|
     allow(unused_rule)|state = |tree = 1"#;
 
 /// `form` picks the attribute with a file, the derive, or `bnf!`, whose brackets must match.

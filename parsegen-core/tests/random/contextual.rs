@@ -141,7 +141,9 @@ pub fn check(seed: u64, model: &Model) -> bool {
             (error.span().start, error.expected().filter(|_| !has_guards).map(str::to_owned).collect())
         });
         let mut wanted = reference(&oracle, start, &tokens, &input);
-        wanted.as_mut().err().filter(|_| has_guards).map(|(_, expected)| expected.clear());
+        if has_guards && let Err((_, expected)) = &mut wanted {
+            expected.clear();
+        }
         assert_eq!(found, wanted, "{context}");
     }
     true

@@ -216,6 +216,18 @@ fn tokens_that_never_win_are_reported() {
 }
 
 #[test]
+fn a_contextual_token_is_reported_only_if_its_rival_can_always_come() {
+    check_diagnostics(
+        r#"#[contextual] token ID ::= r"[a-z]+"; #[contextual] token HEX ::= r"[a-f]+";
+        #[contextual] token UNIT ::= r"[k-m]"; token WORD ::= r"[x-z]+";
+        pub s ::= "=" (ID | hex | UNIT | WORD) | "1" UNIT; hex ::= HEX;"#,
+        &expect![[r#"
+            Warning: the token `HEX` can never win; the token `ID` matches the same text, and wins the tie
+        "#]],
+    );
+}
+
+#[test]
 fn a_lexer_that_is_too_large_is_refused() {
     let doubled = (0..20).map(|level| format!("fragment F{level} ::= F{0} F{0};", level + 1));
     check_diagnostics(
