@@ -67,6 +67,7 @@ pub use parsegen_runtime::*;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/bytes.md")]
+#[doc = include_str!("../docs/chunks.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/notation.md")]
 #[doc = include_str!("../docs/trees.md")]

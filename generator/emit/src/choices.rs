@@ -87,12 +87,12 @@ impl Printer<'_> {
         quote!(__p.logged_guard(#id, #reads_next, |__next| #condition))
     }
 
-    pub(super) fn fit_prefix(&self, guards: &[AlternativeId]) -> TokenStream {
-        let ids = guards.iter().map(|guard| number(guard.index()));
-        let conditions = guards.iter().map(|&guard| self.actions.guard(guard));
-        let run =
-            quote!(|__guard, __next| match __guard { #(#ids => __rt::Some(#conditions),)* _ => __rt::None });
-        quote!(if !__p.fit_prefix(&__NETWORK, #run) { return __rt::None })
+    pub(super) fn fit_prefix(&self, state: (FunctionId, StateId), guards: &[AlternativeId]) -> TokenStream {
+        let ids = Vec::from_iter(guards.iter().map(|guard| number(guard.index())));
+        let (address, conditions) =
+            (self.address(Some(state)), guards.iter().map(|&guard| self.actions.guard(guard)));
+        let run = quote!(|__guard, __next| match __guard { #(#ids => #conditions,)* _ => false });
+        quote!(if !__p.fit_prefix(&__NETWORK, (#address, __VISITED), &[#(#ids),*], #run) { return __rt::None })
     }
 
     pub(super) fn check(&self, check: Check) -> TokenStream {

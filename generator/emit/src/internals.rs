@@ -145,7 +145,7 @@ impl<'a> Internals<'a> {
             if options.tokens.is_none() {
                 let parser = quote!(let mut __parser = __Parser::new(#input::of_prefix(#source, __prefix), #adaptive););
                 let rest = super::types::as_text(self.actions.grammar, &quote!(__parser.rest()));
-                let parse = quote!(#state #parser __parser.#run.map(|__value| (__value, #rest)));
+                let parse = quote!(#state #parser __parser.#run.map(|__value| (__value, #rest)).map_err(|__error| __parser.judged(&__NETWORK, #entry, __error)));
                 self.bodies.insert((rule, Entry::Prefix), parse);
             }
         }
@@ -219,6 +219,10 @@ impl<'a> Internals<'a> {
 
     /// The stepper finds how long the prefix is, so that no decision need allow for an early end.
     fn prefixes(&mut self) {
+        let decisions = Vec::from_iter(self.analysis.visited().into_iter().map(Literal::u32_unsuffixed));
+        let visited = if decisions.is_empty() { quote!(&[]) } else { quote!(__VISITED) };
+        let is_used = !decisions.is_empty() && self.actions.grammar.options.tokens.is_none();
+        self.items.extend(is_used.then(|| quote!(const __VISITED: &[u32] = &[#(#decisions),*];)));
         for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
             // Without values there is nothing left for a parser to find out.
             let parse = self.bodies.remove(&(rule, Entry::Prefix));
@@ -226,7 +230,7 @@ impl<'a> Internals<'a> {
             let entry = number(index);
             let source = sources::lexed(self.analysis, None, index);
             let body = quote! {
-                let __prefix = __rt::predict::longest_prefix(__NETWORK, #entry, &mut #source)?;
+                let __prefix = __rt::predict::longest_prefix(__NETWORK, #entry, #visited, &mut #source)?;
                 #parse
             };
             self.bodies.insert((rule, Entry::Prefix), body);

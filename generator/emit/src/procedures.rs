@@ -244,7 +244,7 @@ impl Printer<'_> {
             Operation::Consume if self.starts.is_some() => quote!(__p.input.advance(__end)),
             Operation::Consume if is_used => quote!(__p.input.take_span()),
             Operation::Consume => quote!(__p.input.bump()),
-            Operation::FitPrefix(guards) => self.fit_prefix(guards),
+            Operation::FitPrefix(state, guards) => self.fit_prefix(*state, guards),
             Operation::RequireTrueEnd => quote!(if !__p.is_true_end() {
                 return __rt::None;
             }),

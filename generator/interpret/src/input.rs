@@ -1,11 +1,23 @@
 //! The two inputs that a plan runs on, under one interface that also counts lookahead.
 
 use model::machine::Marker;
+use parsegen_runtime::__private::predict::{Network, Prefix};
 use parsegen_runtime::__private::tree::Builder;
-use parsegen_runtime::__private::{Buffered, Input, Kind, Slice, Source, Stream, Token, Tokens};
+use parsegen_runtime::__private::{
+    Buffered, Cut, Input, Kind, Parser, Prefixed, Slice, Source, Stream, Token, Tokens,
+};
 use parsegen_runtime::Span;
 
 use super::value::Value;
+
+/// A decision in which guards that read `state` take part.
+pub struct Decision<'a, 'input> {
+    pub network: Network<'input>,
+    /// Its own, and those of all such decisions.
+    pub states: (u32, &'input [u32]),
+    pub guards: &'a [u32],
+    pub holds: &'a dyn Fn(u32, Slice<'input>) -> bool,
+}
 
 /// The operations that differ between a plan for values and one for a tree.
 pub trait Positions<'input>: Buffered<'input> {
@@ -18,6 +30,14 @@ pub trait Positions<'input>: Buffered<'input> {
     fn close_node(&mut self, _: Marker, _start: Value) {}
 
     fn mark_end_of_input(&mut self) {}
+
+    /// [`Parser::fit_prefix`], where the input can be a prefix.
+    fn fit_prefix<A>(_: &mut Parser<Watched<Self>, A>, _: Decision<'_, 'input>) -> bool
+    where
+        Self: Sized,
+    {
+        true
+    }
 }
 
 impl<'input, T: Tokens<'input>> Positions<'input> for Stream<'input, T> {
@@ -27,6 +47,11 @@ impl<'input, T: Tokens<'input>> Positions<'input> for Stream<'input, T> {
 
     fn end_value(&self) -> Value {
         Value::Offset(self.end())
+    }
+
+    fn fit_prefix<A>(parser: &mut Parser<Watched<Self>, A>, decision: Decision<'_, 'input>) -> bool {
+        let Decision { network, states, guards, holds } = decision;
+        parser.fit_prefix(&network, states, guards, holds)
     }
 }
 
@@ -63,6 +88,10 @@ impl<'input, I: Input<'input>> Input<'input> for Watched<I> {
         self.inner.next_span()
     }
 
+    fn beyond(&self) -> Slice<'input> {
+        self.inner.beyond()
+    }
+
     fn position(&self) -> usize {
         self.inner.position()
     }
@@ -96,5 +125,15 @@ impl<'input, I: Source<'input>> Source<'input> for Watched<I> {
 
     fn position_of(index: usize, token: Token) -> usize {
         I::position_of(index, token)
+    }
+}
+
+impl<'input, I: Prefixed<'input>> Prefixed<'input> for Watched<I> {
+    fn cut(&mut self) -> &mut Option<Cut<'input>> {
+        self.inner.cut()
+    }
+
+    fn end_after(&mut self, prefix: Prefix) {
+        self.inner.end_after(prefix);
     }
 }

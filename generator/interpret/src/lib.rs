@@ -15,7 +15,7 @@ use model::machine::{FunctionId, Marker, StateId};
 use model::plan::Plan;
 use model::schema;
 use parsegen_runtime::__private::lexer::Table;
-use parsegen_runtime::__private::predict::{Network, Pool};
+use parsegen_runtime::__private::predict::{Network, Pool, longest_prefix};
 use parsegen_runtime::__private::tree::{self, Leaves};
 use parsegen_runtime::__private::{Adaptive, MaxStack, Parser, Slice, Stream, Token, Tokens, first_error};
 use parsegen_runtime::{Error, Tree};
@@ -38,6 +38,7 @@ pub struct Interpreter<'a> {
     lexer: Table<'a>,
     schema: Vec<u8>,
     pool: Pool,
+    visited: Vec<u32>,
     holds: Arc<Holds>,
     guards: Box<Guards>,
 }
@@ -75,7 +76,16 @@ impl<'a> Interpreter<'a> {
         let (lexer, schema) =
             (Table::new(&lexicon.table, &[]), schema::encode(grammar, &schema::plain_shapes(grammar)));
         let (holds, guards) = (Arc::new(|_, _: &str| true), Box::new(|_, _: Option<Slice>| Some(true)));
-        Some(Self { grammar, analysis, lexer, schema, pool: Pool::new(), holds, guards })
+        Some(Self {
+            grammar,
+            analysis,
+            lexer,
+            schema,
+            pool: Pool::new(),
+            visited: analysis.visited(),
+            holds,
+            guards,
+        })
     }
 
     /// The same with guards that say what `holds` does of their alternative and the next token's text.
@@ -92,7 +102,11 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Parses by a public rule.
-    pub fn values<'input>(&self, rule: RuleId, text: impl Into<Slice<'input>>) -> Result<Evaluation, Error> {
+    pub fn values<'input>(
+        &'input self,
+        rule: RuleId,
+        text: impl Into<Slice<'input>>,
+    ) -> Result<Evaluation, Error> {
         let text = text.into();
         let Some(plan) = &self.analysis.values else {
             let nothing = Evaluation { value: "()".to_owned(), actions: Vec::new() };
@@ -103,7 +117,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn evaluate<'input>(
-        &self,
+        &'input self,
         plan: &Plan,
         entry: usize,
         tokens: impl Tokens<'input>,
@@ -118,6 +132,32 @@ impl<'a> Interpreter<'a> {
         let run = |parser: &mut _| Run::new(self, plan, parser, &mut watch).entry(entry);
         let value = Parser::new(input, self.adaptive()).run(&self.network(), entry, STACK, run)?;
         Ok(Evaluation { value: value.to_string(), actions })
+    }
+
+    /// The same, but it measures a prefix to its end before parsing it, which is slower.
+    pub fn without_gates(self) -> Self {
+        Self { visited: Vec::new(), ..self }
+    }
+
+    /// The length of the longest beginning of `text` that a public rule matches.
+    pub fn prefix<'input>(
+        &'input self,
+        rule: RuleId,
+        text: impl Into<Slice<'input>>,
+    ) -> Result<usize, Error> {
+        let (entries, text) = (&self.analysis.machine.entries, text.into());
+        let entry = entries.iter().position(|&(public, _)| public == rule).expect("the rule is public");
+        let tokens = || self.source(entry, text);
+        let network = self.network();
+        let prefix = longest_prefix(network, entry, &self.visited, &mut tokens())?;
+        let Some(plan) = &self.analysis.values else { return Ok(prefix.end) };
+        let input = Watched { inner: Stream::of_prefix(tokens(), prefix), lookahead: 0 };
+        let mut parser = Parser::new(input, self.adaptive());
+        let run = |parser: &mut _| Run::new(self, plan, parser, &mut |_| {}).entry(entry);
+        match parser.run(&network, entry, STACK, run) {
+            Ok(_) => Ok(text.len() - parser.rest().len()),
+            Err(error) => Err(parser.judged(&network, entry, error)),
+        }
     }
 
     /// Builds the tree of a public rule. The grammar must have the `tree` option.

@@ -12,12 +12,12 @@ use model::plan::{
 };
 use parsegen_runtime::__private::{Adaptive, Input, Parser, Slice, Token, span};
 
-use super::input::{Positions, Watched};
+use super::input::{Decision, Positions, Watched};
 use super::value::Value;
 use super::{Event, Interpreter};
 
-pub struct Run<'a, 'grammar, I> {
-    interpreter: &'a Interpreter<'a>,
+pub struct Run<'a, 'grammar, 'input, I> {
+    interpreter: &'input Interpreter<'input>,
     plan: &'a Plan,
     parser: &'a mut Parser<Watched<I>, Adaptive<'grammar>>,
     watch: &'a mut dyn FnMut(Event),
@@ -46,9 +46,9 @@ struct Open<'a> {
     repeats: Option<&'a Body>,
 }
 
-impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
+impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, 'input, I> {
     pub fn new(
-        interpreter: &'a Interpreter<'a>,
+        interpreter: &'input Interpreter<'input>,
         plan: &'a Plan,
         parser: &'a mut Parser<Watched<I>, Adaptive<'grammar>>,
         watch: &'a mut dyn FnMut(Event),
@@ -197,8 +197,18 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, I> {
             Operation::Call(call) => return self.call(call, result),
             // No action runs here, so none can tell where an empty span lies.
             Operation::Anchor(_) => Value::Moved,
-            // The input is never a prefix.
-            Operation::FitPrefix(_) | Operation::RequireTrueEnd => Value::Moved,
+            Operation::FitPrefix(state, guards) => {
+                let interpreter = self.interpreter;
+                let decision = Decision {
+                    network: interpreter.network(),
+                    states: (self.address(*state)?, &interpreter.visited),
+                    guards: &Vec::from_iter(guards.iter().map(|guard| guard.0)),
+                    holds: &|guard, next| (interpreter.holds)(AlternativeId(guard), &next.to_string()),
+                };
+                return require(I::fit_prefix(self.parser, decision));
+            }
+            // No action runs that could tell.
+            Operation::RequireTrueEnd => Value::Moved,
             Operation::Start | Operation::AnchoredStart => input.start_value(),
             Operation::End => input.end_value(),
             Operation::EndOfInput => {

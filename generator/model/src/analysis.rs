@@ -21,6 +21,18 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// The states of the network, in order, at which guards that read `state` take part in a decision.
+    pub fn visited(&self) -> Vec<u32> {
+        let mut visited = crate::ordered::Set::new();
+        for &(function, state) in self.decided.decisions.state_guards.keys().filter(|_| self.values.is_some())
+        {
+            let (address, floors) =
+                (self.decided.numbering.address(function, state), self.machine.functions[function].floors);
+            visited.extend((0..floors).filter_map(|floor| Some(address?.at(floor))));
+        }
+        visited.into_iter().collect()
+    }
+
     /// Whether the tokens depend on what the parser can take.
     pub fn needs_context(&self) -> bool {
         self.lexicon.as_ref().is_some_and(|lexicon| lexicon.needs_context)

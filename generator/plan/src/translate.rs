@@ -99,7 +99,7 @@ impl Translator<'_> {
             Node::State(function, state) => {
                 let guards = self.context.decisions.state_guards.get(&(function, state));
                 if let Some(guards) = guards.filter(|_| self.context.reads_prefixes()) {
-                    self.run(Operation::FitPrefix(guards.iter().copied().collect()));
+                    self.run(Operation::FitPrefix((function, state), guards.iter().copied().collect()));
                 }
             }
             Node::Unwind(_) => {}

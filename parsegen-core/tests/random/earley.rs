@@ -117,7 +117,7 @@ impl<'a> Chart<'a> {
         Some(all.into_iter().map(|(derivation, _)| derivation).collect())
     }
 
-    fn derives(&self, length: usize) -> bool {
+    pub fn derives(&self, length: usize) -> bool {
         self.complete.iter().any(|&(rule, from, to, _)| (rule, from, to) == (self.start, 0, length))
     }
 

@@ -9,6 +9,7 @@ mod compiled;
 mod contextual;
 mod earley;
 mod generate;
+mod incomplete;
 mod letters;
 mod levels;
 mod lines;
@@ -17,6 +18,7 @@ mod model;
 mod operators;
 mod oracle;
 mod precedence;
+mod prefixes;
 mod ranking;
 mod scanners;
 mod structure;
@@ -81,6 +83,21 @@ fn indentation_in_any_grammar_agrees_with_earley() {
     let wanted = seeds(20);
     let checked = (wanted.start..4 * wanted.end).filter(|&seed| lines::check_model(seed, &model(seed)));
     assert_eq!(checked.take(wanted.clone().count()).count(), wanted.count());
+}
+
+#[test]
+fn a_prefix_is_the_longest_sentence() {
+    let models = (seeds(1).start..).map(|seed| (seed, operators::model(seed)));
+    let models = models.filter(|(seed, model)| model.reads_state() || seed % 16 == 0).take(seeds(16).count());
+    assert!(models.map(|(seed, model)| prefixes::check(seed, &model)).sum::<usize>() > 100);
+}
+
+#[test]
+fn a_prefix_is_incomplete_exactly_where_more_input_helps() {
+    let counts = Vec::from_iter(seeds(80).map(incomplete::check));
+    let [incomplete, hopeless] = [0, 1].map(|index| counts.iter().map(|it| it[index]).sum::<usize>());
+    println!("{incomplete} are incomplete inside a token, and {hopeless} are hopeless");
+    assert!(incomplete.min(hopeless) > counts.len());
 }
 
 #[test]

@@ -111,9 +111,17 @@ impl Error {
     /// Whether the input ended too early, between tokens or inside one, so that more of it might help.
     ///
     /// That includes an unclosed token that was read as shorter ones, as `/* x` is where `/` is a token.
+    ///
+    /// For the error of a `prefix` function it tells whether some continuation of the input fits, even one that makes
+    /// the last tokens into others. So a reader of chunks can read more if and only if this holds.
     #[must_use]
     pub fn is_incomplete(&self) -> bool {
         self.0.is_incomplete
+    }
+
+    pub(crate) fn with_incomplete(mut self, is_incomplete: bool) -> Self {
+        self.0.is_incomplete = is_incomplete;
+        self
     }
 
     /// What went wrong, without the place.

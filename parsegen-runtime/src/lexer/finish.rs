@@ -24,11 +24,21 @@ pub enum Finish {
 }
 
 /// Either of the types that a finisher may return.
+#[derive(Clone, Copy)]
 pub enum Answer {
     /// `None` is [`Finish::Incomplete`]. A length that the rest lacks makes only the match an invalid token.
     Length(Option<usize>),
     /// See [`Finish`].
     Finish(Finish),
+}
+
+impl Answer {
+    pub(super) fn finish(self) -> Finish {
+        match self {
+            Self::Length(length) => length.map_or(Finish::Incomplete, Finish::Take),
+            Self::Finish(finish) => finish,
+        }
+    }
 }
 
 impl From<Option<usize>> for Answer {

@@ -11,6 +11,7 @@ use super::format::{
     BYTES_BEHIND, CHARACTER_AHEAD, CHARACTER_BEHIND, END_CLASS, NO_TEST, TESTS_AHEAD, TESTS_BEHIND,
     TESTS_CONDITION, TEXT_AHEAD,
 };
+use super::growth::Cause;
 use super::recursive::{self, Conditions};
 use super::threads::{Goal, Memory};
 use super::{Lexer, Table};
@@ -52,6 +53,7 @@ impl Lexer<'_> {
         let found = self.match_with(&mut judge, at, field);
         if judge.has_seen_end {
             self.state.unfinished.get_or_insert(at);
+            self.note_open(at, at, Cause::Condition);
         }
         if judge.is_exhausted {
             // What it has remembered since then is wrong.

@@ -8,17 +8,21 @@ mod automaton;
 mod contest;
 mod finish;
 pub mod format;
+mod growth;
 mod judge;
 mod recursive;
 mod stacks;
 mod table;
 mod threads;
 
+use alloc::boxed::Box;
+
 use self::automaton::{Failures, Field, Match, Open, Plain};
 pub(crate) use self::contest::{Contest, Fits};
 use self::finish::Answer;
 pub use self::finish::{Finish, Finisher, finish};
 use self::format::{CHANGES_MODE, CONTINUES, FINISHES, HIDES_KEYWORDS, HIDES_TOKEN, KEEPS, POP, PUSH};
+use self::growth::{Cause, Watch};
 use self::recursive::{Budget, Conditions};
 use self::stacks::{Stack, Stacks};
 pub(crate) use self::table::LineKinds;
@@ -68,6 +72,7 @@ pub struct Lexer<'input> {
     failures: Failures,
     budget: Budget,
     bytes_read: usize,
+    watch: Option<Box<Watch>>,
 }
 
 /// All that the tokens so far have changed in a lexer.
@@ -116,6 +121,7 @@ impl<'input> Lexer<'input> {
             failures: Failures::default(),
             budget: Budget::default(),
             bytes_read: 0,
+            watch: None,
         }
     }
 
@@ -267,6 +273,9 @@ impl<'input> Lexer<'input> {
             let Some(found) = longest_match(self, at) else {
                 return self.invalid_rest(start, Flaw::TooAmbiguous);
             };
+            if found.reach == text.len() {
+                self.note_open(start, at, Cause::Reach);
+            }
             if !found.is_found() {
                 return if at == text.len() { (begun, at) } else { self.invalid(start, found.reach) };
             }
@@ -288,15 +297,20 @@ impl<'input> Lexer<'input> {
             }
             if flags & FINISHES != 0 {
                 let rest = text.get(end..text.len());
-                match self.table.finishers[finisher](text.get(at..end), rest) {
-                    Answer::Length(Some(length)) | Answer::Finish(Finish::Take(length))
-                        if rest.is_char_boundary(length) =>
-                    {
-                        end += length
+                let answer = self.table.finishers[finisher](text.get(at..end), rest);
+                match answer.finish() {
+                    Finish::Take(length) if rest.is_char_boundary(length) => end += length,
+                    Finish::Take(length) if length < rest.len() => return (INVALID, end),
+                    Finish::Invalid => return (INVALID, end),
+                    Finish::Take(_) | Finish::Incomplete => {
+                        self.note_open(start, at, Cause::Finisher(hidden.unwrap_or(kind as Kind)));
+                        let is_length = matches!(answer, Answer::Length(Some(_)));
+                        return if is_length {
+                            (INVALID, end)
+                        } else {
+                            self.invalid_rest(start, Flaw::CutShort)
+                        };
                     }
-                    Answer::Finish(Finish::Take(length)) if length < rest.len() => return (INVALID, end),
-                    Answer::Length(Some(_)) | Answer::Finish(Finish::Invalid) => return (INVALID, end),
-                    _ => return self.invalid_rest(start, Flaw::CutShort),
                 }
             }
             let ends_token = flags & CONTINUES == 0 && end > start;
@@ -362,7 +376,11 @@ impl<'input> Lexer<'input> {
             return Some(Match::none(at));
         }
         let competes = &mut |rule| field.has(table, rule);
-        recursive::longest_match(table, text, mode, at, &mut self.budget, competes, conditions)
+        let found = recursive::longest_match(table, text, mode, at, &mut self.budget, competes, conditions)?;
+        if found.reach == text.len() {
+            self.note_open(at, at, Cause::Recursion);
+        }
+        Some(found)
     }
 
     /// False if there is no mode to go back to.

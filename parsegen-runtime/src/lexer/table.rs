@@ -1,5 +1,7 @@
 //! A view of a lexer's bytes, laid out as [`format`](super::format) says.
 
+use alloc::vec::Vec;
+
 use super::contest::{self, ContestMatcher};
 use super::format::{self, LineRole, NO_KEYWORD, NO_TEST};
 use super::{Finisher, Matcher, automaton};
@@ -12,7 +14,7 @@ pub struct Table<'t> {
     pub(super) reads_bytes: bool,
     ascii_classes: &'t [u8; 128],
     ranges: Records<'t, 2>,
-    class_count: usize,
+    pub(super) class_count: usize,
     states: &'t [[u8; 2]],
     pub(super) modes: Records<'t, 5>,
     pub(super) rules: Records<'t, 6>,
@@ -237,6 +239,34 @@ impl<'t> Table<'t> {
             }
             slot += 1;
         }
+    }
+
+    /// The rule of a keyword, its spelling, and the bits to set in a text before comparing.
+    pub(super) fn keyword_parts(&self, keyword: usize) -> (usize, &'t [u8], &'t [u8]) {
+        let [rule, length, offset] = self.keywords.get(keyword);
+        let (spelling, free_bits) = self.spellings[offset..offset + 2 * length].split_at(length);
+        (rule, spelling, free_bits)
+    }
+
+    /// Each keyword of `mode` that begins with `text`, and how many more bytes it has.
+    pub(super) fn keywords_after(&self, text: &[u8], mode: usize) -> Vec<(usize, usize)> {
+        let first_rule = |mode| if mode < self.modes.0.len() { self.modes.get(mode)[1] } else { usize::MAX };
+        let after = |keyword| {
+            let (rule, spelling, free_bits) = self.keyword_parts(keyword);
+            let left = spelling.len().checked_sub(text.len())?;
+            let begins = (0..text.len()).all(|index| text[index] | free_bits[index] == spelling[index]);
+            (begins && (first_rule(mode)..first_rule(mode + 1)).contains(&rule)).then_some((keyword, left))
+        };
+        (0..self.keywords.0.len()).filter_map(after).collect()
+    }
+
+    /// How many characters a class has.
+    pub(super) fn class_size(&self, class: usize) -> usize {
+        let (count, last) = (self.ranges.0.len(), if self.reads_bytes { 0xff } else { char::MAX as usize });
+        let ranges = (0..count).filter(|&index| self.ranges.get(index)[1] == class);
+        let end = |index| if index + 1 < count { self.ranges.get(index + 1)[0] } else { last + 1 };
+        let ascii = self.ascii_classes.iter().filter(|&&own| usize::from(own) == class).count();
+        ascii + ranges.map(|index| end(index) - self.ranges.get(index)[0]).sum::<usize>()
     }
 
     /// Whether a node can go on with a character of this class.

@@ -2,7 +2,7 @@
 
 use super::{Input, Parser};
 use crate::network::Flags;
-use crate::stepper::GuardOutcome;
+use crate::stepper::{Event, Logged};
 use crate::text::Slice;
 use crate::token::END;
 
@@ -30,7 +30,8 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
         holds: impl FnOnce(Slice<'input>) -> bool,
     ) -> bool {
         let held = self.guard(holds);
-        self.guards.push(GuardOutcome { at: self.input.position(), guard, held, reads_next });
+        self.guards
+            .push(Logged { at: self.input.position(), event: Event::Guard { guard, held, reads_next } });
         held
     }
 

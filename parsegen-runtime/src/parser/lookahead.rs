@@ -7,7 +7,7 @@ use super::{Input, Parser};
 use crate::error;
 use crate::network::Network;
 use crate::predict::{Ahead, COUNT, Pool, Predictor, Stuck, run_automaton, run_far_automaton};
-use crate::stepper::GuardOutcome;
+use crate::stepper::Logged;
 use crate::token::Kind;
 
 /// What only a parser with adaptive prediction keeps.
@@ -31,7 +31,7 @@ struct Reader<'a, I> {
     input: &'a mut I,
     /// Runs the guards that read no `state`.
     network: Option<&'a Network<'a>>,
-    log: &'a [GuardOutcome],
+    log: &'a [Logged],
     /// The distances of the token that was read last, and of the one after it.
     last: usize,
     coming: usize,
@@ -39,7 +39,7 @@ struct Reader<'a, I> {
 
 impl<'a, I> Reader<'a, I> {
     #[inline(always)]
-    fn new(input: &'a mut I, network: Option<&'a Network<'a>>, log: &'a [GuardOutcome]) -> Self {
+    fn new(input: &'a mut I, network: Option<&'a Network<'a>>, log: &'a [Logged]) -> Self {
         Self { input, network, log, last: 0, coming: 0 }
     }
 }
@@ -56,7 +56,7 @@ impl<'input, I: Input<'input>> Ahead for Reader<'_, I> {
         let Some(text) = text_at(self.input, self.last) else { return Some(true) };
         self.network?.guard(guard, Some(text)).or_else(|| {
             let here = self.log.iter().rev().take_while(|it| it.at == self.input.position());
-            here.filter(|outcome| outcome.guard == guard).map(|outcome| outcome.held).next()
+            here.filter_map(|outcome| outcome.of(guard)).next()
         })
     }
 

@@ -33,7 +33,7 @@ use crate::network::{Flags, Network};
 use crate::predict::Budget;
 use crate::source::Tokens;
 use crate::stack::{Limit, StackPolicy};
-use crate::stepper::{GuardOutcome, replay};
+use crate::stepper::{Logged, replay};
 use crate::text::Slice;
 use crate::{ActionError, Error, Span, Text, error};
 
@@ -48,7 +48,7 @@ pub struct Parser<I, A = ()> {
     anchor: usize,
     /// The operators that `#[nonassoc]` has banned, and the position of the input at which it did.
     bans: (usize, Flags),
-    guards: Vec<GuardOutcome>,
+    guards: Vec<Logged>,
     error: Option<Error>,
 }
 

@@ -3,11 +3,11 @@
 use alloc::boxed::Box;
 
 use super::{Parser, Source};
-use crate::error;
-use crate::network::Network;
-use crate::stepper::{GuardOutcome, Prefix, Remeasure};
+use crate::network::{Network, State};
+use crate::stepper::{Event, Logged, Prefix, Remeasure, judged};
 use crate::text::Slice;
-use crate::token::END;
+use crate::token::{END, Token};
+use crate::{Error, error};
 
 /// Where an input ends before its text does.
 pub struct Cut<'input> {
@@ -38,36 +38,46 @@ pub trait Prefixed<'input>: Source<'input> {
 }
 
 impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
-    /// Lets the guards of a decision shorten a prefix before the decision is made. `guards` runs those that read
-    /// `state`, before a token with the given text.
+    /// Lets the guards of the decision `state`, one of all the `visited`, shorten a prefix before the decision is made. `guards` runs one of
+    /// those that read `state`, which have these `numbers`, before a token with the given text.
     #[inline]
     pub fn fit_prefix(
         &mut self,
         network: &Network<'input>,
-        mut guards: impl FnMut(u32, Slice<'input>) -> Option<bool>,
+        (state, visited): (State, &'input [State]),
+        numbers: &[u32],
+        mut guards: impl FnMut(u32, Slice<'input>) -> bool,
     ) -> bool {
-        self.input.cut().is_none() || self.input.is_at_end() || self.shorten(network, &mut guards)
+        self.guards.push(Logged { at: self.input.position(), event: Event::Visit(state) });
+        self.input.cut().is_none()
+            || self.input.is_at_end()
+            || self.shorten(network, (state, visited), numbers, &mut guards)
     }
 
     #[inline(never)]
     fn shorten(
         &mut self,
         network: &Network<'input>,
-        guards: &mut dyn FnMut(u32, Slice<'input>) -> Option<bool>,
+        (state, visited): (State, &'input [State]),
+        numbers: &[u32],
+        guards: &mut dyn FnMut(u32, Slice<'input>) -> bool,
     ) -> bool {
         let (span, position) = (self.input.next_span(), self.input.position());
         let next = self.input.text().get(span.range());
+        let outcomes = numbers.iter().map(|&guard| (guard, guards(guard, next))).collect();
         let Some(mut cut) = self.input.cut().take() else { return true };
-        // A guard that has said otherwise at this place, before some action, counts as unknown.
-        let log = &self.guards[self.guards.partition_point(|outcome| outcome.at < position)..];
-        let guards = &mut |guard| {
-            let differs = |held: bool, it: &GuardOutcome| it.guard == guard && it.held != held;
-            guards(guard, next).filter(|&held| !log.iter().any(|it| differs(held, it)))
-        };
         let remeasure = cut.remeasure.get_or_insert_with(|| {
-            Box::new(self.input.again(|tokens| Remeasure::new(*network, cut.prefix, tokens, I::position_of)))
+            Box::new(
+                self.input
+                    .again(|tokens| Remeasure::new(*network, cut.prefix, visited, tokens, I::position_of)),
+            )
         });
-        match remeasure.shorten(position, guards, &mut self.budget) {
+        let mut distance = 0;
+        let ahead = &mut core::iter::from_fn(|| {
+            let (kind, after) = self.input.peek(distance);
+            Some(Token { kind, span: self.input.peek_span(core::mem::replace(&mut distance, after))? })
+        });
+        match remeasure.shorten((position, state), outcomes, ahead, &mut self.budget) {
             Ok(None) => {}
             Ok(Some(prefix)) => {
                 cut.prefix = prefix;
@@ -84,6 +94,12 @@ impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
     pub fn is_true_end(&mut self) -> bool {
         let cut = self.input.cut().as_ref().filter(|cut| cut.prefix.next.kind != END);
         cut.inspect(|cut| self.error = Some(error::preferred_eof(cut.whole, cut.prefix.next.span))).is_none()
+    }
+
+    /// The `error` that the parse of a prefix has given, which now knows whether more input could help.
+    #[cold]
+    pub fn judged(&mut self, network: &Network<'_>, entry: usize, error: Error) -> Error {
+        self.input.again(|tokens| judged(error, (*network, entry), tokens, I::position_of, &self.guards))
     }
 
     /// The text after the input.

@@ -141,6 +141,10 @@ impl<'input, S: Scan> Tokens<'input> for Guided<'input, S> {
         locator.instead_of(expected, token, state.flaw(token.span.start), state.unfinished())
     }
 
+    fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>> {
+        Some(&mut self.lexer)
+    }
+
     fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
         read(&mut self.afresh())
     }

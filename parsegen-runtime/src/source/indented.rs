@@ -66,6 +66,10 @@ impl<'input, T: Indentable<'input>> Tokens<'input> for Indented<T> {
         }
     }
 
+    fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>> {
+        Some(self.source.lexer_mut())
+    }
+
     fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
         read(&mut Indented::new(self.source.afresh()))
     }

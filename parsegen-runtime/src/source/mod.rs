@@ -11,6 +11,7 @@ pub use self::lexed::{Lexed, Lexing, Scan, TableScan};
 pub use self::supplied::{Supplied, classify};
 use crate::Error;
 use crate::error::{Expected, Locator};
+use crate::lexer::Lexer;
 use crate::text::Slice;
 use crate::token::Token;
 
@@ -24,6 +25,11 @@ pub trait Tokens<'input> {
 
     /// The error for `token`, which it has given and which is none of the `expected`.
     fn unexpected(&self, token: Token, expected: &Expected, locator: &mut Locator<'_>) -> Error;
+
+    /// The built-in lexer, if the tokens come from it.
+    fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>> {
+        None
+    }
 
     /// About as many tokens as there can be.
     fn length(&self) -> usize {

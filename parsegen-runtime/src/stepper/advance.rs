@@ -35,7 +35,7 @@ impl Advanced {
 }
 
 /// A frame with this bit is no state. Its other bits are the flags that a reading has returned with.
-const FLAGGED: State = 1 << 31;
+pub(super) const FLAGGED: State = 1 << 31;
 
 impl Stepper<'_> {
     /// Moves `stacks` over a token.
@@ -175,7 +175,7 @@ impl Stepper<'_> {
 
     /// `edge` with a whole frame as its target, unless `counters` close it.
     #[inline(always)]
-    fn with_counters(&mut self, edge: Edge, mut counters: Counters) -> Option<Edge> {
+    pub(super) fn with_counters(&mut self, edge: Edge, mut counters: Counters) -> Option<Edge> {
         if let Step::Count(step) = edge.step {
             counters = self.count(step, counters)?;
         }

@@ -6,6 +6,7 @@
 mod advance;
 mod counters;
 mod expected;
+mod incomplete;
 mod next;
 mod prefix;
 mod replay;
@@ -14,16 +15,18 @@ mod stacks;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod visits;
 
 use alloc::vec::Vec;
 
 pub use self::advance::Advanced;
 use self::counters::Counters;
 pub(crate) use self::counters::NO_COUNTERS;
+pub(crate) use self::incomplete::judged;
 use self::next::Assumption;
 pub(crate) use self::prefix::Remeasure;
 pub use self::prefix::{Prefix, longest_prefix};
-pub use self::replay::{GuardOutcome, replay};
+pub(crate) use self::replay::{Event, Logged, replay};
 use self::stacks::Cell;
 pub use self::stacks::Stacks;
 use crate::memo::Memo;

@@ -5,7 +5,7 @@
 
 use super::{Outcomes, Stacks, Stepper};
 use crate::error::{self, Error, Locator};
-use crate::network::Network;
+use crate::network::{Network, State};
 use crate::source::Tokens;
 use crate::text::Slice;
 use crate::token::{END, Kind, Token};
@@ -15,42 +15,68 @@ use crate::token::{END, Kind, Token};
 const BASE_WORK: u64 = 1 << 21;
 const WORK_PER_TOKEN: u64 = 128;
 
-/// What a guard that reads `state` said during a parse.
+/// An entry in a parser's log of what hangs on `state`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GuardOutcome {
+pub(crate) struct Logged {
     /// The input's position.
     pub at: usize,
-    /// The number of the guard's alternative.
-    pub guard: u32,
-    /// Whether it held.
-    pub held: bool,
-    /// Whether it looked at the token. If not, it would have said the same before any other.
-    pub reads_next: bool,
+    pub event: Event,
 }
 
-impl GuardOutcome {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    /// The parser has come to this decision, in which such guards take part.
+    Visit(State),
+    /// The guard of this alternative has run. Unless it `reads_next`, it would have said the same before any token.
+    Guard { guard: u32, held: bool, reads_next: bool },
+}
+
+impl Logged {
+    /// What `guard` said, if this is an entry of it.
+    pub fn of(&self, wanted: u32) -> Option<bool> {
+        match self.event {
+            Event::Guard { guard, held, .. } if guard == wanted => Some(held),
+            _ => None,
+        }
+    }
+
+    fn guard(&self) -> Option<(u32, bool)> {
+        if let Event::Guard { guard, held, .. } = self.event { Some((guard, held)) } else { None }
+    }
+
     /// The outcome of `guard` among those before one token, unless it has none or both.
-    pub(crate) fn find(outcomes: &[Self], guard: u32) -> Option<bool> {
-        let mut all = outcomes.iter().filter(|outcome| outcome.guard == guard);
-        let first = all.next()?.held;
-        all.all(|outcome| outcome.held == first).then_some(first)
+    fn find(outcomes: &[Self], guard: u32) -> Option<bool> {
+        let mut all = outcomes.iter().filter_map(|outcome| outcome.of(guard));
+        let first = all.next()?;
+        all.all(|held| held == first).then_some(first)
+    }
+
+    /// The same, if it holds for any other token in that place.
+    pub(super) fn before_any(outcomes: &[Self], wanted: u32) -> Option<bool> {
+        let is_general =
+            |it: &Self| matches!(it.event, Event::Guard { guard, reads_next: false, .. } if guard == wanted);
+        Self::find(outcomes, wanted).filter(|_| outcomes.iter().any(is_general))
     }
 }
+
+/// Sees the source, each token, and the stacks and the outcomes before it. Tells whether the walk is to go on.
+type Watch<'a, 'input, 'log> =
+    &'a mut dyn FnMut(&mut dyn Tokens<'input>, Token, Stacks, &'log [Logged]) -> bool;
 
 /// The position that a parser's input has when the token with this index is next.
 pub type Position = fn(usize, Token) -> usize;
 
 /// The error in `tokens`, on which the parser of `entry` failed after `log`.
 #[cold]
-pub fn replay(
+pub(crate) fn replay(
     network: Network<'_>,
     entry: usize,
     tokens: &mut dyn Tokens<'_>,
     position: Position,
-    log: &[GuardOutcome],
+    log: &[Logged],
 ) -> Error {
     let mut walk = Walk::new(network, entry, tokens.text());
-    let (token, outcomes) = walk.until_stuck(tokens, position, log);
+    let (token, outcomes) = walk.until_stuck(tokens, position, log, &mut |_, _, _, _| true);
     walk.error(token, outcomes, tokens)
 }
 
@@ -72,7 +98,14 @@ impl<'a> Walk<'a> {
     /// Moves over a token, if it fits.
     pub fn consume(&mut self, kind: Kind, guards: Outcomes<'_>) -> bool {
         let after = self.stepper.advance(self.stacks, kind, guards);
-        let Some(after) = after.filter(|_| !self.stepper.is_exhausted()) else { return false };
+        self.move_to(after.unwrap_or(Stacks::NONE))
+    }
+
+    /// Goes on with the stacks after a token, if there are any.
+    pub fn move_to(&mut self, after: Stacks) -> bool {
+        if after == Stacks::NONE || self.stepper.is_exhausted() {
+            return false;
+        }
         self.stacks = after;
         self.work_limit += WORK_PER_TOKEN;
         self.stepper.set_work_limit(self.work_limit);
@@ -80,12 +113,13 @@ impl<'a> Walk<'a> {
     }
 
     /// Consumes tokens, and gives the one that it cannot consume, with the outcomes of the guards before it.
-    fn until_stuck<'log>(
+    pub fn until_stuck<'input, 'log>(
         &mut self,
-        tokens: &mut dyn Tokens<'_>,
+        tokens: &mut dyn Tokens<'input>,
         position: Position,
-        mut log: &'log [GuardOutcome],
-    ) -> (Token, &'log [GuardOutcome]) {
+        mut log: &'log [Logged],
+        watch: Watch<'_, 'input, 'log>,
+    ) -> (Token, &'log [Logged]) {
         let (mut index, mut blamed) = (0, (Stacks::NONE, (Token::end(self.text.len()), &log[..0])));
         loop {
             let token = tokens.pull();
@@ -94,15 +128,25 @@ impl<'a> Walk<'a> {
             let outcomes;
             (outcomes, log) = log.split_at(log.iter().take_while(|outcome| outcome.at <= position).count());
             // Only a guard that prediction could not run makes the parser fail on a sentence. Blame that guard.
-            if log.is_empty() && outcomes.last().is_some_and(|last| !last.held) {
+            if log.is_empty() && outcomes.iter().rev().find_map(Logged::guard).is_some_and(|(_, held)| !held)
+            {
                 blamed = (self.stacks, (token, outcomes));
             }
-            let (network, text) = (self.stepper.network, self.text);
+            let (network, text, before) = (self.stepper.network, self.text, self.stacks);
+            let latest = self.follow_visits(token.kind, outcomes);
+            // A parser that has gone on by a guard has run every guard on its way.
+            let is_whole = !log.is_empty() && latest.iter().filter_map(Logged::guard).any(|(_, held)| held);
+            let unlisted =
+                |guard| (is_whole && latest.iter().all(|it| it.of(guard).is_none())).then_some(false);
             let guards = &mut |guard| {
                 let next = text.get(token.span.range());
-                network.guard(guard, Some(next)).or_else(|| GuardOutcome::find(outcomes, guard))
+                network
+                    .guard(guard, Some(next))
+                    .or_else(|| Logged::find(latest, guard))
+                    .or_else(|| unlisted(guard))
             };
-            if !self.consume(token.kind, guards) {
+            if !watch(tokens, token, self.stacks, latest) || !self.consume(token.kind, guards) {
+                self.stacks = before;
                 return (token, outcomes);
             }
             if token.kind == END {
@@ -112,12 +156,28 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Where a guard has given both answers before one token, moves on to the last decision and gives its outcomes.
+    fn follow_visits<'log>(&mut self, kind: Kind, outcomes: &'log [Logged]) -> &'log [Logged] {
+        if outcomes.iter().filter_map(Logged::guard).all(|(guard, _)| Logged::find(outcomes, guard).is_some())
+        {
+            return outcomes;
+        }
+        let (mut stacks, mut latest) = ((self.stacks, false), 0);
+        for (index, entry) in outcomes.iter().enumerate() {
+            let Event::Visit(state) = entry.event else { continue };
+            let guards = &mut |guard| Logged::find(&outcomes[latest..index], guard);
+            (stacks, latest) = ((self.stepper.seek(stacks, kind, &[state], guards).stacks, true), index);
+        }
+        if stacks.0 == Stacks::NONE {
+            return outcomes;
+        }
+        self.stacks = stacks.0;
+        &outcomes[latest..]
+    }
+
     /// The error at `token`, before which the guards had these `outcomes`. It came from `tokens`.
-    pub fn error(mut self, token: Token, outcomes: &[GuardOutcome], tokens: &dyn Tokens<'_>) -> Error {
-        let guards = &mut |guard| {
-            let is_general = outcomes.iter().any(|outcome| outcome.guard == guard && !outcome.reads_next);
-            GuardOutcome::find(outcomes, guard).filter(|_| is_general)
-        };
+    pub fn error(mut self, token: Token, outcomes: &[Logged], tokens: &dyn Tokens<'_>) -> Error {
+        let guards = &mut |guard| Logged::before_any(outcomes, guard);
         let text = self.text.get(token.span.range());
         let expected = self.stepper.expected_instead(self.stacks, token.kind, text, guards);
         if self.stepper.is_exhausted() {

@@ -114,8 +114,8 @@ pub enum Operation {
     Count(usize, Count),
     /// Moves past the token that was just checked, and gives its span.
     Consume,
-    /// Lets these guards shorten a prefix, before the decision that they take part in.
-    FitPrefix(Vec<AlternativeId>),
+    /// Lets these guards shorten a prefix, before the decision at this state, in which they take part.
+    FitPrefix((FunctionId, StateId), Vec<AlternativeId>),
     /// Fails where only a prefix ends, and not the text.
     RequireTrueEnd,
     /// Makes a tree's leaf for `EOF`.

@@ -1,0 +1,51 @@
+//! Works out whether more input could help a prefix that has failed.
+
+use alloc::vec::Vec;
+
+use super::replay::{Logged, Position, Walk};
+use crate::network::Network;
+use crate::source::Tokens;
+use crate::{Error, ErrorKind};
+
+/// `error`, which the prefix of `entry` has met in these fresh `tokens` after `log`, with the right answer to that.
+///
+/// More input can add a token at the end, or change one that the lexer had not finished. Either must be a token that
+/// can come at its place.
+#[cold]
+pub(crate) fn judged(
+    error: Error,
+    (network, entry): (Network<'_>, usize),
+    tokens: &mut dyn Tokens<'_>,
+    position: Position,
+    log: &[Logged],
+) -> Error {
+    let (text, span) = (tokens.text(), error.span());
+    let until = match error.kind() {
+        ErrorKind::Limit => return error,
+        ErrorKind::Action => span.end,
+        _ if span.start == text.len() && error.expected().next().is_some() => {
+            return error.with_incomplete(true);
+        }
+        // Whether an indentation counts depends on the token after it.
+        _ => span.end + 1,
+    };
+    tokens.built_in_lexer().into_iter().for_each(|lexer| lexer.watch());
+    let (mut walk, mut places) = (Walk::new(network, entry, text), Vec::new());
+    walk.until_stuck(tokens, position, log, &mut |tokens, token, stacks, outcomes| {
+        if tokens.built_in_lexer().is_some_and(|lexer| lexer.has_met_end()) {
+            places.push((token.span.start, stacks, outcomes));
+        }
+        token.span.start < until
+    });
+    let comes = &mut |start, kind| {
+        let later = &places[places.partition_point(|place| place.0 < start)..];
+        // Empty tokens may stand before it.
+        later.iter().take_while(|place| place.0 == later[0].0).any(|&(_, stacks, outcomes)| {
+            let guards =
+                &mut |guard| network.guard(guard, None).or_else(|| Logged::before_any(outcomes, guard));
+            walk.stepper.advance(stacks, kind, guards).is_some()
+        })
+    };
+    let may_grow = tokens.built_in_lexer().is_some_and(|lexer| lexer.may_grow(until, comes));
+    error.with_incomplete(may_grow)
+}
