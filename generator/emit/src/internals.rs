@@ -45,7 +45,10 @@ impl<'a> Internals<'a> {
             tokens.constant(&name, &quote!(&[u8]), &table);
         }
         internals.scanner.extend(
-            analysis.lexicon.as_ref().map(|_| sources::scanner(analysis, starts.is_some(), &mut tokens)),
+            analysis
+                .lexicon
+                .as_ref()
+                .map(|_| sources::scanner(grammar, analysis, starts.is_some(), &mut tokens)),
         );
         if let Some(plan) = &analysis.values {
             let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));

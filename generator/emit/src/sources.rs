@@ -12,7 +12,7 @@ use super::names::number;
 use super::tokens::Tokens;
 
 /// The type that runs the generated code for tokens.
-pub fn scanner(analysis: &Analysis, has_code: bool, module: &mut Tokens) -> TokenStream {
+pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &mut Tokens) -> TokenStream {
     let statements = analysis.values.iter().flat_map(|plan| plan.statements());
     let needs_ends = statements
         .filter_map(Statement::operation)
@@ -30,11 +30,13 @@ pub fn scanner(analysis: &Analysis, has_code: bool, module: &mut Tokens) -> Toke
             const SKIPS_BLINDLY: bool = true;
         )
     });
+    let reads_str = grammar.options.encoding == model::grammar::Encoding::Utf8;
     let scanner = quote! {
         pub(super) struct Scanner;
 
         impl __rt::Scan for Scanner {
             const NEEDS_ENDS: bool = #needs_ends;
+            const READS_STR: bool = #reads_str;
             #skips_blindly
 
             #[inline(always)]

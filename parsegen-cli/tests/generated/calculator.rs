@@ -176,6 +176,7 @@ pub fn __prefix_expr<'input>(
     let __prefix = __rt::predict::longest_prefix(
         __NETWORK,
         0,
+        &[],
         &mut __rt::Lexed::<__rt::TableScan>::new(&__LEXER, text),
     )?;
     let mut __parser = __Parser::new(
@@ -190,6 +191,7 @@ pub fn __prefix_expr<'input>(
             |__p| __parse_expr(2000, __p),
         )
         .map(|__value| (__value, __parser.rest().as_str()))
+        .map_err(|__error| __parser.judged(&__NETWORK, 0, __error))
 }
 
 /// Each public rule again, to parse the beginning of a text and get the rest.
@@ -225,7 +227,7 @@ mod __tokens {
         lexer: &mut __rt::lexer::Lexer<'_>,
         start: usize,
     ) -> (__rt::Kind, usize) {
-        let (input, mut at) = (lexer.input(), start + 1);
+        let (input, mut at) = (lexer.input().of_str(), start + 1);
         at = input.run::<0x1_0000_3e00, 0x0>(at);
         match input.byte(at) {
             b'\x80'..=b'\xFF' => return lexer.rare_token(start),
@@ -238,7 +240,7 @@ mod __tokens {
         lexer: &mut __rt::lexer::Lexer<'_>,
         start: usize,
     ) -> (__rt::Kind, usize) {
-        let (input, mut at) = (lexer.input(), start + 1);
+        let (input, mut at) = (lexer.input().of_str(), start + 1);
         at = input.bytewise_run::<0x3ff_0000_0000_0000, 0x0>(at);
         return (NUM, at);
     }
@@ -248,7 +250,7 @@ mod __tokens {
         lexer: &mut __rt::lexer::Lexer<'_>,
         at: usize,
     ) -> (__rt::Kind, usize) {
-        match lexer.byte(at) {
+        match lexer.input().of_str().byte(at) {
             b'\t' | b'\n' | b'\x0B' | b'\x0C' | b'\r' | b' ' => scan_skip(lexer, at),
             b'0' | b'1' | b'2' | b'3' | b'4' | b'5' | b'6' | b'7' | b'8' | b'9' => {
                 scan_num(lexer, at)
@@ -266,7 +268,7 @@ mod __tokens {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
-        let input = lexer.input();
+        let input = lexer.input().of_str();
         if !__rt::scan::is_in::<0x1_0000_3e00, { !0 }>(input.byte(at)) {
             return at;
         }
@@ -285,7 +287,7 @@ mod __tokens {
 
     #[inline(never)]
     fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
-        let input = lexer.input();
+        let input = lexer.input().of_str();
         loop {
             at = input.run::<0x1_0000_3e00, 0x0>(at);
             match input.byte(at) {
@@ -304,6 +306,7 @@ mod __tokens {
 
     impl __rt::Scan for Scanner {
         const NEEDS_ENDS: bool = false;
+        const READS_STR: bool = true;
         #[inline(always)]
         fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
             token(lexer, at)

@@ -47,7 +47,7 @@ impl<'input, S: Scan> Cursor<'input, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn byte(&self) -> u8 {
-        self.lexer.byte(self.at)
+        if S::READS_STR { self.lexer.input().of_str() } else { self.lexer.input() }.byte(self.at)
     }
 
     /// The kind of the next token, by a function for its first byte. Sets `end` to where it ends.

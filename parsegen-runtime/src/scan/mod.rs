@@ -41,6 +41,8 @@ pub struct Input<'input> {
     text: Slice<'input>,
     /// A whole chunk of the text follows each offset below this.
     chunks_end: usize,
+    /// The same for the text as a `str`.
+    str_chunks_end: usize,
 }
 
 impl<'input> Input<'input> {
@@ -48,7 +50,15 @@ impl<'input> Input<'input> {
     #[inline(always)]
     #[must_use]
     pub fn new(text: Slice<'input>) -> Self {
-        Self { text, chunks_end: text.len().saturating_sub(CHUNK - 1) }
+        let str_chunks_end = text.as_str().len().saturating_sub(CHUNK - 1);
+        Self { text, chunks_end: text.len().saturating_sub(CHUNK - 1), str_chunks_end }
+    }
+
+    /// The same text, if it is a `str`. An offset that was checked against this needs no second check to cut it.
+    #[inline(always)]
+    #[must_use]
+    pub fn of_str(self) -> Self {
+        Self { text: self.text.as_str().into(), chunks_end: self.str_chunks_end, ..self }
     }
 
     /// The whole text.

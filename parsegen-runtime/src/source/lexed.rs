@@ -122,6 +122,9 @@ pub trait Scan {
     /// Whether anything asks for [`Source::end`](crate::parser::Source::end).
     const NEEDS_ENDS: bool;
 
+    /// Whether the input is known to be a `str`.
+    const READS_STR: bool = false;
+
     /// Whether no token changes the mode, and a skipped one that wins among all tokens wins in any context.
     const SKIPS_BLINDLY: bool = false;
 

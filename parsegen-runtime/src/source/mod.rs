@@ -27,9 +27,7 @@ pub trait Tokens<'input> {
     fn unexpected(&self, token: Token, expected: &Expected, locator: &mut Locator<'_>) -> Error;
 
     /// The built-in lexer, if the tokens come from it.
-    fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>> {
-        None
-    }
+    fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>>;
 
     /// About as many tokens as there can be.
     fn length(&self) -> usize {

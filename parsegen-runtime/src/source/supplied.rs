@@ -7,7 +7,7 @@ use core::fmt::Display;
 
 use super::Tokens;
 use crate::error::{Expected, Locator};
-use crate::lexer::Flaw;
+use crate::lexer::{Flaw, Lexer};
 use crate::text::Slice;
 use crate::token::{INVALID, Kind, Token};
 use crate::{Error, ErrorKind, Span};
@@ -108,6 +108,10 @@ impl<'input, T> Tokens<'input> for Supplied<'_, 'input, T> {
     fn unexpected(&self, token: Token, expected: &Expected, locator: &mut Locator<'_>) -> Error {
         let complaint = self.complaint.clone().filter(|it| token.kind == INVALID && it.span() == token.span);
         complaint.unwrap_or_else(|| locator.instead_of(expected, token, Flaw::Unrecognized, None))
+    }
+
+    fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>> {
+        None
     }
 
     fn length(&self) -> usize {

@@ -24,11 +24,12 @@ pub fn body(
     let mut printer =
         Printer { steps, lookups, horizon, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
     let code = printer.shapes(&shapes);
+    let input = moves.input();
     let entry = printer.dispatches.then(|| quote!(let mut entry;));
     let is_unusual = (!unusual.is_empty()).then(|| unusual.test(&quote!(input.byte(start.wrapping_sub(1)))));
     let (is_unusual, rare) = (is_unusual.into_iter(), rare());
     Some(quote! {
-        let (input, mut at) = (lexer.input(), start + 1);
+        let (input, mut at) = (#input, start + 1);
         #(if #is_unusual { return #rare; })*
         #entry
         #code

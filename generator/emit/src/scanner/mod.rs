@@ -132,6 +132,7 @@ fn token_function(moves: &Moves, groups: &[(Group, Ident)]) -> TokenStream {
             }
         }
     }
+    let input = moves.input();
     // One arm for all the tokens of one byte leaves the jump fewer targets to mispredict.
     if !singles.is_empty() {
         let (bytes, kinds) = (singles.listed(), Literal::byte_string(&kinds));
@@ -140,7 +141,7 @@ fn token_function(moves: &Moves, groups: &[(Group, Ident)]) -> TokenStream {
     quote! {
         #[inline]
         pub(super) fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
-            match lexer.byte(at) { #(#arms)* _ => lexer.rare_token(at) }
+            match #input.byte(at) { #(#arms)* _ => lexer.rare_token(at) }
         }
     }
 }

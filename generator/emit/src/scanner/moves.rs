@@ -7,6 +7,8 @@ use model::graph::{self, Graph};
 use model::id::IdVec;
 use model::lexicon::{Automata, ClassId, LexerRuleId, Rules, StateId, Test};
 use model::ordered::Sort;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::bytes::{ByteSet, REST};
 
@@ -69,6 +71,11 @@ impl<'a> Moves<'a> {
             single_classes,
             other_classes,
         }
+    }
+
+    /// An expression for what the scanner reads.
+    pub fn input(&self) -> TokenStream {
+        if self.reads_bytes { quote!(lexer.input()) } else { quote!(lexer.input().of_str()) }
     }
 
     /// A byte for each way in which a character can start.

@@ -15,7 +15,7 @@ use crate::tokens::Tokens;
 
 /// Defines `skip`, given each group with its function. With `inlines_runs`, a run of blanks costs no call.
 pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, module: &mut Tokens) {
-    let inline = inline();
+    let (inline, input) = (inline(), moves.input());
     let tokens = &moves.rules.grammar.tokens;
     let blanks = blanks(moves);
     let (mut others, mut arms) = (ByteSet::default(), Vec::new());
@@ -56,14 +56,14 @@ pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, modu
     let skip = quote! {
         #inline
         pub(super) fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
-            let input = lexer.input();
+            let input = #input;
             #body
         }
     };
     let skip_more = quote! {
         #[inline(never)]
         fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
-            let input = lexer.input();
+            let input = #input;
             loop {
                 #(at = #run;)*
                 match input.byte(at) { #(#arms)* _ => return at }
