@@ -108,3 +108,35 @@ fn one_guard_can_end_an_inner_list_and_go_on_with_the_outer() {
     assert_eq!(lists::prefix::framed("< 2: 1: x x > x", &mut vec![]), Ok((2, " x")));
     assert!(lists::prefix::framed("< 2: 1: x 1", &mut vec![]).unwrap_err().is_incomplete());
 }
+
+#[parsegen::grammar]
+mod blocks {
+    bnf! {
+        skip r"[ \t]+" | r"//[^\r\n]*";
+        #[newline] token NEWLINE;
+        #[indent] token INDENT;
+        #[dedent] token DEDENT;
+        token NAME ::= r"[a-z]+" !"(";
+        token KEY ::= r"[0-9a-f]{300}";
+
+        pub pair ::= "pair" NEWLINE INDENT NAME NEWLINE "key" KEY NEWLINE DEDENT "end" ";";
+    }
+}
+
+#[test]
+fn lines_conditions_and_counts_can_be_cut_anywhere() {
+    let text = format!("pair // a\r\n// b\n    x\n  // c\n\n    key {}\n      // d\nend;", "0a".repeat(150));
+    let is_incomplete = |text: &str| blocks::prefix::pair(text).unwrap_err().is_incomplete();
+    assert_eq!(blocks::prefix::pair(&text), Ok(((), "")));
+    (0..text.len()).for_each(|cut| assert!(is_incomplete(&text[..cut]), "{:?}", &text[..cut]));
+    for text in [
+        "pair\nx",
+        "pair\n  x\ny",
+        "pair\n  x\n y",
+        "pair\n  x(",
+        "pair\n  x\n  key\n ",
+        "pair\n  x\n  key 0g",
+    ] {
+        assert!(!is_incomplete(text), "{text:?}");
+    }
+}

@@ -53,6 +53,10 @@ impl<'input> Tokens<'input> for Source<'input> {
         any!(self, source => source.unexpected(token, expected, locator))
     }
 
+    fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>> {
+        any!(self, source => source.built_in_lexer())
+    }
+
     fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
         any!(self, source => source.again(read))
     }

@@ -190,6 +190,7 @@ pub fn __prefix_pairs<'input>(
     let __prefix = __rt::predict::longest_prefix(
         __NETWORK,
         0,
+        &[],
         &mut __rt::Lexed::<__rt::TableScan>::new(&__LEXER, text),
     )?;
     let mut __parser = __Parser::new(
@@ -204,6 +205,7 @@ pub fn __prefix_pairs<'input>(
             |__p| __parse_pairs(2000, __p),
         )
         .map(|__value| (__value, __parser.rest().as_str()))
+        .map_err(|__error| __parser.judged(&__NETWORK, 0, __error))
 }
 
 #[doc(hidden)]
@@ -477,7 +479,7 @@ mod __tokens {
         lexer: &mut __rt::lexer::Lexer<'_>,
         start: usize,
     ) -> (__rt::Kind, usize) {
-        let (input, mut at) = (lexer.input(), start + 1);
+        let (input, mut at) = (lexer.input().of_str(), start + 1);
         return (SKIP, at);
     }
 
@@ -486,7 +488,7 @@ mod __tokens {
         lexer: &mut __rt::lexer::Lexer<'_>,
         start: usize,
     ) -> (__rt::Kind, usize) {
-        let (input, mut at) = (lexer.input(), start + 1);
+        let (input, mut at) = (lexer.input().of_str(), start + 1);
         at = input.short_run::<0x7ff_fffe_0000_0000_0000_0000_0000_0000, 0x0>(at);
         return (NAME, at);
     }
@@ -496,7 +498,7 @@ mod __tokens {
         lexer: &mut __rt::lexer::Lexer<'_>,
         at: usize,
     ) -> (__rt::Kind, usize) {
-        match lexer.byte(at) {
+        match lexer.input().of_str().byte(at) {
             b' ' => scan_skip(lexer, at),
             b'a' | b'b' | b'c' | b'd' | b'e' | b'f' | b'g' | b'h' | b'i' | b'j' | b'k'
             | b'l' | b'm' | b'n' | b'o' | b'p' | b'q' | b'r' | b's' | b't' | b'u' | b'v'
@@ -514,7 +516,7 @@ mod __tokens {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
-        let input = lexer.input();
+        let input = lexer.input().of_str();
         if !(input.byte(at) == b' ') {
             return at;
         }
@@ -526,7 +528,7 @@ mod __tokens {
 
     #[inline(never)]
     fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
-        let input = lexer.input();
+        let input = lexer.input().of_str();
         loop {
             at = input.run::<0x1_0000_0000, 0x0>(at);
             match input.byte(at) {
@@ -539,6 +541,7 @@ mod __tokens {
 
     impl __rt::Scan for Scanner {
         const NEEDS_ENDS: bool = false;
+        const READS_STR: bool = true;
         #[inline(always)]
         fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
             token(lexer, at)
