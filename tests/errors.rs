@@ -173,7 +173,8 @@ fn a_guard_refuses_only_the_text_that_it_saw() {
     assert_eq!(expected(&error), ["ID"]);
     assert_eq!(error.message(), r#"expected ID, found "bad", which is not allowed here"#);
     assert_eq!(shifts::tree::binding("let bad").errors()[0], error);
-    assert_eq!(shifts::prefix::binding("let bad"), Err(error));
+    assert_eq!(shifts::prefix::binding("let bad "), Err(error));
+    assert!(shifts::prefix::binding("let bad").unwrap_err().is_incomplete());
     assert_eq!(expected(&shifts::sign("1 -").unwrap_err()), [r#""+""#]);
 }
 
