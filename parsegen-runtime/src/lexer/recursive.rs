@@ -20,7 +20,7 @@ use super::format::{
 const STEPS_PER_BYTE: usize = 256;
 const STEPS_AT_LEAST: usize = 4_000_000;
 /// What it costs to remember a fork or a call, so that the budget bounds memory too.
-const STEPS_PER_RECORD: usize = 32;
+pub(super) const STEPS_PER_RECORD: usize = 32;
 /// No text is longer, and the complement of this is greater than any node.
 const MAX_ROUNDS: usize = isize::MAX as usize;
 

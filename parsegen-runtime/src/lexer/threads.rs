@@ -16,7 +16,7 @@ use super::format::{
     UNLESS,
 };
 use super::judge::Judge;
-use super::recursive::Conditions;
+use super::recursive::{Conditions, STEPS_PER_RECORD};
 
 /// What the matches so far have found. Every key starts with an offset.
 #[derive(Default)]
@@ -179,6 +179,7 @@ impl Judge<'_> {
                 let stretch = run.at / STRETCH;
                 match self.step(&mut run) {
                     Err(callee) => {
+                        self.spend(STEPS_PER_RECORD);
                         let call = Run::new(callee, run.at, Goal::All);
                         callers.push(replace(&mut run, call));
                     }
@@ -234,12 +235,10 @@ impl Judge<'_> {
                 continue;
             }
             let is_fork = matches!(operation, FORK | LAZY_FORK | NESTING_FORK);
-            // Every loop has a fork whose branches can both go on.
-            if is_fork
-                && table.admits(first, class)
-                && table.admits(second, class)
-                && !seen.insert(thread.clone())
-            {
+            // A loop that reads nothing has a fork whose branches can both go on, unless it reads the end.
+            let may_loop =
+                is_fork && (at > length || table.admits(first, class) && table.admits(second, class));
+            if may_loop && !seen.insert(thread.clone()) {
                 continue;
             }
             thread.node = first;

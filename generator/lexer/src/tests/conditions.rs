@@ -297,6 +297,12 @@ fn a_condition_counts_the_depth_of_a_comment_as_a_token_does() {
 }
 
 #[test]
+fn a_condition_may_read_the_end_in_a_loop() {
+    let text = grammar(r#"token A ::= "a" &(EOF+ "b"); token B ::= "a" &EOF+;"#);
+    check(&text, "a", "B:a");
+}
+
+#[test]
 fn a_keyword_is_looked_up_only_if_a_name_surely_matches_it() {
     let names = |name| grammar(&format!(r#"token IF ::= "if"; token ID ::= {name}; token O ::= r"[: ]";"#));
     check(&names(r#"r"[a-z]+" !":""#), "if if: iff", "IF:if O:  IF:if O:: O:  ID:iff");
