@@ -8,7 +8,7 @@ mod commands {
 
     fn counted(head: &str, rest: &str) -> Finish {
         match head[1..head.len() - 1].parse() {
-            Ok(length) if rest.bytes().nth(length).is_none_or(|last| last == b'.') => {
+            Ok(length) if rest.as_bytes().get(length).is_none_or(|&last| last == b'.') => {
                 Finish::Take(length + 1)
             }
             _ => Finish::Invalid,

@@ -47,8 +47,10 @@ pub fn groups(moves: &Moves) -> Vec<Group> {
 fn tokens(moves: &Moves, bytes: ByteSet) -> TokenSet {
     let firsts = || moves.leads_of(bytes);
     let classes = firsts().flat_map(|byte| moves.classes(byte));
-    let mut rules =
-        moves.accepted_from(classes.flat_map(|&class| moves.automata.dfa.after(&[moves.start], class)));
+    // Past the horizon a rule can win that loses every shorter text to a counted one.
+    let dfa = &moves.automata.dfa;
+    let starts = Vec::from_iter(dfa.uncounted_starts.values().copied().chain([moves.start]));
+    let mut rules = moves.accepted_from(classes.flat_map(|&class| dfa.after(&starts, class)));
     rules.extend(firsts().flat_map(|byte| moves.recursive_rules(byte).chain(moves.counted_rules(byte))));
     for keyword in &moves.automata.keywords.0 {
         if keyword.letters[0].cases().any(|first| bytes.contains(first.try_into().unwrap_or(REST))) {
