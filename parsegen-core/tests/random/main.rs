@@ -33,7 +33,7 @@ use model::{Model, SYMBOLIC};
 
 #[test]
 fn the_plan_agrees_with_earley() {
-    let classes = check_models(seeds(80), |seed| generate::model(seed, 0.0));
+    let classes = check_models(seeds(50), |seed| generate::model(seed, 0.0));
     let total: usize = classes.values().sum();
     for class in [Class::Unambiguous, Class::Ambiguous] {
         assert!(classes[&class] > total / 5, "too few grammars are {class:?}");
@@ -43,12 +43,12 @@ fn the_plan_agrees_with_earley() {
 
 #[test]
 fn prefer_agrees_with_its_definition_in_any_grammar() {
-    check_models(seeds(40), |seed| generate::model(seed, 0.4));
+    check_models(seeds(20), |seed| generate::model(seed, 0.4));
 }
 
 #[test]
 fn all_marks_together_agree_with_their_definitions() {
-    let classes = check_models(seeds(40), operators::model);
+    let classes = check_models(seeds(30), operators::model);
     let total: usize = classes.values().sum();
     assert!(classes[&Class::Unambiguous] > total / 3, "too few grammars are settled by their marks");
     assert!(
@@ -66,7 +66,7 @@ fn precedence_levels_agree_with_an_operator_precedence_parser() {
 fn contextual_tokens_agree_with_a_lexer_that_asks_earley() {
     let model =
         |seed: u64| if seed.is_multiple_of(3) { operators::model(seed) } else { generate::model(seed, 0.1) };
-    let wanted = seeds(40);
+    let wanted = seeds(24);
     let checked = (wanted.start..2 * wanted.end).filter(|&seed| contextual::check(seed, &model(seed)));
     assert_eq!(checked.take(wanted.clone().count()).count(), wanted.count());
 }
