@@ -7,7 +7,7 @@ mod commands {
     use super::Finish;
 
     fn counted(head: &str, rest: &str) -> Finish {
-        match head[1..head.len() - 1].parse() {
+        match head[1..head.len() - 1].parse::<usize>() {
             Ok(length) if rest.as_bytes().get(length).is_none_or(|&last| last == b'.') => {
                 Finish::Take(length + 1)
             }
