@@ -199,3 +199,66 @@ fn an_unclosed_token_is_incomplete_even_if_it_begins_with_a_shorter_one() {
         assert_eq!(shifts::tree::ratio(text).errors()[0], error);
     }
 }
+
+#[parsegen::grammar]
+mod named {
+    bnf! {
+        skip " ";
+        token ID ::= r"[a-z]+";
+        token N ::= r"[0-9]+";
+
+        #[name = "a program"]
+        pub program ::= ("let" pattern "=" sum ";" | "do" effect ";" | "in" list!(sum) ";")*;
+        #[name = "a pattern"]
+        pattern ::= ID | "_";
+        // A chain of levels, which becomes one function.
+        #[name = "an expression"]
+        sum ::= sum "+" product | product;
+        product ::= product "*" power | power;
+        #[name = "an operand"]
+        power ::= power "^" atom | atom;
+        atom ::= N | ID | "(" sum ")";
+        // These start alike, and so are copied into `effect`.
+        effect ::= call | store;
+        #[name = "a call"]
+        call ::= "[" sum "]" "!";
+        #[name = "a store"]
+        store ::= "[" sum "]" "=" sum | "_";
+        #[name = "a list"]
+        list!(item) ::= "[" item ** "," "]";
+    }
+}
+
+#[test]
+fn a_named_rule_stands_for_its_first_tokens() {
+    for (text, wanted) in [
+        ("let ;", "a pattern"),
+        ("let a = ;", "an expression"),
+        ("let a = 1 + ;", "an operand"),
+        ("let a = 1 ^ ;", r#"ID, N or "(""#),
+        ("do ;", "a call or a store"),
+        ("do [1] ;", r#""=" or "!""#),
+        ("in ;", "a list"),
+        ("in [ ;", r#"an expression or "]""#),
+        (";", r#""let", "do", "in" or end of input"#),
+    ] {
+        assert_eq!(named::program(text).unwrap_err().message(), format!(r#"expected {wanted}, found ";""#));
+    }
+    assert_eq!(expected(&named::program("let a = ;").unwrap_err()), [r#""(""#, "ID", "N"]);
+}
+
+#[parsegen::grammar]
+mod wordy {
+    bnf! {
+        pub call ::= "(" (digit (("a" | "b" | "c" | "d" | "e" | "f" | "g" | "h" | "i" | "j" | "k" | "l") digit)*) ** "," ")";
+        digit ::= "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "x" | "y";
+    }
+}
+
+#[test]
+fn a_long_list_is_summed_up_by_rule_and_keeps_its_delimiters() {
+    assert_eq!(wordy::call("(,").unwrap_err().message(), r#"expected digit or ")", found ",""#);
+    let error = wordy::call("(11").unwrap_err();
+    assert!(error.message().ends_with(r#""i", ",", ")" or one of 3 others, found "1""#), "{error}");
+    assert_eq!(error.expected().count(), 14);
+}

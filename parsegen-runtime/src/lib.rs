@@ -5,6 +5,7 @@ extern crate alloc;
 
 mod budget;
 mod error;
+mod glossary;
 mod leaves;
 mod lexer;
 mod lines;
@@ -23,7 +24,7 @@ mod text;
 mod token;
 mod tree;
 
-pub use error::{ActionError, Error, ErrorKind};
+pub use error::{ActionError, Error, ErrorKind, Fix};
 pub use lexer::Finish;
 pub use span::Span;
 pub use text::{AsText, Text};
@@ -51,6 +52,7 @@ pub mod __private {
     }
 
     pub mod predict {
+        pub use crate::glossary::*;
         pub use crate::network::*;
         pub use crate::predict::*;
         pub use crate::stepper::*;

@@ -4,17 +4,19 @@
 //!
 //! | Part | Holds |
 //! |---|---|
-//! | header | the numbers of tokens, entries, states and edges |
+//! | header | the numbers of tokens, entries, states, edges, notes and further names |
 //! | entries | the first state of each public rule |
 //! | states | `first edge << 1 \| may return` for each state, and for one past the last |
 //! | edges | three cells each: `lookahead << 3 \| step`, the target, the step's operand |
-//! | name offsets | where each token's name starts, and then where the last ends |
+//! | notes | two cells each: a [`Note`] and a value |
+//! | name offsets | where each token's name and each further one starts, and then where the last ends |
 //! | names | UTF-8. The name of a [`Half`] goes on with a NUL and its four fields, one character each, and then with the literals that it begins, NULs between them |
 //! | sets | bit sets of tokens, each a whole number of bytes |
 
 use core::ops::{BitOr, Range};
 use core::str::Split;
 
+use crate::glossary::Note;
 use crate::text::Slice;
 use crate::token::Kind;
 
@@ -209,13 +211,14 @@ pub struct Network<'a> {
     /// Where these parts start, in cells.
     states: u32,
     edges: u32,
+    notes: u32,
     name_offsets: u32,
     /// Where these parts start, in bytes.
     names: u32,
     sets: u32,
 }
 
-const HEADER_CELLS: u32 = 4;
+const HEADER_CELLS: u32 = 6;
 
 impl<'a> Network<'a> {
     /// Reads the header.
@@ -237,6 +240,7 @@ impl<'a> Network<'a> {
             tokens: 0,
             states: 0,
             edges: 0,
+            notes: 0,
             name_offsets: 0,
             names: 0,
             sets: 0,
@@ -244,9 +248,11 @@ impl<'a> Network<'a> {
         network.tokens = network.cell(0);
         network.states = HEADER_CELLS + network.cell(1);
         network.edges = network.states + network.cell(2) + 1;
-        network.name_offsets = network.edges + 3 * network.cell(3);
-        network.names = 2 + (network.name_offsets + network.tokens + 1) * bytes[1] as u32;
-        network.sets = network.names + network.cell(network.name_offsets + network.tokens);
+        network.notes = network.edges + 3 * network.cell(3);
+        network.name_offsets = network.notes + 2 * network.cell(4);
+        let last_offset = network.name_offsets + network.tokens + network.cell(5);
+        network.names = 2 + (last_offset + 1) * bytes[1] as u32;
+        network.sets = network.names + network.cell(last_offset);
         network
     }
 
@@ -276,22 +282,39 @@ impl<'a> Network<'a> {
     /// What messages call a token.
     #[must_use]
     pub fn name(&self, kind: Kind) -> &'a str {
-        let mut entry = self.name_entry(kind).split(|&byte| byte == 0);
+        self.phrase(kind.into())
+    }
+
+    /// The name with this index, which may lie past those of the tokens.
+    pub(crate) fn phrase(&self, index: u32) -> &'a str {
+        let mut entry = self.name_entry(index).split(|&byte| byte == 0);
         str::from_utf8(entry.next().unwrap_or_default()).unwrap_or_default()
     }
 
     /// With it come the literals that it begins, each followed by its name.
     pub(crate) fn half(&self, kind: Kind) -> Option<(Half, Split<'a, char>)> {
-        let fields = self.name_entry(kind).get(self.name(kind).len() + 1..)?;
+        let fields = self.name_entry(kind.into()).get(self.name(kind).len() + 1..)?;
         let mut fields = str::from_utf8(fields).ok()?.chars();
         let characters = [fields.next()?, fields.next()?];
         let wholes = [fields.next()? as Kind, fields.next()? as Kind];
         Some((Half { characters, wholes }, fields.as_str().split('\0')))
     }
 
-    fn name_entry(&self, kind: Kind) -> &'a [u8] {
-        let offset = |kind| (self.names + self.cell(self.name_offsets + kind)) as usize;
-        &self.bytes[offset(u32::from(kind))..offset(u32::from(kind) + 1)]
+    fn name_entry(&self, index: u32) -> &'a [u8] {
+        let offset = |index| (self.names + self.cell(self.name_offsets + index)) as usize;
+        &self.bytes[offset(index)..offset(index + 1)]
+    }
+
+    /// The values that the glossary has under `note`.
+    pub(crate) fn values(&self, note: Note) -> impl Iterator<Item = u32> + use<'a> {
+        let (network, key, count) = (*self, note.to_number(), self.cell(4));
+        let (mut low, mut high) = (0, count);
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.cell(self.notes + 2 * middle) < key { low = middle + 1 } else { high = middle }
+        }
+        let cells = (low..count).map(move |index| network.notes + 2 * index);
+        cells.take_while(move |&cell| network.cell(cell) == key).map(move |cell| network.cell(cell + 1))
     }
 
     /// The first state of the public rule with this index.

@@ -33,6 +33,21 @@ fn one_token_is_inserted_dropped_or_replaced() {
 }
 
 #[test]
+fn an_error_offers_its_repair_as_a_fix() {
+    for (text, span, replacement, title) in [
+        ("{1 2}", 2..2, Some(":"), r#"insert ":""#),
+        ("[1 :, 2]", 3..4, Some(""), r#"remove ":""#),
+        ("{1, 2}", 2..3, Some(":"), r#"replace "," with ":""#),
+        ("{: 2}", 1..1, None, "insert NUM"),
+    ] {
+        let tree = data::tree::value(text);
+        let fix = tree.errors()[0].fix().unwrap();
+        assert_eq!((fix.span().range(), fix.replacement(), &*fix.to_string()), (span, replacement, title));
+        assert!(data::value(text).unwrap_err().fix().is_none());
+    }
+}
+
+#[test]
 fn the_mistake_may_lie_before_the_error() {
     recovers("1 : 2 }", r#"(value <missing "{"> 1 : (value 2) })"#, &[2]);
 }

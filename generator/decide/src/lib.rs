@@ -17,6 +17,7 @@ mod choose;
 mod claims;
 mod explore;
 mod flat;
+mod glossary;
 mod guards;
 mod included;
 mod notes;
@@ -36,6 +37,7 @@ use parsegen_runtime::__private::predict::Network;
 use self::choose::Chooser;
 use self::claims::Claims;
 use self::flat::Flat;
+use self::glossary::Glossary;
 use self::guards::Hoisted;
 use self::sets::Sets;
 use self::table::Counts;
@@ -51,10 +53,12 @@ pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
     let claims = Claims::new(&flat, &sets);
     let closed_by_guards = included::close_outranked(&mut flat, &sets, &hoisted, &claims);
 
-    let analysed = table::serialize(grammar, &flat, &sets, &sets.callers(&flat), Counts::Unknown);
+    let analysed =
+        table::serialize(grammar, &flat, &sets, &sets.callers(&flat), Counts::Unknown, &Glossary::default());
     let (guards, network) = ((&hoisted, closed_by_guards), Network::new(&analysed));
     let mut chosen = Chooser::new(grammar, &flat, &sets, guards, &claims, network).choose_all(machine);
     notes::add(&mut chosen.decisions, &flat, &sets, &hoisted);
-    let table = table::serialize(grammar, &flat, &sets, &chosen.races, Counts::Exact);
+    let glossary = glossary::glossary(grammar, machine, &numbering, &flat, &sets);
+    let table = table::serialize(grammar, &flat, &sets, &chosen.races, Counts::Exact, &glossary);
     Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts }
 }

@@ -6,6 +6,7 @@ use model::ordered::Map;
 use parsegen_runtime::__private::predict::{self as runtime, FORMAT, Half, Lookahead, Step};
 
 use super::flat::{Edge, Flat, StateId};
+use super::glossary::{Glossary, Value};
 use super::sets::Sets;
 
 /// The guard that stands for every step of a counter while the network is analysed. Its outcome is never known.
@@ -24,6 +25,7 @@ pub fn serialize(
     analysis: &Sets,
     more_states: &[Vec<Edge>],
     counts: Counts,
+    glossary: &Glossary,
 ) -> Vec<u8> {
     let tokens = grammar.tokens.len() as u32;
     let mut sets = SetTable { tokens, ids: Map::new(), bytes: Vec::new() };
@@ -58,10 +60,24 @@ pub fn serialize(
         }
         name_offsets.push(names.len() as u32);
     }
+    for name in &glossary.names {
+        names.push_str(&name.replace('\0', "\\0"));
+        name_offsets.push(names.len() as u32);
+    }
+    let mut notes = Vec::new();
+    for (note, value) in &glossary.notes {
+        let value = match value {
+            Value::Name(name) => *name,
+            Value::Set(set) => sets.intern(set).0,
+        };
+        notes.extend([note.to_number(), value]);
+    }
 
-    let header = [tokens, flat.entries.len() as u32, states.len() as u32 - 1, edges.len() as u32 / 3];
+    let lengths =
+        [flat.entries.len(), states.len() - 1, edges.len() / 3, notes.len() / 2, glossary.names.len()];
+    let header = lengths.map(|length| length as u32);
     let entries = Vec::from_iter(flat.entries.iter().map(|entry| entry.0));
-    let cells = [&header[..], &entries, &states, &edges, &name_offsets].concat();
+    let cells = [&[tokens][..], &header, &entries, &states, &edges, &notes, &name_offsets].concat();
     let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
     let mut bytes = vec![FORMAT, width as u8];
     cells.iter().for_each(|cell| bytes.extend_from_slice(&cell.to_le_bytes()[..width]));
@@ -69,7 +85,7 @@ pub fn serialize(
 }
 
 /// What a parser's errors call a token.
-fn name(grammar: &Grammar, token: TokenId) -> &str {
+pub fn name(grammar: &Grammar, token: TokenId) -> &str {
     match &grammar.tokens[token].description {
         Some(description) => description,
         None if token == TokenId::END => "end of input",

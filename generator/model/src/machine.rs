@@ -59,6 +59,8 @@ pub struct Function {
     /// Unique in the machine. It is the rule's name, with a suffix on a variant that the rewrite made.
     pub name: String,
     pub rule: RuleId,
+    /// If it stands for a chain of rules, the rule of each floor.
+    pub chain: Vec<RuleId>,
     /// How many floors it can be called at: 1 unless it climbs precedence.
     pub floors: usize,
     /// Whether its rule has operators with levels, so that its floors and variants take different ones.
@@ -211,6 +213,11 @@ impl Machine {
 }
 
 impl Function {
+    /// The rules that start with a call at `floor`, outermost first.
+    pub fn rules_at(&self, floor: Floor) -> &[RuleId] {
+        if self.chain.is_empty() { std::slice::from_ref(&self.rule) } else { &self.chain[floor..] }
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = &Edge> {
         self.states.values().flat_map(|state| &state.edges)
     }

@@ -179,6 +179,7 @@ fn collapse(machine: &Machine, chain: &[Level], origin: u32) -> Function {
     let mut function = Function {
         name: loosest.name.clone(),
         rule: loosest.rule,
+        chain: chain.iter().map(|level| machine.functions[level.function].rule).collect(),
         floors: chain.len(),
         has_operators: true,
         states,

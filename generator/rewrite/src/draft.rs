@@ -216,7 +216,7 @@ impl Draft {
     fn finish(self) -> Function {
         let Self { name, rule, floors, has_operators, states, .. } = self;
         let states = states.into_iter().map(|state| state.finish(floors)).collect();
-        Function { name, rule, floors, has_operators, states }
+        Function { name, rule, chain: Vec::new(), floors, has_operators, states }
     }
 }
 

@@ -2,16 +2,12 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
-use core::fmt::Write;
 
 use super::{ActionError, Details, Error, ErrorKind, Expected, NAME_END};
 use crate::Span;
 use crate::lexer::Flaw;
 use crate::text::Slice;
 use crate::token::{END, INVALID, Token};
-
-/// How many expected tokens a message names.
-const MAX_NAMES: usize = 12;
 
 /// How many characters of a token a message quotes.
 const MAX_QUOTED: usize = 32;
@@ -35,14 +31,13 @@ impl<'input> Locator<'input> {
         Self { text, offset, line: 1, column: 1 }
     }
 
-    /// An error that expects nothing.
-    #[cold]
-    pub fn error(&mut self, kind: ErrorKind, span: Span, message: String) -> Error {
-        if span.start < self.offset {
+    /// The line and the column of an offset.
+    pub(crate) fn place(&mut self, offset: usize) -> (usize, usize) {
+        if offset < self.offset {
             *self = Self::new(self.text);
         }
         // The spans of a user's lexer may lie outside the text, or inside a character.
-        let start = span.start.min(self.text.len()).max(self.offset);
+        let start = offset.min(self.text.len()).max(self.offset);
         for &byte in &self.text.as_bytes()[self.offset..start] {
             match byte {
                 b'\n' => (self.line, self.column) = (self.line + 1, 1),
@@ -51,7 +46,13 @@ impl<'input> Locator<'input> {
             }
         }
         self.offset = start;
-        let Self { line, column, .. } = *self;
+        (self.line, self.column)
+    }
+
+    /// An error that expects nothing.
+    #[cold]
+    pub fn error(&mut self, kind: ErrorKind, span: Span, message: String) -> Error {
+        let (line, column) = self.place(span.start);
         let expected = String::new();
         Error(Box::new(Details {
             kind,
@@ -60,7 +61,7 @@ impl<'input> Locator<'input> {
             column,
             is_incomplete: false,
             #[cfg(feature = "miette")]
-            last_character: (start == self.text.len())
+            last_character: (self.offset == self.text.len())
                 .then(|| super::miette::last_character(self.text.as_str()))
                 .flatten(),
             #[cfg(feature = "miette")]
@@ -68,6 +69,7 @@ impl<'input> Locator<'input> {
                 .then(|| super::miette::Source::new(self.text.as_bytes(), span, line, column)),
             message,
             expected,
+            fix: None,
         }))
     }
 
@@ -78,12 +80,12 @@ impl<'input> Locator<'input> {
         flaw: Flaw,
         expected: impl Iterator<Item = &'name str>,
     ) -> Error {
-        let mut names = String::new();
+        let mut all = Expected::default();
         for name in expected {
-            names.push_str(name);
-            names.push(NAME_END);
+            all.add(name);
+            all.list(name, false);
         }
-        self.unexpected_among(token, flaw, names)
+        self.unexpected_among(token, flaw, &all)
     }
 
     /// The same, from what the stepper expected and where the lexer met a token that the input cut short.
@@ -94,7 +96,7 @@ impl<'input> Locator<'input> {
         flaw: Flaw,
         unfinished: Option<usize>,
     ) -> Error {
-        let mut error = self.unexpected(token, flaw, expected.names.iter().map(String::as_str));
+        let mut error = self.unexpected_among(token, flaw, expected);
         if expected.is_refused && !expected.names.is_empty() && token.kind != END {
             error.0.message.push_str(", which is not allowed here");
         }
@@ -104,7 +106,7 @@ impl<'input> Locator<'input> {
     }
 
     #[cold]
-    fn unexpected_among(&mut self, token: Token, flaw: Flaw, expected: String) -> Error {
+    fn unexpected_among(&mut self, token: Token, flaw: Flaw, expected: &Expected) -> Error {
         let (kind, complaint) = match (token.kind, flaw) {
             (INVALID, Flaw::Unrecognized) => (ErrorKind::Lexical, "unrecognized text "),
             (INVALID, Flaw::CutShort) => (ErrorKind::Lexical, "the input ends inside the token "),
@@ -119,7 +121,8 @@ impl<'input> Locator<'input> {
         };
         let mut message = String::from(complaint);
         if kind == ErrorKind::Syntax {
-            push_expectation(&mut message, &expected);
+            expected.write(&mut message);
+            message.push_str(if expected.listed.is_empty() { "unexpected " } else { ", found " });
         }
         let description = match flaw {
             Flaw::Misplaced(role) => role.description(),
@@ -129,34 +132,22 @@ impl<'input> Locator<'input> {
         match self.text.get(token.span.range()) {
             _ if token.kind == END => message.push_str("end of input"),
             _ if description.is_some() => message.extend(description),
-            found if found.is_empty() => message.push_str("a token with no text"),
+            found if found.is_empty() && expected.found.is_empty() => {
+                message.push_str("a token with no text")
+            }
+            found if found.is_empty() && kind == ErrorKind::Syntax => message.push_str(&expected.found),
             found => message.push_str(&quoted(found)),
         }
         let mut error = self.error(kind, token.span, message);
         error.0.is_incomplete = token.kind == END || (token.kind, flaw) == (INVALID, Flaw::CutShort);
         if kind != ErrorKind::Limit {
-            error.0.expected = expected;
+            for name in &expected.names {
+                error.0.expected.push_str(name);
+                error.0.expected.push(NAME_END);
+            }
         }
         error
     }
-}
-
-/// Writes `expected A, B or C, found `.
-fn push_expectation(message: &mut String, expected: &str) {
-    let count = expected.bytes().filter(|&byte| byte == NAME_END as u8).count();
-    let named = if count > MAX_NAMES { MAX_NAMES - 1 } else { count };
-    for (index, name) in expected.split_terminator(NAME_END).take(named).enumerate() {
-        message.push_str(match index {
-            0 => "expected ",
-            _ if index + 1 == count => " or ",
-            _ => ", ",
-        });
-        message.push_str(name);
-    }
-    if named < count {
-        _ = write!(message, " or one of {} others", count - named);
-    }
-    message.push_str(if count == 0 { "unexpected " } else { ", found " });
 }
 
 /// `found` as a message shows it.

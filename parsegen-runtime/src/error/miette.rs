@@ -19,7 +19,7 @@ pub(super) fn last_character(text: &str) -> Option<Span> {
 }
 
 /// The bytes around an error, as text.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) struct Source {
     shown: String,
     marked: Range<usize>,

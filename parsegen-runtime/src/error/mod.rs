@@ -3,6 +3,7 @@
 mod action;
 mod bytes;
 mod expected;
+mod fix;
 mod locator;
 #[cfg(feature = "miette")]
 mod miette;
@@ -16,6 +17,7 @@ pub use self::action::ActionError;
 pub use self::bytes::quoted_bytes;
 pub(crate) use self::bytes::write_byte;
 pub use self::expected::Expected;
+pub use self::fix::Fix;
 pub(crate) use self::locator::quoted;
 pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
 use crate::{AsText, Span};
@@ -24,10 +26,12 @@ use crate::{AsText, Span};
 ///
 /// It owns its data and is the size of a pointer. `Display` gives one line, and [`Error::render`] adds the
 /// source line with a caret.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// Two errors are equal if they report the same fault, whether or not recovery has repaired it.
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     span: Span,
@@ -43,6 +47,7 @@ struct Details {
     message: String,
     /// Names of tokens, each followed by [`NAME_END`].
     expected: String,
+    fix: Option<Fix>,
 }
 
 /// No name holds it, since a name spells a control character as an escape.
@@ -124,6 +129,16 @@ impl Error {
         self
     }
 
+    /// The repair that recovery made, for a quick fix. A function that stops at the first error makes none.
+    #[must_use]
+    pub fn fix(&self) -> Option<&Fix> {
+        self.0.fix.as_ref()
+    }
+
+    pub(crate) fn set_fix(&mut self, fix: Option<Fix>) {
+        self.0.fix = fix;
+    }
+
     /// What went wrong, without the place.
     #[must_use]
     pub fn message(&self) -> &str {
@@ -147,6 +162,16 @@ impl Error {
         render::Rendered { error: self, text: text.as_slice_of_input() }
     }
 }
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        let [one, other] = [&self.0, &other.0]
+            .map(|it| (it.kind, it.span, it.line, it.column, it.is_incomplete, &it.message, &it.expected));
+        one == other
+    }
+}
+
+impl Eq for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

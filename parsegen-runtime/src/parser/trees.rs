@@ -68,5 +68,7 @@ impl<I, A> Parser<I, A> {
 
 /// What a rule with no value gives, in a grammar that has only its tree parser.
 pub fn first_error(tree: &Tree<'_>) -> Result<(), Error> {
-    tree.errors().first().cloned().map_or(Ok(()), Err)
+    let Some(mut error) = tree.errors().first().cloned() else { return Ok(()) };
+    error.set_fix(None);
+    Err(error)
 }

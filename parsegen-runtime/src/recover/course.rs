@@ -35,6 +35,11 @@ pub(super) trait Course {
 
     fn progress(&self, place: Place) -> Progress;
 
+    /// Where the token before `place` ends.
+    fn end(&self, place: Place) -> usize {
+        self.progress(place).0
+    }
+
     /// Where to go on after the tokens between two places have become the `inserted` ones, if that can work.
     fn mend(&mut self, _from: Place, to: Place, _inserted: &[Kind]) -> Option<Place> {
         Some(to)
@@ -70,6 +75,10 @@ impl Course for Listed<'_> {
 
     fn progress(&self, place: Place) -> Progress {
         (place.0, 0)
+    }
+
+    fn end(&self, place: Place) -> usize {
+        place.0.checked_sub(1).map_or(0, |before| self.leaves.token(before).span.end)
     }
 
     fn unexpected(&self, place: Place, expected: &Expected, locator: &mut Locator<'_>) -> Error {

@@ -12,6 +12,7 @@
 mod completion;
 mod course;
 mod race;
+mod report;
 mod search;
 
 use alloc::collections::VecDeque;
@@ -24,7 +25,7 @@ use crate::network::Network;
 use crate::stepper::{Stacks, Stepper};
 use crate::text::Slice;
 use crate::token::{END, Kind, Token};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Span};
 use completion::Completions;
 use course::{Branching, Course, Listed, Place};
 use race::Candidate;
@@ -86,7 +87,7 @@ fn repair<'input>(
 ) -> (Recovery<'input>, Option<Place>) {
     let mut input = Input { text, course, stepper: Stepper::new(network), furthest: 0, allowance: BASE_WORK };
     let (mut completions, mut locator) = (Completions::new(network), Locator::new(text));
-    let (mut repairs, mut errors) = (Vec::new(), Vec::new());
+    let (mut repairs, mut errors, mut fix_locator) = (Vec::new(), Vec::<Error>::new(), Locator::new(text));
     let mut resumed = Point { place: Place::default(), stacks: input.stepper.start(entry) };
     loop {
         let trail = match input.read_to_end(resumed) {
@@ -113,6 +114,17 @@ fn repair<'input>(
         };
         resumed = found.resumes;
         let dropped = input.course.index(found.from)..input.course.index(resumed.place);
+        let first = trail.iter().position(|point| point.place == found.from).unwrap_or(0);
+        let mut span = input.token(trail[first]).0.span;
+        if dropped.is_empty() {
+            let end = input.course.end(found.from);
+            span = Span { start: end, end };
+        } else {
+            span.end = input.course.end(resumed.place).max(span.start);
+        }
+        if let Some(error) = errors.last_mut() {
+            error.set_fix(Some(report::fix(network, text, &mut fix_locator, span, &found.inserted)));
+        }
         repairs.push(Repair { dropped, inserted: found.inserted });
     }
 }

@@ -18,23 +18,28 @@ impl Stepper<'_> {
     ) -> Expected {
         let network = self.network;
         let guards = &mut |guard| network.guard(guard, None).or_else(|| logged(guard));
-        let mut expected = Expected::default();
-        for kind in self.expected(stacks, guards) {
-            let name = self.network.name(kind);
-            expected.is_refused |= kind == found;
-            // A token with another text may pass the guard, but a literal has no other.
-            if kind == found && (kind == END || name == quoted(text)) {
-                continue;
-            }
-            match self.network.half(kind) {
-                Some((_, mut literals)) => {
-                    while let Some((literal, name)) = literals.next().zip(literals.next()) {
-                        if self.takes_split(stacks, literal, guards) == Some(true) {
-                            expected.add(name.into());
-                        }
-                    }
+        let mut kinds = self.expected(stacks, guards);
+        let (is_refused, name) = (kinds.contains(&found), network.name(found));
+        let mut expected = Expected { is_refused, found: name.into(), ..Expected::default() };
+        // A token with another text may pass the guard, but a literal has no other.
+        kinds.retain(|&kind| kind != found || (kind != END && name != quoted(text)));
+        let summary = self.summary(stacks, &kinds);
+        summary.phrases.iter().for_each(|&phrase| expected.list(network.phrase(phrase), false));
+        for kind in kinds {
+            let mut add = |name| {
+                expected.add(name);
+                if summary.tokens.contains(&kind) {
+                    expected.list(name, network.is_delimiter(kind));
                 }
-                None => expected.add(name.into()),
+            };
+            let Some((_, mut literals)) = network.half(kind) else {
+                add(network.name(kind));
+                continue;
+            };
+            while let Some((literal, name)) = literals.next().zip(literals.next()) {
+                if self.takes_split(stacks, literal, guards) == Some(true) {
+                    add(name);
+                }
             }
         }
         expected

@@ -12,6 +12,7 @@ mod prefix;
 mod replay;
 mod split;
 mod stacks;
+mod summary;
 mod tasks;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,7 @@ use crate::network::{FORMAT, Network, State};
 type Plain = BTreeSet<Vec<State>>;
 
 fn stepper() -> Stepper<'static> {
-    Stepper::new(Network::new(&[FORMAT, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]))
+    Stepper::new(Network::new(&[FORMAT, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]))
 }
 
 fn build(stepper: &mut Stepper<'_>, plain: &Plain) -> Stacks {

@@ -10,6 +10,8 @@ use crate::source::Location;
 pub struct Rule {
     /// As trees and messages show it, so without `r#` or a trailing `_`.
     pub name: String,
+    /// What a parser's error messages say in place of its first tokens.
+    pub description: Option<String>,
     /// Of the name.
     pub location: Location,
     pub docs: Vec<String>,

@@ -94,6 +94,7 @@ impl<'a> Lowering<'a> {
             let meaning = if rule.parameters.is_empty() {
                 let id = self.grammar.rules.push(Rule {
                     docs: rule.docs.clone(),
+                    description: rule.description.clone(),
                     is_public: rule.is_public,
                     restriction: rule.restriction.clone(),
                     value_type: rule.value_type.clone(),

@@ -72,7 +72,8 @@ impl<'a> Lowering<'a> {
             return Err(words::endless_expansion(*location, text).into());
         }
         let rule = Rule::new(self.instance_name(text, arguments), template.name.location);
-        let rule = self.grammar.rules.push(Rule { docs: template.docs.clone(), value_type, ..rule });
+        let (docs, description) = (template.docs.clone(), template.description.clone());
+        let rule = self.grammar.rules.push(Rule { docs, description, value_type, ..rule });
         self.instances.known.insert(key, rule);
         self.instances.waiting.push_back((rule, alternatives));
         Ok(Some(rule))

@@ -100,7 +100,7 @@ impl Parser<'_> {
         if self.mode.is_some() {
             self.diagnostics.push(words::inside_mode(rule.name.location, "a rule"));
         }
-        rule.docs = marks.docs();
+        (rule.docs, rule.description) = (marks.docs(), marks.description());
         let outcome = rest_of_rule(cursor, &mut rule);
         self.found.rules.push(rule);
         outcome

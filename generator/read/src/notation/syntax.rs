@@ -26,6 +26,7 @@ pub struct Rule {
     pub is_public: bool,
     pub restriction: Option<Restriction>,
     pub docs: Vec<String>,
+    pub description: Option<String>,
     pub parameters: Vec<Name>,
     pub value_type: Option<Type>,
     /// A mistake that was already reported leaves none.

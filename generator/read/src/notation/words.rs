@@ -27,7 +27,7 @@ const MARKS: [(&str, &str); 21] = [
     ("open", BRACKET_MARK),
     ("close", BRACKET_MARK),
     ("also", r#"`#[also("keyword")]` stands before a named token"#),
-    ("name", r#"`#[name = "a number"]` stands before `token`"#),
+    ("name", r#"`#[name = "a number"]` stands before a `token` or a rule"#),
     ("allow", "`#[allow(unused_rule)]` stands before a declaration"),
 ];
 const LEVEL_MARK: &str = "a level has one associativity, before its first alternative and outside all groups";

@@ -1,0 +1,188 @@
+//! Finds the rules of the grammar as written that can start at each state of the network.
+//!
+//! Most start with a call. One that the rewrite has copied into another function starts at the edge that takes the
+//! position with which its marker later ends it.
+
+use model::decision::Numbering;
+use model::grammar::{AlternativeId, FirstSets, Item, RuleId, Symbol};
+use model::graph::{self, Graph};
+use model::id::IdVec;
+use model::machine::{self, Function, Machine, Marker, Term};
+use model::ordered::{Map, Set};
+use parsegen_runtime::__private::predict::Step;
+
+use crate::flat::{Flat, StateId};
+use crate::sets::Sets;
+
+/// How many rules are kept for one state, which keeps the glossary in proportion to the network.
+const MAX_RULES: usize = 32;
+
+type Rules = Set<RuleId>;
+/// Whether a message may name each rule.
+type Named = IdVec<RuleId, bool>;
+
+pub struct Starts<'a> {
+    pub first: &'a FirstSets<'a>,
+    pub machine: &'a Machine,
+    pub numbering: &'a Numbering,
+    pub flat: &'a Flat<'a>,
+    pub sets: &'a Sets,
+}
+
+impl Starts<'_> {
+    /// The named rules at each state that a stack can hold, without those that can begin another of them.
+    pub fn outermost(&self, named: &Named) -> Vec<(StateId, RuleId)> {
+        if !named.values().any(|&is_named| is_named) {
+            return Vec::new();
+        }
+        let mut is_held = self.flat.states.map(|_| false);
+        let edges = self.flat.states.values().flatten();
+        let targets =
+            edges.filter(|edge| matches!(edge.step, Step::Token | Step::Call(_))).map(|edge| edge.target);
+        targets.chain(self.flat.entries.iter().copied()).for_each(|state| is_held[state] = true);
+
+        let leading = self.first.grammar.rules.map(|rule| {
+            let mut leading = Vec::new();
+            self.add_leading(&rule.alternatives, &mut leading);
+            leading
+        });
+        let (mut found, mut known) = (Vec::new(), Map::new());
+        for (state, rules) in self.all(named).iter().filter(|&(state, _)| is_held[state]) {
+            let outermost = known.entry(rules.clone()).or_insert_with(|| {
+                let begins = |inner, outer| self.begins(&leading, inner, outer);
+                let is_inner = |rule| rules.iter().any(|&other| begins(rule, other) && !begins(other, rule));
+                Vec::from_iter(rules.iter().copied().filter(|&rule| !is_inner(rule)))
+            });
+            found.extend(outermost.iter().map(|&rule| (state, rule)));
+        }
+        found
+    }
+
+    fn all(&self, named: &Named) -> IdVec<StateId, Rules> {
+        let (mut rules, mut called) =
+            (self.flat.states.map(|_| Rules::new()), self.flat.states.map(|_| None));
+        for (id, function) in self.machine.functions.iter() {
+            let copied = copied_starts(self.first, function, named);
+            for floor in 0..function.floors {
+                let state = |state| self.numbering.address(id, state).map(|it| StateId(it.at(floor)));
+                if let Some(start) = state(machine::StateId::START) {
+                    called[start] = function.rules_at(floor).iter().copied().find(|&rule| named[rule]);
+                }
+                for (state, begun) in copied.iter().filter_map(|(at, begun)| Some((state(*at)?, begun))) {
+                    add(&mut rules[state], begun);
+                }
+            }
+        }
+        graph::fixpoint(&self.sets.silent_successors, |state| {
+            let mut own = rules[state].clone();
+            for edge in &self.flat.states[state] {
+                let goes_on = match edge.step {
+                    _ if edge.lookahead.as_ref().is_some_and(|open| open.is_empty()) => false,
+                    Step::Token | Step::Return => false,
+                    Step::Call(callee) => {
+                        let callee = StateId(callee);
+                        add(
+                            &mut own,
+                            if called[callee].is_some() { called[callee].as_slice() } else { &rules[callee] },
+                        );
+                        self.sets.may_return(callee)
+                    }
+                    _ => true,
+                };
+                if goes_on {
+                    add(&mut own, &rules[edge.target]);
+                }
+            }
+            std::mem::replace(&mut rules[state], own).len() < rules[state].len()
+        });
+        rules
+    }
+
+    /// Adds the rules that `alternatives` mention before any token.
+    fn add_leading(&self, alternatives: &[AlternativeId], leading: &mut Vec<RuleId>) {
+        for &alternative in alternatives {
+            for item in &self.first.grammar.alternatives[alternative].items {
+                self.add_leading_of(item, leading);
+                if !self.first.is_nullable(item) {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn add_leading_of(&self, item: &Item, leading: &mut Vec<RuleId>) {
+        match &item.symbol {
+            Symbol::Tokens { .. } | Symbol::End => {}
+            Symbol::Rule { rule, .. } => leading.push(*rule),
+            Symbol::Group(alternatives) => self.add_leading(alternatives, leading),
+            Symbol::Optional(inner, _) => self.add_leading_of(inner, leading),
+            Symbol::Repeat(repeat) => self.add_leading_of(&repeat.item, leading),
+        }
+    }
+
+    /// Whether `outer` is `inner` or can start with it.
+    fn begins(&self, leading: &Graph<RuleId>, inner: RuleId, outer: RuleId) -> bool {
+        let (mut seen, mut work) = (Rules::new(), vec![outer]);
+        while let Some(rule) = work.pop() {
+            if rule == inner {
+                return true;
+            }
+            if self.first.first[inner].is_subset(&self.first.first[rule]) && seen.insert(rule) {
+                work.extend(&leading[rule]);
+            }
+        }
+        false
+    }
+}
+
+/// Tells whether `to` has grown.
+fn add(to: &mut Rules, rules: &[RuleId]) -> bool {
+    let before = to.len();
+    for &rule in rules {
+        if to.len() < MAX_RULES {
+            to.insert(rule);
+        }
+    }
+    to.len() > before
+}
+
+/// The named rules, other than its own, that start at an edge of a state of `function`.
+fn copied_starts(first: &FirstSets, function: &Function, named: &Named) -> Vec<(machine::StateId, Rules)> {
+    let ended = |edge: &machine::Edge| match &edge.step {
+        machine::Step::Mark(Marker::Node(alternative), operands) => {
+            let rule = first.grammar.alternatives[*alternative].rule;
+            let Some(&Term::Register(start)) = operands.first() else { return None };
+            (named[rule] && !function.rules_at(0).contains(&rule)).then_some((start, rule))
+        }
+        _ => None,
+    };
+    if function.edges().all(|edge| ended(edge).is_none()) {
+        return Vec::new();
+    }
+    // For each register of each state, the rules whose start it holds.
+    let mut held = function.states.map(|state| vec![Rules::new(); state.registers]);
+    graph::fixpoint(&function.successors(), |state| {
+        let mut grew = false;
+        for edge in &function.states[state].edges {
+            if let Some((register, rule)) = ended(edge) {
+                grew |= add(&mut held[state][register], &[rule]);
+            }
+            let Some((next, terms)) = &edge.target else { continue };
+            for (index, term) in terms.iter().enumerate() {
+                if let &Term::Register(register) = term {
+                    let later = held[*next][index].clone();
+                    grew |= add(&mut held[state][register], &later);
+                }
+            }
+        }
+        grew
+    });
+    let mut starts = Vec::new();
+    for (id, state) in function.states.iter() {
+        for (next, terms) in state.edges.iter().filter_map(|edge| edge.target.as_ref()) {
+            let taken = terms.iter().zip(&held[*next]).filter(|(term, _)| **term == Term::Start);
+            starts.extend(taken.map(|(_, rules)| (id, rules.clone())));
+        }
+    }
+    starts
+}
