@@ -100,13 +100,23 @@ impl Findings {
             grammar.options.tree && machine.functions.len() > thresholds.twice_printed && is_bare(grammar);
         let values = if tree_suffices { None } else { Some(plan(Product::Values)?) };
         let tree = if grammar.options.tree { Some(plan(Product::Tree)?) } else { None };
-        Some(Analysis { lexicon: self.lexicon, machine, decided, rewritten, values, tree, thresholds })
+        let salvage = if grammar.recovers() { Some(plan(Product::Salvage)?) } else { None };
+        Some(Analysis {
+            lexicon: self.lexicon,
+            machine,
+            decided,
+            rewritten,
+            values,
+            tree,
+            salvage,
+            thresholds,
+        })
     }
 }
 
 /// Whether parsing for values would only recognise the input.
 fn is_bare(grammar: &Grammar) -> bool {
-    grammar.rules.values().all(|rule| rule.value_type.is_none())
+    grammar.rules.values().all(|rule| rule.value_type.is_none() && rule.recovery.is_none())
         && grammar.alternatives.values().all(|alternative| alternative.action.is_none())
         && grammar.tokens.values().all(|token| token.action.is_none())
 }

@@ -15,6 +15,7 @@ mod parser;
 mod pool;
 mod predict;
 mod recover;
+mod salvage;
 mod scan;
 mod source;
 mod span;
@@ -24,7 +25,7 @@ mod text;
 mod token;
 mod tree;
 
-pub use error::{ActionError, Error, ErrorKind, Fix};
+pub use error::{ActionError, Error, ErrorKind, ErrorWith, Fix};
 pub use lexer::Finish;
 pub use span::Span;
 pub use text::{AsText, Text};
@@ -48,7 +49,7 @@ pub mod __private {
     pub use crate::{ActionError, Span};
 
     pub mod error {
-        pub use crate::error::{Expected, Locator, quoted_bytes};
+        pub use crate::error::{Expected, Locator, quoted_bytes, with_action};
     }
 
     pub mod predict {
@@ -64,6 +65,10 @@ pub mod __private {
 
     pub mod tree {
         pub use crate::tree::private::*;
+    }
+
+    pub mod salvage {
+        pub use crate::salvage::*;
     }
 
     pub mod scan {

@@ -150,7 +150,7 @@ impl Scope {
                 list.pop();
                 [list, self.evaluate(&parts[1]), vec![Atom::Close]].concat()
             }
-            Term::Build(Constructor::Span | Constructor::Text, parts) => {
+            Term::Build(Constructor::Span | Constructor::Text | Constructor::Literal(_), parts) => {
                 match self.evaluate_all(parts).concat()[..] {
                     [Atom::Position { token: start, .. }, Atom::Position { token: end, .. }] => {
                         vec![Atom::Tokens(start..end.max(start))]

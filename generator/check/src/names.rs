@@ -24,11 +24,14 @@ pub fn public_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-/// For a rule `a`, the derive also generates `a_prefix` and `a_tree`, which may clash with other rules.
+/// For a rule `a`, the derive also generates `a_prefix`, `a_tree` and the like, which may clash with other rules.
 pub fn derived_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let functions: HashMap<_, _> = public_rules(grammar).map(|rule| (in_rust(&rule.name), rule)).collect();
-    let suffixes =
-        [grammar.options.tokens.is_none().then_some("prefix"), grammar.options.tree.then_some("tree")];
+    let suffixes = [
+        grammar.options.tokens.is_none().then_some("prefix"),
+        grammar.options.tree.then_some("tree"),
+        grammar.recovers().then_some("recover"),
+    ];
     for rule in public_rules(grammar) {
         for function in suffixes.iter().flatten().map(|suffix| format!("{}_{suffix}", in_rust(&rule.name))) {
             diagnostics

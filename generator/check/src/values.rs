@@ -8,6 +8,8 @@ use crate::words;
 pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     for rule in grammar.rules.values() {
         let Some(value_type) = rule.value_type.as_ref().filter(|written| !written.is_unit) else { continue };
+        let recovery = rule.recovery.as_ref().filter(|recovery| recovery.action.is_none());
+        diagnostics.extend(recovery.map(|recovery| words::no_value(recovery.location, rule, value_type)));
         for &alternative in &rule.alternatives {
             if !grammar.alternative_gives_value(alternative) && !is_broken(grammar, alternative) {
                 diagnostics.push(words::no_value(

@@ -4,12 +4,15 @@
 
 use model::grammar::{Action, AlternativeId, Grammar, TokenId};
 use model::machine::{Marker, Types};
-use model::rust::{Block, Pattern, Uses};
+use model::rust::{Block, Pattern, Type, Uses};
 use model::source::{Location, Sources};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::{names, types};
+
+/// Makes an expression of an action and the call of its block.
+pub type Settle<'a> = &'a dyn Fn(&Action, TokenStream) -> TokenStream;
 
 #[derive(Clone, Copy)]
 pub struct Actions<'a> {
@@ -19,11 +22,41 @@ pub struct Actions<'a> {
 }
 
 impl Actions<'_> {
-    /// The expression that runs the action of `marker`.
+    /// The expression that runs the action of `marker`, and leaves the parser if that fails.
     pub fn run(self, marker: Marker, start: Option<Ident>, operands: &[Ident]) -> TokenStream {
+        let span = match marker {
+            Marker::TokenAction(_) => Some(operands[0].to_token_stream()),
+            _ => start.map(|start| quote!(__rt::span(#start, __p.input.end()))),
+        };
+        self.evaluate(marker, span, operands, &|action, call| match (
+            action.is_fallible,
+            &self.grammar.options.error,
+        ) {
+            (false, _) => call,
+            (true, error) => {
+                let settle = if error.is_some() {
+                    quote!(keep(__span, __result, __kept))
+                } else {
+                    quote!(settle(__span, __result))
+                };
+                let value = or_fail(&quote!(__p.#settle));
+                quote!({ let __result = #call; #value })
+            }
+        })
+    }
+
+    /// The same with `span` as its place, where `settle` takes the value or the result of the block.
+    pub fn evaluate(
+        self,
+        marker: Marker,
+        span: Option<TokenStream>,
+        operands: &[Ident],
+        settle: Settle,
+    ) -> TokenStream {
         let Some(action) = marker.action(self.grammar) else { return quote!(()) };
+        let span = span.map(|span| quote!(let __span = #span;));
         let (alternative, value_type) = match marker {
-            Marker::TokenAction(token) => return self.of_token(token, action, &operands[0]),
+            Marker::TokenAction(token) => return self.of_token(token, action, span, settle),
             Marker::GroupAction(alternative) => {
                 (alternative, types::of_group_action(self.grammar, alternative))
             }
@@ -31,7 +64,6 @@ impl Actions<'_> {
                 (alternative, types::of_rule(self.grammar, self.grammar.alternatives[alternative].rule))
             }
         };
-        let span = start.map(|start| quote!(let __span = __rt::span(#start, __p.input.end());));
         let labels = self.grammar.action_labels(alternative);
         let scope = self.scope(&action.block, |name| labels.iter().any(|label| label.name == name));
         let keys = &self.types.of_labels[&alternative];
@@ -50,16 +82,22 @@ impl Actions<'_> {
             };
             quote!(#allow let #mutable #name: #label_type = #value;)
         });
-        let call = call(action, &value_type, &labels.collect());
+        let call = settle(action, self.call(action, &value_type, &labels.collect()));
         if span.is_none() && scope.is_empty() { call } else { quote!({ #span #scope #call }) }
     }
 
-    fn of_token(self, token: TokenId, action: &Action, span: &Ident) -> TokenStream {
+    fn of_token(
+        self,
+        token: TokenId,
+        action: &Action,
+        span: Option<TokenStream>,
+        settle: Settle,
+    ) -> TokenStream {
         let pattern = self.grammar.tokens[token].matcher.as_ref();
         let scope = self.scope(&action.block, |name| {
             pattern.is_some_and(|it| names::words_in(&it.0).iter().any(|word| word == name))
         });
-        let mut call = call(action, &types::of_token(self.grammar, token), &quote!());
+        let mut call = settle(action, self.call(action, &types::of_token(self.grammar, token), &quote!()));
         if let Some(Pattern(pattern)) = pattern {
             call = quote! {
                 match __p.input.take()? {
@@ -68,11 +106,11 @@ impl Actions<'_> {
                 }
             };
         }
-        quote!({ let __span = #span; #scope #call })
+        quote!({ #span #scope #call })
     }
 
     /// Binds those of `span`, `text` and `state` that `block` uses. A label or a pattern may hide one.
-    fn scope(self, block: &Block, is_bound: impl Fn(&str) -> bool) -> TokenStream {
+    pub fn scope(self, block: &Block, is_bound: impl Fn(&str) -> bool) -> TokenStream {
         let Uses { span, text, state, .. } = block.uses;
         let variables = [
             (span, "span", quote!(__span)),
@@ -101,6 +139,11 @@ impl Actions<'_> {
         quote!({ let __value: #value_type = #value; __value })
     }
 
+    /// The value of the block of `action`, or its result if it is fallible.
+    pub fn call(self, action: &Action, value_type: &TokenStream, labels: &TokenStream) -> TokenStream {
+        call(action, value_type, self.grammar.options.error.as_ref(), labels)
+    }
+
     fn located(self, local: &Ident, location: Location) -> Ident {
         let mut ident = local.clone();
         ident.set_span(local.span().located_at(self.sources.spans(location).0));
@@ -121,7 +164,12 @@ fn bind(block: &Block, name: &str, value: &TokenStream, may_be_hidden: bool) -> 
 }
 
 /// The `labels` are bound inside the closure, which keeps them out of the parser's own stack frame.
-fn call(action: &Action, value_type: &TokenStream, labels: &TokenStream) -> TokenStream {
+fn call(
+    action: &Action,
+    value_type: &TokenStream,
+    error: Option<&Type>,
+    labels: &TokenStream,
+) -> TokenStream {
     let body = match action.block.tokens.clone().into_iter().next() {
         // One expression has no items that could change what the labels' types mean.
         Some(TokenTree::Group(braces))
@@ -138,26 +186,33 @@ fn call(action: &Action, value_type: &TokenStream, labels: &TokenStream) -> Toke
             quote!({ #labels #block })
         }
     };
-    if !action.is_fallible {
-        // Where the value does not fit what takes it, rustc points at this call.
-        let at = Span::call_site().located_at(span_of(&action.block));
-        return quote_spanned!(at=> (|| -> #value_type #body)());
+    // Where the value does not fit what takes it, rustc points at this call.
+    let at = Span::call_site().located_at(span_of(&action.block));
+    let block = || inner_block(&action.block);
+    match (error.map(|written| &written.tokens), action.block.exits_early) {
+        _ if !action.is_fallible => quote_spanned!(at=> (|| -> #value_type #body)()),
+        (None, false) => quote!(__rt::Fallible((|| -> __rt::Result<#value_type, _> #body)()).settle()),
+        (Some(error), false) => quote!((|| -> __rt::Result<#value_type, #error> #body)()),
+        // The block's value and its `return`s each convert their own error, and leave in an `Ok`. So the closure's one
+        // error type is left to `?`, or to a macro such as `bail!`.
+        (None, true) => {
+            let block = block();
+            quote!(__rt::Fallible((|| -> __rt::Result<__rt::Result<#value_type, __rt::ActionError>, _> {
+                #labels
+                let __exit = __rt::Exit::<#value_type>::NEW;
+                let __result: __rt::Result<#value_type, _> = #block;
+                __rt::Result::Ok(__exit.with(__result).settle())
+            })()).settle().unwrap_or_else(__rt::Result::Err))
+        }
+        (Some(error), true) => {
+            let block = block();
+            quote!((|| -> __rt::Result<__rt::Result<#value_type, #error>, #error> {
+                #labels
+                let __exit = __rt::ExitWith::<#value_type, #error>::NEW;
+                __rt::Result::Ok(__exit.with(#block).settle())
+            })().unwrap_or_else(__rt::Result::Err))
+        }
     }
-    // The block's value and its `return`s each convert their own error, and leave in an `Ok`. So the closure's one
-    // error type is left to `?`, or to a macro such as `bail!`.
-    let result = if action.block.exits_early {
-        let block = inner_block(&action.block);
-        quote!(__rt::Fallible((|| -> __rt::Result<__rt::Result<#value_type, __rt::ActionError>, _> {
-            #labels
-            let __exit = __rt::Exit::<#value_type>::NEW;
-            let __result: __rt::Result<#value_type, _> = #block;
-            __rt::Result::Ok(__exit.with(__result).settle())
-        })()).settle().unwrap_or_else(__rt::Result::Err))
-    } else {
-        quote!(__rt::Fallible((|| -> __rt::Result<#value_type, _> #body)()).settle())
-    };
-    let value = or_fail(&quote!(__p.settle(__span, __result)));
-    quote!({ let __result = #result; #value })
 }
 
 fn has_statements(braces: &Group) -> bool {

@@ -75,7 +75,7 @@ impl Printer<'_> {
     pub(super) fn guard(&self, alternative: AlternativeId) -> TokenStream {
         let id = number(alternative.index());
         let condition = match self.plan.product {
-            Product::Values => self.actions.guard(alternative),
+            Product::Values | Product::Salvage => self.actions.guard(alternative),
             Product::Tree => quote!(__guard(#id, __rt::Some(__next)) == __rt::Some(true)),
         };
         let grammar = self.actions.grammar;
@@ -84,6 +84,9 @@ impl Printer<'_> {
         }
         let reads_next =
             grammar.alternatives[alternative].guard.as_ref().is_some_and(|guard| guard.uses.next);
+        if self.plan.product == Product::Salvage {
+            return quote!(__p.doubted_guard(__damage, #id, #reads_next, |__next| #condition));
+        }
         quote!(__p.logged_guard(#id, #reads_next, |__next| #condition))
     }
 

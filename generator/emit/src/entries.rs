@@ -1,11 +1,13 @@
 //! Prints the functions that users call, and lays them out for a module or for a struct.
 
 use model::grammar::{Grammar, RuleId};
+use model::ordered::Map;
 use model::rust::Type;
 use model::source::Sources;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
+use super::generics::Generics;
 use super::{Form, names, tree, types};
 
 /// The ways to call a public rule.
@@ -13,7 +15,24 @@ use super::{Form, names, tree, types};
 pub enum Entry {
     Whole,
     Prefix,
+    Recover,
     Tree,
+}
+
+impl Entry {
+    /// The module that exports its functions, which is also their suffix in a derive.
+    fn module(self) -> Option<&'static str> {
+        match self {
+            Self::Whole => None,
+            Self::Prefix => Some("prefix"),
+            Self::Recover => Some("recover"),
+            Self::Tree => Some("tree"),
+        }
+    }
+
+    fn runs_actions(self) -> bool {
+        self != Self::Tree
+    }
 }
 
 /// The public items, between the functions of the `rules` and the other `internals`.
@@ -31,6 +50,7 @@ pub fn public_items(
     let entries = [
         Some(Entry::Whole),
         grammar.options.tokens.is_none().then_some(Entry::Prefix),
+        grammar.recovers().then_some(Entry::Recover),
         grammar.options.tree.then_some(Entry::Tree),
     ];
     let mut items = TokenStream::new();
@@ -38,7 +58,7 @@ pub fn public_items(
         /// The grammar after rewriting. Its text may change from one release of parsegen to the next.
         pub const REWRITTEN: &'static str = #rewritten;
     };
-    let (mut prefixes, mut trees) = (TokenStream::new(), TokenStream::new());
+    let mut exports: Map<Entry, TokenStream> = Map::new();
     for (rule, entry) in
         grammar.public_rules().flat_map(|rule| entries.iter().flatten().map(move |&entry| (rule, entry)))
     {
@@ -49,36 +69,39 @@ pub fn public_items(
         items.extend(is_exported.then(|| quote!(#[doc(hidden)])));
         items.extend(function(grammar, rule, entry, &name, &body(rule, entry)));
         if is_exported {
-            let exports = if entry == Entry::Tree { &mut trees } else { &mut prefixes };
+            let exports = exports.entry(entry).or_default();
             let restriction = grammar.rules[rule].restriction.as_ref();
             let visibility = restriction.map_or(quote!(pub), |restriction| restriction.in_submodule.clone());
             exports.extend(quote!(#[doc(inline)] #visibility use super::#name as #own_name;));
         }
     }
     let imports = quote!(use #library::__private::{self as __rt, Buffered as _, Settle as _, Source as _};);
+    let trees = exports.remove(&Entry::Tree).unwrap_or_default();
     let tree_module = grammar.options.tree.then(|| tree::module(grammar, form, &trees));
-    let prefix_module = (!prefixes.is_empty()).then(|| {
-        quote! {
+    let modules = exports.iter().map(|(&entry, functions)| match entry {
+        Entry::Recover => quote! {
+            /// Each public rule again, to get a value and all the errors of a broken text.
+            pub mod recover { #functions }
+        },
+        _ => quote! {
             /// Each public rule again, to parse the beginning of a text and get the rest.
-            pub mod prefix { #prefixes }
-        }
+            pub mod prefix { #functions }
+        },
     });
     match form {
-        Form::Module => quote!(#imports #rules #items #prefix_module #tree_module #rewritten #internals),
+        Form::Module => quote!(#imports #rules #items #(#modules)* #tree_module #rewritten #internals),
         Form::Derive(name) => {
             quote!(#tree_module const _: () = { #imports #rules impl #name { #items #rewritten } #internals };)
         }
     }
 }
 
-/// In a module every function stands where the user's types resolve, and `prefix` and `tree` export theirs.
+/// In a module every function stands where the user's types resolve, and `prefix` and the like export theirs.
 fn function_name(form: &Form, rule: &Ident, entry: Entry) -> Ident {
-    match (form, entry) {
-        (_, Entry::Whole) => rule.clone(),
-        (Form::Module, Entry::Prefix) => format_ident!("__prefix_{}", rule),
-        (Form::Module, Entry::Tree) => format_ident!("__tree_{}", rule),
-        (Form::Derive(_), Entry::Prefix) => format_ident!("{}_prefix", rule),
-        (Form::Derive(_), Entry::Tree) => format_ident!("{}_tree", rule),
+    match (form, entry.module()) {
+        (_, None) => rule.clone(),
+        (Form::Module, Some(module)) => format_ident!("__{}_{}", module, rule),
+        (Form::Derive(_), Some(module)) => format_ident!("{}_{}", rule, module),
     }
 }
 
@@ -89,22 +112,32 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
         let span = quote!(impl ::core::convert::Into<#library::Span>);
         quote!(tokens: impl ::core::iter::IntoIterator<Item = (#token, #span)>,)
     });
-    let state = grammar.options.state.as_ref().filter(|_| entry != Entry::Tree);
+    let state = grammar.options.state.as_ref().filter(|_| entry.runs_actions());
     let state = state.map(|Type { tokens, .. }| quote!(state: &mut #tokens));
     let text = types::text(grammar);
+    let (error, body) = match (&grammar.options.error, entry) {
+        (None, _) => (quote!(#library::Error), body.clone()),
+        (Some(Type { tokens, .. }), Entry::Whole | Entry::Prefix) => {
+            (quote!(#library::ErrorWith<#tokens>), quote!(__rt::error::with_action(|__kept| { #body })))
+        }
+        (Some(Type { tokens, .. }), _) => (quote!(#library::ErrorWith<#tokens>), body.clone()),
+    };
+    let generics = if entry.runs_actions() { Generics::all(grammar) } else { Generics::of_tokens(grammar) };
+    let generics = generics.declared();
     let result = match entry {
-        Entry::Whole => quote!(::core::result::Result<#value_type, #library::Error>),
-        Entry::Prefix => quote!(::core::result::Result<(#value_type, #text), #library::Error>),
+        Entry::Whole => quote!(::core::result::Result<#value_type, #error>),
+        Entry::Prefix => quote!(::core::result::Result<(#value_type, #text), #error>),
+        Entry::Recover => quote!((::core::option::Option<#value_type>, __rt::Vec<#error>)),
         Entry::Tree => types::of_tree(grammar, &quote!(#library::Tree), &quote!('input)),
     };
-    let must_use = (entry == Entry::Tree).then(|| quote!(#[must_use]));
+    let must_use = (!matches!(entry, Entry::Whole | Entry::Prefix)).then(|| quote!(#[must_use]));
     let restriction = grammar.rules[rule].restriction.as_ref();
     let visibility = restriction.map_or(quote!(pub), |restriction| restriction.tokens.clone());
     let docs = docs(grammar, rule, entry);
     quote! {
         #(#[doc = #docs])*
         #must_use
-        #visibility fn #name<'input>(text: #text, #tokens #state) -> #result { #body }
+        #visibility fn #name #generics(text: #text, #tokens #state) -> #result { #body }
     }
 }
 
@@ -118,6 +151,9 @@ fn docs(grammar: &Grammar, rule: RuleId, entry: Entry) -> Vec<String> {
             "Parses the longest beginning of `text` that it can, and gives the rest too,",
             "No beginning of the text parses, an action fails, or a limit is reached.",
         ),
+        Entry::Recover => {
+            ("Gives the value of `text`, as far as `#[recover]` can save it, and all its errors,", "")
+        }
         Entry::Tree => ("Builds the syntax tree of `text`, errors and all,", ""),
     };
     let mut lines = rule.docs.clone();

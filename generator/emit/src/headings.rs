@@ -16,10 +16,15 @@ pub struct Heading {
 pub fn headings(
     grammar: &Grammar,
     machine: &Machine,
-    plan: &Plan,
+    (plan, is_fused): (&Plan, bool),
     tokens: &IdVec<TokenId, Ident>,
 ) -> IdVec<ProcedureId, Heading> {
-    let verb = if plan.product == Product::Values { "parse" } else { "build" };
+    let verb = match plan.product {
+        Product::Values => "parse",
+        Product::Tree => "build",
+        Product::Salvage if is_fused => "skim",
+        Product::Salvage => "salvage",
+    };
     let mut scope = Scope::new(&[]);
     plan.procedures.map(|procedure| {
         let function = &machine.functions[procedure.role.function()];

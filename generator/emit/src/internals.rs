@@ -2,10 +2,10 @@
 
 use model::analysis::Analysis;
 use model::grammar::{Encoding, Grammar, RuleId, TokenSet};
+use model::graph;
 use model::id::Id;
 use model::ordered::{Map, Set, Sort};
 use model::plan::{DEFAULT_MAX_DEPTH, Operation, Plan, Product, Statement};
-use model::rust::Type;
 use model::source::Sources;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -17,7 +17,7 @@ use super::names::{self, number};
 use super::procedures::{Frame, Printer};
 use super::scanner::{self, Start};
 use super::tokens::Tokens;
-use super::{Form, sources, tree};
+use super::{Form, salvage, sources, tree};
 
 pub struct Internals<'a> {
     actions: Actions<'a>,
@@ -57,6 +57,12 @@ impl<'a> Internals<'a> {
         if let Some(plan) = &analysis.tree {
             internals.trees(plan, &mut tokens);
         }
+        if let Some(plan) = &analysis.salvage {
+            // A guard that reads `state` may be overruled, which takes the tokens in a list.
+            let has_no_doubts = grammar.alternatives.ids().all(|id| !grammar.guard_reads_state(id));
+            let starts = starts.as_deref().filter(|starts| has_no_doubts && can_fuse(analysis, plan, starts));
+            internals.salvage(plan, starts, &mut tokens);
+        }
         internals.prefixes();
         internals.items.extend(
             grammar.options.tokens.as_ref().map(|own| sources::classifier(grammar, own, &mut tokens)),
@@ -69,7 +75,7 @@ impl<'a> Internals<'a> {
     /// Prints the procedures of `plan` in the order of their rules, and returns a closure that runs each entry.
     fn procedures(&mut self, plan: &Plan, starts: Option<&[Start]>, tokens: &mut Tokens) -> Vec<TokenStream> {
         let (actions, analysis, machine) = (self.actions, self.analysis, &self.analysis.machine);
-        let headings = headings(actions.grammar, machine, plan, &tokens.names);
+        let headings = headings(actions.grammar, machine, (plan, starts.is_some()), &tokens.names);
         let frame = Frame::default();
         let mut printer = Printer { actions, analysis, plan, headings, starts, tokens, frame };
         let guards = actions.grammar.alternatives.values().flat_map(|alternative| &alternative.guard);
@@ -81,7 +87,15 @@ impl<'a> Internals<'a> {
         }
         let depth = Literal::u32_unsuffixed(actions.grammar.options.max_depth.unwrap_or(DEFAULT_MAX_DEPTH));
         let calls = plan.entries.iter().map(|&(_, entry)| printer.invocation(entry, &quote!(#depth), 0));
-        calls.map(|call| quote!(|__p| #call)).collect()
+        let closure = |(&(rule, _), call): (&(RuleId, _), _)| match (
+            plan.product,
+            &actions.grammar.rules[rule].value_type,
+        ) {
+            (Product::Salvage, Some(_)) => quote!(|__p, __damage| #call),
+            (Product::Salvage, None) => quote!(|__p, __damage| #call.map(__rt::Some)),
+            _ => quote!(|__p| #call),
+        };
+        plan.entries.iter().zip(calls).map(closure).collect()
     }
 
     /// What the parser of `plan` needs of the stack.
@@ -116,9 +130,7 @@ impl<'a> Internals<'a> {
         let options = &self.actions.grammar.options;
         let (analysis, scanner) = (self.analysis, self.scanner.clone());
         let input_type = match (&options.tokens, starts) {
-            (Some(Type { tokens, .. }), _) => {
-                quote!(__rt::Stream<'input, __rt::Supplied<'lexer, 'input, #tokens>>)
-            }
+            (Some(_), _) => quote!(__rt::Stream<'input, __rt::Supplied<'lexer, 'input, Token>>),
             (None, Some(_)) => quote!(__rt::Cursor<'input, #scanner>),
             (None, None) => {
                 let source = sources::lexed_type(analysis, &scanner);
@@ -126,16 +138,16 @@ impl<'a> Internals<'a> {
             }
         };
         let (adaptive_type, adaptive) = self.adaptive();
-        let lexer = options.tokens.as_ref().map(|_| quote!('lexer,));
-        self.items.extend(quote!(type __Parser<#lexer 'input> = __rt::Parser<#input_type, #adaptive_type>;));
+        let generics = if options.tokens.is_some() { quote!('lexer, 'input, Token) } else { quote!('input) };
+        self.items.extend(quote!(type __Parser<#generics> = __rt::Parser<#input_type, #adaptive_type>;));
         let stack = self.stack(plan);
         let state = options.state.as_ref().map(|_| quote!(let __state = state;));
         for (index, run) in self.procedures(plan, starts, module).into_iter().enumerate() {
             let (input, source) = match (&options.tokens, starts) {
-                (Some(_), _) => (
-                    quote!(__rt::Stream),
-                    quote!(__rt::Supplied::new(text, __rt::classify(text, tokens, __kind_of))),
-                ),
+                (Some(_), _) => {
+                    let tokens = sources::classified(self.actions.grammar);
+                    (quote!(__rt::Stream), quote!(__rt::Supplied::new(text, #tokens)))
+                }
                 (None, Some(_)) => (quote!(__rt::Cursor), quote!(&__LEXER, text)),
                 (None, None) => (quote!(__rt::Stream), sources::lexed(analysis, Some(&scanner), index)),
             };
@@ -159,10 +171,7 @@ impl<'a> Internals<'a> {
         self.items.extend(quote! {
             type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, #adaptive_type>;
         });
-        let has_lines = self.analysis.has_lines();
-        let reads_again = has_lines || self.analysis.needs_context();
-        let recover = if reads_again { quote!(recover_in_context::<#has_lines>) } else { quote!(recover) };
-        let stack = self.stack(plan);
+        let (recover, stack) = (self.recover(), self.stack(plan));
         // Views know their own trees by the address of this table.
         let trees = tree::module_name(self.form);
         let schema = quote!(#trees::__schema::TABLE);
@@ -170,8 +179,7 @@ impl<'a> Internals<'a> {
             let (rule, entry) = (plan.entries[index].0, number(index));
             let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
             let leaves = self.leaves(index, module);
-            let tree =
-                quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, __rt::tree::#recover, #parse));
+            let tree = quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, #recover, #parse));
             self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
             let tree = if self.actions.grammar.options.encoding == Encoding::Bytes {
                 quote!(__rt::tree::of_bytes(#tree))
@@ -182,11 +190,58 @@ impl<'a> Internals<'a> {
         }
     }
 
+    /// The function that finds the errors in some leaves.
+    fn recover(&self) -> TokenStream {
+        let has_lines = self.analysis.has_lines();
+        let reads_again = has_lines || self.analysis.needs_context();
+        let recover = if reads_again { quote!(recover_in_context::<#has_lines>) } else { quote!(recover) };
+        quote!(__rt::tree::#recover)
+    }
+
+    /// With `starts`, the plan is printed a second time, to read the bytes of a text that needs no repair.
+    fn salvage(&mut self, plan: &Plan, starts: Option<&[Start]>, module: &mut Tokens) {
+        let (grammar, scanner) = (self.actions.grammar, self.scanner.clone());
+        let ((adaptive_type, adaptive), recover, stack) = (self.adaptive(), self.recover(), self.stack(plan));
+        let is_parsed = graph::reachable(&grammar.references(), grammar.public_rules());
+        self.rules.extend(salvage::menders(self.actions, |rule| is_parsed[rule]));
+        self.items.extend(quote! {
+            type __Salvager<'list, 'input, Token> = __rt::Parser<__rt::salvage::Listed<'list, 'input, Token>, #adaptive_type>;
+        });
+        self.items.extend(starts.map(|_| quote!(type __Skimmer<'input> = __rt::Parser<__rt::Cursor<'input, __rt::WithEnds<#scanner>>>;)));
+        let skims = starts.map(|_| self.procedures(plan, starts, module));
+        let state = grammar.options.state.as_ref().map(|_| quote!(let __state = state;));
+        for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
+            let entry = number(index);
+            let method = |run| quote!(salvage((&__NETWORK, #entry), #stack, __damage, #run));
+            let (list, leaves) = if grammar.options.tokens.is_some() {
+                let tokens = sources::classified(grammar);
+                (quote!(collect(text, #tokens, __NETWORK, #entry)), quote!(__rt::salvage::List::leaves))
+            } else {
+                let (source, leaves) =
+                    (sources::lexed(self.analysis, Some(&scanner), index), self.leaves(index, module));
+                (quote!(pull(#source, __NETWORK, #entry)), quote!(|_| #leaves))
+            };
+            let run = method(&run);
+            let parse = quote!(|__input, __damage| __Salvager::new(__input, #adaptive).#run);
+            let mut result = quote!(__rt::salvage::salvage(__rt::salvage::List::#list, &mut #leaves, #recover, &mut #parse));
+            if let Some(skim) = skims.as_ref().map(|skims| method(&skims[index])) {
+                let given = if state.is_some() { quote!(__state) } else { quote!(&mut ()) };
+                let skim =
+                    quote!(|__damage, __state| __Skimmer::new(__rt::Cursor::new(&__LEXER, text), ()).#skim);
+                result = quote!(__rt::salvage::salvage_sentence(text, #given, #skim, #skim).unwrap_or_else(|| #result));
+            }
+            if grammar.options.error.is_none() {
+                result = quote!(__rt::salvage::without_actions(#result));
+            }
+            self.bodies.insert((plan.entries[index].0, Entry::Recover), quote!(#state #result));
+        }
+    }
+
     /// All the tokens of `text`, for the tree of the public rule with this index.
     fn leaves(&self, entry: usize, module: &mut Tokens) -> TokenStream {
         let grammar = self.actions.grammar;
         if grammar.options.tokens.is_some() {
-            let tokens = quote!(__rt::classify(text, tokens, __kind_of));
+            let tokens = sources::classified(grammar);
             return quote!(__rt::tree::Leaves::collect(text, #tokens.map(|__token| __token.map(|__token| __token.0))));
         }
         let skipped = TokenSet::from_iter(grammar.tokens.ids().filter(|&id| grammar.tokens[id].is_skipped));

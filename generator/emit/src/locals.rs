@@ -15,7 +15,10 @@ use super::names::{rust_name, snake_case, words_in};
 use super::procedures::Printer;
 
 /// What the rest of the generated code binds inside a procedure, after its underscores.
-const RESERVED: &str = "p depth floor end state span next kind edge operator operand open values result exit";
+const RESERVED: &str = "p depth floor end state span next kind edge operator operand open values result exit damage kept stretch salvaged";
+
+/// How the names of procedures, slots and the parts of a tuple start.
+const RESERVED_STEMS: [&str; 6] = ["parse_", "salvage_", "skim_", "mend_", "slot", "part_"];
 
 #[derive(Default)]
 pub struct Locals {
@@ -135,8 +138,7 @@ impl<'a> Namer<'a> {
         let own =
             label.filter(is_plain).map(str::to_owned).filter(|label| !self.unsafe_labels.contains(label));
         let stem = snake_case(label.unwrap_or(self.contents[local]));
-        // Procedures and slots start so.
-        let stem = if stem.starts_with("parse_") || stem.starts_with("slot") || !stem.is_ascii() {
+        let stem = if RESERVED_STEMS.iter().any(|reserved| stem.starts_with(reserved)) || !stem.is_ascii() {
             "value"
         } else {
             &stem

@@ -16,12 +16,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::actions::Actions;
+use super::generics::Generics;
 use super::headings::Heading;
 use super::locals::Locals;
 use super::names::{inline, label, number};
 use super::scanner::Start;
 use super::tokens::Tokens;
-use super::types;
+use super::{salvage, types};
 
 pub struct Printer<'a> {
     pub actions: Actions<'a>,
@@ -51,11 +52,20 @@ impl Printer<'_> {
         let procedure = &self.plan.procedures[id];
         let body = self.body(&procedure.body, true);
         let rule = self.analysis.machine.functions[procedure.role.function()].rule;
-        let lexer = self.actions.grammar.options.tokens.as_ref().map(|_| quote!('_,));
-        let (parser, value_type) = match self.plan.product {
-            Product::Values => (quote!(__Parser<#lexer 'input>), types::of_rule(self.actions.grammar, rule)),
-            Product::Tree => (quote!(__TreeParser<'_, 'input>), quote!(())),
+        let grammar = self.actions.grammar;
+        let parser = match (self.plan.product, &grammar.options.tokens) {
+            (Product::Values, None) => quote!(__Parser<'input>),
+            (Product::Values, Some(Type { tokens, .. })) => quote!(__Parser<'_, 'input, #tokens>),
+            (Product::Tree, _) => quote!(__TreeParser<'_, 'input>),
+            (Product::Salvage, _) => self.salvager(),
         };
+        let value_type = match self.plan.product {
+            Product::Values => types::of_rule(grammar, rule),
+            Product::Tree => quote!(()),
+            Product::Salvage => salvage::value_type(grammar, rule),
+        };
+        let generics = self.generics().declared();
+        let failures = self.failures().map(|(name, of_type)| quote!(#name: &mut #of_type,));
         let mutable = matches!(procedure.role, Role::Looped(_)).then(|| quote!(mut));
         let floor = procedure.has_floor.then(|| quote!(#mutable __floor: u32,));
         let state = self.state().map(|Type { tokens, .. }| quote!(__state: &mut #tokens));
@@ -73,7 +83,7 @@ impl Printer<'_> {
         let Heading { name, docs } = &self.headings[id];
         quote! {
             #(#[doc = #docs])* #inline
-            fn #name<'input>(__depth: u32, __p: &mut #parser, #floor #end_parameter #state) -> __rt::Option<#value_type> {
+            fn #name #generics(__depth: u32, __p: &mut #parser, #floor #end_parameter #failures #state) -> __rt::Option<#value_type> {
                 #end #open #(let mut #counters: u32 = 0;)* #(#slots)* #body
             }
         }
@@ -86,7 +96,30 @@ impl Printer<'_> {
         let floor = procedure.has_floor.then(|| number(floor)).into_iter();
         let state = self.state().map(|_| quote!(, __state));
         let end = self.is_given_end(callee).then(|| quote!(, __end));
-        quote!(#name(#depth, __p #(, #floor)* #end #state))
+        let (generics, failures) =
+            (self.generics().passed(), self.failures().map(|(name, _)| quote!(, #name)));
+        quote!(#name #generics(#depth, __p #(, #floor)* #end #failures #state))
+    }
+
+    fn generics(&self) -> Generics<'_> {
+        if self.plan.product == Product::Tree {
+            Generics::default()
+        } else {
+            Generics::all(self.actions.grammar)
+        }
+    }
+
+    /// The name and the type of the parameter that takes the errors of actions, if the parser does not.
+    fn failures(&self) -> Option<(TokenStream, TokenStream)> {
+        match (self.plan.product, &self.actions.grammar.options.error) {
+            (Product::Salvage, _) => {
+                Some((quote!(__damage), salvage::damage_type(self.actions.grammar, self.starts.is_some())))
+            }
+            (Product::Values, Some(Type { tokens, .. })) => {
+                Some((quote!(__kept), quote!(__rt::Option<#tokens>)))
+            }
+            _ => None,
+        }
     }
 
     /// Whether the caller has read the procedure's first token, and says where that ends.
@@ -95,7 +128,7 @@ impl Printer<'_> {
     }
 
     fn state(&self) -> Option<&Type> {
-        self.actions.grammar.options.state.as_ref().filter(|_| self.plan.product == Product::Values)
+        self.actions.grammar.options.state.as_ref().filter(|_| self.plan.product != Product::Tree)
     }
 
     /// A block or a loop, with a label if a jump needs one.
@@ -167,7 +200,7 @@ impl Printer<'_> {
             Statement::Run(operation) => {
                 let effect = self.operation(operation, false);
                 let has_value = matches!(operation, Operation::Yield(..) | Operation::Mark { .. });
-                let discard = (has_value && self.plan.product == Product::Values).then(|| quote!(_ =));
+                let discard = (has_value && self.plan.product != Product::Tree).then(|| quote!(_ =));
                 quote!(#discard #effect;)
             }
             Statement::Move(pairs) => {
@@ -177,7 +210,10 @@ impl Printer<'_> {
             }
             Statement::Append { list, item } => {
                 let (list, item) = (locals.get(*list), locals.get(*item));
-                quote!(__rt::Vec::push(&mut #list, #item);)
+                match self.plan.product {
+                    Product::Salvage => quote!(__rt::salvage::append(&mut #list, #item);),
+                    _ => quote!(__rt::Vec::push(&mut #list, #item);),
+                }
             }
             Statement::SetFloor(floor) => {
                 let floor = number(*floor);
@@ -222,6 +258,9 @@ impl Printer<'_> {
     }
 
     fn operation(&mut self, operation: &Operation, is_used: bool) -> TokenStream {
+        if let Some(code) = self.salvaging(operation, is_used) {
+            return code;
+        }
         let locals = &self.frame.locals;
         match operation {
             Operation::Start if self.plan.product == Product::Tree => quote!(__p.input.mark()),
@@ -245,6 +284,10 @@ impl Printer<'_> {
             Operation::Consume if is_used => quote!(__p.input.take_span()),
             Operation::Consume => quote!(__p.input.bump()),
             Operation::FitPrefix(state, guards) => self.fit_prefix(*state, guards),
+            Operation::Rely(guard) => {
+                let guard = number(guard.index());
+                quote!(__p.input.rely(#guard, __damage))
+            }
             Operation::RequireTrueEnd => quote!(if !__p.is_true_end() {
                 return __rt::None;
             }),
@@ -310,7 +353,7 @@ fn build(grammar: &Grammar, constructor: Constructor, arguments: &[Ident]) -> To
         Constructor::Some => quote!(__rt::Some(#(#arguments),*)),
         Constructor::EmptyList(_) => quote!(__rt::Vec::new()),
         Constructor::Span => quote!(__rt::span(#(#arguments),*)),
-        Constructor::Text => super::types::slice(grammar, &quote!(#(#arguments),*)),
+        Constructor::Text | Constructor::Literal(_) => super::types::slice(grammar, &quote!(#(#arguments),*)),
     }
 }
 

@@ -8,6 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::actions::quiet_pattern;
+use super::generics::Generics;
 use super::names::number;
 use super::tokens::Tokens;
 
@@ -69,6 +70,12 @@ pub fn lexed(analysis: &Analysis, scanner: Option<&TokenStream>, entry: usize) -
     if analysis.has_lines() { quote!(__rt::Indented::new(#source)) } else { source }
 }
 
+/// The user's `tokens`, each with its kind.
+pub fn classified(grammar: &Grammar) -> TokenStream {
+    let generics = Generics::of_tokens(grammar).passed();
+    quote!(__rt::classify(text, tokens, __kind_of #generics))
+}
+
 /// The function that gives the kind of a user's token, or `None` for one that is skipped.
 pub fn classifier(
     grammar: &Grammar,
@@ -84,8 +91,9 @@ pub fn classifier(
             quote!(#pattern => __rt::Some(#kind),)
         })
     });
+    let generics = Generics::of_tokens(grammar).declared();
     quote! {
-        fn __kind_of<'input>(__token: &#token_type) -> __rt::Option<__rt::Kind> {
+        fn __kind_of #generics(__token: &#token_type) -> __rt::Option<__rt::Kind> {
             match __token {
                 #(#arms)*
                 _ => __rt::Some(__rt::INVALID),

@@ -197,6 +197,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, 'input, I> {
             Operation::Call(call) => return self.call(call, result),
             // No action runs here, so none can tell where an empty span lies.
             Operation::Anchor(_) => Value::Moved,
+            Operation::Rely(_) => unreachable!("only a salvage has it"),
             Operation::FitPrefix(state, guards) => {
                 let interpreter = self.interpreter;
                 let decision = Decision {
@@ -326,7 +327,7 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, 'input, I> {
             (Constructor::Some, operands) => Value::applied("Some", operands),
             (Constructor::EmptyList(_), _) => Value::List(Vec::new()),
             (Constructor::Span, &[Value::Offset(start), Value::Offset(end)]) => Value::Span(span(start, end)),
-            (Constructor::Text, &[Value::Span(span)]) => {
+            (Constructor::Text | Constructor::Literal(_), &[Value::Span(span)]) => {
                 Value::Shown(self.parser.input.text().get(span.range()).to_string())
             }
             _ => Value::Moved,

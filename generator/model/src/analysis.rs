@@ -17,6 +17,8 @@ pub struct Analysis {
     /// There is none when the tree's plan does its job too.
     pub values: Option<Plan>,
     pub tree: Option<Plan>,
+    /// That of the module `recover`.
+    pub salvage: Option<Plan>,
     pub thresholds: Thresholds,
 }
 

@@ -183,6 +183,8 @@ pub enum Constructor {
     Span,
     /// Of a token or a span.
     Text,
+    /// The same for a token that can only be this literal, and so has that text even if recovery made it up.
+    Literal(TokenId),
 }
 
 /// Where in a machine an edge is.

@@ -1,6 +1,6 @@
 //! The user's Rust. Reading parses it and records what later passes need, so that they only print it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use crate::source::Location;
 
@@ -53,4 +53,14 @@ pub struct Restriction {
     pub tokens: TokenStream,
     /// The same visibility as a submodule writes it: `pub(in super::super)`.
     pub in_submodule: TokenStream,
+}
+
+/// A generic parameter.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// Without the tick of a lifetime.
+    pub name: Ident,
+    pub is_lifetime: bool,
+    /// With its bounds.
+    pub declaration: TokenStream,
 }

@@ -77,8 +77,7 @@ pub fn plan(
         .ok()?;
     let inlining = inlining::choose(machine, thresholds);
     let highest_floors = machine.functions.map(calls::highest_floors);
-    let anchors =
-        (product == Product::Values).then(|| anchors::anchors(grammar, machine, decisions)).flatten();
+    let anchors = (product != Product::Tree).then(|| anchors::anchors(grammar, machine, decisions)).flatten();
     let context = Context {
         grammar,
         machine,
@@ -117,7 +116,9 @@ fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Option<Procedu
             .ok()?;
     let mut code = translate::translate(context, &nodes, &nest::dispatched(&shapes), roles);
     locals::simplify(&mut code);
-    lists::gather(&mut code);
+    if context.product != Product::Salvage {
+        lists::gather(&mut code);
+    }
     let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
     let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
     let (has_floor, counters) = (nodes.has_floor, nodes.counters);

@@ -1,6 +1,7 @@
 //! The control-flow graph of one procedure.
 
 use model::decision::Choice;
+use model::grammar::AlternativeId;
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
 use model::machine::{Edge, EdgeId, FunctionId, Marker, StateId, Step, Term};
@@ -58,11 +59,19 @@ impl Context<'_> {
         }
     }
 
+    /// Whether `#[recover]` may stand in for a match of `alternative`.
+    pub(super) fn may_recover(&self, alternative: AlternativeId) -> bool {
+        let rule = &self.grammar.rules[self.grammar.alternatives[alternative].rule];
+        self.product == Product::Salvage && rule.recovery.is_some()
+    }
+
     /// Whether a tail call leaves a node to close, a value to give or an action to run.
     fn leaves_work(&self, call: EdgeId) -> bool {
         let function = &self.machine.functions[call.function];
         let has_action = |edge: &Edge| match edge.step {
-            Step::Mark(marker @ Marker::Node(_), _) => marker.action(self.grammar).is_some(),
+            Step::Mark(marker @ Marker::Node(alternative), _) => {
+                marker.action(self.grammar).is_some() || self.may_recover(alternative)
+            }
             Step::Mark(..) => true,
             _ => false,
         };

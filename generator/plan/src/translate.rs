@@ -3,7 +3,7 @@
 //! Every register of every state is a local of its own here, filled by the edges that lead there. `locals`
 //! then removes most of them.
 
-use model::grammar::{TokenId, TokenSet};
+use model::grammar::{AlternativeId, TokenId, TokenSet};
 use model::id::{Id, IdVec};
 use model::machine::{Check, Constructor, Count, Edge, EdgeId, Floor, FunctionId, Marker, Step, Term};
 use model::ordered::{Map, Set};
@@ -145,6 +145,12 @@ impl Translator<'_> {
                 self.run(Operation::RequireTrueEnd);
             }
             &Step::Check(Check::Count(count)) => self.count(id, count),
+            &Step::Check(Check::Guard(guard))
+                if self.context.product == Product::Salvage
+                    && self.context.grammar.guard_reads_state(guard) =>
+            {
+                self.run(Operation::Rely(guard));
+            }
             Step::Pass | Step::Check(_) | Step::End => {}
             Step::Token(_) => scope.result = self.set(Operation::Consume),
             Step::Mark(marker, operands) => scope.result = self.mark(*marker, operands, &scope),
@@ -243,7 +249,10 @@ impl Translator<'_> {
         }
         match (marker.action(grammar), marker) {
             (Some(action), _) => {
-                let start = start.filter(|_| action.needs_span());
+                let start = start.filter(|_| action.needs_span() || self.context.product == Product::Salvage);
+                self.set(Operation::Mark { marker, start, operands })
+            }
+            (None, Marker::Node(alternative)) if self.looks_for_breaks(alternative) => {
                 self.set(Operation::Mark { marker, start, operands })
             }
             (None, Marker::TokenAction(_)) => self.set(Operation::Build(Constructor::Text, operands)),
@@ -258,6 +267,14 @@ impl Translator<'_> {
             }
             (None, _) => self.unit(),
         }
+    }
+
+    /// Whether a salvage has work at the end of an alternative with no action. A lone rule has checked its own value.
+    fn looks_for_breaks(&self, id: AlternativeId) -> bool {
+        let (grammar, alternative) = (self.context.grammar, &self.context.grammar.alternatives[id]);
+        let has_own_value = grammar.rules[alternative.rule].value_type.is_some()
+            && !(alternative.sole_rule().is_some() && grammar.has_evident_type(id));
+        self.context.may_recover(id) || (self.context.product == Product::Salvage && has_own_value)
     }
 
     fn terms(&mut self, terms: &[Term], scope: &Scope) -> Vec<Local> {
@@ -314,7 +331,7 @@ impl Translator<'_> {
     fn finish(&mut self, value: Local) {
         let rule = self.context.machine.functions[self.nodes.role.function()].rule;
         let has_value = self.context.grammar.rules[rule].value_type.is_some();
-        let value = (has_value && self.context.product == Product::Values).then_some(value);
+        let value = (has_value && self.context.product != Product::Tree).then_some(value);
         self.body.push(Statement::Return(value));
     }
 }

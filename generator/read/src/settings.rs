@@ -11,13 +11,15 @@ use super::notation::{self, Cursor, Kind};
 use super::rust::{self, Written};
 
 /// Each option, and how it is written.
-const FORMS: [(&str, &str); 15] = [
+const FORMS: [(&str, &str); 17] = [
     ("tree", "`tree`"),
     ("file", r#"`file = "path"`"#),
     ("lib", r#"`lib = "folder"`"#),
     ("start", r#"`start = "rule"`"#),
     ("state", "`state = Type`"),
     ("tokens", "`tokens = Type`"),
+    ("error", "`error = Type`"),
+    ("generics", "`generics = <'a, T: Trait>`"),
     ("bytes", "`bytes`"),
     ("nocase", "`nocase`"),
     ("contextual", "`contextual`"),
@@ -95,6 +97,8 @@ impl Settings {
             ("start", true) => self.starts.push(cursor.text()?),
             ("state", true) => self.options.state = Some(code(cursor, rust::value_type)?),
             ("tokens", true) => self.options.tokens = Some(code(cursor, rust::value_type)?),
+            ("error", true) => self.options.error = Some(code(cursor, rust::value_type)?),
+            ("generics", true) => self.options.generics = code(cursor, rust::generics)?,
             ("crate", true) => self.options.library = Some(code(cursor, rust::path)?),
             ("max_depth", true) => self.options.max_depth = Some(positive_number(cursor)?),
             ("max_stack", true) => self.options.max_stack = Some(positive_number(cursor)?),

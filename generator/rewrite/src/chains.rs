@@ -100,7 +100,9 @@ fn level(grammar: &Grammar, machine: &Machine, id: FunctionId) -> Option<Level> 
         }
         _ => false,
     };
+    // `#[recover]` sees the unit alternative of its rule.
     let is_level = !loops.is_empty()
+        && grammar.rules[function.rule].recovery.is_none()
         && state.edges.iter().all(|edge| edge.unless.is_empty())
         && edges_to(function, head).all(|(_, edge)| ends_node(edge));
     is_level.then(|| Level { function: id, head, operators, operand: operand(grammar, function, head) })

@@ -3,16 +3,17 @@
 use alloc::string::{String, ToString};
 use core::fmt::Display;
 
+use super::{Error, ErrorKind, Locator};
 use crate::Span;
 
 /// The error of a fallible action, `=>? { }`. Any error that implements `Display` converts into it, so `?`
 /// needs no annotation.
 ///
-/// For that reason it cannot implement `Display` itself. The parser turns it into an [`Error`](crate::Error).
+/// For that reason it cannot implement `Display` itself. The parser turns it into an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ActionError {
-    pub(super) span: Option<Span>,
-    pub(super) message: String,
+    span: Option<Span>,
+    message: String,
 }
 
 impl ActionError {
@@ -20,6 +21,15 @@ impl ActionError {
     #[cold]
     pub fn at(span: impl Into<Span>, error: impl Display) -> Self {
         Self { span: Some(span.into()), message: error.to_string() }
+    }
+
+    /// Its place, if its alternative covers `span`.
+    pub(crate) fn span_or(&self, span: Span) -> Span {
+        self.span.unwrap_or(span)
+    }
+
+    pub(crate) fn located(self, span: Span, locator: &mut Locator<'_>) -> Error {
+        locator.error(ErrorKind::Action, self.span_or(span), self.message)
     }
 }
 

@@ -171,7 +171,7 @@ pub(crate) fn quoted(found: Slice<'_>) -> String {
 #[cold]
 #[must_use]
 pub fn action(text: Slice<'_>, span: Span, error: ActionError) -> Error {
-    Locator::new(text).error(ErrorKind::Action, error.span.unwrap_or(span), error.message)
+    error.located(span, &mut Locator::new(text))
 }
 
 /// The error for input that passes the nesting limit at `span`.

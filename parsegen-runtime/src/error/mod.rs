@@ -8,6 +8,7 @@ mod locator;
 #[cfg(feature = "miette")]
 mod miette;
 mod render;
+mod with;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -20,6 +21,7 @@ pub use self::expected::Expected;
 pub use self::fix::Fix;
 pub(crate) use self::locator::quoted;
 pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
+pub use self::with::{ErrorWith, with_action};
 use crate::{AsText, Span};
 
 /// Why and where a parse failed.

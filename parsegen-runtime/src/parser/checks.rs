@@ -30,6 +30,11 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
         holds: impl FnOnce(Slice<'input>) -> bool,
     ) -> bool {
         let held = self.guard(holds);
+        self.log_guard(guard, reads_next, held)
+    }
+
+    #[inline]
+    pub(super) fn log_guard(&mut self, guard: u32, reads_next: bool, held: bool) -> bool {
         self.guards
             .push(Logged { at: self.input.position(), event: Event::Guard { guard, held, reads_next } });
         held

@@ -3,7 +3,8 @@
 use core::fmt::Display;
 use core::marker::PhantomData;
 
-use crate::ActionError;
+use super::{Input, Parser};
+use crate::{ActionError, Span};
 
 /// The result of a fallible action.
 ///
@@ -43,5 +44,43 @@ impl<T, E: Display> Settle<T> for Fallible<T, E> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn settle(self) -> Result<T, ActionError> {
         self.0.map_err(ActionError::from)
+    }
+}
+
+/// Stands for [`Exit`] with the option `error = E`, where every result has that type of error.
+pub struct ExitWith<T, E>(PhantomData<fn() -> (T, E)>);
+
+/// What [`ExitWith`] gives in place of a [`Fallible`].
+pub struct Settled<T, E>(Result<T, E>);
+
+impl<T, E> ExitWith<T, E> {
+    /// The only one.
+    pub const NEW: Self = Self(PhantomData);
+
+    /// `result`, ready to be settled.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn with(&self, result: Result<T, E>) -> Settled<T, E> {
+        Settled(result)
+    }
+}
+
+impl<T, E> Settled<T, E> {
+    /// The result as it is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn settle(self) -> Result<T, E> {
+        self.0
+    }
+}
+
+impl<'input, I: Input<'input>, A> Parser<I, A> {
+    /// [`Parser::settle`] with the option `error`, which also leaves the action's own error in `kept`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn keep<T, E: Display>(
+        &mut self,
+        span: Span,
+        result: Result<T, E>,
+        kept: &mut Option<E>,
+    ) -> Option<T> {
+        result.map_err(|error| self.fail(span, ActionError::from(kept.insert(error)))).ok()
     }
 }

@@ -147,3 +147,22 @@ impl Scan for TableScan {
         lexer.token(at)
     }
 }
+
+/// The code of `S`, for a parser that asks where tokens end.
+pub struct WithEnds<S>(PhantomData<S>);
+
+impl<S: Scan> Scan for WithEnds<S> {
+    const NEEDS_ENDS: bool = true;
+    const READS_STR: bool = S::READS_STR;
+    const SKIPS_BLINDLY: bool = S::SKIPS_BLINDLY;
+
+    #[inline(always)]
+    fn token(lexer: &mut Lexer<'_>, at: usize) -> (Kind, usize) {
+        S::token(lexer, at)
+    }
+
+    #[inline(always)]
+    fn skip(lexer: &mut Lexer<'_>, at: usize) -> usize {
+        S::skip(lexer, at)
+    }
+}

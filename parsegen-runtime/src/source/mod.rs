@@ -7,7 +7,7 @@ mod supplied;
 
 pub use self::guided::Guided;
 pub use self::indented::{Indentable, Indented};
-pub use self::lexed::{Lexed, Lexing, Scan, TableScan};
+pub use self::lexed::{Lexed, Lexing, Scan, TableScan, WithEnds};
 pub use self::supplied::{Supplied, classify};
 use crate::Error;
 use crate::error::{Expected, Locator};

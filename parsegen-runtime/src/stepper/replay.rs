@@ -45,7 +45,7 @@ impl Logged {
     }
 
     /// The outcome of `guard` among those before one token, unless it has none or both.
-    fn find(outcomes: &[Self], guard: u32) -> Option<bool> {
+    pub(crate) fn find(outcomes: &[Self], guard: u32) -> Option<bool> {
         let mut all = outcomes.iter().filter_map(|outcome| outcome.of(guard));
         let first = all.next()?;
         all.all(|held| held == first).then_some(first)

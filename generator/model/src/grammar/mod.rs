@@ -52,6 +52,11 @@ impl Grammar {
         self.tokens.values().any(|token| token.line_role.is_some())
     }
 
+    /// Whether it has a `#[recover]` alternative.
+    pub fn recovers(&self) -> bool {
+        self.rules.values().any(|rule| rule.recovery.is_some())
+    }
+
     /// Whether an alternative has a guard that only the parser can run, and not its lookahead.
     pub fn guard_reads_state(&self, alternative: AlternativeId) -> bool {
         self.options.state.is_some()

@@ -1,7 +1,7 @@
 //! The options that outlive reading. `start`, `file` and `nocase` are already part of the grammar.
 
 use super::Encoding;
-use crate::rust::{Path, Type};
+use crate::rust::{Parameter, Path, Type};
 use crate::source::Location;
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,9 @@ pub struct Options {
     pub state: Option<Type>,
     /// The type of the user's own tokens.
     pub tokens: Option<Type>,
+    /// The type of the errors of fallible actions, if they are kept.
+    pub error: Option<Type>,
+    pub generics: Vec<Parameter>,
     /// The path by which generated code names this library, if not `::parsegen`.
     pub library: Option<Path>,
     pub allowances: Vec<Allowance>,

@@ -22,6 +22,14 @@ pub struct Rule {
     pub alternatives: Vec<AlternativeId>,
     /// The precedence levels, tightest first. Empty in a rule with neither `>` nor an associativity.
     pub levels: Vec<Associativity>,
+    pub recovery: Option<Recovery>,
+}
+
+/// The `#[recover]` alternative of a rule. It matches no text, so it is none of the rule's `alternatives`.
+#[derive(Clone, Debug)]
+pub struct Recovery {
+    pub location: Location,
+    pub action: Option<Action>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Which items have a value, and which labels an action sees.
 
-use super::{AlternativeId, Grammar, Item, Label, Symbol};
+use super::{AlternativeId, Grammar, Item, Label, Symbol, TokenId};
 use crate::rust::Type;
 
 impl Grammar {
@@ -39,6 +39,24 @@ impl Grammar {
         };
         let text = |written: &Option<Type>| written.as_ref().map(|code| code.tokens.to_string());
         text(declared) == text(&self.rules[alternative.rule].value_type)
+    }
+
+    /// The token of `item`, if that is one literal with no action.
+    pub fn sole_literal(&self, item: &Item) -> Option<TokenId> {
+        let Symbol::Tokens { set, named } = &item.symbol else { return None };
+        let token = named.or(set.iter().next())?;
+        let text = &self.tokens[token].literal;
+        let is_same = |other| self.is_literal(other) && self.tokens[other].literal == *text;
+        (self.tokens[token].action.is_none() && set.iter().all(is_same)).then_some(token)
+    }
+
+    /// Whether `token` has one spelling, apart from letter case. A range has a `literal` too.
+    pub fn is_literal(&self, token: TokenId) -> bool {
+        let token = &self.tokens[token];
+        let is_range = |first: &String| {
+            token.name.strip_prefix(&self.options.encoding.quoted(first)).is_some_and(|rest| !rest.is_empty())
+        };
+        token.literal.as_ref().is_some_and(|text| !is_range(text))
     }
 
     /// The labels that `item` hands to the action of its alternative, in order.

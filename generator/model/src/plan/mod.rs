@@ -25,6 +25,8 @@ pub enum Product {
     Values,
     /// Nodes are closed, and locals hold only where nodes start.
     Tree,
+    /// Actions run on what is not broken, and any value may be missing.
+    Salvage,
 }
 
 #[derive(Debug)]

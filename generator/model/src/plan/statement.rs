@@ -116,6 +116,8 @@ pub enum Operation {
     Consume,
     /// Lets these guards shorten a prefix, before the decision at this state, in which they take part.
     FitPrefix((FunctionId, StateId), Vec<AlternativeId>),
+    /// Notes that the alternative of this guard, which reads `state`, is taken.
+    Rely(AlternativeId),
     /// Fails where only a prefix ends, and not the text.
     RequireTrueEnd,
     /// Makes a tree's leaf for `EOF`.
@@ -133,6 +135,7 @@ pub enum Operation {
     /// The value of an alternative with no action, which must have the type of its rule.
     Yield(AlternativeId, Local),
     /// Runs an action or closes a node. An action is given its start only if it needs to know it.
+    /// In a salvage this also checks a match for breaks, and its operand is then its value if it has no action.
     Mark {
         marker: Marker,
         start: Option<Local>,

@@ -2,7 +2,7 @@
 
 use model::diagnostic::Parsed;
 use model::grammar::{
-    Alternative, AlternativeId, Associativity, Grammar, Item, Operand, Repeat, RuleId, Symbol,
+    Alternative, AlternativeId, Associativity, Grammar, Item, Operand, Recovery, Repeat, RuleId, Symbol,
 };
 
 use super::spellings::Mention;
@@ -21,22 +21,37 @@ struct Scope {
 
 impl Lowering<'_> {
     pub(super) fn lower_rule(&mut self, rule: RuleId, written: &[syntax::Alternative]) {
-        let (mut alternatives, mut levels) = (Vec::new(), Vec::new());
+        let (mut alternatives, mut levels, mut starts_level) = (Vec::new(), Vec::new(), true);
         for alternative in written {
-            if levels.is_empty() || alternative.follows_level {
+            starts_level |= alternative.follows_level;
+            if alternative.is_recovery {
+                self.add_recovery(rule, alternative, written);
+                continue;
+            }
+            if std::mem::take(&mut starts_level) {
                 levels.push(alternative.associativity);
             }
             let id = self.alternative(alternative, Scope { rule, nocase: false });
             self.grammar.alternatives[id].level = levels.len() - 1;
             alternatives.push(id);
         }
-        if written.is_empty() {
+        if alternatives.is_empty() {
             alternatives.push(broken_alternative(&mut self.grammar, rule));
         }
         let rule = &mut self.grammar.rules[rule];
         rule.alternatives = alternatives;
         if levels != [None] {
             rule.levels = levels.into_iter().map(|level| level.unwrap_or(Associativity::Left)).collect();
+        }
+    }
+
+    /// `written` is one of `all` the alternatives of `rule`.
+    fn add_recovery(&mut self, rule: RuleId, written: &syntax::Alternative, all: &[syntax::Alternative]) {
+        let recovery = Recovery { location: written.location, action: written.action.clone() };
+        if let Some(earlier) = self.grammar.rules[rule].recovery.replace(recovery) {
+            self.diagnostics.push(words::second_recovery(written.location, earlier.location));
+        } else if all.len() == 1 {
+            self.diagnostics.push(words::lone_recovery(written.location));
         }
     }
 

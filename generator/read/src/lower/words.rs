@@ -95,3 +95,13 @@ pub fn empty_token_in_pattern(at: Location, name: &str) -> Diagnostic {
     let message = format!("`{name}` has no text, so a token cannot use it");
     Diagnostic::error("misused-name", at, message, "use it in a rule")
 }
+
+pub fn second_recovery(at: Location, earlier: Location) -> Diagnostic {
+    Diagnostic::error("invalid-mark", at, "this rule has a `#[recover]` alternative already", "keep one")
+        .label(earlier, "the first is here")
+}
+
+pub fn lone_recovery(at: Location) -> Diagnostic {
+    let message = "`#[recover]` cannot be the only alternative of a rule, since it matches no text";
+    Diagnostic::error("invalid-mark", at, message, "add the alternatives that it stands in for")
+}

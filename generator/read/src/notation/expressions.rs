@@ -67,6 +67,9 @@ fn alternative(cursor: &mut Cursor, context: Context, starts_level: bool) -> Par
     if context == Context::Rule && starts_level {
         alternative.associativity = marks.associativity();
     }
+    if context == Context::Rule && alternative.is_plain() && is_at_end_of_items(*cursor) {
+        alternative.is_recovery = marks.flag("recover");
+    }
     while !is_at_end_of_items(*cursor) {
         marks.parse_more(cursor)?;
         let sign = ["!", "&"].into_iter().find(|sign| context == Context::Pattern && cursor.eat(sign));

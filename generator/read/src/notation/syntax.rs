@@ -88,6 +88,8 @@ pub struct Alternative {
     pub conditions: Vec<Condition>,
     /// Whether `>` stands before it.
     pub follows_level: bool,
+    /// Whether it is marked `#[recover]`. It then has no items.
+    pub is_recovery: bool,
     pub associativity: Option<Associativity>,
     pub preference: Preference,
     pub guard: Option<Block>,

@@ -7,12 +7,13 @@ use model::source::Location;
 use super::literal::Fault;
 
 /// Each mark, and where it belongs.
-const MARKS: [(&str, &str); 21] = [
+const MARKS: [(&str, &str); 22] = [
     ("left", LEVEL_MARK),
     ("right", LEVEL_MARK),
     ("nonassoc", LEVEL_MARK),
     ("prefer", CHOICE_MARK),
     ("greedy", CHOICE_MARK),
+    ("recover", "write `| #[recover] => { value }` as an alternative of a rule, with no items and no guard"),
     ("tighter", "`#[tighter]` stands before the name of a rule"),
     ("trailing", r#"`#[trailing]` stands before a list such as `x ** ","`"#),
     ("split", "`#[split]` stands in a rule, before a literal of two or more characters"),

@@ -10,12 +10,12 @@ mod types;
 pub(crate) mod words;
 
 use model::diagnostic::Parsed;
-use model::rust::{Expression, Path, Pattern, Restriction};
+use model::rust::{Expression, Parameter, Path, Pattern, Restriction};
 use model::source::Location;
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Expr, Pat, Token, Visibility};
+use syn::{Expr, GenericParam, Generics, Pat, Token, Visibility};
 
 pub use self::blocks::block;
 pub use self::stack::{MAX_STACK, stack_needed};
@@ -37,6 +37,20 @@ pub fn expression(written: Written) -> Parsed<Expression> {
 pub fn pattern(written: Written) -> Parsed<Pattern> {
     parse(&written, "a pattern", guarded_pattern)?;
     Ok(Pattern(written.0))
+}
+
+pub fn generics(written: Written) -> Parsed<Vec<Parameter>> {
+    let generics = parse(&written, "generic parameters", Generics::parse)?;
+    let generics = generics.ok_or_else(|| words::rust_too_deep(written.1))?;
+    let parameter = |parameter: &GenericParam| {
+        let (name, is_lifetime) = match parameter {
+            GenericParam::Lifetime(it) => (&it.lifetime.ident, true),
+            GenericParam::Type(it) => (&it.ident, false),
+            GenericParam::Const(it) => (&it.ident, false),
+        };
+        Parameter { name: name.clone(), is_lifetime, declaration: parameter.to_token_stream() }
+    };
+    Ok(generics.params.iter().map(parameter).collect())
 }
 
 /// `None` for a plain `pub`.

@@ -116,7 +116,7 @@ fn depth(term: &Term) -> usize {
 fn moved_parts(term: &Term, visit: &mut impl FnMut(&Term)) {
     visit(term);
     match term {
-        Term::Build(Constructor::Span | Constructor::Text, _) => {}
+        Term::Build(Constructor::Span | Constructor::Text | Constructor::Literal(_), _) => {}
         Term::Build(_, parts) => parts.iter().for_each(|part| moved_parts(part, visit)),
         _ => {}
     }

@@ -218,18 +218,28 @@ impl Lowering<'_, '_> {
             }
             Some(label) if want != Want::Nothing && label.with_span => {
                 at.stack.push(Term::Start);
-                let mut parts = self.symbol(at, item, Want::Value);
+                let mut parts = self.labelled(at, item);
                 let start = at.stack.remove(at.stack.len() - 2);
                 at.stack.push(Term::Build(Constructor::Span, vec![start, Term::End]));
                 at.build(Constructor::Tuple, 2);
                 parts.push(self.key(Type::Span));
                 vec![self.key(Type::Tuple(parts))]
             }
-            Some(_) if want != Want::Nothing => self.symbol(at, item, Want::Value),
+            Some(_) if want != Want::Nothing => self.labelled(at, item),
             _ => self.symbol(at, item, want),
         };
         self.site = outer;
         types
+    }
+
+    /// The value that the label of `item` binds.
+    fn labelled(&mut self, at: &mut Cursor, item: &Item) -> Vec<TypeKey> {
+        let Some(literal) = self.grammar.sole_literal(item).filter(|_| self.grammar.recovers()) else {
+            return self.symbol(at, item, Want::Value);
+        };
+        at.stack.push(Term::Build(Constructor::Literal(literal), vec![Term::Result]));
+        self.symbol(at, item, Want::Nothing);
+        vec![self.key(Type::Text)]
     }
 
     fn symbol(&mut self, at: &mut Cursor, item: &Item, want: Want) -> Vec<TypeKey> {

@@ -1,0 +1,117 @@
+//! Values from broken text: the runtime of the functions in the module `recover`.
+//!
+//! No action may run twice, and a repair may lie before its error. So the tokens are made a sentence first, and only
+//! then do actions run. One parser does both jobs: in a dry run it only tells whether the tokens fit.
+
+mod damage;
+mod list;
+mod listed;
+mod referee;
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+pub use self::damage::{Damage, End, Known, Part, Place, Run, Stretch, append, end};
+pub use self::list::List;
+pub use self::listed::Listed;
+use crate::error::Locator;
+use crate::leaves::Leaves;
+use crate::recover::{Recover, Recovery};
+use crate::text::Slice;
+use crate::{Error, ErrorKind, ErrorWith, Span};
+
+/// How a run of the parser ended. Only a dry run fails without saying why, and only where a token did not fit.
+pub type Outcome<V> = Result<Option<V>, Option<Error>>;
+
+/// Runs the entry rule.
+pub type Parse<'a, 'input, T, V, E> = &'a mut dyn FnMut(Listed<'_, 'input, T>, &mut Damage<E>) -> Outcome<V>;
+
+/// The value, unless a break has reached the entry rule, and all the errors in order.
+pub type Salvaged<V, E> = (Option<V>, Vec<ErrorWith<E>>);
+
+/// All that `parse` can make of `list`. Where that is no sentence, `recover` repairs the `leaves` of the same text.
+pub fn salvage<'input, T, V, E>(
+    mut list: List<'input, T>,
+    leaves: &mut dyn FnMut(&List<'input, T>) -> Leaves<'input>,
+    recover: Recover,
+    parse: Parse<'_, 'input, T, V, E>,
+) -> Salvaged<V, E> {
+    let (text, mut errors) = (list.text, Vec::new());
+    if list.is_too_long {
+        let message = "the input is too long to recover from its errors, which takes less than 4 GiB".into();
+        return (None, vec![Locator::new("").error(ErrorKind::Limit, Span::default(), message).into()]);
+    }
+    let mut dry_run = |list: &mut List<'input, T>| {
+        let outcome = parse(Listed::new(list), &mut Damage::new(true));
+        list.referee.end_dry_run(outcome.is_ok());
+        outcome
+    };
+    if let Err(None) = dry_run(&mut list) {
+        let leaves = leaves(&list);
+        let Recovery { repairs, errors: found, leaves: read_again } =
+            recover(list.referee.network, list.referee.entry, &leaves);
+        let Some(repairs) = repairs else { return (None, found.into_iter().map(Into::into).collect()) };
+        errors = found;
+        list.repair(read_again.as_ref().unwrap_or(&leaves), &repairs);
+        _ = dry_run(&mut list);
+        list.settle_made_up();
+    }
+    let mut damage = Damage::new(false);
+    let outcome = parse(Listed::new(&mut list), &mut damage);
+    finish(text, outcome, damage, merge(errors, list.referee.errors, Error::span))
+}
+
+/// The same for a parser that reads the text itself, unless `check` finds that it needs a repair.
+#[inline]
+pub fn salvage_sentence<'input, V, E, S: ?Sized>(
+    text: impl Into<Slice<'input>>,
+    state: &mut S,
+    check: impl FnOnce(&mut Damage<E, Known<true>>, &mut S) -> Outcome<V>,
+    parse: impl FnOnce(&mut Damage<E, Known<false>>, &mut S) -> Outcome<V>,
+) -> Option<Salvaged<V, E>> {
+    check(&mut Damage::new(Known), state).ok()?;
+    let mut damage = Damage::new(Known);
+    Some(match parse(&mut damage, state) {
+        Ok(value) if damage.is_clean() => (value, Vec::new()),
+        outcome => finish(text.into(), outcome, damage, Vec::new()),
+    })
+}
+
+/// The result in a grammar without the option `error`.
+#[inline]
+#[must_use]
+pub fn without_actions<V>((value, errors): Salvaged<V, ()>) -> (Option<V>, Vec<Error>) {
+    (value, if errors.is_empty() { Vec::new() } else { errors.into_iter().map(Into::into).collect() })
+}
+
+fn finish<V, E>(
+    text: Slice<'_>,
+    outcome: Outcome<V>,
+    damage: Damage<E, impl Run>,
+    mut errors: Vec<Error>,
+) -> Salvaged<V, E> {
+    let value = match outcome {
+        Ok(value) => value.filter(|_| !damage.has_breaks()),
+        Err(error) => {
+            // As in a tree, the first error stays the one that the plain function gives.
+            let later = errors.split_off(errors.len().min(1));
+            errors.extend(merge(later, Vec::from_iter(error), Error::span));
+            None
+        }
+    };
+    (
+        value,
+        merge(errors.into_iter().map(Into::into).collect(), damage.into_errors(text), |error| error.span()),
+    )
+}
+
+/// The errors of two lists by their places. Each list keeps its order, and on a tie `first` leads.
+fn merge<X>(first: Vec<X>, second: Vec<X>, span: fn(&X) -> Span) -> Vec<X> {
+    let (mut all, mut second) = (Vec::new(), second.into_iter().peekable());
+    for error in first {
+        all.extend(core::iter::from_fn(|| second.next_if(|other| span(other).start < span(&error).start)));
+        all.push(error);
+    }
+    all.extend(second);
+    all
+}

@@ -1,0 +1,4 @@
+//! What a compiler or an editor needs of a parser.
+
+mod options;
+mod recover;
