@@ -68,7 +68,8 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
         }
     }
     writeln!(modules, "#[allow(dead_code)]\nmod letters {{ {} }}", include_str!("letters.rs")).unwrap();
-    let output = run(&format!("{}\n{modules}\nfn main() {{\n{calls}}}\n", include_str!("prelude.rs.in")));
+    let (prelude, show) = (include_str!("prelude.rs.in"), include_str!("show.rs.in"));
+    let output = run(&format!("{prelude}\n{show}\n{modules}\nfn main() {{\n{calls}}}\n"));
     assert_eq!(output.lines().count(), wanted.len());
     for (line, (case, outcome)) in output.lines().zip(wanted) {
         assert_eq!(line, format!("{outcome:?}"), "{case}");
@@ -76,7 +77,7 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
 }
 
 /// The macro has no option for its thresholds, so a parser with low ones is printed here.
-fn module(seed: u64, options: &str, text: &str) -> String {
+pub fn module(seed: u64, options: &str, text: &str) -> String {
     let (lowered, mut loaded) = (crate::thresholds(seed), testing::from_text(options, text));
     if lowered == 0 {
         return format!("#[parsegen::grammar({options})]\nmod g{seed} {{ bnf! {{\n{text}}} }}");

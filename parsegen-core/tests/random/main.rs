@@ -20,6 +20,7 @@ mod oracle;
 mod precedence;
 mod prefixes;
 mod ranking;
+mod recover;
 mod scanners;
 mod structure;
 mod subject;
@@ -110,6 +111,12 @@ fn generated_code_agrees_with_the_plan() {
 #[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
 fn generated_code_agrees_with_the_table_of_its_lexer() {
     scanners::check(seeds(40));
+}
+
+#[test]
+#[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
+fn recover_agrees_with_the_plain_function_and_the_tree() {
+    recover::check(seeds(30).start.., seeds(30).count());
 }
 
 fn seeds(count: u64) -> Range<u64> {
