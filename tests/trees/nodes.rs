@@ -1,5 +1,7 @@
 //! The ways through a tree, and its printed forms.
 
+use std::iter::successors;
+
 use parsegen::{ErrorKind, Event, Node, NodeKind};
 
 #[parsegen::grammar(tree)]
@@ -21,6 +23,30 @@ mod lists {
 
 fn texts<'tree>(nodes: impl Iterator<Item = Node<'tree>>) -> Vec<&'tree str> {
     nodes.map(Node::text).collect()
+}
+
+#[test]
+fn neighbours_agree_with_the_lists_of_children_and_tokens() {
+    for text in [" 1 + ( 2 /* a */ + 3 ) + 4 ", "(1 + ) ? 2", ""] {
+        let tree = sums::tree::sum(text);
+        let tokens = Vec::from_iter(tree.tokens().filter(|token| !token.is_skipped()));
+        assert!(successors(tokens.first().copied(), |token| token.next_token()).eq(tokens.iter().copied()));
+        assert!(successors(tokens.last().copied(), |token| token.prev_token()).eq(tokens.into_iter().rev()));
+        for children in tree.root().preorder().map(|node| Vec::from_iter(node.children())) {
+            assert!(
+                successors(children.first().copied(), |it| it.next_sibling()).eq(children.iter().copied())
+            );
+            assert!(
+                successors(children.last().copied(), |it| it.prev_sibling()).eq(children.into_iter().rev())
+            );
+        }
+        assert_eq!((tree.root().prev_sibling(), tree.root().next_sibling()), (None, None));
+    }
+    let tree = sums::tree::sum("(1) /* a */ + 2");
+    let comment = tree.node_at(5).unwrap();
+    let around = [comment.prev_sibling(), comment.prev_token(), comment.next_token()];
+    assert_eq!(texts(around.into_iter().flatten()), ["(1)", ")", "+"]);
+    assert_eq!(comment.prev_sibling().unwrap().next_token(), comment.next_sibling());
 }
 
 #[test]

@@ -137,6 +137,38 @@ impl<'tree, T: Text + ?Sized> Node<'tree, T> {
         self.tree.siblings(self.index + 1..self.element().after)
     }
 
+    /// The next child of its parent that is not skipped.
+    #[must_use]
+    pub fn next_sibling(self) -> Option<Self> {
+        let end = self.parent().map_or(self.tree.all().end, |parent| parent.element().after);
+        self.tree.siblings(self.element().after..end).find(|node| !node.is_skipped())
+    }
+
+    /// The previous child of its parent that is not skipped.
+    #[must_use]
+    pub fn prev_sibling(self) -> Option<Self> {
+        let parent = self.element().parent;
+        // The element before a node is its parent, or else the last in its previous sibling.
+        let previous = |node: &Self| {
+            let last = self.tree.node::<T>(node.index.checked_sub(1).filter(|&index| index != parent)?);
+            iter::once(last).chain(last.ancestors()).find(|node| node.element().parent == parent)
+        };
+        iter::successors(previous(&self), previous).find(|node| !node.is_skipped())
+    }
+
+    /// The first token after it that is not skipped, in whichever node. It may be a missing one.
+    #[must_use]
+    pub fn next_token(self) -> Option<Self> {
+        let mut following = self.tree.nodes(self.element().after..self.tree.all().end);
+        following.find(|node| node.is_token() && !node.is_skipped())
+    }
+
+    /// The last token before it that is not skipped, in whichever node. It may be a missing one.
+    #[must_use]
+    pub fn prev_token(self) -> Option<Self> {
+        self.tree.nodes(0..self.index).rfind(|node| node.is_token() && !node.is_skipped())
+    }
+
     /// Every token in it, the skipped and the missing ones too.
     pub fn tokens(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         self.subtree().filter(|node| node.is_token())
