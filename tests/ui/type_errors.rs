@@ -22,4 +22,7 @@ mod in_group {
     }
 }
 
+#[parsegen::grammar(file = "../../../tmp/mistyped.bnf")]
+mod in_file {}
+
 fn main() {}

@@ -1,5 +1,6 @@
 //! All that the two macros do, but for talking to the compiler: their input goes in, their output comes out.
 
+mod origins;
 mod render;
 mod reports;
 #[cfg(test)]
@@ -73,7 +74,7 @@ fn generate(
     host: &Host,
 ) -> (TokenStream, Option<String>) {
     let mut paths = Vec::new();
-    let Loaded { grammar, sources, mut diagnostics } = readers::from_tokens(options, body, &mut |path| {
+    let Loaded { mut grammar, sources, mut diagnostics } = readers::from_tokens(options, body, &mut |path| {
         let File { bytes, full_path } = (host.read)(path)?;
         paths.push(full_path);
         Ok(bytes)
@@ -86,6 +87,7 @@ fn generate(
     let mut items = reports::all(&diagnostics, &sources, host.quote);
     // This is how a macro tells cargo to rebuild when a file changes.
     items.extend(quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*));
+    origins::mark(&mut grammar, &sources);
     items.extend(match &analysis {
         Some(analysis) => emit::parser(&grammar, &sources, analysis, form),
         None => emit::stubs(&grammar, &sources, form),

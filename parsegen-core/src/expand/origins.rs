@@ -1,0 +1,53 @@
+//! Makes rustc say where in a grammar's file a mistake in the user's Rust stands.
+//!
+//! A macro cannot point into another file, so rustc underlines the option `file`. But it also names the macro that an
+//! error comes from. So each block of a file becomes the body of a macro such as `expr_at_line_12_of_calc_bnf`.
+
+use model::grammar::Grammar;
+use model::id::IdVec;
+use model::rust::Block;
+use model::source::{SourceId, Sources};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote_spanned;
+
+pub fn mark(grammar: &mut Grammar, sources: &Sources) {
+    let breaks = |text: &str| Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset));
+    let breaks = IdVec::<SourceId, _>::from_iter(sources.0.ids().map(|id| sources.text(id).map(breaks)));
+    let wrap = |owner: &str, block: &mut Block| {
+        let at = block.location;
+        // In the body of a macro, `$` would mean something else.
+        if let (Some((path, _)), Some(breaks), false) =
+            (sources.file(at.source), &breaks[at.source], has_dollar(&block.tokens))
+        {
+            let line = 1 + breaks.partition_point(|&offset| offset < at.start as usize);
+            let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+            let (span, body) = (sources.spans(at).0, &block.tokens);
+            let name = Ident::new(&identifier(&format!("{owner} at line {line} of {file}")), span);
+            block.tokens = quote_spanned!(span=> { macro_rules! #name { () => { #body }; } #name!() });
+        }
+    };
+    let Grammar { rules, alternatives, tokens, .. } = grammar;
+    for alternative in alternatives.values_mut() {
+        let blocks =
+            alternative.guard.iter_mut().chain(alternative.action.iter_mut().map(|action| &mut action.block));
+        blocks.for_each(|block| wrap(&rules[alternative.rule].name, block));
+    }
+    for rule in rules.values_mut() {
+        let action = rule.recovery.as_mut().and_then(|recovery| recovery.action.as_mut());
+        action.into_iter().for_each(|action| wrap(&rule.name, &mut action.block));
+    }
+    for token in tokens.values_mut() {
+        token.action.iter_mut().for_each(|action| wrap(&token.name, &mut action.block));
+    }
+}
+
+/// The letters and digits of `words`, with `_` for each run of anything else. Rust's lints take only ASCII in silence.
+fn identifier(words: &str) -> String {
+    let words = words.split(|next: char| !next.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name = Vec::from_iter(words).join("_");
+    if name.starts_with(|first: char| first.is_ascii_digit()) { format!("_{name}") } else { name }
+}
+
+fn has_dollar(tokens: &TokenStream) -> bool {
+    read::rust::leaves(tokens).any(|leaf| matches!(leaf, TokenTree::Punct(mark) if mark.as_char() == '$'))
+}
