@@ -2,6 +2,8 @@
 //!
 //! `(T) - x` is a cast or a subtraction according to what `T` was declared as. So actions note each
 //! declaration in [`Context`], and a guard asks it whether the next name is a type.
+//!
+//! `#[recover]` gives the grammar the function that reports every error. A broken item becomes an empty one.
 
 use parsegen::Span;
 
@@ -50,7 +52,8 @@ pub mod c {
         item: Item<'input>
             ::= declaration=declaration => { Item::Declaration(declaration) }
               | returns=type_name name=@NAME parameters=parameters "{" body=block_item* "}" leave
-                    => { Item::Function(Function { returns, name, parameters, body }) };
+                    => { Item::Function(Function { returns, name, parameters, body }) }
+              | #[recover] => { Item::Declaration(state.stmt(span, Stmt::Expr(None))) };
 
         declaration: StmtId
             ::= base=type_name variables=variable ++ "," ";"     => { state.stmt(span, Stmt::Variables(base, variables)) }

@@ -4,7 +4,8 @@
 //! It has `int` variables and one-dimensional arrays, `typedef`, functions, `if`, the three loops, all the
 //! integer operators, `printf` and `putchar`. It ignores `#include` lines and prototypes, and `sizeof` gives
 //! an `int`. Sums and products wrap round. Division by zero, a bad index or shift, reading a variable that has
-//! no value and runaway recursion are errors, shown at their place.
+//! no value and runaway recursion are errors, shown at their place. All the syntax errors of a file are shown
+//! at once.
 //!
 //! `grammar` builds the tree of `ast`, `compile` turns that into code, and `machine` runs it.
 
@@ -36,11 +37,12 @@ impl Fault {
     }
 }
 
-/// The value of the program's `main`.
-fn run(text: &str, out: &mut dyn Write) -> Result<i32, Error> {
+/// The value of the program's `main`, or else all its syntax errors or its first other fault.
+fn run(text: &str, out: &mut dyn Write) -> Result<i32, Vec<Error>> {
     let mut context = grammar::Context::default();
-    let items = grammar::c::program(text, &mut context)?;
-    let locate = |fault: Fault| Error::at(text, fault.span, fault.message);
+    let (items, errors) = grammar::c::recover::program(text, &mut context);
+    let items = items.filter(|_| errors.is_empty()).ok_or(errors)?;
+    let locate = |fault: Fault| vec![Error::at(text, fault.span, fault.message)];
     let program = compile::compile(&context.ast, &items).map_err(locate)?;
     program.run(0, program.global_cells, out).map_err(locate)
 }
@@ -56,8 +58,8 @@ fn main() -> ExitCode {
     };
     let result = run(&text, &mut io::stdout().lock());
     _ = io::stdout().flush();
-    result.map(|value| ExitCode::from(value as u8)).unwrap_or_else(|error| {
-        eprintln!("{}: {}", path.display(), error.render(&text));
+    result.map(|value| ExitCode::from(value as u8)).unwrap_or_else(|errors| {
+        errors.iter().for_each(|error| eprintln!("{}: {}", path.display(), error.render(&text)));
         ExitCode::FAILURE
     })
 }

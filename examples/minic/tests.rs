@@ -4,7 +4,7 @@ use parsegen::{Error, ErrorKind};
 
 fn run(text: &str) -> Result<String, Error> {
     let mut out = Vec::new();
-    let value = crate::run(text, &mut out)?;
+    let value = crate::run(text, &mut out).map_err(|mut errors| errors.remove(0))?;
     Ok(format!("{}exit status {}\n", String::from_utf8_lossy(&out), value as u8))
 }
 
@@ -55,6 +55,24 @@ fn mistakes_and_faults_are_located() {
         assert!(error.message().contains(message), "{text}: {error}");
         assert_eq!(&text[error.span().range()], place, "{text}: {error}");
     }
+}
+
+#[test]
+fn all_syntax_errors_are_reported() {
+    let text = "typedef int T;
+        int f(int a) {
+            T b = a + ;
+            U c = 09;
+            return (b * c;
+        }
+        int main() {
+            int x = 1
+            V y;
+            return f(x);
+        }";
+    let errors = crate::run(text, &mut Vec::new()).unwrap_err();
+    let places = Vec::from_iter(errors.iter().map(|error| (error.line(), &text[error.span().range()])));
+    assert_eq!(places, [(3, ";"), (4, "c"), (4, "09"), (5, ";"), (9, "V"), (9, "y")]);
 }
 
 #[test]

@@ -12,7 +12,8 @@ mod literals;
 mod scopes;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Err(error) = grammar::c::program(text, &mut grammar::Context::default()) {
-        fuzz::check_error(&error, text);
-    }
+    let first = grammar::c::program(text, &mut grammar::Context::default()).err();
+    let (_, all) = grammar::c::recover::program(text, &mut grammar::Context::default());
+    assert!(first.is_none() || !all.is_empty());
+    first.iter().chain(&all).for_each(|error| fuzz::check_error(error, text));
 });
