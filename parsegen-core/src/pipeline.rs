@@ -101,6 +101,8 @@ impl Findings {
         let values = if tree_suffices { None } else { Some(plan(Product::Values)?) };
         let tree = if grammar.options.tree { Some(plan(Product::Tree)?) } else { None };
         let salvage = if grammar.recovers() { Some(plan(Product::Salvage)?) } else { None };
+        let openings =
+            grammar.options.complete.then(|| decide::openings(grammar, &machine, &decided.numbering));
         Some(Analysis {
             lexicon: self.lexicon,
             machine,
@@ -109,6 +111,7 @@ impl Findings {
             values,
             tree,
             salvage,
+            openings,
             thresholds,
         })
     }

@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod budget;
+mod completion;
 mod error;
 mod glossary;
 mod leaves;
@@ -25,6 +26,7 @@ mod text;
 mod token;
 mod tree;
 
+pub use completion::Completion;
 pub use error::{ActionError, Error, ErrorKind, ErrorWith, Fix};
 pub use lexer::Finish;
 pub use span::Span;
@@ -41,6 +43,7 @@ pub mod __private {
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result;
 
+    pub use crate::completion::{Completer, Vocabulary};
     pub use crate::parser::*;
     pub use crate::source::*;
     pub use crate::stack::{MaxStack, StackUse};

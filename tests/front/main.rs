@@ -1,4 +1,5 @@
 //! What a compiler or an editor needs of a parser.
 
+mod completion;
 mod options;
 mod recover;

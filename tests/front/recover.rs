@@ -112,8 +112,8 @@ fn errors_that_hang_on_the_state_are_all_found() {
     assert_eq!(errors[0], types::file(text, &mut Vec::new()).unwrap_err());
 }
 
-#[parsegen::grammar(bytes)]
-mod blocks {
+#[parsegen::grammar(bytes, complete)]
+pub mod blocks {
     bnf! {
         #[newline] token NEWLINE;
         #[indent] token INDENT;
@@ -136,14 +136,14 @@ fn lines_contextual_tokens_and_bytes_recover() {
     assert_eq!((value, errors.len()), (Some(vec![103, 1]), 2));
 }
 
-enum Token<T> {
+pub enum Token<T> {
     Item(T),
     Semicolon,
     Let,
 }
 
-#[parsegen::grammar(tokens = Token<T>, generics = <T: Default, const BROKEN: usize>, tree)]
-mod supplied {
+#[parsegen::grammar(tokens = Token<T>, generics = <T: Default, const BROKEN: usize>, tree, complete)]
+pub mod supplied {
     use super::Token;
 
     bnf! {
@@ -151,7 +151,7 @@ mod supplied {
         token ";" ::= Token::Semicolon;
         token "let" ::= Token::Let;
 
-        pub(super) all: Vec<(T, usize)> ::= one*;
+        pub(crate) all: Vec<(T, usize)> ::= one*;
         one: (T, usize) ::= "let" item=ITEM ";" => { (item, span.start) } | #[recover] => { (T::default(), BROKEN) };
     }
 }

@@ -31,6 +31,7 @@ pub fn derived_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
         grammar.options.tokens.is_none().then_some("prefix"),
         grammar.options.tree.then_some("tree"),
         grammar.recovers().then_some("recover"),
+        grammar.options.complete.then_some("complete"),
     ];
     for rule in public_rules(grammar) {
         for function in suffixes.iter().flatten().map(|suffix| format!("{}_{suffix}", in_rust(&rule.name))) {

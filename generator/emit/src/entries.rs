@@ -17,6 +17,7 @@ pub enum Entry {
     Prefix,
     Recover,
     Tree,
+    Complete,
 }
 
 impl Entry {
@@ -27,11 +28,12 @@ impl Entry {
             Self::Prefix => Some("prefix"),
             Self::Recover => Some("recover"),
             Self::Tree => Some("tree"),
+            Self::Complete => Some("complete"),
         }
     }
 
     fn runs_actions(self) -> bool {
-        self != Self::Tree
+        !matches!(self, Self::Tree | Self::Complete)
     }
 }
 
@@ -52,6 +54,7 @@ pub fn public_items(
         grammar.options.tokens.is_none().then_some(Entry::Prefix),
         grammar.recovers().then_some(Entry::Recover),
         grammar.options.tree.then_some(Entry::Tree),
+        grammar.options.complete.then_some(Entry::Complete),
     ];
     let mut items = TokenStream::new();
     let rewritten = quote! {
@@ -79,6 +82,10 @@ pub fn public_items(
     let trees = exports.remove(&Entry::Tree).unwrap_or_default();
     let tree_module = grammar.options.tree.then(|| tree::module(grammar, form, &trees));
     let modules = exports.iter().map(|(&entry, functions)| match entry {
+        Entry::Complete => quote! {
+            /// Each public rule again, to tell what could come at an offset of a text.
+            pub mod complete { #functions }
+        },
         Entry::Recover => quote! {
             /// Each public rule again, to get a value and all the errors of a broken text.
             pub mod recover { #functions }
@@ -128,8 +135,10 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
         Entry::Whole => quote!(::core::result::Result<#value_type, #error>),
         Entry::Prefix => quote!(::core::result::Result<(#value_type, #text), #error>),
         Entry::Recover => quote!((::core::option::Option<#value_type>, __rt::Vec<#error>)),
+        Entry::Complete => quote!(#library::Completion),
         Entry::Tree => types::of_tree(grammar, &quote!(#library::Tree), &quote!('input)),
     };
+    let offset = (entry == Entry::Complete).then(|| quote!(offset: usize,));
     let must_use = (!matches!(entry, Entry::Whole | Entry::Prefix)).then(|| quote!(#[must_use]));
     let restriction = grammar.rules[rule].restriction.as_ref();
     let visibility = restriction.map_or(quote!(pub), |restriction| restriction.tokens.clone());
@@ -137,7 +146,7 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
     quote! {
         #(#[doc = #docs])*
         #must_use
-        #visibility fn #name #generics(text: #text, #tokens #state) -> #result { #body }
+        #visibility fn #name #generics(text: #text, #offset #tokens #state) -> #result { #body }
     }
 }
 
@@ -154,6 +163,7 @@ fn docs(grammar: &Grammar, rule: RuleId, entry: Entry) -> Vec<String> {
         Entry::Recover => {
             ("Gives the value of `text`, as far as `#[recover]` can save it, and all its errors,", "")
         }
+        Entry::Complete => ("Tells what could come at the byte `offset` of `text`, if that is parsed", ""),
         Entry::Tree => ("Builds the syntax tree of `text`, errors and all,", ""),
     };
     let mut lines = rule.docs.clone();

@@ -1,6 +1,7 @@
 //! Prints what stands behind the public functions: tables, the scanner, and the procedures of each plan.
 
 use model::analysis::Analysis;
+use model::decision::Openings;
 use model::grammar::{Encoding, Grammar, RuleId, TokenSet};
 use model::graph;
 use model::id::Id;
@@ -17,7 +18,7 @@ use super::names::{self, number};
 use super::procedures::{Frame, Printer};
 use super::scanner::{self, Start};
 use super::tokens::Tokens;
-use super::{Form, salvage, sources, tree};
+use super::{Form, completion, salvage, sources, tree};
 
 pub struct Internals<'a> {
     actions: Actions<'a>,
@@ -64,6 +65,7 @@ impl<'a> Internals<'a> {
             internals.salvage(plan, starts, &mut tokens);
         }
         internals.prefixes();
+        analysis.openings.iter().for_each(|openings| internals.completions(openings, &mut tokens));
         internals.items.extend(
             grammar.options.tokens.as_ref().map(|own| sources::classifier(grammar, own, &mut tokens)),
         );
@@ -234,6 +236,21 @@ impl<'a> Internals<'a> {
                 result = quote!(__rt::salvage::without_actions(#result));
             }
             self.bodies.insert((plan.entries[index].0, Entry::Recover), quote!(#state #result));
+        }
+    }
+
+    fn completions(&mut self, openings: &Openings, module: &mut Tokens) {
+        let (grammar, recover) = (self.actions.grammar, self.recover());
+        self.items.extend(completion::vocabulary(grammar, openings));
+        for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
+            let (entry, leaves) = (number(index), self.leaves(index, module));
+            let ask = match grammar.options.tokens {
+                Some(_) => quote!(of_leaves(&#leaves, offset)),
+                None => quote!(of_text(text, offset, &|text, __read| __read(&#leaves))),
+            };
+            let fields =
+                quote!(vocabulary: &__VOCABULARY, network: __NETWORK, entry: #entry, recover: #recover);
+            self.bodies.insert((rule, Entry::Complete), quote!(__rt::Completer { #fields }.#ask));
         }
     }
 

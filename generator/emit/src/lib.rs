@@ -2,6 +2,7 @@
 
 mod actions;
 mod choices;
+mod completion;
 mod entries;
 mod fused;
 mod generics;

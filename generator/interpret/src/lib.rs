@@ -17,8 +17,10 @@ use model::schema;
 use parsegen_runtime::__private::lexer::Table;
 use parsegen_runtime::__private::predict::{Network, Pool, longest_prefix};
 use parsegen_runtime::__private::tree::{self, Leaves};
-use parsegen_runtime::__private::{Adaptive, MaxStack, Parser, Slice, Stream, Token, Tokens, first_error};
-use parsegen_runtime::{Error, Tree};
+use parsegen_runtime::__private::{
+    Adaptive, Completer, MaxStack, Parser, Slice, Stream, Token, Tokens, Vocabulary, first_error,
+};
+use parsegen_runtime::{Completion, Error, Tree};
 
 use self::input::Watched;
 use self::run::Run;
@@ -177,18 +179,47 @@ impl<'a> Interpreter<'a> {
         let (entry, mut watch, is_skipped) =
             (entry(plan, rule), Some(watch), |kind| self.lexer.is_skipped(kind));
         let leaves = Leaves::scan(self.source(entry, text), is_skipped);
-        let recover: tree::Recover = match (self.analysis.has_lines(), self.analysis.needs_context()) {
-            (true, _) => tree::recover_in_context::<true>,
-            (false, true) => tree::recover_in_context::<false>,
-            (false, false) => tree::recover,
-        };
-        tree::build(&self.schema, leaves, self.network(), entry, recover, &mut |builder| {
+        tree::build(&self.schema, leaves, self.network(), entry, self.recover(), &mut |builder| {
             // After an error the repaired tokens are parsed again, which is no news.
             let mut first_time = watch.take();
             let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
             let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
             parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
         })
+    }
+
+    /// What could come at `offset`. The grammar must have the `complete` option.
+    pub fn complete<'input>(
+        &self,
+        rule: RuleId,
+        text: impl Into<Slice<'input>>,
+        offset: usize,
+    ) -> Completion {
+        let (grammar, entries) = (self.grammar, &self.analysis.machine.entries);
+        let openings = self.analysis.openings.as_ref().expect("the grammar has the `complete` option");
+        let entry = entries.iter().position(|&(public, _)| public == rule).expect("the rule is public");
+        let rules =
+            grammar.rules.values().zip(&openings.first).map(|(rule, first)| (&*rule.name, &first[..]));
+        let vocabulary = &Vocabulary {
+            tokens: &Vec::from_iter(grammar.tokens.values().map(|token| &*token.name)),
+            rules: &Vec::from_iter(rules),
+            sets: &Vec::from_iter(openings.sets.iter().map(Vec::as_slice)),
+            of_states: &openings.of_states,
+            of_entries: &openings.of_entries,
+            has_words: grammar.has_words(),
+        };
+        let completer = Completer { vocabulary, network: self.network(), entry, recover: self.recover() };
+        completer.of_text(text, offset, &|text, read| {
+            read(&Leaves::scan(self.source(entry, text), |kind| self.lexer.is_skipped(kind)));
+        })
+    }
+
+    fn recover(&self) -> tree::Recover {
+        match (self.analysis.has_lines(), self.analysis.needs_context()) {
+            (true, _) => tree::recover_in_context::<true>,
+            (false, true) => tree::recover_in_context::<false>,
+            (false, false) => tree::recover,
+        }
     }
 
     fn source<'input>(&'input self, entry: usize, text: Slice<'input>) -> Source<'input> {

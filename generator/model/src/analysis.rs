@@ -1,6 +1,6 @@
 //! What the passes make of a grammar, for `emit` to print and `interpret` to run.
 
-use crate::decision::Decided;
+use crate::decision::{Decided, Openings};
 use crate::lexicon::Lexicon;
 use crate::machine::Machine;
 use crate::plan::Plan;
@@ -19,6 +19,8 @@ pub struct Analysis {
     pub tree: Option<Plan>,
     /// That of the module `recover`.
     pub salvage: Option<Plan>,
+    /// With the option `complete`.
+    pub openings: Option<Openings>,
     pub thresholds: Thresholds,
 }
 

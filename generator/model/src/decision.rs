@@ -171,3 +171,13 @@ impl Numbering {
         self.addresses[function][state]
     }
 }
+
+/// The rules that can start at each state of the network. The runtime's `Vocabulary` explains the fields.
+#[derive(Debug)]
+pub struct Openings {
+    pub sets: Vec<Vec<u32>>,
+    pub of_states: Vec<u32>,
+    pub of_entries: Vec<u32>,
+    /// For each rule, the bit set of its first tokens.
+    pub first: Vec<Vec<u8>>,
+}

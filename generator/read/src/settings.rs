@@ -11,8 +11,9 @@ use super::notation::{self, Cursor, Kind};
 use super::rust::{self, Written};
 
 /// Each option, and how it is written.
-const FORMS: [(&str, &str); 17] = [
+const FORMS: [(&str, &str); 18] = [
     ("tree", "`tree`"),
+    ("complete", "`complete`"),
     ("file", r#"`file = "path"`"#),
     ("lib", r#"`lib = "folder"`"#),
     ("start", r#"`start = "rule"`"#),
@@ -88,6 +89,7 @@ impl Settings {
     fn value(&mut self, option: &str, cursor: &mut Cursor) -> Option<()> {
         match (option, cursor.eat("=")) {
             ("tree", false) => self.options.tree = true,
+            ("complete", false) => self.options.complete = true,
             ("linear", false) => self.options.linear = true,
             ("bytes", false) => self.options.encoding = Encoding::Bytes,
             ("nocase", false) => self.nocase = true,

@@ -106,6 +106,26 @@ impl<'a> Chart<'a> {
         candidates
     }
 
+    /// The nonterminals that some reading has begun after the last token, and is about to read a token of.
+    pub fn begun(&self) -> BTreeSet<usize> {
+        let position = self.viable_length();
+        let items = self.sets[position].iter().filter(|item| item.origin == position);
+        let next = |item: &Item| self.productions[item.production].symbols.get(item.dot);
+        let mut begun = BTreeSet::new();
+        loop {
+            let reads = |item: &&Item| match next(item) {
+                Some(Symbol::Rule(rule)) => begun.contains(rule),
+                symbol => matches!(symbol, Some(Symbol::Token(_))),
+            };
+            let more = BTreeSet::from_iter(
+                items.clone().filter(reads).map(|item| self.productions[item.production].rule),
+            );
+            if std::mem::replace(&mut begun, more).len() == begun.len() {
+                return begun;
+            }
+        }
+    }
+
     pub fn accepts(&self) -> bool {
         self.derives(self.input.len())
     }

@@ -6,6 +6,7 @@
 mod advice;
 mod agree;
 mod compiled;
+mod completion;
 mod contextual;
 mod earley;
 mod generate;
@@ -84,6 +85,12 @@ fn indentation_in_any_grammar_agrees_with_earley() {
     let wanted = seeds(20);
     let checked = (wanted.start..4 * wanted.end).filter(|&seed| lines::check_model(seed, &model(seed)));
     assert_eq!(checked.take(wanted.clone().count()).count(), wanted.count());
+}
+
+#[test]
+fn completion_agrees_with_earley() {
+    let checked = seeds(60).map(|seed| completion::check(seed, &generate::model(seed, 0.0)));
+    assert!(checked.sum::<usize>() > 500);
 }
 
 #[test]

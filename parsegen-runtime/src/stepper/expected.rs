@@ -46,7 +46,12 @@ impl Stepper<'_> {
     }
 
     /// Whether `stacks` can read `literal` as one, and not only as several literals that touch.
-    fn takes_split(&mut self, mut stacks: Stacks, literal: &str, guards: Outcomes<'_>) -> Option<bool> {
+    pub(crate) fn takes_split(
+        &mut self,
+        mut stacks: Stacks,
+        literal: &str,
+        guards: Outcomes<'_>,
+    ) -> Option<bool> {
         let (network, mut last) = (self.network, END);
         for (character, next) in literal.chars().zip(literal.chars().skip(1)) {
             let mut halves = (0..network.tokens()).filter_map(|kind| Some((kind, network.half(kind)?.0)));

@@ -52,6 +52,12 @@ impl Grammar {
         self.tokens.values().any(|token| token.line_role.is_some())
     }
 
+    /// Whether it has skipped text or a token that is neither a literal nor a range.
+    pub fn has_words(&self) -> bool {
+        let own = self.tokens.values().skip(TokenId::INVALID.0 as usize + 1);
+        own.into_iter().any(|token| token.is_skipped || token.literal.is_none())
+    }
+
     /// Whether it has a `#[recover]` alternative.
     pub fn recovers(&self) -> bool {
         self.rules.values().any(|rule| rule.recovery.is_some())

@@ -7,6 +7,7 @@ use crate::source::Location;
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub tree: bool,
+    pub complete: bool,
     pub linear: bool,
     pub encoding: Encoding,
     pub ambiguity: Ambiguity,

@@ -1,0 +1,156 @@
+//! Finds all the rules of the grammar as written that can start at each state of the network, for completion.
+//!
+//! Wherever the rewrite has put a rule, it starts at the edge that takes the position with which its marker later ends it.
+
+use model::decision::{Numbering, Openings};
+use model::grammar::{FirstSets, Grammar, RuleId};
+use model::graph::{self, Graph};
+use model::id::{Id, IdVec, ids};
+use model::machine::{Edge, Floor, Function, FunctionId, Machine, Marker, StateId, Step, Term};
+use model::ordered::{Map, Set};
+
+ids! {
+    /// A state of a function at one floor.
+    struct PointId;
+}
+
+type Rules = Set<RuleId>;
+
+/// The rules that can start at a point before its function returns, and whether that can return at once.
+#[derive(Clone, Default)]
+struct Ahead {
+    rules: Rules,
+    may_return: bool,
+}
+
+struct Points<'a> {
+    machine: &'a Machine,
+    list: IdVec<PointId, (FunctionId, Floor, StateId)>,
+    firsts: IdVec<FunctionId, usize>,
+}
+
+pub fn openings(grammar: &Grammar, machine: &Machine, numbering: &Numbering) -> Openings {
+    let points = Points::new(machine);
+    let ahead = points.ahead(grammar);
+    let mut of_states = vec![Rules::new(); numbering.len as usize];
+    // A stack holds only the states after a token or a call.
+    for (id, &(function, floor, _)) in points.list.iter() {
+        for next in points.edges(id).filter(|edge| edge.step.may_consume()).filter_map(Edge::next) {
+            if let Some(address) = numbering.address(function, next) {
+                add(
+                    &mut of_states[address.at(floor) as usize],
+                    &ahead[points.id(function, floor, next)].rules,
+                );
+            }
+        }
+    }
+    let (mut sets, mut indices) = (Vec::new(), Map::new());
+    let mut intern = |rules: &Rules| {
+        *indices.entry(rules.clone()).or_insert_with(|| {
+            sets.push(Vec::from_iter(rules.iter().map(|rule| rule.0)));
+            sets.len() as u32 - 1
+        })
+    };
+    let starts = machine.entries.iter().map(|&(_, function)| points.id(function, 0, StateId::START));
+    let of_entries = starts.map(|start| intern(&ahead[start].rules)).collect();
+    let of_states = of_states.iter().map(intern).collect();
+    let first =
+        FirstSets::new(grammar).first.values().map(|first| first.to_bytes().into_iter().collect()).collect();
+    Openings { sets, of_states, of_entries, first }
+}
+
+impl<'a> Points<'a> {
+    fn new(machine: &'a Machine) -> Self {
+        let (mut list, mut firsts) = (IdVec::default(), IdVec::default());
+        for (id, function) in machine.functions.iter() {
+            firsts.push(list.len());
+            for floor in 0..function.floors {
+                function.states.ids().for_each(|state| _ = list.push((id, floor, state)));
+            }
+        }
+        Self { machine, list, firsts }
+    }
+
+    fn id(&self, function: FunctionId, floor: Floor, state: StateId) -> PointId {
+        PointId::new(
+            self.firsts[function] + floor * self.machine.functions[function].states.len() + state.index(),
+        )
+    }
+
+    fn edges(&self, id: PointId) -> impl Iterator<Item = &'a Edge> {
+        let (function, floor, state) = self.list[id];
+        open_edges(&self.machine.functions[function], floor, state)
+    }
+
+    /// Where `edge` of `id` leads, and the start of its callee.
+    fn after(&self, id: PointId, edge: &Edge) -> [Option<PointId>; 2] {
+        let (function, floor, _) = self.list[id];
+        let callee = if let Step::Call(callee, floor) = edge.step {
+            Some(self.id(callee, floor, StateId::START))
+        } else {
+            None
+        };
+        [edge.next().map(|next| self.id(function, floor, next)), callee]
+    }
+
+    fn ahead(&self, grammar: &Grammar) -> IdVec<PointId, Ahead> {
+        let mut ahead = IdVec::default();
+        for function in self.machine.functions.values() {
+            for rules in (0..function.floors).flat_map(|floor| begun(grammar, function, floor)) {
+                ahead.push(Ahead { rules, may_return: false });
+            }
+        }
+        let silent = |id| self.edges(id).filter(|edge| !matches!(edge.step, Step::Token(_)));
+        let successors = |id| silent(id).flat_map(|edge| self.after(id, edge)).flatten().collect();
+        graph::fixpoint(&Graph::from_iter(self.list.ids().map(successors)), |id: PointId| {
+            let mut own = ahead[id].clone();
+            for [next, callee] in silent(id).map(|edge| self.after(id, edge)) {
+                callee.into_iter().for_each(|callee| _ = add(&mut own.rules, &ahead[callee].rules));
+                if callee.is_none_or(|callee| ahead[callee].may_return) {
+                    next.into_iter().for_each(|next| _ = add(&mut own.rules, &ahead[next].rules));
+                    own.may_return |= next.is_none_or(|next| ahead[next].may_return);
+                }
+            }
+            let old = std::mem::replace(&mut ahead[id], own);
+            (old.rules.len(), old.may_return) != (ahead[id].rules.len(), ahead[id].may_return)
+        });
+        ahead
+    }
+}
+
+fn open_edges(function: &Function, floor: Floor, state: StateId) -> impl Iterator<Item = &Edge> {
+    function.states[state].edges.iter().filter(move |edge| floor <= edge.max_floor)
+}
+
+/// The rules that start at an edge of each state.
+fn begun(grammar: &Grammar, function: &Function, floor: Floor) -> Vec<Rules> {
+    // For each register of each state, the rules whose start it holds.
+    let mut held = function.states.map(|state| vec![Rules::new(); state.registers]);
+    let mut begun = function.states.map(|_| Rules::new());
+    graph::fixpoint(&function.successors(), |state| {
+        let mut has_grown = false;
+        for edge in open_edges(function, floor, state) {
+            let mut flows = Vec::new();
+            if let Step::Mark(Marker::Node(alternative), operands) = &edge.step {
+                flows.push((&operands[0], Rules::from_iter([grammar.alternatives[*alternative].rule])));
+            }
+            flows.extend(edge.target.iter().flat_map(|(next, terms)| terms.iter().zip(held[*next].clone())));
+            for (term, rules) in flows {
+                match *term {
+                    Term::Register(register) => has_grown |= add(&mut held[state][register], &rules),
+                    Term::Start => _ = add(&mut begun[state], &rules),
+                    _ => {}
+                }
+            }
+        }
+        has_grown
+    });
+    begun.into_iter().collect()
+}
+
+/// Tells whether `to` has grown.
+fn add(to: &mut Rules, rules: &Rules) -> bool {
+    let before = to.len();
+    to.extend(rules.iter().copied());
+    to.len() > before
+}

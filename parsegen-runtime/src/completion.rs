@@ -1,0 +1,290 @@
+//! What could come at a place in a text, for an editor.
+//!
+//! A letter is put in at the cursor, as if it had been typed. The lexer then shows whether the cursor is in a word or a
+//! comment, and which block its line belongs to. The stepper reads up to the token with that letter.
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::Span;
+use crate::leaves::Leaves;
+use crate::network::Network;
+use crate::parser::has;
+use crate::recover::{Recover, Repair};
+use crate::stepper::{Stacks, Stepper};
+use crate::text::Slice;
+use crate::token::{END, INVALID, Kind};
+
+/// The stepper's allowance, for any input and for each token.
+const BASE_WORK: u64 = 1 << 22;
+const WORK_PER_TOKEN: u64 = 256;
+
+/// How many tokens before the cursor are kept, where recovery has dropped them.
+const MAX_BRIDGED: usize = 64;
+
+/// What could come at a place in a text. The functions of the module `complete` give one.
+///
+/// Inside a comment it offers nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Completion {
+    span: Span,
+    tokens: Vec<String>,
+    literals: Vec<String>,
+    rules: Vec<String>,
+}
+
+impl Completion {
+    /// The part of a token that has been typed before the offset, which a choice would replace. Between tokens it is empty.
+    ///
+    /// All the choices are for its start. They are not narrowed down by its text, since editors do that themselves.
+    #[must_use]
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The tokens that could come, named as in the grammar: `NUM`, `"+"`, `EOF`.
+    pub fn tokens(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().map(String::as_str)
+    }
+
+    /// The texts of those tokens that have only one: keywords and punctuation, ready to be put in.
+    pub fn literals(&self) -> impl Iterator<Item = &str> {
+        self.literals.iter().map(String::as_str)
+    }
+
+    /// The rules that could start there, in the order of the grammar.
+    pub fn rules(&self) -> impl Iterator<Item = &str> {
+        self.rules.iter().map(String::as_str)
+    }
+
+    fn nothing(offset: usize) -> Self {
+        Self { span: Span { start: offset, end: offset }, ..Self::default() }
+    }
+}
+
+/// What completion knows of a grammar.
+pub struct Vocabulary<'a> {
+    /// The name of each token.
+    pub tokens: &'a [&'a str],
+    /// The name of each rule, and the bit set of its first tokens.
+    pub rules: &'a [(&'a str, &'a [u8])],
+    /// Sets of rules.
+    pub sets: &'a [&'a [u32]],
+    /// For each state of the network, the set that can start there before its function returns.
+    pub of_states: &'a [u32],
+    /// The same at the start of each public rule.
+    pub of_entries: &'a [u32],
+    /// Whether a token may grow as the user types on. In a grammar about characters none does.
+    pub has_words: bool,
+}
+
+/// Answers for one public rule.
+pub struct Completer<'a> {
+    /// That of the grammar.
+    pub vocabulary: &'a Vocabulary<'a>,
+    /// The same.
+    pub network: Network<'a>,
+    /// The index of the rule.
+    pub entry: usize,
+    /// Finds the repairs for earlier errors.
+    pub recover: Recover,
+}
+
+/// Cuts a text into tokens, and hands them on.
+pub type Scan<'a> = &'a dyn Fn(Slice<'_>, &mut dyn FnMut(&Leaves<'_>));
+
+/// How many tokens lie before the one that is being typed, and where that starts.
+type Cursor = (usize, usize);
+
+impl Completer<'_> {
+    /// At `offset` in a text for the built-in lexer.
+    pub fn of_text<'input>(
+        &self,
+        text: impl Into<Slice<'input>>,
+        offset: usize,
+        scan: Scan<'_>,
+    ) -> Completion {
+        let text = text.into();
+        let offset = boundary(text, offset);
+        let (before, after) = (text.get(0..offset), text.get(offset..text.len()));
+        let mut typed = Vec::from(before.as_bytes());
+        if self.vocabulary.has_words {
+            // The word's own letter fits it, whichever letters the grammar allows.
+            let word = before.as_bytes().iter().rev().take_while(|&&byte| is_of_word(byte));
+            typed.push(word.copied().find(u8::is_ascii_alphabetic).unwrap_or(b'x'));
+            typed.extend(after.as_bytes());
+        }
+        // An empty text does not tell its type, but the lexer does not ask.
+        let typed = str::from_utf8(&typed)
+            .ok()
+            .filter(|_| text.is_str())
+            .map_or(Slice::from(&typed[..]), Slice::from);
+        let mut completion = Completion::nothing(offset);
+        scan(typed, &mut |leaves| {
+            completion = self.at(leaves, offset, &|leaves| self.cursor(leaves, offset))
+        });
+        completion
+    }
+
+    /// At `offset` among the tokens of a user's lexer, which cannot be asked again.
+    pub fn of_leaves(&self, leaves: &Leaves<'_>, offset: usize) -> Completion {
+        let offset = boundary(leaves.text, offset);
+        let ends_word = leaves.text.as_bytes()[..offset].last().is_some_and(|&byte| is_of_word(byte));
+        self.at(leaves, offset, &|leaves| {
+            let index = first_that_reaches(leaves, offset + usize::from(!ends_word));
+            Some((index, leaves.token(index).span.start.min(offset)))
+        })
+    }
+
+    /// There is none in skipped text.
+    fn cursor(&self, leaves: &Leaves<'_>, offset: usize) -> Option<Cursor> {
+        let mut index = first_that_reaches(leaves, offset + 1);
+        let mut token = Some(leaves.token(index)).filter(|token| token.span.start <= offset)?;
+        // The beginning of a keyword may be no token at all.
+        while let Some(before) = index.checked_sub(1).map(|before| leaves.token(before))
+            && token.kind <= INVALID
+            && before.kind == INVALID
+            && before.span.start < before.span.end
+            && before.span.end == token.span.start
+        {
+            (index, token) = (index - 1, before);
+        }
+        Some((index, token.span.start))
+    }
+
+    fn at(
+        &self,
+        leaves: &Leaves<'_>,
+        offset: usize,
+        cursor: &dyn Fn(&Leaves<'_>) -> Option<Cursor>,
+    ) -> Completion {
+        let attempt = |leaves: &Leaves<'_>, repairs: &[Repair]| {
+            let Some((limit, start)) = cursor(leaves) else { return Some(Completion::nothing(offset)) };
+            let mut reader = Reader { stepper: Stepper::new(self.network), leaves };
+            reader.stepper.set_work_limit(BASE_WORK + WORK_PER_TOKEN * limit as u64);
+            let first = reader.stepper.start(self.entry);
+            let stacks = reader.read_repaired(first, limit, repairs)?;
+            Some(self.choices(&mut reader.stepper, stacks, limit == 0, Span { start, end: offset }))
+        };
+        let repaired = || {
+            let recovery = (self.recover)(self.network, self.entry, leaves);
+            attempt(recovery.leaves.as_ref().unwrap_or(leaves), &recovery.repairs?)
+        };
+        let completion = (!leaves.is_too_long()).then(|| attempt(leaves, &[]).or_else(repaired));
+        completion.flatten().unwrap_or_else(|| Completion::nothing(offset))
+    }
+
+    fn choices(&self, stepper: &mut Stepper<'_>, stacks: Stacks, is_first: bool, span: Span) -> Completion {
+        let (network, vocabulary) = (self.network, self.vocabulary);
+        let guards = &mut |guard| network.guard(guard, None);
+        let kinds = stepper.expected(stacks, guards);
+        let mut completion = Completion { span, ..Completion::default() };
+        let mut add = |name: &str, literal: Option<&str>| {
+            if completion.tokens.iter().all(|known| known != name) {
+                completion.tokens.push(name.into());
+                completion.literals.extend(literal.map(String::from));
+            }
+        };
+        for &kind in &kinds {
+            let Some((_, mut literals)) = network.half(kind) else {
+                add(vocabulary.tokens[usize::from(kind)], network.spelling(kind));
+                continue;
+            };
+            while let Some((literal, name)) = literals.next().zip(literals.next()) {
+                if stepper.takes_split(stacks, literal, guards) == Some(true) {
+                    add(name, Some(literal));
+                }
+            }
+        }
+        let sets =
+            if is_first { [vocabulary.of_entries[self.entry]].into() } else { self.sets(stepper, stacks) };
+        let rules = BTreeSet::from_iter(sets.into_iter().flat_map(|set| vocabulary.sets[set as usize]));
+        let rules = rules.into_iter().map(|&rule| vocabulary.rules[rule as usize]);
+        // The sets allow for neither marks nor counts.
+        let can_start = |first| kinds.iter().any(|&kind| kind != END && has(first, kind));
+        completion.rules = rules.filter(|(_, first)| can_start(first)).map(|(name, _)| name.into()).collect();
+        completion
+    }
+
+    /// The sets of rules at the states from which `stacks` may consume a token.
+    fn sets(&self, stepper: &Stepper<'_>, stacks: Stacks) -> BTreeSet<u32> {
+        let (mut sets, mut seen, mut work) = (BTreeSet::new(), BTreeSet::new(), vec![stacks]);
+        while let Some(stacks) = work.pop() {
+            for (frame, below) in stepper.frames(stacks) {
+                let (state, _) = stepper.locate(frame);
+                if let Some(&set) = self.vocabulary.of_states.get(state as usize) {
+                    sets.insert(set);
+                    work.extend((self.network.may_return(state) && seen.insert(below)).then_some(below));
+                }
+            }
+        }
+        sets
+    }
+}
+
+struct Reader<'a> {
+    stepper: Stepper<'a>,
+    leaves: &'a Leaves<'a>,
+}
+
+impl Reader<'_> {
+    /// The stacks before the token with the index `limit`, after only as many `repairs` as it takes to get there. The
+    /// others are for what is not typed yet.
+    fn read_repaired(&mut self, mut stacks: Stacks, limit: usize, repairs: &[Repair]) -> Option<Stacks> {
+        let (mut next, mut repairs) = (0, repairs.iter());
+        loop {
+            if let Some(stacks) = self.read(stacks, next, limit) {
+                return Some(stacks);
+            }
+            let Repair { dropped, inserted } =
+                repairs.next().filter(|repair| repair.dropped.start <= limit)?;
+            if dropped.end >= limit {
+                return Some(self.bridge(stacks, next, limit));
+            }
+            stacks = self.read(stacks, next, dropped.start)?;
+            let insert = |stacks, &kind: &Kind| self.stepper.advance(stacks, kind, &mut |_| Some(true));
+            (stacks, next) = (inserted.iter().try_fold(stacks, insert)?, dropped.end);
+        }
+    }
+
+    /// Gets past an error whose repair reaches the cursor, and so was made for the text after that. It drops
+    /// as few tokens as it can, with or without one that is made up.
+    fn bridge(&mut self, mut stacks: Stacks, mut next: usize, limit: usize) -> Stacks {
+        while let Some(after) = self.read(stacks, next, next + 1) {
+            (stacks, next) = (after, next + 1);
+        }
+        let made_up =
+            self.stepper.expected(stacks, &mut |_| Some(true)).into_iter().filter(|&kind| kind != END);
+        let made_up = made_up.filter_map(|kind| self.stepper.advance(stacks, kind, &mut |_| Some(true)));
+        let starts = Vec::from_iter([stacks].into_iter().chain(made_up));
+        let mut resumptions = next.max(limit.saturating_sub(MAX_BRIDGED))..limit;
+        resumptions
+            .find_map(|from| starts.iter().find_map(|&start| self.read(start, from, limit)))
+            .unwrap_or(stacks)
+    }
+
+    fn read(&mut self, stacks: Stacks, from: usize, to: usize) -> Option<Stacks> {
+        let (network, text) = (self.stepper.network(), self.leaves.text);
+        (from..to).map(|index| self.leaves.token(index)).try_fold(stacks, |stacks, token| {
+            let next = text.get(token.span.range());
+            self.stepper.advance(stacks, token.kind, &mut |guard| network.guard(guard, Some(next)))
+        })
+    }
+}
+
+/// The index of the first token that ends at `offset` or later, or else of the end of the input.
+fn first_that_reaches(leaves: &Leaves<'_>, offset: usize) -> usize {
+    let last = leaves.read.len() - 1;
+    (0..last).find(|&index| leaves.token(index).span.end >= offset).unwrap_or(last)
+}
+
+/// The last offset up to `wanted` at which `text` can be cut.
+fn boundary(text: Slice<'_>, wanted: usize) -> usize {
+    (0..=wanted.min(text.len())).rev().find(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
+}
+
+fn is_of_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
