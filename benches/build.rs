@@ -1,9 +1,19 @@
-//! Runs the two peers that generate their parsers in a build script.
+//! Runs the two peers that generate their parsers in a build script, and names a grammar that lies elsewhere.
 
 fn main() {
     println!("cargo:rerun-if-changed=grammars");
     #[cfg(feature = "all-peers")]
     generate::all();
+    #[cfg(feature = "abnf")]
+    name_toml_abnf();
+}
+
+#[cfg(feature = "abnf")]
+fn name_toml_abnf() {
+    println!("cargo:rerun-if-env-changed=TOML_ABNF");
+    let file = std::env::var("TOML_ABNF").expect("`TOML_ABNF` is the path of TOML's `toml.abnf`");
+    let module = format!("#[parsegen::grammar(file = {file:?}, tree)] mod toml_abnf {{}}");
+    std::fs::write(format!("{}/toml_abnf.rs", std::env::var("OUT_DIR").unwrap()), module).unwrap();
 }
 
 #[cfg(feature = "all-peers")]

@@ -27,13 +27,14 @@
 //!
 //! The options are listed at [`macro@grammar`], and `docs/notation.md` describes the whole notation.
 //!
-//! Two features are on by default: `antlr` reads `.g4` files, and `views` adds typed views and a visitor to the module
-//! `tree`. Turning them off shortens a clean build. The feature `miette` implements `miette::Diagnostic` for [`Error`].
+//! Three features are on by default: `abnf` and `antlr` read `.abnf` and `.g4` files, and `views` adds typed views and a
+//! visitor to the module `tree`. Turning them off shortens a clean build. The feature `miette` implements
+//! `miette::Diagnostic` for [`Error`].
 #![no_std]
 
 /// | Option | Meaning |
 /// |---|---|
-/// | `file = "sql.g4"` | Reads a `.bnf` or ANTLR file, relative to the crate's `Cargo.toml`. |
+/// | `file = "sql.g4"` | Reads a `.bnf`, `.abnf`, `.cfg` or `.g4` file, relative to the crate's `Cargo.toml`. |
 /// | `start = "rule"` | Makes a rule public; may repeat. With no `pub` or `start`, the first rule is public. |
 /// | `tree` | Also generates the module `tree`. |
 /// | `state = Type` | Entry functions take a `&mut Type`, which actions and guards see as `state`. |
@@ -66,7 +67,9 @@ pub use parsegen_runtime::*;
 /// Runs the snippets of the manual as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/abnf.md")]
 #[doc = include_str!("../docs/bytes.md")]
+#[doc = include_str!("../docs/cfg.md")]
 #[doc = include_str!("../docs/chunks.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/notation.md")]

@@ -44,7 +44,9 @@ mod callers {
 mod palindrome {
     bnf! {
         pub p: usize ::= "a" n=p "a" => { n + 1 } | "b" n=p "b" => { n + 1 } | => { 0 };
-        pub quadratic ::= ("a"+ "!" => {} | "a" => {})*;
+        pub quadratic ::= (unclosed "!" => {} | "a" => {})*;
+        unclosed ::= "a" unclosed "b" => {} | "a" => {};
+        pub rereading ::= ("a"+ "!" => {} | "a" => {})*;
     }
 }
 
@@ -134,6 +136,12 @@ fn too_much_lookahead_is_an_error() {
     let error = palindrome::quadratic(&"a".repeat(20_000)).unwrap_err();
     assert!(error.kind() == ErrorKind::Limit && error.message().contains("lookahead"), "{error}");
     assert_eq!(palindrome::quadratic(&"a".repeat(500)), Ok(()));
+}
+
+/// Were each choice to read all that is left, the limit on lookahead would end the parse.
+#[test]
+fn a_long_run_is_not_read_again_for_each_choice() {
+    assert_eq!(palindrome::rereading(&"a".repeat(200_000)), Ok(()));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use parsegen_core::lexicon::Lexicon;
 use parsegen_core::pipeline::{self, Findings};
 use parsegen_runtime::__private::error::Locator;
 use parsegen_runtime::__private::lexer::{Flaw, Table};
-use parsegen_runtime::__private::predict::{Network, Pool};
+use parsegen_runtime::__private::predict::{Goal, Network, Pool};
 use parsegen_runtime::__private::{self as runtime, Lexing, Slice};
 use parsegen_runtime::{Error, Span};
 
@@ -75,7 +75,7 @@ impl Input {
     pub fn tokens(&self, tokenizer: &Tokenizer) -> Vec<Token> {
         let (table, pool) = (Table::new(&tokenizer.table, &[]), Pool::new());
         let guide = tokenizer.guide.as_ref().map(|(network, entry)| (Network::new(network), *entry, &pool));
-        all_of(Source::new(&table, self.text(), guide))
+        all_of(Source::new(&table, self.text(), guide, tokenizer.goal))
     }
 
     /// The tokens that a parser sees.
@@ -132,23 +132,26 @@ impl Token {
 /// What it takes to cut a text into tokens.
 pub struct Tokenizer {
     table: Vec<u8>,
-    /// For contextual tokens, the network and the index of the start rule in it.
+    /// For tokens that depend on their place, the network and the index of the start rule in it.
     guide: Option<(Vec<u8>, usize)>,
+    /// There is one if they must be searched for.
+    goal: Option<Goal>,
 }
 
 impl Tokenizer {
-    /// Unless its tokens are contextual, this also serves a grammar whose rules the macro would refuse.
+    /// Unless its tokens depend on their place, this also serves a grammar whose rules the macro would refuse.
     pub fn new(subject: &mut Subject) -> Outcome<Self> {
         require_own_lexer(subject)?;
         let Subject { grammar, diagnostics, starts, .. } = subject;
         let built = progress::during("building the lexer", || {
-            let Lexicon { table, needs_context, .. } = lexer::build(grammar, diagnostics)?;
-            if !needs_context {
-                return Some(Self { table, guide: None });
+            let Lexicon { table, needs_context, beginnings, .. } = lexer::build(grammar, diagnostics)?;
+            let goal = (!beginnings.is_empty()).then_some(Goal::Whole);
+            if !needs_context && goal.is_none() {
+                return Some(Self { table, guide: None, goal });
             }
             let Findings { machine, decided, .. } = pipeline::examine(grammar, diagnostics);
             let entry = machine?.entries.iter().position(|entry| entry.0 == starts[0])?;
-            Some(Self { table, guide: Some((decided?.table, entry)) })
+            Some(Self { table, guide: Some((decided?.table, entry)), goal })
         });
         if built.is_none() {
             subject.report()?;

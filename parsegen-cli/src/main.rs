@@ -35,7 +35,8 @@ use crate::failure::{Failure, Outcome};
 const STACK_SIZE: usize = 256 << 20;
 
 const AFTER_HELP: &str = "\
-A GRAMMAR is a .bnf file, an ANTLR .g4 file, a yacc .y file, or a .rs file that holds a grammar module.
+A GRAMMAR is a .bnf file, an RFC's .abnf file, a textbook's .cfg file, an ANTLR .g4 file, a yacc .y file,
+or a .rs file that holds a grammar module.
 The exit status is 0, or 1 for a faulty grammar or input, or 2 for a faulty call.
 
 Examples:

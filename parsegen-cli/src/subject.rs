@@ -20,7 +20,7 @@ use crate::report::{self, Places};
 #[derive(clap::Args)]
 #[group(id = "subject")]
 pub struct Arguments {
-    /// A .bnf, .g4 or .y file, or a .rs file that holds a grammar module
+    /// A .bnf, .abnf, .cfg, .g4 or .y file, or a .rs file that holds a grammar module
     pub grammar: PathBuf,
     /// The rule to start at [default: the first public one]
     #[arg(short, long, value_name = "RULE")]

@@ -7,13 +7,14 @@ use unicode_width::UnicodeWidthStr;
 const LINE_WIDTH: usize = 80;
 
 pub fn rule(grammar: &Grammar, id: RuleId) -> String {
-    laid_out(&grammar.rules[id].name, &written::rule(grammar, id))
+    laid_out(grammar, &grammar.rules[id].name, &written::rule(grammar, id))
 }
 
 /// Each alternative comes with the `|` or `>` that stands before it, unless it is the first.
-pub fn laid_out(name: &str, alternatives: &[(char, String)]) -> String {
+pub fn laid_out(grammar: &Grammar, name: &str, alternatives: &[(char, String)]) -> String {
+    let written::Style { sign, end, .. } = grammar.policies.style;
     let joined_by = |space: &str| {
-        let mut text = format!("{name} ::=");
+        let mut text = format!("{name} {sign}");
         for (index, (separator, alternative)) in alternatives.iter().enumerate() {
             if index > 0 {
                 text += space;
@@ -21,8 +22,12 @@ pub fn laid_out(name: &str, alternatives: &[(char, String)]) -> String {
             }
             text.extend([" ", alternative]);
         }
-        text + ";"
+        text + end
     };
     let line = joined_by(" ");
-    if line.width() <= LINE_WIDTH { line } else { joined_by(&format!("\n{}", " ".repeat(name.width() + 3))) }
+    if line.width() <= LINE_WIDTH {
+        line
+    } else {
+        joined_by(&format!("\n{}", " ".repeat(name.width() + sign.width())))
+    }
 }

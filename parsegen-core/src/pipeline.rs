@@ -103,8 +103,12 @@ impl Findings {
         let salvage = if grammar.recovers() { Some(plan(Product::Salvage)?) } else { None };
         let openings =
             grammar.options.complete.then(|| decide::openings(grammar, &machine, &decided.numbering));
+        let lexicon = self.lexicon;
+        let is_recognized = lexicon.as_ref().is_some_and(|lexicon| lexicon.characters.is_some())
+            && (tree_suffices || !decided.conflicts.is_empty())
+            && is_recognizable(grammar);
         Some(Analysis {
-            lexicon: self.lexicon,
+            lexicon,
             machine,
             decided,
             rewritten,
@@ -112,6 +116,7 @@ impl Findings {
             tree,
             salvage,
             openings,
+            is_recognized,
             thresholds,
         })
     }
@@ -122,4 +127,11 @@ fn is_bare(grammar: &Grammar) -> bool {
     grammar.rules.values().all(|rule| rule.value_type.is_none() && rule.recovery.is_none())
         && grammar.alternatives.values().all(|alternative| alternative.action.is_none())
         && grammar.tokens.values().all(|token| token.action.is_none())
+}
+
+/// Whether an automaton can do so, which runs no guard and knows of no limit but the default.
+fn is_recognizable(grammar: &Grammar) -> bool {
+    is_bare(grammar)
+        && grammar.alternatives.values().all(|alternative| alternative.guard.is_none())
+        && grammar.options.max_depth.or(grammar.options.max_stack).is_none()
 }

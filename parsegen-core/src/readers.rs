@@ -37,20 +37,37 @@ pub fn from_yacc_file(options: &str, path: &str, files: &mut Files) -> (Loaded, 
 }
 
 fn dialect_of(path: &str) -> Option<Dialect> {
-    (extension(path) == "g4").then_some(ANTLR)
+    match &*extension(path) {
+        "g4" => Some(ANTLR),
+        "abnf" => Some(ABNF),
+        "cfg" => Some(cfg::read),
+        _ => None,
+    }
 }
 
 #[cfg(feature = "antlr")]
 const ANTLR: Dialect = antlr::read;
-
 #[cfg(not(feature = "antlr"))]
-const ANTLR: Dialect = |source, context| {
+const ANTLR: Dialect = |source, context| needs_feature("an ANTLR grammar", "antlr", source, context);
+
+#[cfg(feature = "abnf")]
+const ABNF: Dialect = abnf::read;
+#[cfg(not(feature = "abnf"))]
+const ABNF: Dialect = |source, context| needs_feature("ABNF", "abnf", source, context);
+
+#[cfg(not(all(feature = "antlr", feature = "abnf")))]
+fn needs_feature(
+    what: &str,
+    feature: &str,
+    source: model::source::SourceId,
+    context: model::dialect::Context,
+) -> Option<model::grammar::Grammar> {
     let at = model::source::Location { source, start: 0, end: 0 };
-    let message = "reading an ANTLR grammar takes the feature `antlr` of parsegen, which is off";
-    let help = r#"add `features = ["antlr"]` to the dependency on parsegen in `Cargo.toml`"#;
+    let message = format!("reading {what} takes the feature `{feature}` of parsegen, which is off");
+    let help = format!(r#"add `features = ["{feature}"]` to the dependency on parsegen in `Cargo.toml`"#);
     context.diagnostics.push(model::diagnostic::Diagnostic::error("needs-feature", at, message, help));
     None
-};
+}
 
 /// In lower case.
 fn extension(path: &str) -> String {

@@ -26,6 +26,12 @@ impl Budget {
         Self(Self::BASE + Self::PER_BYTE * bytes as u64)
     }
 
+    /// Whether so much of the budget for an input of this length is spent that lookahead must be repeating itself.
+    #[inline(always)]
+    pub(crate) fn is_strained(self, bytes: usize) -> bool {
+        Self::for_input(bytes).0.saturating_sub(self.0) > Self::BASE / 64 + Self::PER_BYTE / 16 * bytes as u64
+    }
+
     #[inline(always)]
     pub(crate) fn spend(&mut self, cost: u64) -> Result<(), Stuck> {
         self.0 = self.0.checked_sub(cost).ok_or(Stuck::Limit)?;

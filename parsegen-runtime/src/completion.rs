@@ -172,7 +172,7 @@ impl Completer<'_> {
             let recovery = (self.recover)(self.network, self.entry, leaves);
             attempt(recovery.leaves.as_ref().unwrap_or(leaves), &recovery.repairs?)
         };
-        let completion = (!leaves.is_too_long()).then(|| attempt(leaves, &[]).or_else(repaired));
+        let completion = Leaves::can_hold(leaves.text).then(|| attempt(leaves, &[]).or_else(repaired));
         completion.flatten().unwrap_or_else(|| Completion::nothing(offset))
     }
 

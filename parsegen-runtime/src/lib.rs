@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod alphabet;
 mod budget;
 mod completion;
 mod error;
@@ -43,6 +44,7 @@ pub mod __private {
     pub use core::option::Option::{self, None, Some};
     pub use core::result::Result;
 
+    pub use crate::alphabet::{Alphabet, TEXT};
     pub use crate::completion::{Completer, Vocabulary};
     pub use crate::parser::*;
     pub use crate::source::*;

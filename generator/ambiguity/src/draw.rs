@@ -25,10 +25,10 @@ pub fn sentence(grammar: &Grammar, tokens: &[TokenId]) -> String {
             .literal
             .as_deref()
             .filter(|text| grammar.options.encoding.is_text(text))
-            .filter(is_visible)
+            .filter(|text| is_visible(text) || grammar.policies.joins_characters && *text == " ")
             .unwrap_or(&token.name)
     };
-    Vec::from_iter(tokens.iter().map(word)).join(" ")
+    Vec::from_iter(tokens.iter().map(word)).join(if grammar.policies.joins_characters { "" } else { " " })
 }
 
 /// Draws `tree`, without the insides of the subtrees that `rival` has too.

@@ -71,6 +71,7 @@ fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Gr
             searches_large_lexers: true,
             reads_byte_order_mark: true,
             has_token_wildcards: true,
+            ..Policies::default()
         },
         fragments: patterns.fragments,
         modes,

@@ -15,7 +15,7 @@ const RESERVED_PREFIX: &str = "__";
 pub fn public_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let mut functions = HashMap::new();
     for rule in public_rules(grammar) {
-        let function = in_rust(&rule.name);
+        let function = in_rust(rule.name_in_rust());
         if function == "REWRITTEN" || function.starts_with(RESERVED_PREFIX) {
             diagnostics.push(words::generated_name(rule.location, &rule.name));
         } else if let Some(earlier) = functions.insert(function.clone(), rule) {
@@ -26,7 +26,8 @@ pub fn public_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
 
 /// For a rule `a`, the derive also generates `a_prefix`, `a_tree` and the like, which may clash with other rules.
 pub fn derived_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
-    let functions: HashMap<_, _> = public_rules(grammar).map(|rule| (in_rust(&rule.name), rule)).collect();
+    let functions: HashMap<_, _> =
+        public_rules(grammar).map(|rule| (in_rust(rule.name_in_rust()), rule)).collect();
     let suffixes = [
         grammar.options.tokens.is_none().then_some("prefix"),
         grammar.options.tree.then_some("tree"),
@@ -34,7 +35,9 @@ pub fn derived_names(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
         grammar.options.complete.then_some("complete"),
     ];
     for rule in public_rules(grammar) {
-        for function in suffixes.iter().flatten().map(|suffix| format!("{}_{suffix}", in_rust(&rule.name))) {
+        for function in
+            suffixes.iter().flatten().map(|suffix| format!("{}_{suffix}", in_rust(rule.name_in_rust())))
+        {
             diagnostics
                 .extend(functions.get(&function).map(|other| words::same_function(other, rule, &function)));
         }

@@ -1,7 +1,7 @@
 //! Finds where a parser could go on for ever: empty loops, cycles of rules, and rules with no way out.
 
 use model::diagnostic::Diagnostic;
-use model::grammar::{AlternativeId, FirstSets, Grammar, Item, RuleId, Symbol};
+use model::grammar::{AlternativeId, FirstSets, Grammar, Item, RuleId, Symbol, Times};
 use model::graph::{self, Graph};
 use model::id::IdVec;
 use model::ordered::Sort;
@@ -9,19 +9,18 @@ use model::source::Location;
 
 use crate::words;
 
-/// The highest count for an item that can be empty. Its rounds are written out.
-const MAX_EMPTY_ROUNDS: u32 = 32;
-
 pub fn empty_loops(first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) {
-    for item in first.grammar.items() {
+    for item in first.grammar.items().into_iter().filter(|_| !first.grammar.policies.skips_empty_rounds) {
         if let Symbol::Repeat(repeat) = &item.symbol
             && repeat.parts().all(|part| first.is_nullable(part))
         {
             let culprit = repeat.item.rule().map(|rule| &first.grammar.rules[rule]);
             match repeat.times.max {
                 None => diagnostics.push(words::empty_loop(item.location, culprit)),
-                Some(..=MAX_EMPTY_ROUNDS) => {}
-                Some(_) => diagnostics.push(words::empty_rounds(item.location, culprit, MAX_EMPTY_ROUNDS)),
+                _ if repeat.times.allows_empty_rounds() => {}
+                Some(_) => {
+                    diagnostics.push(words::empty_rounds(item.location, culprit, Times::MAX_EMPTY_ROUNDS))
+                }
             }
         }
     }

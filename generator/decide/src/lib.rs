@@ -62,5 +62,6 @@ pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
     notes::add(&mut chosen.decisions, &flat, &sets, &hoisted);
     let glossary = glossary::glossary(grammar, machine, &numbering, &flat, &sets);
     let table = table::serialize(grammar, &flat, &sets, &chosen.races, Counts::Exact, &glossary);
-    Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts }
+    let followers = if grammar.policies.has_no_lexer { sets.followers(&flat) } else { Default::default() };
+    Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts, followers }
 }

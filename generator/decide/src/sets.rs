@@ -1,6 +1,6 @@
 //! FIRST and FOLLOW over the network. Guards count as holding.
 
-use model::grammar::TokenSet;
+use model::grammar::{TokenId, TokenSet};
 use model::graph::{self, Graph};
 use model::id::IdVec;
 use parsegen_runtime::__private::predict::Step;
@@ -113,6 +113,19 @@ impl Sets {
             None => start,
             Some(_) => Start { first: edge.admitted(&start.first), returns: edge.admitted(&start.returns) },
         }
+    }
+
+    /// The tokens that can come after each token.
+    pub fn followers(&self, flat: &Flat) -> IdVec<TokenId, TokenSet> {
+        let mut followers = IdVec::from_iter(flat.all_tokens.iter().map(|_| TokenSet::default()));
+        for (state, edges) in flat.states.iter() {
+            let Some(instance) = flat.instance_of[state] else { continue };
+            for edge in edges.iter().filter(|edge| edge.step == Step::Token) {
+                let next = self.starts[edge.target].before(&self.follow[instance]);
+                edge.admitted(&flat.all_tokens).iter().for_each(|token| _ = followers[token].add(&next));
+            }
+        }
+        followers
     }
 
     /// Closes each edge of each fork to the tokens with which it cannot go on in any caller.

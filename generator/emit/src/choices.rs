@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use model::decision::{Choice, Prediction};
-use model::grammar::{AlternativeId, TokenSet};
+use model::grammar::{AlternativeId, TokenId, TokenSet};
 use model::id::Id;
 use model::machine::{Bans, Check, Floor, FunctionId, StateId};
 use model::ordered::{Map, Set, Sort};
-use model::plan::{Body, Case, Product, Statement, Switch};
+use model::plan::{Body, Case, Product, Run, Statement, Switch};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -15,9 +15,37 @@ use super::actions::or_fail;
 use super::fused::{self, Dispatch, Outcome};
 use super::names::number;
 use super::procedures::{Printer, with_counters};
+use super::scanner::{ByteSet, Start};
 
 impl Printer<'_> {
     pub(super) fn switch(&mut self, switch: &Switch, arms: &[(usize, Body)], is_last: bool) -> TokenStream {
+        let run = switch.run.as_ref().and_then(|run| self.pass(run));
+        let choice = self.switch_alone(switch, arms, is_last);
+        quote!(#run #choice)
+    }
+
+    /// A statement that passes those tokens of `run` that are one byte, where the input is read by the byte.
+    fn pass(&self, Run { tokens, node }: &Run) -> Option<TokenStream> {
+        let bytes = match self.plan.product {
+            Product::Values | Product::Salvage => {
+                let is_in_run = |start: &&Start| start.single.is_some_and(|token| tokens.contains(token));
+                Vec::from_iter(self.starts?.iter().filter(is_in_run).flat_map(|start| start.bytes.clone()))
+            }
+            Product::Tree => {
+                let kinds = self.analysis.characters()?.bytes;
+                (0..=u8::MAX)
+                    .filter(|&byte| tokens.contains(TokenId(kinds[usize::from(byte)].into())))
+                    .collect()
+            }
+        };
+        let class = bytes.into_iter().map(ByteSet::of).reduce(ByteSet::union)?.class();
+        Some(match node.map(|alternative| number(alternative.index())) {
+            Some(alternative) => quote!(__p.input.pass_nodes::<#class>(#alternative);),
+            None => quote!(__p.input.pass_run::<#class>();),
+        })
+    }
+
+    fn switch_alone(&mut self, switch: &Switch, arms: &[(usize, Body)], is_last: bool) -> TokenStream {
         let outcomes = switch.cases.iter().map(|case| outcome(case, self.choice(switch, &case.choice)));
         let outcomes = Vec::from_iter(outcomes);
         let dispatch = self.starts.map(|starts| Dispatch::new(starts, &outcomes, &switch.reserved));

@@ -66,7 +66,7 @@ pub fn public_items(
         grammar.public_rules().flat_map(|rule| entries.iter().flatten().map(move |&entry| (rule, entry)))
     {
         let span = Span::call_site().located_at(sources.spans(grammar.rules[rule].location).0);
-        let own_name = names::rust_name(&grammar.rules[rule].name, span);
+        let own_name = names::rust_name(grammar.rules[rule].name_in_rust(), span);
         let name = function_name(form, &own_name, entry);
         let is_exported = matches!(form, Form::Module) && entry != Entry::Whole;
         items.extend(is_exported.then(|| quote!(#[doc(hidden)])));

@@ -26,6 +26,8 @@ pub struct Internals<'a> {
     form: &'a Form,
     /// The type that reads tokens, if the grammar has a lexer.
     scanner: TokenStream,
+    /// The tables by which characters are read without it, if they are.
+    alphabet: Option<TokenStream>,
     /// The procedures, and all else.
     pub rules: TokenStream,
     pub items: TokenStream,
@@ -37,7 +39,7 @@ impl<'a> Internals<'a> {
     pub fn new(grammar: &'a Grammar, sources: &'a Sources, analysis: &'a Analysis, form: &'a Form) -> Self {
         let (actions, (scanner, rules, items, bodies)) =
             (Actions { grammar, sources, types: &analysis.machine.types }, Default::default());
-        let mut internals = Self { actions, analysis, form, scanner, rules, items, bodies };
+        let mut internals = Self { actions, analysis, form, scanner, alphabet: None, rules, items, bodies };
         let mut tokens = Tokens::new(grammar, analysis.thresholds.pattern_ranges);
         let starts = analysis.lexicon.as_ref().and_then(|_| scanner::define(grammar, analysis, &mut tokens));
         for (id, automaton) in analysis.decided.decisions.automata.iter() {
@@ -51,6 +53,9 @@ impl<'a> Internals<'a> {
                 .as_ref()
                 .map(|_| sources::scanner(grammar, analysis, starts.is_some(), &mut tokens)),
         );
+        let joins_characters = analysis.tree.is_some() && grammar.policies.joins_characters;
+        let characters = analysis.characters().filter(|_| analysis.is_recognized || joins_characters);
+        internals.alphabet = characters.map(|characters| sources::alphabet(characters, &mut tokens));
         if let Some(plan) = &analysis.values {
             let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));
             internals.values(plan, starts, &mut tokens);
@@ -66,6 +71,7 @@ impl<'a> Internals<'a> {
         }
         internals.prefixes();
         analysis.openings.iter().for_each(|openings| internals.completions(openings, &mut tokens));
+        internals.recognizers();
         internals.items.extend(
             grammar.options.tokens.as_ref().map(|own| sources::classifier(grammar, own, &mut tokens)),
         );
@@ -155,11 +161,20 @@ impl<'a> Internals<'a> {
             };
             let entry = number(index);
             let (rule, run) = (plan.entries[index].0, quote!(run(&__NETWORK, #entry, #stack, #run)));
-            self.bodies.insert(
-                (rule, Entry::Whole),
-                quote!(#state __Parser::new(#input::new(#source), #adaptive).#run),
-            );
+            let parser = quote!(__Parser::new(#input::new(#source), #adaptive));
+            let parse = if starts.is_some() && analysis.has_splits() {
+                let exact = sources::lexed(analysis, None, index);
+                quote!(let mut __parser = #parser; __parser.#run.map_err(|__error| __parser.explain_by(#exact, &__NETWORK, #entry, __error)))
+            } else {
+                quote!(#parser.#run)
+            };
+            self.bodies.insert((rule, Entry::Whole), quote!(#state #parse));
             if options.tokens.is_none() {
+                let source = if starts.is_some() {
+                    source
+                } else {
+                    sources::lexed_prefix(analysis, Some(&scanner), index)
+                };
                 let parser = quote!(let mut __parser = __Parser::new(#input::of_prefix(#source, __prefix), #adaptive););
                 let rest = super::types::as_text(self.actions.grammar, &quote!(__parser.rest()));
                 let parse = quote!(#state #parser __parser.#run.map(|__value| (__value, #rest)).map_err(|__error| __parser.judged(&__NETWORK, #entry, __error)));
@@ -170,8 +185,10 @@ impl<'a> Internals<'a> {
 
     fn trees(&mut self, plan: &Plan, module: &mut Tokens) {
         let (adaptive_type, adaptive) = self.adaptive();
+        let alphabet = self.alphabet.clone().filter(|_| self.actions.grammar.policies.joins_characters);
+        let builder = if alphabet.is_some() { quote!(CharacterBuilder) } else { quote!(Builder) };
         self.items.extend(quote! {
-            type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, #adaptive_type>;
+            type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::#builder<'input>, #adaptive_type>;
         });
         let (recover, stack) = (self.recover(), self.stack(plan));
         // Views know their own trees by the address of this table.
@@ -181,7 +198,15 @@ impl<'a> Internals<'a> {
             let (rule, entry) = (plan.entries[index].0, number(index));
             let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
             let leaves = self.leaves(index, module);
-            let tree = quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, #recover, #parse));
+            let build =
+                |parse| quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, #recover, #parse));
+            let tree = match &alphabet {
+                Some(alphabet) => {
+                    let anyway = build(quote!(__parse));
+                    quote!(__rt::tree::build_of_characters(&#schema, #alphabet, text, #parse, |__parse| #anyway))
+                }
+                None => build(parse),
+            };
             self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
             let tree = if self.actions.grammar.options.encoding == Encoding::Bytes {
                 quote!(__rt::tree::of_bytes(#tree))
@@ -292,6 +317,18 @@ impl<'a> Internals<'a> {
         }
     }
 
+    /// Puts the runtime's automaton before each plain function's parser, where that is faster.
+    fn recognizers(&mut self) {
+        let Some(alphabet) = self.alphabet.as_ref().filter(|_| self.analysis.is_recognized) else { return };
+        for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
+            let (entry, parse) = (number(index), &self.bodies[&(rule, Entry::Whole)]);
+            let body = quote! {
+                __rt::predict::recognize((__NETWORK, #entry, &__POOL), #alphabet, text).unwrap_or_else(|| { #parse })
+            };
+            self.bodies.insert((rule, Entry::Whole), body);
+        }
+    }
+
     /// The stepper finds how long the prefix is, so that no decision need allow for an early end.
     fn prefixes(&mut self) {
         let decisions = Vec::from_iter(self.analysis.visited().into_iter().map(Literal::u32_unsuffixed));
@@ -303,7 +340,7 @@ impl<'a> Internals<'a> {
             let parse = self.bodies.remove(&(rule, Entry::Prefix));
             let parse = parse.unwrap_or(quote!(__rt::Result::Ok(((), &text[__prefix.end..]))));
             let entry = number(index);
-            let source = sources::lexed(self.analysis, None, index);
+            let source = sources::lexed_prefix(self.analysis, None, index);
             let body = quote! {
                 let __prefix = __rt::predict::longest_prefix(__NETWORK, #entry, #visited, &mut #source)?;
                 #parse
@@ -326,15 +363,15 @@ fn tables(grammar: &Grammar, analysis @ Analysis { lexicon, decided, .. }: &Anal
             static __LEXER: __rt::lexer::Table<'static> = __rt::lexer::Table::new(#table, &[#(#finishers),*]);
         });
     }
-    if decided.is_adaptive() || analysis.needs_context() {
-        items.extend(quote!(
-            static __POOL: __rt::predict::Pool = __rt::predict::Pool::new();
-        ));
-    }
+    let needs_pool = decided.is_adaptive() || analysis.needs_context() || analysis.is_recognized;
+    let pools = [needs_pool.then(|| quote!(__POOL)), analysis.has_splits().then(|| quote!(__SPELLINGS))];
+    let pools = pools.iter().flatten();
+    items.extend(quote!(#(static #pools: __rt::predict::Pool = __rt::predict::Pool::new();)*));
     items
 }
 
-/// Adaptive prediction reads too many tokens again for that to pay, and contextual ones and lines can be read only in order.
+/// Adaptive prediction reads too many tokens again for that to pay, unless they are characters. Tokens that depend on
+/// their place can be read only in order.
 fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
     let arms = |tokens: &TokenSet| starts.iter().filter(|start| start.tokens.overlaps(tokens)).count();
     let counts = plan.statements().into_iter().map(|statement| match statement {
@@ -342,7 +379,8 @@ fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
         Statement::Run(Operation::Expect(tokens)) => arms(tokens),
         _ => 0,
     });
-    !analysis.decided.is_adaptive()
+    (!analysis.decided.is_adaptive() || analysis.characters().is_some())
+        && !analysis.has_splits_in_sentences()
         && !analysis.needs_context()
         && !analysis.has_lines()
         && counts.sum::<usize>() <= analysis.thresholds.fused_arms

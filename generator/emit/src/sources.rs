@@ -2,6 +2,7 @@
 
 use model::analysis::Analysis;
 use model::grammar::Grammar;
+use model::lexicon::Characters;
 use model::plan::{Operation, Statement};
 use model::rust::Type;
 use proc_macro2::TokenStream;
@@ -52,6 +53,9 @@ pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &
 
 /// The type of the built-in lexer's source, with the code of `scanner`.
 pub fn lexed_type(analysis: &Analysis, scanner: &TokenStream) -> TokenStream {
+    if analysis.has_splits() {
+        return quote!(__rt::Spelled<'input>);
+    }
     let source = if analysis.needs_context() { quote!(Guided) } else { quote!(Lexed) };
     let source = quote!(__rt::#source<'input, #scanner>);
     if analysis.has_lines() { quote!(__rt::Indented<#source>) } else { source }
@@ -59,6 +63,9 @@ pub fn lexed_type(analysis: &Analysis, scanner: &TokenStream) -> TokenStream {
 
 /// Such a source for `text` and the public rule with this index. With no `scanner` it is fit to explain an error.
 pub fn lexed(analysis: &Analysis, scanner: Option<&TokenStream>, entry: usize) -> TokenStream {
+    if analysis.has_splits() {
+        return spelled(entry, &quote!(Whole));
+    }
     let (table, entry) = (quote!(__rt::TableScan), number(entry));
     let (never_blind, scanner) =
         (scanner.is_none().then(|| quote!(.never_blind())), scanner.unwrap_or(&table));
@@ -74,6 +81,27 @@ pub fn lexed(analysis: &Analysis, scanner: Option<&TokenStream>, entry: usize) -
 pub fn classified(grammar: &Grammar) -> TokenStream {
     let generics = Generics::of_tokens(grammar).passed();
     quote!(__rt::classify(text, tokens, __kind_of #generics))
+}
+
+/// [`lexed`], for a prefix.
+pub fn lexed_prefix(analysis: &Analysis, scanner: Option<&TokenStream>, entry: usize) -> TokenStream {
+    if analysis.has_splits() { spelled(entry, &quote!(Prefix)) } else { lexed(analysis, scanner, entry) }
+}
+
+fn spelled(entry: usize, goal: &TokenStream) -> TokenStream {
+    let entry = number(entry);
+    quote!(__rt::Spelled::new(&__LEXER, text, (__NETWORK, #entry, &__SPELLINGS), __rt::predict::Goal::#goal))
+}
+
+/// The lexer's table and the `Alphabet`, of a grammar whose tokens are characters.
+pub fn alphabet(Characters { bytes, stretches }: &Characters, module: &mut Tokens) -> TokenStream {
+    let (name, kind) = (format_ident!("__ALPHABET"), |kind: u16| number(kind.into()));
+    let (bytes, stretches) = (bytes.map(kind), stretches.iter().map(|&(first, own)| (first, kind(own))));
+    let stretches = stretches.map(|(first, kind)| quote!((#first, #kind)));
+    let value = quote!(__rt::Alphabet { bytes: &[#(#bytes),*], stretches: &[#(#stretches),*] });
+    module.define(&name, quote!(pub(super) static #name: __rt::Alphabet<'static> = #value;));
+    let path = module.path(&name);
+    quote!((&__LEXER, &#path))
 }
 
 /// The function that gives the kind of a user's token, or `None` for one that is skipped.

@@ -39,7 +39,7 @@ pub fn module(grammar: &Grammar, form: &Form, entries: &TokenStream) -> TokenStr
 #[cfg(not(feature = "views"))]
 fn views<Shapes>(grammar: &Grammar, _: &TokenStream, _: &mut Shapes) -> TokenStream {
     let mut scope = names::Scope::new(&names::BESIDE_VIEWS);
-    let views = grammar.rules.values().map(|rule| scope.claim(&names::camel_case(&rule.name)));
+    let views = grammar.rules.values().map(|rule| scope.claim(&names::camel_case(rule.name_in_rust())));
     let note = "typed views take the feature `views` of parsegen, which is off [needs-feature]";
     let off = quote!(#[doc(hidden)] #[deprecated(note = #note)]);
     quote! {

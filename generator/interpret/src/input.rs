@@ -21,7 +21,7 @@ pub struct Decision<'a, 'input> {
 
 /// The operations that differ between a plan for values and one for a tree.
 pub trait Positions<'input>: Buffered<'input> {
-    fn start_value(&self) -> Value;
+    fn start_value(&mut self) -> Value;
 
     fn end_value(&self) -> Value {
         Value::Moved
@@ -41,7 +41,7 @@ pub trait Positions<'input>: Buffered<'input> {
 }
 
 impl<'input, T: Tokens<'input>> Positions<'input> for Stream<'input, T> {
-    fn start_value(&self) -> Value {
+    fn start_value(&mut self) -> Value {
         Value::Offset(self.start())
     }
 
@@ -56,7 +56,7 @@ impl<'input, T: Tokens<'input>> Positions<'input> for Stream<'input, T> {
 }
 
 impl<'input> Positions<'input> for &mut Builder<'input> {
-    fn start_value(&self) -> Value {
+    fn start_value(&mut self) -> Value {
         Value::Mark(self.mark())
     }
 

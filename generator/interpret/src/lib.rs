@@ -11,14 +11,15 @@ use std::sync::Arc;
 
 use model::analysis::Analysis;
 use model::grammar::{AlternativeId, Grammar, RuleId};
+use model::lexicon::Characters;
 use model::machine::{FunctionId, Marker, StateId};
 use model::plan::Plan;
 use model::schema;
 use parsegen_runtime::__private::lexer::Table;
-use parsegen_runtime::__private::predict::{Network, Pool, longest_prefix};
+use parsegen_runtime::__private::predict::{Goal, Network, Pool, longest_prefix, recognize};
 use parsegen_runtime::__private::tree::{self, Leaves};
 use parsegen_runtime::__private::{
-    Adaptive, Completer, MaxStack, Parser, Slice, Stream, Token, Tokens, Vocabulary, first_error,
+    Adaptive, Alphabet, Completer, MaxStack, Parser, Slice, Stream, Token, Tokens, Vocabulary, first_error,
 };
 use parsegen_runtime::{Completion, Error, Tree};
 
@@ -40,6 +41,7 @@ pub struct Interpreter<'a> {
     lexer: Table<'a>,
     schema: Vec<u8>,
     pool: Pool,
+    spellings: Pool,
     visited: Vec<u32>,
     holds: Arc<Holds>,
     guards: Box<Guards>,
@@ -84,6 +86,7 @@ impl<'a> Interpreter<'a> {
             lexer,
             schema,
             pool: Pool::new(),
+            spellings: Pool::new(),
             visited: analysis.visited(),
             holds,
             guards,
@@ -110,12 +113,22 @@ impl<'a> Interpreter<'a> {
         text: impl Into<Slice<'input>>,
     ) -> Result<Evaluation, Error> {
         let text = text.into();
+        let nothing = |()| Evaluation { value: "()".to_owned(), actions: Vec::new() };
+        if let Some(result) = self.recognize(rule, text) {
+            return result.map(nothing);
+        }
         let Some(plan) = &self.analysis.values else {
-            let nothing = Evaluation { value: "()".to_owned(), actions: Vec::new() };
-            return first_error(&self.tree(rule, text)).map(|()| nothing);
+            return first_error(&self.tree(rule, text)).map(nothing);
         };
         let entry = entry(plan, rule);
-        self.evaluate(plan, entry, self.source(entry, text))
+        self.evaluate(plan, entry, self.source(entry, text, Goal::Whole))
+    }
+
+    fn recognize(&self, rule: RuleId, text: Slice) -> Option<Result<(), Error>> {
+        let Characters { bytes, stretches } =
+            self.analysis.characters().filter(|_| self.analysis.is_recognized)?;
+        let entry = self.analysis.machine.entries.iter().position(|&(public, _)| public == rule)?;
+        recognize((self.network(), entry, &self.pool), (&self.lexer, &Alphabet { bytes, stretches }), text)
     }
 
     fn evaluate<'input>(
@@ -149,7 +162,7 @@ impl<'a> Interpreter<'a> {
     ) -> Result<usize, Error> {
         let (entries, text) = (&self.analysis.machine.entries, text.into());
         let entry = entries.iter().position(|&(public, _)| public == rule).expect("the rule is public");
-        let tokens = || self.source(entry, text);
+        let tokens = || self.source(entry, text, Goal::Prefix);
         let network = self.network();
         let prefix = longest_prefix(network, entry, &self.visited, &mut tokens())?;
         let Some(plan) = &self.analysis.values else { return Ok(prefix.end) };
@@ -178,14 +191,15 @@ impl<'a> Interpreter<'a> {
         let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
         let (entry, mut watch, is_skipped) =
             (entry(plan, rule), Some(watch), |kind| self.lexer.is_skipped(kind));
-        let leaves = Leaves::scan(self.source(entry, text), is_skipped);
-        tree::build(&self.schema, leaves, self.network(), entry, self.recover(), &mut |builder| {
+        let leaves = Leaves::scan(self.source(entry, text, Goal::Whole), is_skipped);
+        let tree = tree::build(&self.schema, leaves, self.network(), entry, self.recover(), &mut |builder| {
             // After an error the repaired tokens are parsed again, which is no news.
             let mut first_time = watch.take();
             let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
             let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
             parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
-        })
+        });
+        if self.grammar.policies.joins_characters { tree::join_characters(tree) } else { tree }
     }
 
     /// What could come at `offset`. The grammar must have the `complete` option.
@@ -210,7 +224,7 @@ impl<'a> Interpreter<'a> {
         };
         let completer = Completer { vocabulary, network: self.network(), entry, recover: self.recover() };
         completer.of_text(text, offset, &|text, read| {
-            read(&Leaves::scan(self.source(entry, text), |kind| self.lexer.is_skipped(kind)));
+            read(&Leaves::scan(self.source(entry, text, Goal::Whole), |kind| self.lexer.is_skipped(kind)));
         })
     }
 
@@ -222,9 +236,17 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn source<'input>(&'input self, entry: usize, text: Slice<'input>) -> Source<'input> {
+    fn source<'input>(&'input self, entry: usize, text: Slice<'input>, goal: Goal) -> Source<'input> {
+        if self.analysis.has_splits() {
+            return Source::new(
+                &self.lexer,
+                text,
+                Some((self.network(), entry, &self.spellings)),
+                Some(goal),
+            );
+        }
         let guide = self.analysis.needs_context().then(|| (self.network(), entry, &self.pool));
-        Source::new(&self.lexer, text, guide)
+        Source::new(&self.lexer, text, guide, None)
     }
 
     fn network(&self) -> Network<'_> {

@@ -2,8 +2,10 @@
 
 use parsegen_runtime::__private::error::{Expected, Locator};
 use parsegen_runtime::__private::lexer::{Flaw, Lexer, Table};
-use parsegen_runtime::__private::predict::{Network, Pool};
-use parsegen_runtime::__private::{Guided, Indented, Kind, Lexed, Lexing, Slice, TableScan, Token, Tokens};
+use parsegen_runtime::__private::predict::{Goal, Network, Pool};
+use parsegen_runtime::__private::{
+    Guided, Indented, Kind, Lexed, Lexing, Slice, Spelled, TableScan, Token, Tokens,
+};
 use parsegen_runtime::Error;
 
 pub enum Source<'input> {
@@ -11,6 +13,7 @@ pub enum Source<'input> {
     Guided(Guided<'input, TableScan>),
     Indented(Indented<Lexed<'input, TableScan>>),
     Both(Indented<Guided<'input, TableScan>>),
+    Spelled(Spelled<'input>),
 }
 
 macro_rules! any {
@@ -20,17 +23,23 @@ macro_rules! any {
             Source::Guided($source) => $body,
             Source::Indented($source) => $body,
             Source::Both($source) => $body,
+            Source::Spelled($source) => $body,
         }
     };
 }
 
 impl<'input> Source<'input> {
-    /// Contextual tokens need a `guide`: the network, and the index of the start rule in it.
+    /// Tokens that depend on their place need a `guide`: the network, and the index of the start rule in it. With a
+    /// `goal` they are searched for.
     pub fn new(
         table: &'input Table<'input>,
         text: Slice<'input>,
         guide: Option<(Network<'input>, usize, &'input Pool)>,
+        goal: Option<Goal>,
     ) -> Self {
+        if let Some((guide, goal)) = guide.zip(goal) {
+            return Self::Spelled(Spelled::new(table, text, guide, goal));
+        }
         match (guide, table.has_lines()) {
             (None, false) => Self::Lexed(Lexed::new(table, text)),
             (None, true) => Self::Indented(Indented::new(Lexed::new(table, text))),

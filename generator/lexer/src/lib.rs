@@ -17,6 +17,7 @@ mod lines;
 mod minimize;
 mod nfa;
 mod shadows;
+mod spelling;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -126,9 +127,12 @@ fn lexicon(
     let skips = rules.grammar.tokens.values().filter(|token| token.is_skipped).count();
     let has_sure_skips = contests.as_ref().is_some_and(|it| it.sure_skips.len() == skips);
     let table = table::write(rules, &automata, &fragments, &searched, &admitted, contests.as_ref());
+    let has_no_lexer = rules.grammar.policies.has_no_lexer;
     Ok(Some(Lexicon {
         table,
         finishers,
+        beginnings: if has_no_lexer { spelling::beginnings(&automata, rules) } else { Vec::new() },
+        characters: has_no_lexer.then(|| spelling::characters(&automata, rules)).flatten(),
         automata,
         needs_context: contests.is_some(),
         has_sure_skips,

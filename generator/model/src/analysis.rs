@@ -1,7 +1,7 @@
 //! What the passes make of a grammar, for `emit` to print and `interpret` to run.
 
 use crate::decision::{Decided, Openings};
-use crate::lexicon::Lexicon;
+use crate::lexicon::{Characters, Lexicon};
 use crate::machine::Machine;
 use crate::plan::Plan;
 use crate::thresholds::Thresholds;
@@ -21,6 +21,8 @@ pub struct Analysis {
     pub salvage: Option<Plan>,
     /// With the option `complete`.
     pub openings: Option<Openings>,
+    /// Whether the plain functions try the runtime's automaton before their parser.
+    pub is_recognized: bool,
     pub thresholds: Thresholds,
 }
 
@@ -40,6 +42,21 @@ impl Analysis {
     /// Whether the tokens depend on what the parser can take.
     pub fn needs_context(&self) -> bool {
         self.lexicon.as_ref().is_some_and(|lexicon| lexicon.needs_context)
+    }
+
+    /// Whether a text may have to be searched for the literals that it is made of.
+    pub fn has_splits(&self) -> bool {
+        self.lexicon.as_ref().is_some_and(|lexicon| !lexicon.beginnings.is_empty())
+    }
+
+    /// Whether even a sentence may, since the longest literal is not always the right one.
+    pub fn has_splits_in_sentences(&self) -> bool {
+        let mut beginnings = self.lexicon.iter().flat_map(|lexicon| &lexicon.beginnings);
+        beginnings.any(|(token, rest)| self.decided.followers[*token].overlaps(rest))
+    }
+
+    pub fn characters(&self) -> Option<&Characters> {
+        self.lexicon.as_ref()?.characters.as_ref()
     }
 
     /// Whether the grammar has a `#[newline]` token.

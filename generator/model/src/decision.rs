@@ -16,6 +16,8 @@ pub struct Decided {
     pub table: Vec<u8>,
     pub numbering: Numbering,
     pub conflicts: Vec<Conflict>,
+    /// In a grammar without a lexer, the tokens that can come after each.
+    pub followers: IdVec<TokenId, TokenSet>,
 }
 
 impl Decided {

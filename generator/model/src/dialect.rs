@@ -21,6 +21,8 @@ pub type Dialect = fn(SourceId, Context) -> Option<Grammar>;
 pub struct Context<'a> {
     pub options: &'a mut Options,
     pub nocase: bool,
+    /// The rules that the option `start` names, each with its place.
+    pub starts: &'a [(&'a str, Location)],
     /// The further folders in which the files that a grammar names are looked for.
     pub libraries: &'a [String],
     pub files: &'a mut Files<'a>,

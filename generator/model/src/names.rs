@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span};
 
-use crate::grammar::{Grammar, RuleId};
+use crate::grammar::{Grammar, Rule, RuleId};
 
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
     final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct \
@@ -21,8 +21,11 @@ pub fn rust_name(name: &str, span: Span) -> Ident {
 
 /// The rule that the option `start` means by `written`.
 pub fn rule_named(grammar: &Grammar, written: &str) -> Option<RuleId> {
-    let find = |name: &str| grammar.rules.ids().find(|&rule| grammar.rules[rule].name == name);
-    find(written).or_else(|| find(&without_angles(written)))
+    let find = |is_it: &dyn Fn(&Rule) -> bool| grammar.rules.ids().find(|&rule| is_it(&grammar.rules[rule]));
+    let (plain, folded) = (without_angles(written), without_angles(written).to_ascii_lowercase());
+    find(&|rule| rule.name == written)
+        .or_else(|| find(&|rule| rule.name_in_rust() == plain))
+        .or_else(|| find(&|rule| rule.renamed.as_ref() == Some(&folded)))
 }
 
 /// `<a-b>` is `a_b`.

@@ -8,6 +8,7 @@ mod lists;
 mod locals;
 mod nest;
 mod nodes;
+mod runs;
 mod switch;
 mod tail_calls;
 #[cfg(test)]

@@ -162,7 +162,7 @@ impl Nodes {
                         switch.default == Some(index)
                             || switch::ways_to(&switch, index, &edges[index]).next().is_some()
                     });
-                    self.switches.insert(id, switch);
+                    self.switches.insert(id, Switch { run: context.run(function, state), ..switch });
                 }
                 taken.into_iter().map(|index| Node::Edge(EdgeId { function, state, index })).collect()
             }

@@ -39,7 +39,8 @@ pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]
             .any(|(index, edge)| matches!(edge.step, Step::Token(_)) && may_choose(&case, index, edge));
         case
     };
-    Switch { state, cases: runs.into_iter().map(case).collect(), counters, default, reserved }
+    let cases = runs.into_iter().map(case).collect();
+    Switch { state, cases, counters, default, reserved, run: None }
 }
 
 /// The cases that may lead to an edge.

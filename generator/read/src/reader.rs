@@ -87,9 +87,14 @@ impl<'a> Reader<'a> {
             let body = self.lexemes(source, 0..self.sources.text(source)?.len())?;
             return Some(self.notation(body));
         };
-        let Self { settings: Settings { options, nocase, libraries, .. }, files, sources, diagnostics } =
-            self;
-        dialect(source, Context { options, nocase: *nocase, libraries, files, sources, diagnostics })
+        let Self {
+            settings: Settings { options, nocase, libraries, starts, .. },
+            files,
+            sources,
+            diagnostics,
+        } = self;
+        let starts = &Vec::from_iter(starts.iter().map(|start| (&*start.text, start.location)));
+        dialect(source, Context { options, nocase: *nocase, starts, libraries, files, sources, diagnostics })
     }
 
     fn notation(&mut self, (lexemes, whole): Stretch) -> Grammar {
@@ -135,7 +140,8 @@ impl<'a> Reader<'a> {
                 None => self.diagnostics.push(words::no_grammar(self.settings.location)),
             }
         }
-        if self.settings.contextual {
+        // Without a lexer every literal is contextual, and more.
+        if self.settings.contextual && !grammar.policies.has_no_lexer {
             let own_tokens = self.settings.options.tokens.as_ref();
             self.diagnostics.extend(own_tokens.map(|it| needs_lexer(it.location, "the option `contextual`")));
             let tokens = grammar.tokens.values_mut().skip(TokenId::INVALID.0 as usize + 1);

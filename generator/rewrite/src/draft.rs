@@ -87,6 +87,10 @@ pub enum Role {
     Mention(Site),
     /// Part of another rule's empty derivation.
     Inlined,
+    /// Leads into a round that must consume a token.
+    RoundStart,
+    /// Leads out of one.
+    RoundEnd,
 }
 
 /// What the levels need to know of a call.
@@ -296,6 +300,7 @@ impl<'a> Drafts<'a> {
     pub fn can_vanish(&self, edge: &DraftEdge) -> bool {
         match edge.plain.step {
             Step::Token(_) => false,
+            _ if edge.role == Role::RoundEnd => false,
             Step::Call(callee, _) => self.all[callee].is_nullable,
             _ => true,
         }

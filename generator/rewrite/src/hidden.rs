@@ -7,18 +7,37 @@
 //!
 //! Here `{o}` is the marker of the empty `o`. Afterwards no call stands before a left-recursive one unless it
 //! consumes a token, and the states in front of a left-recursive call are reached only with nothing consumed.
+//!
+//! The same split keeps the rounds of a repetition from being empty.
 
 use model::grammar::{Ambiguity, TokenId};
 use model::graph;
 use model::id::IdVec;
 use model::machine::{FunctionId, StateId, Step, Term};
-use model::ordered::Map;
+use model::ordered::{Map, Set};
 
 use super::TooLarge;
 use super::draft::{Draft, DraftEdge, DraftState, Drafts, Priority, Role};
 
 /// How deeply the rules of an empty derivation may nest.
 const MAX_EMPTY_DEPTH: usize = 64;
+
+/// Afterwards every way from the start of a round to its end consumes a token.
+pub fn drop_empty_rounds(drafts: &mut Drafts) -> Result<(), TooLarge> {
+    let mut splitter = Splitter { drafts, nonempty: Map::new(), unbuilt: Vec::new() };
+    for function in splitter.drafts.all.ids() {
+        let starts = splitter.drafts.all[function].edges().filter(|edge| edge.role == Role::RoundStart);
+        // An inner round has the later states, and must be settled before an outer one copies them.
+        for start in Set::from_iter(starts.filter_map(|edge| edge.plain.next())).to_vec().into_iter().rev() {
+            let all = splitter.drafts.all[function].states.map(|_| true);
+            let mut draft = splitter.split(function, start, &all)?;
+            splitter.drafts.spend(draft.states.len() - all.len(), draft.rule)?;
+            draft.trim();
+            splitter.drafts.all[function] = draft;
+        }
+    }
+    splitter.finish(Vec::new())
+}
 
 pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
     let cycle_of = drafts.cycle_of();
@@ -29,18 +48,9 @@ pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
         let recurs =
             |edge: &DraftEdge| edge.callee().is_some_and(|callee| cycle_of[callee] == cycle_of[member]);
         let before_recursion = draft.leading_to(&splitter.drafts.silent_graph(draft), recurs);
-        finished.push((member, splitter.split(member, &before_recursion)?));
+        finished.push((member, splitter.split(member, StateId::START, &before_recursion)?));
     }
-    while let Some((variant, original)) = splitter.unbuilt.pop() {
-        let mut draft = splitter.split(original, &splitter.drafts.all[original].states.map(|_| true))?;
-        (draft.name, draft.is_nullable) = (format!("{}_nonempty", draft.name), false);
-        finished.push((variant, draft));
-    }
-    for (function, mut draft) in finished {
-        draft.trim();
-        drafts.all[function] = draft;
-    }
-    Ok(())
+    splitter.finish(finished)
 }
 
 struct Splitter<'a, 'b> {
@@ -65,19 +75,39 @@ struct Inlining {
 }
 
 impl Splitter<'_, '_> {
-    /// A copy of `function` in which each `watched` state has a twin for when nothing has been consumed.
+    /// Builds the variants that have been asked for, and puts them and the `finished` drafts in their places.
+    fn finish(mut self, mut finished: Vec<(FunctionId, Draft)>) -> Result<(), TooLarge> {
+        while let Some((variant, original)) = self.unbuilt.pop() {
+            let mut draft =
+                self.split(original, StateId::START, &self.drafts.all[original].states.map(|_| true))?;
+            (draft.name, draft.is_nullable) = (format!("{}_nonempty", draft.name), false);
+            finished.push((variant, draft));
+        }
+        for (function, mut draft) in finished {
+            draft.trim();
+            self.drafts.all[function] = draft;
+        }
+        Ok(())
+    }
+
+    /// A copy of `function` in which each `watched` state has a twin for when nothing has been consumed since `from`.
     ///
-    /// No twin returns, and a call on the way to one is split into its empty and non-empty derivations.
-    fn split(&mut self, function: FunctionId, watched: &IdVec<StateId, bool>) -> Result<Draft, TooLarge> {
+    /// No twin returns or ends a round, and a call on the way to one is split into its empty and non-empty derivations.
+    fn split(
+        &mut self,
+        function: FunctionId,
+        from: StateId,
+        watched: &IdVec<StateId, bool>,
+    ) -> Result<Draft, TooLarge> {
         let mut draft = self.drafts.all[function].clone();
-        let mut twins = Map::from_iter([(StateId::START, StateId::START)]);
-        let mut work = vec![StateId::START];
+        let mut twins = Map::from_iter([(from, from)]);
+        let mut work = vec![from];
         while let Some(state) = work.pop() {
             let DraftState { registers, edges: originals, .. } = draft.states[state].clone();
             let mut edges = Vec::new();
             for mut edge in originals {
                 let can_vanish = self.drafts.can_vanish(&edge);
-                let Some(next) = edge.plain.next() else { continue };
+                let Some(next) = edge.plain.next().filter(|_| edge.role != Role::RoundEnd) else { continue };
                 if !can_vanish || !watched[next] {
                     edges.push(edge);
                     continue;

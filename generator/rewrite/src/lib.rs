@@ -78,6 +78,7 @@ fn without_left_recursion(
     }
     let levels = levels::specialize(&mut drafts)?;
     units::pass_marks_on(&mut drafts);
+    hidden::drop_empty_rounds(&mut drafts)?;
     hidden::expose(&mut drafts)?;
     let misplaced = left_corner::transform(&mut drafts, &levels)?;
     if !misplaced.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! Markers and values are left out. Floors, counters and closed tokens have no spelling, so they are comments.
 
+use model::grammar::written::Style;
 use model::grammar::{Ambiguity, Grammar, TokenSet};
 use model::machine::{Check, Count, Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::{Map, Set, Sort};
@@ -35,7 +36,8 @@ fn printers<'a>(
     grammar: &'a Grammar,
     machine: &'a Machine,
 ) -> impl Iterator<Item = (FunctionId, Printer<'a>)> {
-    let rules = grammar.rules.values().map(|rule| &rule.name);
+    let literals = grammar.tokens.values().filter(|_| grammar.policies.style.prime.is_some());
+    let rules = grammar.rules.values().map(|rule| &rule.name).chain(literals.map(|token| &token.name));
     let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).cloned().collect();
     let mut functions = Vec::from_iter(machine.functions.iter());
     functions.order_by(|(_, function)| function.rule);
@@ -74,23 +76,33 @@ impl<'a> Printer<'a> {
             _ => true,
         };
         let tails = Vec::from_iter(function.states.ids().filter(is_tail));
-        let mut names = Map::from_iter([(start, rule_name(&function.name))]);
+        let style = grammar.policies.style;
+        let mut names = Map::from_iter([(start, rule_name(style, &function.name))]);
         for (&tail, number) in tails.iter().zip(1..) {
             let suffix = if number == 1 { String::new() } else { format!("_{number}") };
-            names.insert(tail, unique_name(&format!("{}_tail{suffix}", function.name), taken));
+            names.insert(
+                tail,
+                match style.prime {
+                    Some(prime) => primed_name(&function.name, prime, taken),
+                    None => unique_name(&format!("{}_tail{suffix}", function.name), taken),
+                },
+            );
         }
         Self { grammar, machine, function, is_public, heads: [vec![start], tails].concat(), names }
     }
 
     fn rules(&self) -> String {
-        let mut text = String::from(if self.is_public { "pub " } else { "" });
+        let Style { sign, end, public, .. } = self.grammar.policies.style;
+        let mut text = String::from(if self.is_public { public } else { "" });
         for &head in &self.heads {
             let PrintedRule { name, alternatives } = self.rule(head);
-            let line = format!("{name} ::= {};\n", alternatives.join(" | "));
+            let line = format!("{name} {sign} {}{end}\n", alternatives.join(" | "));
             if alternatives.len() == 1 || line.chars().count() <= LINE_WIDTH {
                 text += &line;
             } else {
-                text += &format!("{name}\n  ::= {};\n", alternatives.join("\n    | "));
+                // Where no sign ends a rule, the end of its first line may.
+                let gap = if end.is_empty() { " " } else { "\n  " };
+                text += &format!("{name}{gap}{sign} {}{end}\n", alternatives.join("\n    | "));
             }
         }
         text
@@ -149,9 +161,14 @@ impl<'a> Printer<'a> {
         Some(match step {
             Step::Token(set) => self.tokens(set),
             Step::End => "EOF".to_owned(),
-            Step::Call(callee, 0) => rule_name(&self.machine.functions[*callee].name),
+            Step::Call(callee, 0) => {
+                rule_name(self.grammar.policies.style, &self.machine.functions[*callee].name)
+            }
             Step::Call(callee, floor) => {
-                format!("{} /* at floor {floor} */", rule_name(&self.machine.functions[*callee].name))
+                format!(
+                    "{} /* at floor {floor} */",
+                    rule_name(self.grammar.policies.style, &self.machine.functions[*callee].name)
+                )
             }
             Step::Check(Check::Guard(alternative)) => {
                 format!("if {}", self.grammar.alternatives[*alternative].guard.as_ref()?.tokens)
@@ -168,9 +185,17 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn rule_name(name: &str) -> String {
+fn primed_name(name: &str, prime: char, taken: &mut Set<String>) -> String {
+    let mut name = name.to_owned();
+    while !taken.insert(name.clone()) {
+        name.push(prime);
+    }
+    name
+}
+
+fn rule_name(style: Style, name: &str) -> String {
     let is_reserved = matches!(name, "pub" | "token" | "fragment" | "skip" | "mode" | "if");
-    if is_reserved { format!("<{name}>") } else { name.to_owned() }
+    if is_reserved && style == Style::default() { format!("<{name}>") } else { name.to_owned() }
 }
 
 /// Whether a state with these edges only leads on.

@@ -30,8 +30,9 @@ pub struct Entry {
 
 pub fn sections(subject: &Subject) -> Vec<Section> {
     let grammar = &subject.grammar;
-    // The lexer of a `.y` file is not its author's.
-    let modes = grammar.modes.values().filter(|_| subject.yacc.is_none());
+    // The lexer of a `.y` file is not its author's, nor are classes of characters.
+    let modes =
+        grammar.modes.values().filter(|_| subject.yacc.is_none() && !grammar.policies.joins_characters);
     let mut definitions = grammar.tokens.map(|_| Vec::new());
     for mode in modes {
         mode.rules.iter().for_each(|rule| definitions[rule.token].push((&mode.name, &rule.pattern)));

@@ -29,9 +29,20 @@ impl Drawer<'_> {
     fn choice(&self, alternatives: &[AlternativeId]) -> Rail {
         rails::choice(alternatives.iter().map(|&id| {
             let alternative = &self.grammar.alternatives[id];
+            if let Some(spelling) = &alternative.spelling {
+                return self.spelled(spelling);
+            }
             let guard = alternative.guard.as_ref().map(|_| rails::remark("if the guard holds"));
             self.sequence(guard.into_iter().chain(alternative.items.iter().map(|item| self.item(item))))
         }))
+    }
+
+    /// What a reader has made into characters is drawn as it was written.
+    fn spelled(&self, spelling: &str) -> Rail {
+        match self.grammar.rules.iter().find(|(_, rule)| rule.name == spelling) {
+            Some((id, _)) => rails::linked(rails::rule(spelling), &rule_anchor(self.grammar, id)),
+            None => rails::token(spelling),
+        }
     }
 
     fn sequence(&self, parts: impl DoubleEndedIterator<Item = Rail>) -> Rail {

@@ -16,7 +16,11 @@ pub fn write(Subject { grammar, .. }: &Subject, top_down: &TopDown, out: &mut dy
     let mut rewritten = grammar.rules.map(|_| Vec::new());
     for ((function, _), PrintedRule { name, alternatives }) in printed_rules(grammar, &top_down.machine) {
         let alternatives = Vec::from_iter(alternatives.into_iter().map(|alternative| ('|', alternative)));
-        rewritten[top_down.machine.functions[function].rule].push(written::laid_out(&name, &alternatives));
+        rewritten[top_down.machine.functions[function].rule].push(written::laid_out(
+            grammar,
+            &name,
+            &alternatives,
+        ));
     }
     for (index, cycle) in top_down.cycles.iter().enumerate() {
         let names = joined(cycle.iter().map(|&rule| &grammar.rules[rule].name), ", ");

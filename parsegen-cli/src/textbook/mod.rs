@@ -81,7 +81,8 @@ impl Plain<'_> {
 
     /// `expr ::= expr "+" term`.
     pub fn production(&self, id: ProductionId) -> String {
-        format!("{} ::= {}", self.bnf.name(self.bnf.production(id).left), self.right(id, None))
+        let sign = self.subject.grammar.policies.style.sign;
+        format!("{} {sign} {}", self.bnf.name(self.bnf.production(id).left), self.right(id, None))
     }
 
     /// The right side of a production, with a dot before the symbol of this index.

@@ -15,7 +15,7 @@ use crate::subject::Subject;
 
 pub fn trace(subject: &Subject, analysis: &Analysis, sheet: &mut Sheet) -> Outcome<Option<Error>> {
     let (grammar, functions) = (&subject.grammar, &analysis.machine.functions);
-    let rules = printed_rules(grammar, &analysis.machine);
+    let (rules, sign) = (printed_rules(grammar, &analysis.machine), grammar.policies.style.sign);
     let action = |event| match event {
         Event::Call(function) => Some(format!("call {}", functions[function].name)),
         Event::Return => Some("return".to_owned()),
@@ -23,11 +23,11 @@ pub fn trace(subject: &Subject, analysis: &Analysis, sheet: &mut Sheet) -> Outco
         Event::Choose { function, state, edge, lookahead } => {
             let rule = &rules[&(function, state)];
             let cost = if lookahead > 1 { format!("  (by {lookahead} tokens)") } else { String::new() };
-            Some(format!("choose {} ::= {}{cost}", rule.name, rule.alternatives[edge]))
+            Some(format!("choose {} {sign} {}{cost}", rule.name, rule.alternatives[edge]))
         }
         Event::Mark(Marker::Node(alternative) | Marker::LateNode(alternative)) => {
             let rule = &grammar.rules[grammar.alternatives[alternative].rule].name;
-            Some(format!("build {rule} ::= {}", written_alternative(grammar, alternative)))
+            Some(format!("build {rule} {sign} {}", written_alternative(grammar, alternative)))
         }
         Event::Mark(Marker::GroupAction(_) | Marker::TokenAction(_)) => None,
     };

@@ -43,7 +43,7 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
         writeln!(modules, "{module}").unwrap();
 
         let (Judgement::Unambiguous(subject) | Judgement::NotProven(subject)) =
-            Subject::judge(&options, &model.notation(SYMBOLIC), 0)
+            Subject::judge(&options, &model.notation(SYMBOLIC), crate::thresholds(seed))
         else {
             unreachable!("it was accepted before")
         };

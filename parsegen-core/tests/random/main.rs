@@ -23,6 +23,7 @@ mod prefixes;
 mod ranking;
 mod recover;
 mod scanners;
+mod spelled;
 mod structure;
 mod subject;
 
@@ -106,6 +107,18 @@ fn a_prefix_is_incomplete_exactly_where_more_input_helps() {
     let [incomplete, hopeless] = [0, 1].map(|index| counts.iter().map(|it| it[index]).sum::<usize>());
     println!("{incomplete} are incomplete inside a token, and {hopeless} are hopeless");
     assert!(incomplete.min(hopeless) > counts.len());
+}
+
+#[test]
+fn a_grammar_without_a_lexer_accepts_what_it_spells() {
+    let parsed = Vec::from_iter(seeds(60).filter_map(spelled::check));
+    assert!(parsed.len() > seeds(60).count() / 3 && parsed.iter().sum::<usize>() > 5 * parsed.len());
+}
+
+#[test]
+#[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
+fn generated_code_without_a_lexer_agrees_with_the_plan() {
+    spelled::check_compiled(seeds(80));
 }
 
 #[test]

@@ -47,8 +47,6 @@ pub struct Leaves<'input> {
     pub(crate) pieces: Vec<Piece>,
     /// Ends with [`END`], whose piece is that gap.
     pub(crate) read: Vec<Leaf>,
-    /// Whether there may be error nodes among the pieces.
-    pub(crate) is_repaired: bool,
     /// What a user's lexer said of each of its [`INVALID`] tokens, by the token's index.
     pub(crate) complaints: Vec<(usize, Error)>,
     /// What is wrong with the last token, if it is [`INVALID`]. The others can only be unrecognized.
@@ -64,7 +62,7 @@ impl<'input> Leaves<'input> {
         let lexer = tokens.lexer();
         let text = lexer.text();
         let mut leaves = Self::new(text, (text.len() / 4).min(MAX_RESERVED));
-        if leaves.is_too_long() {
+        if !Self::can_hold(text) {
             return leaves;
         }
         leaves.table = Some(lexer.table());
@@ -92,7 +90,7 @@ impl<'input> Leaves<'input> {
     ) -> Self {
         let text = text.into();
         let mut leaves = Self::new(text, 0);
-        if leaves.is_too_long() {
+        if !Self::can_hold(text) {
             return leaves;
         }
         let mut at = 0;
@@ -115,15 +113,7 @@ impl<'input> Leaves<'input> {
 
     pub(crate) fn new(text: Slice<'input>, expected: usize) -> Self {
         let (pieces, read) = (Vec::with_capacity(2 * expected + 2), Vec::with_capacity(expected + 1));
-        Self {
-            text,
-            pieces,
-            read,
-            is_repaired: false,
-            complaints: Vec::new(),
-            last_flaw: Flaw::Unrecognized,
-            table: None,
-        }
+        Self { text, pieces, read, complaints: Vec::new(), last_flaw: Flaw::Unrecognized, table: None }
     }
 
     #[inline]
@@ -131,8 +121,8 @@ impl<'input> Leaves<'input> {
         self.table.is_some_and(Table::has_lines)
     }
 
-    pub(crate) fn is_too_long(&self) -> bool {
-        self.text.len() > MAX_INPUT
+    pub(crate) fn can_hold(text: Slice<'_>) -> bool {
+        text.len() <= MAX_INPUT
     }
 
     #[inline]

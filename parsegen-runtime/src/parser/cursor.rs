@@ -6,6 +6,7 @@ use super::input::{Input, Source};
 use super::prefix::{Cut, Prefixed};
 use crate::Span;
 use crate::lexer::{Lexer, Table};
+use crate::scan::is_in;
 use crate::source::{Lexed, Scan, TableScan, Tokens};
 use crate::stepper::Prefix;
 use crate::text::Slice;
@@ -67,6 +68,15 @@ impl<'input, S: Scan> Cursor<'input, S> {
     #[must_use]
     pub fn byte_end(&self) -> usize {
         self.at + 1
+    }
+
+    /// Moves past a run of bytes that are each a token, in a grammar that skips nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn pass_run<const LOW: u128, const HIGH: u128>(&mut self) {
+        if is_in::<LOW, HIGH>(self.byte()) && !self.lexer.input().is_end(self.at) {
+            self.at = self.lexer.input().short_run::<LOW, HIGH>(self.at + 1);
+            self.last_end = self.at;
+        }
     }
 
     /// Moves past the next token, which ends at `end`, and gives its span.

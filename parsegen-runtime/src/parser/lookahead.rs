@@ -1,12 +1,15 @@
 //! How a parser makes the decisions that its next token does not settle.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::checks::text_at;
 use super::{Input, Parser};
 use crate::error;
 use crate::network::Network;
-use crate::predict::{Ahead, COUNT, Pool, Predictor, Stuck, run_automaton, run_far_automaton};
+use crate::predict::{
+    Ahead, Budget, COUNT, Pool, Predictor, Stuck, Trails, run_automaton, run_far_automaton,
+};
 use crate::stepper::Logged;
 use crate::token::Kind;
 
@@ -32,6 +35,7 @@ struct Reader<'a, I> {
     /// Runs the guards that read no `state`.
     network: Option<&'a Network<'a>>,
     log: &'a [Logged],
+    trails: Option<&'a mut Trails>,
     /// The distances of the token that was read last, and of the one after it.
     last: usize,
     coming: usize,
@@ -40,7 +44,7 @@ struct Reader<'a, I> {
 impl<'a, I> Reader<'a, I> {
     #[inline(always)]
     fn new(input: &'a mut I, network: Option<&'a Network<'a>>, log: &'a [Logged]) -> Self {
-        Self { input, network, log, last: 0, coming: 0 }
+        Self { input, network, log, trails: None, last: 0, coming: 0 }
     }
 }
 
@@ -63,6 +67,30 @@ impl<'input, I: Input<'input>> Ahead for Reader<'_, I> {
     fn leave_decision(&mut self) {
         self.log = &[];
     }
+
+    #[inline(always)]
+    fn point(&mut self) -> Option<(&mut Trails, usize)> {
+        let trails = self.trails.as_deref_mut()?;
+        let positions = [self.last, self.coming].map(|distance| self.input.position() + distance);
+        Trails::is_point(positions).then_some((trails, positions[1]))
+    }
+}
+
+impl<'a, 'input, I: Input<'input>> Reader<'a, I> {
+    /// Runs a lookahead of any length, which follows and leaves `trails` once the `budget` calls for that.
+    #[inline(always)]
+    fn run(
+        mut self,
+        (budget, trails): (&mut Budget, &'a mut Option<Box<Trails>>),
+        look: impl FnOnce(&mut Self, &mut Budget) -> Result<usize, Stuck>,
+    ) -> Result<usize, Stuck> {
+        if budget.is_strained(self.input.text().len()) {
+            self.trails.insert(trails.get_or_insert_default()).start(self.input.position());
+        }
+        let edge = look(&mut self, budget)?;
+        self.trails.into_iter().for_each(|trails| trails.finish(edge));
+        Ok(edge)
+    }
 }
 
 impl<'input, I: Input<'input>, A> Parser<I, A> {
@@ -74,8 +102,10 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
 
     /// The edge that any other automaton names.
     pub fn look_far(&mut self, automaton: &[u8], network: &Network<'_>) -> Option<usize> {
-        let tokens = &mut Reader::new(&mut self.input, Some(network), &[]);
-        let edge = run_far_automaton(automaton, tokens, &mut self.budget);
+        let tokens = Reader::new(&mut self.input, Some(network), &[]);
+        let edge = tokens.run((&mut self.budget, &mut self.trails), |tokens, budget| {
+            run_far_automaton(automaton, tokens, budget)
+        });
         self.unless_stuck(edge)
     }
 
@@ -111,8 +141,10 @@ impl<'input, I: Input<'input>> Parser<I, Adaptive<'_>> {
     #[inline(never)]
     pub fn predict(&mut self, state: u32) -> Option<usize> {
         let (flags, Adaptive { predictor, network, calls }) = (self.flags(), &mut self.adaptive);
-        let tokens = &mut Reader::new(&mut self.input, Some(network), &self.guards);
-        let edge = predictor.predict(state, calls, flags, tokens, &mut self.budget);
+        let tokens = Reader::new(&mut self.input, Some(network), &self.guards);
+        let edge = tokens.run((&mut self.budget, &mut self.trails), |tokens, budget| {
+            predictor.predict(state, calls, flags, tokens, budget)
+        });
         self.unless_stuck(edge)
     }
 }

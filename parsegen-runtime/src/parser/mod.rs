@@ -18,6 +18,7 @@ mod spans;
 mod stream;
 mod trees;
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub use self::cursor::Cursor;
@@ -31,12 +32,12 @@ pub use self::spans::{Start, span};
 pub use self::stream::Stream;
 pub use self::trees::first_error;
 use crate::network::{Flags, Network};
-use crate::predict::Budget;
+use crate::predict::{Budget, Trails};
 use crate::source::Tokens;
 use crate::stack::{Limit, StackPolicy};
 use crate::stepper::{Logged, replay};
 use crate::text::Slice;
-use crate::{ActionError, Error, Span, Text, error};
+use crate::{ActionError, Error, ErrorKind, Span, Text, error};
 
 /// One parse of the input `I`. `A` is [`Adaptive`] in a grammar that needs it.
 pub struct Parser<I, A = ()> {
@@ -44,6 +45,7 @@ pub struct Parser<I, A = ()> {
     pub input: I,
     adaptive: A,
     budget: Budget,
+    trails: Option<Box<Trails>>,
     stack_limit: Limit,
     /// The start of the last token before which empty spans were said to lie.
     anchor: usize,
@@ -62,6 +64,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
             input,
             adaptive,
             budget,
+            trails: None,
             stack_limit: Limit::default(),
             anchor: 0,
             bans: (0, Flags::NONE),
@@ -164,6 +167,19 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
             Some(value) if self.input.is_at_end() => Ok(value),
             _ => Err(self.explain(network, entry)),
         }
+    }
+
+    /// `error`, but if it is one of syntax, as these `tokens` have it. The parser's own are the same only in a sentence.
+    #[cold]
+    pub fn explain_by(
+        &self,
+        mut tokens: impl Tokens<'input>,
+        network: &Network<'_>,
+        entry: usize,
+        error: Error,
+    ) -> Error {
+        let is_of_syntax = matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Lexical);
+        if is_of_syntax { replay(*network, entry, &mut tokens, I::position_of, &self.guards) } else { error }
     }
 
     #[cold]

@@ -82,6 +82,7 @@ impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
             Ok(Some(prefix)) => {
                 cut.prefix = prefix;
                 self.input.end_after(prefix);
+                self.trails = None;
             }
             Err(_) => self.stop(error::too_much_lookahead),
         }

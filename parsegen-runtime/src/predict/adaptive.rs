@@ -11,12 +11,14 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::mem;
 
 use super::learn::Branch;
+use super::recognizer::Automaton;
 use super::{Ahead, Budget, COUNT, Pool, Stuck};
 use crate::memo::{Key, Memo};
 use crate::network::{ACCEPT, Flags, Network, State};
-use crate::stepper::{Memory, Stacks};
+use crate::stepper::{Memory, Stacks, Stepper};
 use crate::token::Kind;
 
 /// A cache that has grown past this many bytes is emptied before the next prediction.
@@ -35,6 +37,7 @@ pub struct Cache {
     pub(super) set_aside: Vec<Stacks>,
     /// For a guide: each slot holds the latest move with its hash.
     pub(super) recent_moves: Vec<Move>,
+    pub(super) automaton: Automaton,
 }
 
 /// A state of the automaton.
@@ -90,7 +93,7 @@ impl Move {
 impl Cache {
     pub fn note_size(&mut self) {
         let lists = size_of_val(&self.transitions[..]) + size_of_val(&self.branches[..]);
-        self.is_full = self.table.bytes() + lists + self.memory.bytes() > MAX_CACHE_BYTES;
+        self.is_full |= self.table.bytes() + lists + self.memory.bytes() > MAX_CACHE_BYTES;
     }
 
     /// The frame of `state`, whose counts are on top of `stack` if it has any.
@@ -132,6 +135,16 @@ impl<'a> Predictor<'a> {
     #[must_use]
     pub fn new(network: Network<'a>, pool: &'a Pool) -> Self {
         Self { network, pool, cache: None }
+    }
+
+    /// Lets `task` have a stepper that knows what earlier ones have worked out.
+    pub(crate) fn with_stepper<R>(&mut self, task: impl FnOnce(&mut Stepper<'a>, &mut Cache) -> R) -> R {
+        let (mut stepper, cache) = (Stepper::new(self.network), renew(&mut self.cache, self.pool));
+        stepper.memory = mem::take(&mut cache.memory);
+        let result = task(&mut stepper, cache);
+        cache.memory = stepper.memory;
+        cache.note_size();
+        result
     }
 
     /// The first edge of `state` that can parse `tokens`, given the return states on `stack`, outermost first,
@@ -187,6 +200,14 @@ impl<'a> Predictor<'a> {
                     unread = stack;
                     if pushes != Stacks::NONE {
                         cache.set_aside.push(pushes);
+                    }
+                    if let Some((trails, position)) = tokens.point() {
+                        budget.spend((stack.len() + cache.set_aside.len()) as u64 / 16)?;
+                        let set_aside = cache.set_aside.iter().map(|below| below.0);
+                        let below = &mut stack.iter().copied().chain([u32::MAX]).chain(set_aside);
+                        if let Some(edge) = trails.visit(position, readings.0, below) {
+                            return Ok(edge);
+                        }
                     }
                     cache.transition(
                         network,

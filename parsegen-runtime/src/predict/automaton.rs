@@ -67,7 +67,12 @@ pub fn run_far_automaton(table: &[u8], tokens: &mut impl Ahead, budget: &mut Bud
         budget.spend(1)?;
         let cell = |index: usize| u16::from_le_bytes(cells[row + index]);
         if cell(0) != GUARD_ROW {
-            return Ok(target(cells, row, tokens.read()));
+            // Automata are told apart by their address.
+            let address = table.as_ptr().addr() as u64;
+            let stack = &mut [u32::MAX, address as u32, (address >> 32) as u32].into_iter();
+            let known =
+                tokens.point().and_then(|(trails, position)| trails.visit(position, row as u32, stack));
+            return Ok(known.map_or_else(|| target(cells, row, tokens.read()), Target::Edge));
         }
         let holds = tokens.guard(cell(1).into()) != Some(false);
         Ok(Target::from_cell(cell(2 + usize::from(holds)).into()))

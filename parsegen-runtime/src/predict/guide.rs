@@ -6,12 +6,11 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::cell::Cell;
-use core::mem;
 
-use super::adaptive::{Move, Node, Predictor, Transition, renew};
+use super::adaptive::{Move, Node, Predictor, Transition};
 use super::{Budget, Pool};
 use crate::network::Network;
-use crate::stepper::{Stacks, Stepper};
+use crate::stepper::Stacks;
 use crate::text::Slice;
 use crate::token::Kind;
 
@@ -34,12 +33,11 @@ pub(crate) struct Guide<'a> {
 impl<'a> Guide<'a> {
     /// At the start of the public rule with this index, in an input of `length` bytes.
     pub fn new(network: Network<'a>, entry: usize, pool: &'a Pool, length: usize) -> Self {
-        let (mut predictor, mut stepper) = (Predictor::new(network, pool), Stepper::new(network));
-        let cache = renew(&mut predictor.cache, pool);
-        mem::swap(&mut stepper.memory, &mut cache.memory);
-        let readings = stepper.start(entry);
-        cache.memory = stepper.memory;
-        cache.recent_moves.resize(1 << RECENT_BITS, Move::FAIL);
+        let mut predictor = Predictor::new(network, pool);
+        let readings = predictor.with_stepper(|stepper, cache| {
+            cache.recent_moves.resize(1 << RECENT_BITS, Move::FAIL);
+            stepper.start(entry)
+        });
         let budget = Budget::for_input(length.saturating_mul(QUESTIONS));
         Self { predictor, readings, set_aside: vec![Stacks::NONE], budget, is_exhausted: false }
     }

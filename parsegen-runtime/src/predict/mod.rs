@@ -4,10 +4,14 @@ mod adaptive;
 mod automaton;
 mod guide;
 mod learn;
+mod recognizer;
+mod trails;
 
 pub use self::adaptive::Predictor;
 pub use self::automaton::{GUARD_ROW, Target, run_automaton, run_far_automaton};
 pub(crate) use self::guide::Guide;
+pub use self::recognizer::recognize;
+pub(crate) use self::trails::Trails;
 pub use crate::budget::{Budget, Stuck};
 use crate::token::Kind;
 
@@ -27,4 +31,10 @@ pub trait Ahead {
 
     /// Notes that the guards still to come may stand after an action, so that what they said earlier is void.
     fn leave_decision(&mut self) {}
+
+    /// The trails of earlier lookaheads and the position, if the token that was read last leads to one of their points.
+    #[inline(always)]
+    fn point(&mut self) -> Option<(&mut Trails, usize)> {
+        None
+    }
 }

@@ -1,4 +1,4 @@
-//! Works out at compile time how to test for a class of bytes.
+//! Works out how to test for a class of bytes.
 
 /// With more ranges than this, a table is faster than comparing with each.
 const MAX_RANGES: usize = 8;
@@ -7,15 +7,15 @@ const MAX_RANGES: usize = 8;
 pub(super) struct Class<const LOW: u128, const HIGH: u128>;
 
 /// The bytes of a class, or those that it lacks. No range holds both ASCII and other bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Ranges {
-    pub tests: [Range; MAX_RANGES],
-    pub count: usize,
-    pub is_negated: bool,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ranges {
+    pub(super) tests: [Range; MAX_RANGES],
+    pub(super) count: usize,
+    pub(super) is_negated: bool,
 }
 
 /// The bytes that lie from `first` to `last` once `free_bits` are set in them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Range {
     pub first: u8,
     pub last: u8,
@@ -38,7 +38,8 @@ impl<const LOW: u128, const HIGH: u128> Class<LOW, HIGH> {
 }
 
 impl Ranges {
-    const fn of(low: u128, high: u128) -> Option<Self> {
+    /// There are none if it would take too many.
+    pub const fn of(low: u128, high: u128) -> Option<Self> {
         let is_negated = high >> 127 == 1;
         let none =
             Self { tests: [Range { first: 0, last: 0, free_bits: 0 }; MAX_RANGES], count: 0, is_negated };

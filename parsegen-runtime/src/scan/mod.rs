@@ -13,6 +13,7 @@ mod sse2;
 mod tests;
 
 use self::class::Class;
+pub(crate) use self::class::Ranges;
 pub use self::keywords::{Keywords, keyword_slot};
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 use self::portable::first_outside;
@@ -122,11 +123,11 @@ impl<'input> Input<'input> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn short_run<const LOW: u128, const HIGH: u128>(self, at: usize) -> usize {
-        if cfg!(debug_assertions) || Class::<LOW, HIGH>::RANGES.is_none() {
+        let (false, Some(ranges)) = (cfg!(debug_assertions), const { &Class::<LOW, HIGH>::RANGES }) else {
             return self.run::<LOW, HIGH>(at);
-        }
+        };
         if let Some(chunk) = self.chunk(at)
-            && let Some(length) = first_outside::<LOW, HIGH>(chunk)
+            && let Some(length) = first_outside(ranges, chunk)
         {
             return at + length;
         }
@@ -138,11 +139,27 @@ impl<'input> Input<'input> {
     #[must_use]
     pub fn run<const LOW: u128, const HIGH: u128>(self, at: usize) -> usize {
         // Unoptimized, vector code is slower than a table.
-        if cfg!(debug_assertions) || Class::<LOW, HIGH>::RANGES.is_none() {
-            run_by_table(self.text.as_bytes(), at, Class::<LOW, HIGH>::MEMBERS)
-        } else {
-            self.run_by_chunks::<LOW, HIGH>(at, first_outside::<LOW, HIGH>)
+        match const { &Class::<LOW, HIGH>::RANGES } {
+            Some(ranges) if !cfg!(debug_assertions) => {
+                self.run_by_chunks::<LOW, HIGH>(at, |chunk| first_outside(ranges, chunk))
+            }
+            _ => run_by_table(self.text.as_bytes(), at, Class::<LOW, HIGH>::MEMBERS),
         }
+    }
+
+    /// The same for a class that is known only at run time. It may stop short in the last chunk of the text.
+    #[inline(always)]
+    pub(crate) fn run_of(self, ranges: &Ranges, mut at: usize) -> usize {
+        while let Some(chunk) = self.chunk(at) {
+            match first_outside(ranges, chunk) {
+                Some(length) => return at + length,
+                None => at += CHUNK,
+            }
+        }
+        while !self.text.is_char_boundary(at) {
+            at += 1;
+        }
+        at
     }
 
     #[inline(always)]

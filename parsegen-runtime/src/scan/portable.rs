@@ -1,12 +1,11 @@
 //! Tests a chunk of bytes with ordinary arithmetic, eight bytes to a word.
 
 use super::CHUNK;
-use super::class::{Class, Range};
+use super::class::{Range, Ranges};
 
-/// The index of the first byte that is not in a class, which must have ranges.
+/// The index of the first byte that is not in a class.
 #[inline(always)]
-pub(super) fn first_outside<const LOW: u128, const HIGH: u128>(chunk: &[u8; CHUNK]) -> Option<usize> {
-    let ranges = const { &Class::<LOW, HIGH>::RANGES }.as_ref()?;
+pub(super) fn first_outside(ranges: &Ranges, chunk: &[u8; CHUNK]) -> Option<usize> {
     let splat = |byte: u8| u64::from_le_bytes([byte; 8]);
     chunk.as_chunks().0.iter().enumerate().find_map(|(index, &word)| {
         let word = u64::from_le_bytes(word);

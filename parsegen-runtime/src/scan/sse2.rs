@@ -6,12 +6,11 @@ use core::arch::x86_64::{
 };
 
 use super::CHUNK;
-use super::class::{Class, Range};
+use super::class::{Range, Ranges};
 
-/// The index of the first byte that is not in a class, which must have ranges.
+/// The index of the first byte that is not in a class.
 #[inline(always)]
-pub(super) fn first_outside<const LOW: u128, const HIGH: u128>(chunk: &[u8; CHUNK]) -> Option<usize> {
-    let ranges = const { &Class::<LOW, HIGH>::RANGES }.as_ref()?;
+pub(super) fn first_outside(ranges: &Ranges, chunk: &[u8; CHUNK]) -> Option<usize> {
     // SAFETY: this module is compiled only where SSE2 is enabled, and the load reads exactly `chunk`.
     let in_ranges = unsafe {
         let splat = |byte: u8| _mm_set1_epi8(byte as i8);

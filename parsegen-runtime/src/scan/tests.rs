@@ -19,8 +19,8 @@ fn check<const LOW: u128, const HIGH: u128>() {
             let mut chunk = [member; CHUNK];
             chunk[index] = byte;
             let expected = (!is_member(byte)).then_some(index);
-            assert_eq!(first_outside::<LOW, HIGH>(&chunk), expected, "{chunk:?}");
-            assert_eq!(portable::first_outside::<LOW, HIGH>(&chunk), expected, "{chunk:?}");
+            assert_eq!(first_outside(&ranges::<LOW, HIGH>(), &chunk), expected, "{chunk:?}");
+            assert_eq!(portable::first_outside(&ranges::<LOW, HIGH>(), &chunk), expected, "{chunk:?}");
         }
     }
 
@@ -40,9 +40,18 @@ fn check<const LOW: u128, const HIGH: u128>() {
             assert_eq!(input.run::<LOW, HIGH>(alignment), end);
             assert_eq!(input.short_run::<LOW, HIGH>(alignment), end);
             assert_eq!(input.bytewise_run::<LOW, HIGH>(alignment), end);
-            assert_eq!(input.run_by_chunks::<LOW, HIGH>(alignment, first_outside::<LOW, HIGH>), end);
             assert_eq!(
-                input.run_by_chunks::<LOW, HIGH>(alignment, portable::first_outside::<LOW, HIGH>),
+                input.run_by_chunks::<LOW, HIGH>(alignment, |chunk| first_outside(
+                    &ranges::<LOW, HIGH>(),
+                    chunk
+                )),
+                end
+            );
+            assert_eq!(
+                input.run_by_chunks::<LOW, HIGH>(alignment, |chunk| portable::first_outside(
+                    &ranges::<LOW, HIGH>(),
+                    chunk
+                )),
                 end
             );
         }
@@ -80,4 +89,8 @@ fn words_are_padded_with_zeros() {
         let input = Input::new(text.into());
         assert_eq!(input.word(at).to_le_bytes(), core::array::from_fn(|index| input.byte(at + index)));
     }
+}
+
+fn ranges<const LOW: u128, const HIGH: u128>() -> Ranges {
+    Class::<LOW, HIGH>::RANGES.unwrap()
 }

@@ -3,11 +3,13 @@
 mod guided;
 mod indented;
 mod lexed;
+mod spelled;
 mod supplied;
 
 pub use self::guided::Guided;
 pub use self::indented::{Indentable, Indented};
 pub use self::lexed::{Lexed, Lexing, Scan, TableScan, WithEnds};
+pub use self::spelled::Spelled;
 pub use self::supplied::{Supplied, classify};
 use crate::Error;
 use crate::error::{Expected, Locator};
@@ -26,7 +28,7 @@ pub trait Tokens<'input> {
     /// The error for `token`, which it has given and which is none of the `expected`.
     fn unexpected(&self, token: Token, expected: &Expected, locator: &mut Locator<'_>) -> Error;
 
-    /// The built-in lexer, if the tokens come from it.
+    /// The built-in lexer, if it alone finds the tokens.
     fn built_in_lexer(&mut self) -> Option<&mut Lexer<'input>>;
 
     /// About as many tokens as there can be.

@@ -55,7 +55,8 @@ pub(crate) fn judged(
             walk.stepper.advance(stacks, kind, guards).is_some()
         })
     };
-    let may_grow = tokens.built_in_lexer().is_some_and(|lexer| lexer.may_grow(until, comes));
+    let may_grow =
+        tokens.built_in_lexer().map_or(error.is_incomplete(), |lexer| lexer.may_grow(until, comes));
     error.with_incomplete(may_grow)
 }
 

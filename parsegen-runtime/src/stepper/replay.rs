@@ -4,16 +4,17 @@
 //! have left an option behind that the token could also have continued.
 
 use super::{Outcomes, Stacks, Stepper};
+use crate::Span;
 use crate::error::{self, Error, Locator};
 use crate::network::{Network, State};
-use crate::source::Tokens;
+use crate::source::{Lexing, Tokens};
 use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 
 /// The work allowed for any input, and for each token. A deterministic grammar needs at most a few steps for
 /// each frame that a token pushes or pops, and only in a stack that it has not seen before.
-const BASE_WORK: u64 = 1 << 21;
-const WORK_PER_TOKEN: u64 = 128;
+pub(super) const BASE_WORK: u64 = 1 << 21;
+pub(super) const WORK_PER_TOKEN: u64 = 128;
 
 /// An entry in a parser's log of what hangs on `state`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +79,21 @@ pub(crate) fn replay(
     let mut walk = Walk::new(network, entry, tokens.text());
     let (token, outcomes) = walk.until_stuck(tokens, position, log, &mut |_, _, _, _| true);
     walk.error(token, outcomes, tokens)
+}
+
+impl Stepper<'_> {
+    /// The error for the one of `tokens` that starts at `at`, which `stacks` cannot consume.
+    #[cold]
+    pub(crate) fn error_at<'input>(
+        &mut self,
+        stacks: Stacks,
+        at: usize,
+        tokens: &mut impl Lexing<'input>,
+    ) -> Error {
+        let ((kind, end), text) = (tokens.token(at), tokens.text());
+        let expected = self.expected_instead(stacks, kind, text.get(at..end), &mut |_| None);
+        tokens.unexpected(Token { kind, span: Span { start: at, end } }, &expected, &mut Locator::new(text))
+    }
 }
 
 /// A stepper on its way through a text.

@@ -66,6 +66,17 @@ impl Stepper<'_> {
         stacks != Stacks::NONE
     }
 
+    /// Whether one of the stacks has more than so many frames.
+    pub(crate) fn is_higher(&self, stacks: Stacks, frames: usize) -> bool {
+        let mut level = alloc::vec![stacks];
+        for _ in 0..=frames {
+            level = level.iter().flat_map(|&stacks| self.frames(stacks)).map(|(_, below)| below).collect();
+            level.sort_unstable();
+            level.dedup();
+        }
+        !level.is_empty()
+    }
+
     /// The rank of the stacks, if there are some and all have the same.
     pub(crate) fn sole_rank(&self, stacks: Stacks) -> Option<u32> {
         self.sole_bottom(stacks).0.checked_sub(1)

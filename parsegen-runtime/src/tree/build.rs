@@ -4,13 +4,15 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::iter;
 
-use super::builder::{Builder, Closed, Mark};
+use super::builder::Builder;
+use super::element::Element;
 use super::schema::Schema;
-use super::{Store, Tree, late, layout, patch};
+use super::{Store, Tree, patch};
 use crate::error::Locator;
 use crate::leaves::{Leaves, Tag};
 use crate::network::Network;
 use crate::recover::{Recover, Recovery};
+use crate::text::Slice;
 use crate::token::END;
 use crate::{Error, ErrorKind, Span};
 
@@ -27,7 +29,7 @@ pub enum Outcome {
 /// Runs the entry rule.
 pub type Parse<'a, 'input> = &'a mut dyn FnMut(&mut Builder<'input>) -> Outcome;
 
-/// The tree of `leaves`. `parse` runs the rule that is the network's `entry`, at most twice.
+/// The tree of `leaves`. `parse` runs the rule that is the network's `entry`, again after a repair.
 pub fn build<'input>(
     schema: &'input [u8],
     leaves: Leaves<'input>,
@@ -37,19 +39,19 @@ pub fn build<'input>(
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
     let schema = Schema::new(schema, network.guards);
-    if leaves.is_too_long() {
+    if !Leaves::can_hold(leaves.text) {
         let message = "the input is too long for a tree, which holds less than 4 GiB".into();
         let error = Locator::new("").error(ErrorKind::Limit, Span::default(), message);
-        return unparsed(schema, &Leaves::collect("", iter::empty()), vec![error]);
+        return unparsed(schema, Leaves::collect("", iter::empty()), vec![error]);
     }
     let mut builder = Builder::new(leaves);
     match run(parse, &mut builder) {
-        Outcome::Done => parsed(schema, builder, Vec::new()),
-        Outcome::Limit(error) => unparsed(schema, &builder.leaves, vec![error]),
+        Outcome::Done => parsed(schema, builder.finish(), Vec::new()),
+        Outcome::Limit(error) => unparsed(schema, builder.leaves, vec![error]),
         Outcome::Syntax => {
             let Builder { leaves, .. } = builder;
             let recovery = recover(network, entry, &leaves);
-            parse_again(schema, &leaves, recovery, parse)
+            parse_again(schema, leaves, recovery, parse)
         }
     }
 }
@@ -64,17 +66,23 @@ fn run<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -> Outco
 #[cold]
 fn parse_again<'input>(
     schema: Schema<'input>,
-    leaves: &Leaves<'input>,
+    leaves: Leaves<'input>,
     Recovery { repairs, mut errors, leaves: read_again }: Recovery<'input>,
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
-    let leaves = read_again.as_ref().unwrap_or(leaves);
+    let leaves = read_again.unwrap_or(leaves);
     let Some(repairs) = repairs else { return unparsed(schema, leaves, errors) };
-    let mut builder = Builder::new(patch::apply(leaves, &repairs));
+    let mut builder = Builder::new(patch::apply(&leaves, &repairs));
     let error = match run(parse, &mut builder) {
         Outcome::Done => {
-            patch::settle_missing(&mut builder.leaves, &builder.log);
-            return parsed(schema, builder, errors);
+            let (mut elements, mut repaired) = builder.finish();
+            if patch::settle_missing(&mut repaired, &elements) {
+                let mut builder = Builder::new(repaired);
+                let Outcome::Done = run(parse, &mut builder) else { return unparsed(schema, leaves, errors) };
+                (elements, repaired) = builder.finish();
+            }
+            patch::finish_error_nodes(&mut elements);
+            return parsed(schema, (elements, repaired), errors);
         }
         Outcome::Limit(error) => error,
         // The parser and the stepper agree, unless a guard gives two answers for one token.
@@ -89,18 +97,32 @@ fn parse_again<'input>(
     unparsed(schema, leaves, errors)
 }
 
-fn parsed<'input>(schema: Schema<'input>, builder: Builder<'input>, errors: Vec<Error>) -> Tree<'input> {
-    let log = if builder.has_late_nodes { late::reorder(&builder.log) } else { builder.log };
-    let (elements, root) = layout::lay_out(&builder.leaves, &log);
-    Store { text: builder.leaves.text, schema, elements, root, has_lines: builder.leaves.has_lines(), errors }
-        .into_tree()
+fn parsed<'input>(
+    schema: Schema<'input>,
+    (elements, leaves): (Vec<Element>, Leaves<'input>),
+    errors: Vec<Error>,
+) -> Tree<'input> {
+    let store = tree_of(schema, leaves.text, elements).store;
+    Store { has_lines: leaves.has_lines(), errors, ..store }.into_tree()
+}
+
+pub(super) fn tree_of<'input>(
+    schema: Schema<'input>,
+    text: Slice<'input>,
+    elements: Vec<Element>,
+) -> Tree<'input> {
+    let root = elements.iter().take_while(|element| element.tag.has(Tag::SKIPPED)).count() as u32;
+    Store { text, schema, elements, root, has_lines: false, errors: Vec::new() }.into_tree()
 }
 
 /// A tree whose root is an error node of all the tokens.
 #[cold]
-fn unparsed<'input>(schema: Schema<'input>, leaves: &Leaves<'input>, errors: Vec<Error>) -> Tree<'input> {
-    let tokens = leaves.read.len() as u32 - 1;
-    let root = Closed { tag: Tag::new(Tag::ERROR, 0), from: Mark::default(), tokens };
-    let (elements, root) = layout::lay_out(leaves, &[root]);
-    Store { text: leaves.text, schema, elements, root, has_lines: leaves.has_lines(), errors }.into_tree()
+fn unparsed<'input>(schema: Schema<'input>, leaves: Leaves<'input>, errors: Vec<Error>) -> Tree<'input> {
+    let mut builder = Builder::new(leaves);
+    let root = builder.mark();
+    while builder.kind() != END {
+        builder.bump();
+    }
+    builder.close_as(Tag::new(Tag::ERROR, 0), root);
+    parsed(schema, builder.finish(), errors)
 }

@@ -1,50 +1,48 @@
-//! What a generated parser drives: it reads the tokens from here, and logs each node as it ends.
+//! What a generated parser drives: it reads the tokens from here, and says where nodes start and end.
+//!
+//! Skipped text goes to the innermost node that has tokens on both sides of it.
 
 use alloc::vec::Vec;
 
+use super::element::Element;
+use super::late;
+use super::writer::{Mark, Writer};
 use crate::Span;
 use crate::leaves::{Leaves, Tag};
 use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 
-/// The room reserved in the log. A grammar with a rule for each level of precedence needs that much, and pages
-/// that are never touched cost nothing. Besides, glibc keeps the pages of one parse for the next only if most
-/// of them were one block, of less than 32 MiB.
-const NODES_PER_PIECE: usize = if usize::BITS < 64 { 1 } else { 8 };
-const MAX_RESERVED: usize = 2_000_000;
+/// The room reserved for elements, which is what a grammar with a few levels of precedence needs.
+const ELEMENTS_PER_PIECE: usize = 3;
 
-/// Where a node starts. Left recursion closes one mark many times, each node around the last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mark {
-    /// How many tokens were read before it.
-    pub(super) tokens: u32,
-    /// How many nodes were closed before it.
-    pub(super) nodes: u32,
-}
-
-/// A node in the log, which is in post-order. A leaf with no text is logged as a node is.
-#[derive(Clone, Copy)]
-pub(super) struct Closed {
-    pub tag: Tag,
-    pub from: Mark,
-    /// How many tokens were read when it ended.
-    pub tokens: u32,
-}
-
-/// A position in the tokens, and the nodes that end before it.
+/// A position in the tokens, and the tree up to there.
 pub struct Builder<'input> {
     pub(super) leaves: Leaves<'input>,
-    pub(super) log: Vec<Closed>,
-    pub(super) has_late_nodes: bool,
+    writer: Writer,
+    has_late_nodes: bool,
     position: usize,
     next: Kind,
+    /// The index of the next token's piece, and that of the first piece which is not in the tree yet.
+    next_piece: u32,
+    written: u32,
+    /// If the skipped text before the next token is in the tree, the index of its first element, and else 0.
+    skipped_at: u32,
 }
 
 impl<'input> Builder<'input> {
     pub(super) fn new(leaves: Leaves<'input>) -> Self {
-        let reserved = leaves.pieces.len().saturating_mul(NODES_PER_PIECE).min(MAX_RESERVED);
-        let (log, next) = (Vec::with_capacity(reserved), leaves.token(0).kind);
-        Self { leaves, log, has_late_nodes: false, position: 0, next }
+        let writer = Writer::with_capacity(leaves.pieces.len() * ELEMENTS_PER_PIECE);
+        let (next, next_piece) = (leaves.read[0].kind, leaves.read[0].piece);
+        Self {
+            leaves,
+            writer,
+            has_late_nodes: false,
+            position: 0,
+            next,
+            next_piece,
+            written: 0,
+            skipped_at: 0,
+        }
     }
 
     /// The whole input.
@@ -83,38 +81,76 @@ impl<'input> Builder<'input> {
     }
 
     /// Consumes the next token, which is not [`END`].
-    #[inline]
+    #[inline(never)]
     pub fn bump(&mut self) {
+        self.write_pieces(self.next_piece + 1);
         self.position += 1;
-        self.next = self.kind_at(self.position);
+        let next = self.leaves.read[self.position];
+        (self.next, self.next_piece, self.skipped_at) = (next.kind, next.piece, 0);
     }
 
     /// Notes that a node may start here.
     #[inline]
-    pub fn mark(&self) -> Mark {
-        Mark { tokens: self.position as u32, nodes: self.log.len() as u32 }
+    pub fn mark(&mut self) -> Mark {
+        if self.written < self.next_piece {
+            self.write_skipped();
+        }
+        self.writer.open(self.leaves.pieces[self.next_piece as usize].start)
     }
 
     /// Makes a node of all that was consumed and closed since `from`.
     #[inline]
     pub fn close(&mut self, alternative: u32, from: Mark) {
-        self.log_node(Tag::new(Tag::RULE, alternative), from);
+        self.close_as(Tag::new(Tag::RULE, alternative), from);
     }
 
     /// Makes an empty node that belongs before the last node that [`Self::close`] made.
     pub fn close_late(&mut self, alternative: u32, from: Mark) {
         self.has_late_nodes = true;
-        self.log_node(Tag::new(Tag::RULE | Tag::LATE, alternative), from);
+        self.close_as(Tag::new(Tag::RULE | Tag::LATE, alternative), from);
     }
 
     /// Makes an `<EOF>` leaf.
     pub fn end_of_input(&mut self) {
-        self.log_node(Tag::new(0, END.into()), self.mark());
+        let mark = self.mark();
+        self.close_as(Tag::END, mark);
     }
 
     #[inline]
-    fn log_node(&mut self, tag: Tag, from: Mark) {
-        self.log.push(Closed { tag, from, tokens: self.position as u32 });
+    pub(super) fn close_as(&mut self, tag: Tag, from: Mark) {
+        if from.0 < self.skipped_at {
+            self.take_back_skipped(from);
+        }
+        self.writer.close(tag, from);
+    }
+
+    #[inline(never)]
+    fn write_skipped(&mut self) {
+        self.skipped_at = self.writer.len();
+        self.write_pieces(self.next_piece);
+    }
+
+    /// Only empty nodes have come after the skipped text, which must not be the end of the node that started at `from`.
+    #[inline(never)]
+    fn take_back_skipped(&mut self, from: Mark) {
+        let pieces = self.leaves.gap_before(self.position);
+        self.writer.remove(self.skipped_at..self.skipped_at + pieces.len() as u32, from);
+        (self.written, self.skipped_at) = (pieces.start as u32, 0);
+    }
+
+    #[inline(always)]
+    fn write_pieces(&mut self, end: u32) {
+        for piece in &self.leaves.pieces[self.written as usize..end as usize] {
+            self.writer.leaf(piece.tag, piece.start);
+        }
+        self.written = end;
+    }
+
+    /// The elements, in which an error node is still a leaf before its children.
+    pub(super) fn finish(mut self) -> (Vec<Element>, Leaves<'input>) {
+        self.write_pieces(self.leaves.pieces.len() as u32);
+        let elements = self.writer.finish(None);
+        (if self.has_late_nodes { late::reorder(&elements) } else { elements }, self.leaves)
     }
 
     #[inline]

@@ -1,19 +1,20 @@
 //! Lossless syntax trees.
 //!
-//! The input is cut into [`Leaves`]; a generated parser reads them through a [`Builder`], which logs the nodes;
-//! and [`build`](build::build) lays both out in one flat array, which [`Node`] and the typed views read.
+//! The input is cut into [`Leaves`]; a generated parser reads them through a [`Builder`], which writes them and
+//! the nodes into one flat array, which [`Node`] and the typed views read.
 
 mod build;
 mod builder;
+mod characters;
 mod element;
 mod late;
-mod layout;
 mod node;
 mod patch;
 mod print;
 mod schema;
 mod view;
 mod walk;
+mod writer;
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -37,10 +38,12 @@ pub(crate) mod private {
     pub use core::option::Option;
 
     pub use super::build::{Outcome, Parse, build};
-    pub use super::builder::{Builder, Mark};
+    pub use super::builder::Builder;
+    pub use super::characters::{CharacterBuilder, build_of_characters, join_characters};
     pub use super::schema::{Instruction, Shape, encode_schema};
     pub use super::view::{all_labelled, kind_of, labelled, required_labelled, variant_of};
     pub use super::walk::{visit, visit_children};
+    pub use super::writer::Mark;
     pub use super::{Node, Tree, View, Visit, of_bytes};
     pub use crate::leaves::Leaves;
     pub use crate::recover::{Recover, recover, recover_in_context};

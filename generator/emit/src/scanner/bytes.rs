@@ -95,7 +95,8 @@ impl ByteSet {
         quote!(#(#parts)|*)
     }
 
-    fn class(self) -> TokenStream {
+    /// The runtime's pair of constants.
+    pub fn class(self) -> TokenStream {
         let [low, high] = [self.low, self.high].map(hexadecimal);
         if self.high == u128::MAX { quote!(#low, { !0 }) } else { quote!(#low, #high) }
     }

@@ -20,7 +20,8 @@ use model::thresholds::Thresholds;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use self::bytes::{ByteSet, REST};
+pub use self::bytes::ByteSet;
+use self::bytes::REST;
 use self::keywords::Lookups;
 use self::moves::Moves;
 use self::starts::Group;

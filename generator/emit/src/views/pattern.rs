@@ -8,11 +8,15 @@ use model::ordered::Sort;
 use parsegen_runtime::__private::tree::Instruction;
 use parsegen_runtime::__private::{END, Kind};
 
-use super::accessors::{Accessors, Labels};
+use super::accessors::{Accessors, Key, Labels};
 
 pub fn compile(grammar: &Grammar, alternative: AlternativeId, accessors: &Accessors) -> Vec<Instruction> {
     let mut pattern = Pattern { grammar, accessors, instructions: Vec::new() };
-    pattern.sequence(alternative, &Labels::default());
+    if grammar.policies.joins_characters {
+        pattern.any_children();
+    } else {
+        pattern.sequence(alternative, &Labels::default());
+    }
     pattern.instructions
 }
 
@@ -23,6 +27,20 @@ struct Pattern<'a> {
 }
 
 impl<'a> Pattern<'a> {
+    /// Joined leaves match no item, and every other child is known by its rule.
+    fn any_children(&mut self) {
+        let keys = Vec::from_iter(self.accessors.0.iter().map(|(key, _)| Some(key)).chain([None]).zip(0..));
+        self.optional(Preference::None, |pattern| {
+            pattern.choice(&keys, |pattern, &(key, label)| match key {
+                Some(Key::Rule(rule)) => {
+                    pattern.instructions.extend([Instruction::Label(label), Instruction::Rule(rule.0)])
+                }
+                _ => pattern.instructions.push(Instruction::Tokens(END, Kind::MAX)),
+            });
+            pattern.instructions.push(Instruction::Jump(0));
+        });
+    }
+
     fn sequence(&mut self, alternative: AlternativeId, labels: &Labels<'a>) {
         let items = &self.grammar.alternatives[alternative].items;
         for item in items {

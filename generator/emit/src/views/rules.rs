@@ -41,7 +41,8 @@ pub fn views(grammar: &Grammar) -> Vec<RuleViews> {
         of_method: methods.claim(&snake_case(&format!("visit {name}"))),
     };
     // Rules choose first, so that naming an alternative never renames a rule's view.
-    let named = |(id, rule): (RuleId, &Rule)| RuleViews { id, name: claim(&rule.name), views: Vec::new() };
+    let named =
+        |(id, rule): (RuleId, &Rule)| RuleViews { id, name: claim(rule.name_in_rust()), views: Vec::new() };
     let mut rules: Vec<RuleViews> = grammar.rules.iter().map(named).collect();
 
     let mut number = 0;

@@ -110,7 +110,8 @@ fn accessor(grammar: &Grammar, rules: &[RuleViews], scope: &mut Scope, of: &View
         Key::Rule(rule) => ("of the rule", &grammar.rules[*rule].name),
         Key::Token(token) => ("of the token", &grammar.tokens[*token].name),
     };
-    let name = scope.claim(&snake_case(written));
+    let name = if let Key::Rule(rule) = key { grammar.rules[*rule].name_in_rust() } else { written };
+    let name = scope.claim(&snake_case(name));
     let view = children.rule.map(|rule| &rules[rule.index()].name.of_type);
     let [node, _] = node_and_view(grammar);
     let view = view.map_or(node, |view| quote!(#view<'tree>));

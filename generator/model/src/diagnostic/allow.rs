@@ -8,6 +8,7 @@ use crate::grammar::{Allowance, Grammar};
 /// The codes that `allow(...)` takes.
 pub const WARNINGS: &[&str] = &[
     "empty-token",
+    "glued-symbols",
     "ignored-antlr-feature",
     "lr-conflict",
     "never-taken",

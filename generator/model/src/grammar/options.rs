@@ -1,6 +1,7 @@
 //! The options that outlive reading. `start`, `file` and `nocase` are already part of the grammar.
 
 use super::Encoding;
+use super::written::Style;
 use crate::rust::{Parameter, Path, Type};
 use crate::source::Location;
 
@@ -39,6 +40,16 @@ pub struct Policies {
     pub reads_byte_order_mark: bool,
     /// A rule can say "any token" or "any token but", so a large set is shown by what it leaves out.
     pub has_token_wildcards: bool,
+    /// All tokens are literals and ranges, and a text is cut into them in whichever way parses.
+    pub has_no_lexer: bool,
+    /// Each token is one character, and a tree has one leaf for each run of them in a node: [`TokenId::TEXT`].
+    ///
+    /// [`TokenId::TEXT`]: super::TokenId::TEXT
+    pub joins_characters: bool,
+    /// A repetition may be of something that can be empty. Unless it is written out, it then has no empty round.
+    pub skips_empty_rounds: bool,
+    /// How rules are printed for the user.
+    pub style: Style,
 }
 
 /// A warning that the user does not want.

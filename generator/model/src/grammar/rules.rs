@@ -12,6 +12,8 @@ pub struct Rule {
     pub name: String,
     /// What a parser's error messages say in place of its first tokens.
     pub description: Option<String>,
+    /// The name that Rust knows it by, if that is another.
+    pub renamed: Option<String>,
     /// Of the name.
     pub location: Location,
     pub docs: Vec<String>,
@@ -52,6 +54,8 @@ pub struct Alternative {
     pub action: Option<Action>,
     /// From `# Name`.
     pub name: Option<String>,
+    /// How it is shown, if its items are what a reader has made of something else.
+    pub spelling: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -145,6 +149,12 @@ impl Times {
     pub const PLUS: Self = Self { min: 1, max: None };
     /// The most that a bound may be.
     pub const LIMIT: u32 = 1_000_000_000;
+    pub const MAX_EMPTY_ROUNDS: u32 = 32;
+
+    /// Whether it can be written out, as it must be for an item that can be empty.
+    pub fn allows_empty_rounds(self) -> bool {
+        self.max.is_some_and(|max| max <= Self::MAX_EMPTY_ROUNDS)
+    }
 
     /// Whether it is more than `*` or `+`.
     pub fn is_counted(self) -> bool {
@@ -198,13 +208,28 @@ impl Rule {
     pub fn new(name: String, location: Location) -> Self {
         Self { name, location, ..Self::default() }
     }
+
+    /// The name of its functions, views and accessors.
+    pub fn name_in_rust(&self) -> &str {
+        self.renamed.as_deref().unwrap_or(&self.name)
+    }
 }
 
 impl Alternative {
     /// An alternative with nothing but items.
     pub fn new(rule: RuleId, items: Vec<Item>, location: Location) -> Self {
         let preference = Preference::None;
-        Self { rule, location, items, level: 0, preference, guard: None, action: None, name: None }
+        Self {
+            rule,
+            location,
+            items,
+            level: 0,
+            preference,
+            guard: None,
+            action: None,
+            name: None,
+            spelling: None,
+        }
     }
 
     /// Whether it wins over its siblings.

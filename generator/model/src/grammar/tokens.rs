@@ -10,6 +10,8 @@ use crate::source::Location;
 impl TokenId {
     pub const END: TokenId = TokenId(runtime::END as u32);
     pub const INVALID: TokenId = TokenId(runtime::INVALID as u32);
+    /// Only where [`Policies::joins_characters`](super::Policies::joins_characters).
+    pub const TEXT: TokenId = TokenId(runtime::TEXT as u32);
     /// The readers refuse a grammar with more tokens.
     pub const LIMIT: usize = 30_000;
 

@@ -3,6 +3,24 @@
 use super::{AlternativeId, Associativity, Grammar, Item, Preference, RuleId, Symbol};
 use crate::ordered::Sort;
 
+/// The signs with which rules are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Style {
+    /// Between a rule's name and its alternatives, and after those.
+    pub sign: &'static str,
+    pub end: &'static str,
+    /// Before a public rule.
+    pub public: &'static str,
+    /// If there is one, it is added to a name for each rule that the rewrite splits off, instead of `_tail`.
+    pub prime: Option<char>,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { sign: "::=", end: ";", public: "pub ", prime: None }
+    }
+}
+
 /// The alternatives of a rule with their marks, each after the `|` or `>` that stands before it unless it is the first.
 pub fn rule(grammar: &Grammar, id: RuleId) -> Vec<(char, String)> {
     let rule = &grammar.rules[id];
@@ -32,9 +50,10 @@ pub fn rule(grammar: &Grammar, id: RuleId) -> Vec<(char, String)> {
 
 /// An alternative in the notation, without its marks and action.
 pub fn alternative(grammar: &Grammar, id: AlternativeId) -> String {
-    match &grammar.alternatives[id].items[..] {
-        [] => "ε".to_owned(),
-        items => Vec::from_iter(items.iter().map(|inner| item(grammar, inner))).join(" "),
+    match (&grammar.alternatives[id].spelling, &grammar.alternatives[id].items[..]) {
+        (Some(spelling), _) => spelling.clone(),
+        (None, []) => "ε".to_owned(),
+        (None, items) => Vec::from_iter(items.iter().map(|inner| item(grammar, inner))).join(" "),
     }
 }
 
@@ -54,6 +73,9 @@ pub fn item(grammar: &Grammar, whole: &Item) -> String {
         }
         Symbol::Rule { rule, .. } => grammar.rules[*rule].name.clone(),
         Symbol::End => "EOF".to_owned(),
+        Symbol::Group(inner) if inner.len() == 1 && grammar.alternatives[inner[0]].spelling.is_some() => {
+            alternative(grammar, inner[0])
+        }
         Symbol::Group(inner) => choice(inner.iter().map(|&id| alternative(grammar, id)).collect()),
         Symbol::Optional(inner, _) => operand(inner) + "?",
         Symbol::Repeat(repeat) => {

@@ -3,11 +3,12 @@
 mod keywords;
 mod rules;
 
+use parsegen_runtime::__private::Kind;
 use parsegen_runtime::__private::lexer::format::{self, END_CLASS};
 
 pub use self::keywords::{Keyword, Keywords, Letter};
 pub use self::rules::{LexerRuleId, Rules};
-use crate::grammar::{ModeId, Side};
+use crate::grammar::{ModeId, Side, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
 use crate::ordered::Sort;
@@ -27,6 +28,17 @@ pub struct Lexicon {
     pub has_sure_skips: bool,
     /// Whether it has a `#[newline]` token.
     pub has_lines: bool,
+    /// In a grammar without a lexer: each token that begins a longer one, and those that can begin the rest of that.
+    pub beginnings: Vec<(TokenId, TokenSet)>,
+    /// In such a grammar, if each token is one character.
+    pub characters: Option<Characters>,
+}
+
+/// The fields of the runtime's `Alphabet`.
+#[derive(Debug)]
+pub struct Characters {
+    pub bytes: [Kind; 256],
+    pub stretches: Vec<(u32, Kind)>,
 }
 
 /// What a table is written from, and a scanner too.

@@ -64,6 +64,15 @@ pub struct Switch {
     pub default: Option<usize>,
     /// The tokens that must not go where a case leads. Any other that no case has is bound to fail there too.
     pub reserved: TokenSet,
+    pub run: Option<Run>,
+}
+
+/// Tokens that only lead back to their switch, so that many of them may be passed at once.
+#[derive(Debug)]
+pub struct Run {
+    pub tokens: TokenSet,
+    /// In a tree, the alternative of the node that each of them is.
+    pub node: Option<AlternativeId>,
 }
 
 #[derive(Clone, Debug)]

@@ -57,6 +57,7 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
     }
     lowering.lower_instances();
     lowering.settle_literals();
+    lowering.grammar.policies.has_no_lexer = lowering.has_lexer() && declarations.tokens.is_empty();
     lowering.grammar
 }
 

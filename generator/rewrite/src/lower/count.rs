@@ -61,9 +61,9 @@ impl Lowering<'_, '_> {
     fn stretches(&self, repeat: &Repeat, size: usize) -> Vec<Times> {
         let Times { min, max } = repeat.times;
         let rounds = max.unwrap_or(min);
-        // A counter would count empty rounds one by one, so an item that can be empty is always written out.
+        // A counter would count empty rounds one by one, so they are always written out.
         if size.saturating_mul(rounds as usize) <= self.unrolled
-            || self.drafts.first.is_nullable(&repeat.item)
+            || self.drafts.first.is_nullable(&repeat.item) && repeat.times.allows_empty_rounds()
         {
             let single = |round| Times { min: (round <= min).into(), max: max.map(|_| 1) };
             let once =
@@ -105,16 +105,16 @@ impl Lowering<'_, '_> {
 
     /// Parses one round or more, as `times` allows, and goes to `next`.
     fn stretch(&mut self, mut at: Cursor, round: Round, times: Times, next: StateId) -> Vec<TypeKey> {
-        let Round { repeat: Repeat { item, preference, .. }, want, lists, registers } = round;
+        let Round { repeat: repeat @ Repeat { item, preference, .. }, want, lists, registers } = round;
         if times.max == Some(1) {
-            return self.collect(at, item, want, lists, next);
+            return self.round(at, repeat, want, lists, next);
         }
         let [start, mut end, mut exit] = [(); 3].map(|()| self.new_cursor(registers));
         if times.is_counted() {
             self.count_step(&mut at, Count::Open);
         }
         self.jump(at, start.state);
-        let types = self.collect(start.clone(), item, want, lists, end.state);
+        let types = self.round(start.clone(), repeat, want, lists, end.state);
         if times.min > 1 {
             let too_few = self.count_fork(&mut end, times.min);
             self.jump(too_few, start.state);

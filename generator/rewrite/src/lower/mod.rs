@@ -261,6 +261,12 @@ impl Lowering<'_, '_> {
             Symbol::Optional(inner, preference) => {
                 self.marked(*preference, |this| this.optional(at, inner, *preference, want))
             }
+            // The rounds that it must have can be empty, and so are left out.
+            Symbol::Repeat(repeat) if repeat.times.min > 0 && self.skips_empty_rounds(repeat) => {
+                let mut repeat = repeat.clone();
+                repeat.times.min = 0;
+                self.symbol(at, &Item { symbol: Symbol::Repeat(repeat), label: None, ..*item }, want)
+            }
             Symbol::Repeat(repeat) if repeat.times.is_counted() => {
                 self.marked(repeat.preference, |this| this.counted(at, repeat, want))
             }

@@ -1,10 +1,10 @@
 //! Lowers options and repetitions.
 
 use model::grammar::{Item, Preference, Repeat};
-use model::machine::{Constructor, StateId, Term, Type, TypeKey};
+use model::machine::{Constructor, StateId, Step, Term, Type, TypeKey};
 
 use super::{Cursor, Lowering, Want};
-use crate::draft::Priority;
+use crate::draft::{Priority, Role};
 
 impl Lowering<'_, '_> {
     pub(super) fn optional(
@@ -35,7 +35,7 @@ impl Lowering<'_, '_> {
         let registers = separator_lists + separator.as_ref().map_or(0, |it| self.count(it, of_separator));
         let [before_item, after_item, after] = [(); 3].map(|()| self.new_cursor(registers));
 
-        let mut types = self.collect(before_item.clone(), item, want, item_lists, after_item.state);
+        let mut types = self.round(before_item.clone(), repeat, want, item_lists, after_item.state);
         let may_stop = match separator {
             Some(_) => self.new_cursor(registers),
             None => after_item.clone(),
@@ -65,8 +65,32 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// Whether the item of `repeat` can be empty, but must not be.
+    pub(super) fn skips_empty_rounds(&self, repeat: &Repeat) -> bool {
+        !repeat.times.allows_empty_rounds() && repeat.parts().all(|part| self.drafts.first.is_nullable(part))
+    }
+
+    /// [`Self::collect`], for the item of `repeat`.
+    pub(super) fn round(
+        &mut self,
+        mut at: Cursor,
+        repeat: &Repeat,
+        want: Want,
+        lists: usize,
+        next: StateId,
+    ) -> Vec<TypeKey> {
+        if !self.skips_empty_rounds(repeat) {
+            return self.collect(at, &repeat.item, want, lists, next);
+        }
+        self.step(&mut at, Step::Pass).role = Role::RoundStart;
+        let end = self.new_cursor(at.stack.len());
+        let types = self.collect(at, &repeat.item, want, lists, end.state);
+        self.jump(end, next).role = Role::RoundEnd;
+        types
+    }
+
     /// Parses `item`, pushes its values onto the lists from register `lists` on, and goes to `next`.
-    pub(super) fn collect(
+    fn collect(
         &mut self,
         mut at: Cursor,
         item: &Item,

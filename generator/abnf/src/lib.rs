@@ -1,0 +1,37 @@
+//! Reads the ABNF of RFC 5234 and RFC 7405, into a grammar whose tokens are classes of characters.
+//!
+//! `scan` and `parse` give the `syntax` of a file, and `definitions` looks up its names and picks the rules that are
+//! needed. `characters` finds those that match one character, `classes` the tokens, and `lower` builds the grammar.
+
+mod characters;
+mod classes;
+mod definitions;
+mod lower;
+mod parse;
+mod scan;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use model::dialect::Context;
+use model::grammar::{Allowance, Grammar};
+use model::source::{Location, SourceId};
+
+use self::definitions::Definitions;
+
+/// Reads the file `source`. No rule of the result is public yet, and there is no result after an error.
+pub fn read(source: SourceId, mut context: Context) -> Option<Grammar> {
+    context.require_own_lexer("ABNF");
+    let Context { options, nocase, starts, sources, diagnostics, .. } = context;
+    let text = sources.text(source)?;
+    let dialect = parse::Settings { encoding: options.encoding, nocase };
+    let rules = parse::rules(text, source, dialect, diagnostics)?;
+    let definitions = Definitions::new(rules, dialect, diagnostics)?.needed_by(starts, diagnostics)?;
+    // A specification has rules for others to borrow, and alternatives that are there only to be read.
+    let scope = Some(Location { source, start: 0, end: text.len() as u32 + 1 });
+    options
+        .allowances
+        .extend(["unused-rule", "unused-token", "never-taken"].map(|code| Allowance { code, scope }));
+    lower::lower(&definitions, options.encoding, source).map_err(|mistake| diagnostics.push(*mistake)).ok()
+}

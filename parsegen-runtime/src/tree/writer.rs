@@ -1,0 +1,173 @@
+//! Writes the elements of a tree in their final order, while the parser runs.
+//!
+//! A node gets its place where it starts, and its tag where it ends. Left recursion ends several nodes that start at
+//! one place, each around the last. A small subtree then moves to make room. A large one stays, or a long chain would take
+//! quadratic time, and [`relink`] makes room for all such nodes in one more pass.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::element::{Element, NO_PARENT};
+use crate::leaves::Tag;
+
+/// The most elements that move for a node to be put around them.
+const MAX_MOVED: usize = 32;
+
+/// Where a node starts: the index of its element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark(pub(super) u32);
+
+/// A node that has given its element to a node around it.
+#[derive(Clone, Copy)]
+pub(super) struct Displaced {
+    /// With [`Tag::WRAPS`], `inner` is the index of the next such node inside it.
+    tag: Tag,
+    inner: u32,
+    /// How many elements its subtree has.
+    size: u32,
+}
+
+pub(super) struct Writer {
+    elements: Vec<Element>,
+    /// The innermost mark at which no node has ended.
+    parent: u32,
+    displaced: Vec<Displaced>,
+    /// Whether it has passed a mark at which no node ever ends.
+    has_vacancies: bool,
+}
+
+impl Writer {
+    pub fn with_capacity(elements: usize) -> Self {
+        let elements = Vec::with_capacity(elements);
+        Self { elements, parent: NO_PARENT, displaced: Vec::new(), has_vacancies: false }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> u32 {
+        self.elements.len() as u32
+    }
+
+    #[inline(always)]
+    pub fn leaf(&mut self, tag: Tag, start: u32) {
+        self.elements.push(Element { tag, start, after: self.len() + 1, parent: self.parent });
+    }
+
+    /// A node with one leaf for each of some `bytes`.
+    #[inline(never)]
+    pub fn nodes_of_bytes(&mut self, [node, leaf]: [Tag; 2], bytes: Range<u32>) {
+        let (first, parent) = (self.len(), self.parent);
+        self.elements.extend(bytes.clone().flat_map(|start| {
+            let index = first + 2 * (start - bytes.start);
+            let after = index + 2;
+            [Element { tag: node, start, after, parent }, Element { tag: leaf, start, after, parent: index }]
+        }));
+    }
+
+    #[inline(always)]
+    pub fn open(&mut self, start: u32) -> Mark {
+        let index = self.len();
+        self.leaf(Tag::VACANT, start);
+        self.parent = index;
+        Mark(index)
+    }
+
+    /// Makes a node of all that was written since `mark`.
+    #[inline(always)]
+    pub fn close(&mut self, tag: Tag, mark: Mark) {
+        if self.parent == mark.0 { self.fill(tag, mark) } else { self.close_again(tag, mark) }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, tag: Tag, Mark(index): Mark) {
+        let after = self.len();
+        let element = &mut self.elements[index as usize];
+        (element.tag, element.after, self.parent) = (tag, after, element.parent);
+    }
+
+    #[inline(never)]
+    fn close_again(&mut self, tag: Tag, mark @ Mark(index): Mark) {
+        self.abandon_marks_after(mark);
+        if self.parent == index {
+            return self.fill(tag, mark);
+        }
+        let (inner, after, parent) = (self.elements[index as usize], self.len(), self.parent);
+        if (after - index) as usize > MAX_MOVED {
+            let displaced = Displaced { tag: inner.tag, inner: inner.parent, size: inner.after - index };
+            let (tag, parent) = (tag.with(Tag::WRAPS), self.displaced.len() as u32);
+            self.displaced.push(displaced);
+            self.elements[index as usize] = Element { tag, after, parent, ..inner };
+            return;
+        }
+        let mut moving = Element { tag, after: after + 1, parent, ..inner };
+        for element in &mut self.elements[index as usize..] {
+            let parent = if element.parent == parent { index } else { element.parent.wrapping_add(1) };
+            (*element, moving) = (moving, Element { after: element.after + 1, parent, ..*element });
+        }
+        self.elements.push(moving);
+    }
+
+    /// Alternatives that share a prefix take a mark for every rule that may start there.
+    fn abandon_marks_after(&mut self, Mark(index): Mark) {
+        while self.parent > index && self.parent != NO_PARENT {
+            (self.parent, self.has_vacancies) = (self.elements[self.parent as usize].parent, true);
+        }
+    }
+
+    /// Takes back some `leaves` of the node that is about to end at `mark`. All that follows them has no text.
+    pub fn remove(&mut self, leaves: Range<u32>, mark: Mark) {
+        self.abandon_marks_after(mark);
+        let (start, count) = (self.elements[leaves.start as usize].start, leaves.end - leaves.start);
+        for index in leaves.end..self.len() {
+            let Element { tag, after, mut parent, .. } = self.elements[index as usize];
+            if (leaves.end..NO_PARENT).contains(&parent) && !tag.has(Tag::WRAPS) {
+                parent -= count;
+            }
+            self.elements[(index - count) as usize] = Element { tag, start, after: after - count, parent };
+        }
+        self.elements.truncate((self.len() - count) as usize);
+    }
+
+    /// The elements. With `joined`, no mark that was never used parts two leaves of that tag.
+    pub fn finish(mut self, joined: Option<Tag>) -> Vec<Element> {
+        if self.has_vacancies || self.parent != NO_PARENT || !self.displaced.is_empty() {
+            return relink(&self.elements, &self.displaced, joined);
+        }
+        self.elements.shrink_to_fit();
+        self.elements
+    }
+}
+
+/// A copy of `old` with the `displaced` nodes and without vacancies. With `joined`, each run of tokens in a node becomes
+/// one leaf of that tag. It reads no element's parent.
+#[inline(never)]
+pub(super) fn relink(old: &[Element], displaced: &[Displaced], joined: Option<Tag>) -> Vec<Element> {
+    let mut new: Vec<Element> = Vec::with_capacity(old.len() + displaced.len());
+    // Until a node ends, its `after` is an index into `old`.
+    let (mut parent, mut parent_ends) = (NO_PARENT, u32::MAX);
+    for (&Element { mut tag, start, mut after, parent: mut inner }, index) in old.iter().zip(0..) {
+        while parent_ends == index {
+            new[parent as usize].after = new.len() as u32;
+            parent = new[parent as usize].parent;
+            parent_ends = new.get(parent as usize).map_or(u32::MAX, |open| open.after);
+        }
+        if let Some(text) = joined.filter(|_| tag.is_read_token()) {
+            if new.last().is_some_and(|last| (last.tag, last.parent) == (text, parent)) {
+                continue;
+            }
+            tag = text;
+        }
+        while after > index + 1 {
+            new.push(Element { tag: tag.without(Tag::WRAPS), start, after, parent });
+            (parent, parent_ends) = (new.len() as u32 - 1, after);
+            if !tag.has(Tag::WRAPS) {
+                break;
+            }
+            let next = displaced[inner as usize];
+            (tag, after, inner) = (next.tag, index + next.size, next.inner);
+        }
+        if after == index + 1 && tag != Tag::VACANT {
+            new.push(Element { tag, start, after: new.len() as u32 + 1, parent });
+        }
+    }
+    new
+}
