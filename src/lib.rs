@@ -38,6 +38,7 @@
 /// | `start = "rule"` | Makes a rule public; may repeat. With no `pub` or `start`, the first rule is public. |
 /// | `tree` | Also generates the module `tree`. |
 /// | `state = Type` | Entry functions take a `&mut Type`, which actions and guards see as `state`. |
+/// | `hooks = Type` | Entry functions take a `&mut Type`, whose methods stand in for the code of an ANTLR grammar. |
 /// | `tokens = Type` | Parses your own tokens. |
 /// | `bytes` | The input is a `&[u8]`, and `b"\xff"` is a literal. |
 /// | `nocase` | Every literal matches in any ASCII letter case. |
@@ -68,6 +69,7 @@ pub use parsegen_runtime::*;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/abnf.md")]
+#[doc = include_str!("../docs/antlr.md")]
 #[doc = include_str!("../docs/bytes.md")]
 #[doc = include_str!("../docs/cfg.md")]
 #[doc = include_str!("../docs/chunks.md")]

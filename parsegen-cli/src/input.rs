@@ -181,11 +181,20 @@ pub fn note_skipped_code(Subject { grammar, places, .. }: &Subject) {
         (guards.map(|code| code.location).min(), "every guard", "hold"),
         (fallible.map(|code| code.location).min(), "every `=>?` action", "succeed"),
     ];
+    note_skipped_hooks(grammar);
     for (first, what, verb) in firsts {
         if let Some(place) = first.and_then(|at| places.of(at)) {
             report::note(&format!(
                 "Rust code is not run, so {what} is taken to {verb}; the first is at {place}"
             ));
         }
+    }
+}
+
+pub fn note_skipped_hooks(grammar: &Grammar) {
+    if grammar.options.hooks.is_some() {
+        report::note(
+            "hooks are not run: every predicate is taken to hold, and no action or filter changes a token",
+        );
     }
 }

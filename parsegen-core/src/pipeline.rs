@@ -96,10 +96,12 @@ impl Findings {
         }
         let mut plan =
             |product| plan::plan(grammar, &machine, &decided.decisions, product, &thresholds, diagnostics);
-        let tree_suffices =
-            grammar.options.tree && machine.functions.len() > thresholds.twice_printed && is_bare(grammar);
+        // Hooks can read the tree so far.
+        let has_hooks = grammar.options.hooks.is_some();
+        let tree_suffices = has_hooks
+            || grammar.options.tree && machine.functions.len() > thresholds.twice_printed && is_bare(grammar);
         let values = if tree_suffices { None } else { Some(plan(Product::Values)?) };
-        let tree = if grammar.options.tree { Some(plan(Product::Tree)?) } else { None };
+        let tree = if grammar.options.tree || has_hooks { Some(plan(Product::Tree)?) } else { None };
         let salvage = if grammar.recovers() { Some(plan(Product::Salvage)?) } else { None };
         let openings =
             grammar.options.complete.then(|| decide::openings(grammar, &machine, &decided.numbering));

@@ -8,6 +8,7 @@ mod budget;
 mod completion;
 mod error;
 mod glossary;
+pub mod hook;
 mod leaves;
 mod lexer;
 mod lines;
@@ -66,6 +67,10 @@ pub mod __private {
 
     pub mod lexer {
         pub use crate::lexer::{Finisher, Flaw, Lexer, Table, finish, format};
+    }
+
+    pub mod hook {
+        pub use crate::hook::private::*;
     }
 
     pub mod tree {

@@ -126,6 +126,9 @@ impl Flags {
     pub const NONE: Self = Self(0);
     /// Only an edge that claims the next token may consume it, unless a guard holds first.
     pub const MUST_CLAIM: Self = Self(1);
+    /// A hook's action has been passed, so that no guard counts. At the start of a prediction it asks for every edge
+    /// twice: with its guards, and then without.
+    pub const BLIND: Self = Self(1 << 30);
 
     /// The ban with this index, if there is room for it.
     #[must_use]

@@ -153,7 +153,7 @@ fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }
 
-fn blank_length(text: &str) -> usize {
+pub fn blank_length(text: &str) -> usize {
     let mut rest = text.trim_start_matches(is_blank);
     while let Some(length) = comment_length(rest) {
         rest = rest[length..].trim_start_matches(is_blank);

@@ -1,10 +1,12 @@
 //! Reads an ANTLR 4 grammar, so that the parser gives the trees that ANTLR's would.
 //!
 //! `load` gathers the files, and `parse` gives the `syntax` of each. From those, `modes` builds the lexer
-//! and `rules` the parser, and the two agree on tokens through the `vocabulary`.
+//! and `rules` the parser, and the two agree on tokens through the `vocabulary`. Code becomes `hooks`.
 
+mod calls;
 mod characters;
 mod cursor;
+mod hooks;
 mod load;
 mod modes;
 mod parse;
@@ -22,12 +24,13 @@ use std::collections::HashMap;
 
 use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
 use model::dialect::Context;
-use model::grammar::{Ambiguity, Grammar, Options, Policies, TokenId};
+use model::grammar::{Ambiguity, Grammar, Hooks, Options, Policies, TokenId};
 use model::ordered::Sort;
 use model::source::SourceId;
 
 use self::load::Halves;
 use self::patterns::Patterns;
+use self::syntax::Role;
 use self::vocabulary::Vocabulary;
 
 /// The default of `max_depth`. ANTLR's grammars often write a list as a rule that nests.
@@ -44,9 +47,10 @@ pub fn read(main: SourceId, mut context: Context) -> Option<Grammar> {
     if halves.parser_rules().next().is_none() {
         found.push(words::no_parser_rules(&halves.parser.name));
     }
-    report_code(&halves, &mut found);
     report_duplicates(&halves, &mut found);
-    let grammar = build(&halves, context.nocase, &mut found);
+    let has_hooks = context.options.hooks.is_some();
+    let grammar = build(&halves, context.nocase, has_hooks, &mut found);
+    report_code(&halves, &grammar.hooks, has_hooks, &mut found);
     if grammar.tokens.len() > TokenId::LIMIT {
         found.push(too_large(halves.parser.name.location, "tokens", TokenId::LIMIT));
     }
@@ -57,12 +61,15 @@ pub fn read(main: SourceId, mut context: Context) -> Option<Grammar> {
     Some(grammar)
 }
 
-fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
+fn build(halves: &Halves, nocase: bool, has_hooks: bool, diagnostics: &mut Vec<Diagnostic>) -> Grammar {
     let mut vocabulary = Vocabulary::new(halves);
     let ignores_case = halves.lexer_file().options.flag("caseInsensitive").unwrap_or(nocase);
     let mut patterns = Patterns::new(halves, ignores_case);
     let modes = modes::build(&mut vocabulary, &mut patterns);
     diagnostics.append(&mut patterns.diagnostics);
+    if has_hooks {
+        vocabulary.open_to_hooks();
+    }
     let mut grammar = Grammar {
         options: Options { ambiguity: Ambiguity::First, ..Options::default() },
         policies: Policies {
@@ -77,15 +84,26 @@ fn build(halves: &Halves, nocase: bool, diagnostics: &mut Vec<Diagnostic>) -> Gr
         modes,
         ..Grammar::default()
     };
-    rules::add(&mut vocabulary, &mut grammar, diagnostics);
-    Grammar { tokens: vocabulary.finish(), ..grammar }
+    rules::add(&mut vocabulary, &mut grammar, &mut patterns.hooks, diagnostics);
+    let hooks = Hooks { twins: vocabulary.twins(), ..patterns.hooks.hooks };
+    Grammar { tokens: vocabulary.finish(), hooks, ..grammar }
 }
 
-/// Reports all that ANTLR would hand to the compiler of its target language.
-fn report_code(halves: &Halves, diagnostics: &mut Vec<Diagnostic>) {
-    let in_rules = halves.lexer_rules().chain(halves.parser_rules()).flat_map(|rule| &rule.code);
-    let code = Vec::from_iter(halves.files().flat_map(|file| &file.code).chain(in_rules));
-    diagnostics.extend(words::foreign_code(&code));
+/// Reports what ANTLR would hand to the compiler of its target language, and no hook stands in for.
+fn report_code(halves: &Halves, hooks: &Hooks, has_hooks: bool, diagnostics: &mut Vec<Diagnostic>) {
+    let of_parser = halves.parser_rules().flat_map(|rule| &rule.code).filter(|code| code.role == Role::Other);
+    let of_lexer = halves.lexer_rules().flat_map(|rule| &rule.code);
+    let others = Vec::from_iter(halves.files().flat_map(|file| &file.code).chain(of_lexer).chain(of_parser));
+    if has_hooks {
+        return diagnostics.extend(others.into_iter().map(words::code_without_hook));
+    }
+    let pieces = hooks
+        .all
+        .values()
+        .filter(|hook| !hook.is_empty())
+        .map(|hook| (hook.location, hook.role.noun(), &*hook.text));
+    let first = pieces.chain(others.iter().map(|code| (code.location, "action", &*code.text))).min();
+    diagnostics.extend(first.map(|first| words::foreign_code(first, hooks)));
     diagnostics
         .extend(halves.files().filter_map(|file| file.options.get("superClass")).map(words::super_class));
 }

@@ -160,6 +160,10 @@ impl Loader<'_, '_> {
     }
 
     fn parse(&self, source: SourceId) -> Parsed<File> {
-        parse(source, self.context.sources.text(source).unwrap_or_default())
+        parse(
+            source,
+            self.context.sources.text(source).unwrap_or_default(),
+            self.context.options.hooks.is_some(),
+        )
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use model::diagnostic::Parsed;
-use model::grammar::{LexerRule, Mode, ModeChange, ModeId, Pattern, TokenId};
+use model::grammar::{self, Effects, LexerRule, Mode, ModeChange, ModeId, Pattern, TokenId};
 use model::id::{Id, IdVec};
 use model::ordered::Sort;
 
@@ -20,33 +20,43 @@ pub fn build(vocabulary: &mut Vocabulary, patterns: &mut Patterns) -> IdVec<Mode
     let names = Names::new(halves, &implicit);
     let mut modes = names.modes.map(|&name| Mode { name: name.to_owned(), rules: Vec::new() });
     modes[DEFAULT_MODE].rules = implicit;
+    patterns.hooks.hooks.named_modes = modes.len();
+    patterns.hooks.hooks.channels = names.channels().map(str::to_owned).collect();
     for rule in halves.lexer_rules().filter(|rule| !rule.is_fragment) {
         let mode = rule.mode.as_deref().map_or(DEFAULT_MODE, |name| names.mode_ids[name]);
         let share_a_rule =
             |one: &Alternative, next: &Alternative| one.commands.len() + next.commands.len() == 0;
         for alternatives in rule.alternatives.chunk_by(share_a_rule) {
-            let mut effect = Effect {
-                fate: Fate::Emit(Type::Named(&rule.name)),
-                is_hidden: false,
-                mode_changes: Vec::new(),
-            };
+            let mut effect = Effect { fate: None, channel: None, mode_changes: Vec::new() };
             for command in &alternatives[0].commands {
                 patterns.diagnostics.extend(names.apply(command, &mut effect).err().map(|error| *error));
             }
-            let token = match effect.fate {
-                Fate::Emit(Type::Named(name)) => vocabulary.named(name, effect.is_hidden),
-                Fate::Emit(Type::Literal(token)) if !effect.is_hidden => token,
+            let is_hidden = effect.channel.is_some_and(|channel| channel != 0);
+            let token = match effect.fate.unwrap_or(Fate::Emit(Type::Named(&rule.name))) {
+                Fate::Emit(Type::Named(name)) => vocabulary.named(name, is_hidden),
+                Fate::Emit(Type::Literal(token)) if !is_hidden => token,
                 _ => vocabulary.named(&rule.name, true),
             };
-            if let Fate::Emit(Type::End) = effect.fate {
+            if let Some(Fate::Emit(Type::End)) = effect.fate {
                 effect.mode_changes.push(ModeChange::Set(modes.push(skipping_the_rest(token, &rule.name))));
             }
-            let continues = matches!(effect.fate, Fate::More);
+            let fate = effect.fate.map(|fate| match fate {
+                Fate::Emit(Type::End) | Fate::Skip => grammar::Fate::Skip,
+                Fate::Emit(_) => grammar::Fate::Emit,
+                Fate::More => grammar::Fate::More,
+            });
+            let (pattern, continues) =
+                (patterns.of_rule(rule, alternatives), fate == Some(grammar::Fate::More));
             modes[mode].rules.push(LexerRule {
                 continues,
-                hides_next: continues && effect.is_hidden,
+                hides_next: continues && is_hidden,
                 mode_changes: effect.mode_changes,
-                ..LexerRule::new(patterns.of_rule(rule, alternatives), token, rule.name.location)
+                effects: Effects {
+                    actions: patterns.actions(rule, alternatives),
+                    fate,
+                    channel: effect.channel,
+                },
+                ..LexerRule::new(pattern, token, rule.name.location)
             });
         }
     }
@@ -73,17 +83,20 @@ fn implicit_rules(vocabulary: &mut Vocabulary, patterns: &Patterns) -> Vec<Lexer
 fn skipping_the_rest(token: TokenId, rule: &Name) -> Mode {
     let any = Box::new(Pattern::Class(vec![(char::MIN, char::MAX)]));
     let rest = Pattern::Repeat { pattern: any, min: 1, max: None, is_lazy: false };
-    Mode { name: format!("after {}", rule.text), rules: vec![LexerRule::new(rest, token, rule.location)] }
+    let effects = Effects { fate: Some(grammar::Fate::Skip), ..Effects::default() };
+    let only = LexerRule { effects, ..LexerRule::new(rest, token, rule.location) };
+    Mode { name: format!("after {}", rule.text), rules: vec![only] }
 }
 
 /// What the commands of an alternative add up to.
 struct Effect<'a> {
-    fate: Fate<'a>,
-    is_hidden: bool,
+    fate: Option<Fate<'a>>,
+    channel: Option<u32>,
     mode_changes: Vec<ModeChange>,
 }
 
 /// ANTLR keeps `type`, `skip` and `more` in one variable, so the last of them counts.
+#[derive(Clone, Copy)]
 enum Fate<'a> {
     Emit(Type<'a>),
     Skip,
@@ -137,10 +150,10 @@ impl<'a> Names<'a> {
 
     fn apply(&self, command: &'a Command, effect: &mut Effect<'a>) -> Parsed<()> {
         match (command.name.text.as_str(), &command.argument) {
-            ("skip", None) => effect.fate = Fate::Skip,
-            ("more", None) => effect.fate = Fate::More,
-            ("type", Some(token)) => effect.fate = Fate::Emit(self.token(token)?),
-            ("channel", Some(channel)) => effect.is_hidden = self.is_hidden(channel)?,
+            ("skip", None) => effect.fate = Some(Fate::Skip),
+            ("more", None) => effect.fate = Some(Fate::More),
+            ("type", Some(token)) => effect.fate = Some(Fate::Emit(self.token(token)?)),
+            ("channel", Some(channel)) => effect.channel = Some(self.channel(channel)?),
             ("mode", Some(mode)) => effect.mode_changes.push(ModeChange::Set(self.mode(mode)?)),
             ("pushMode", Some(mode)) => effect.mode_changes.push(ModeChange::Push(self.mode(mode)?)),
             ("popMode", None) => effect.mode_changes.push(ModeChange::Pop),
@@ -171,13 +184,16 @@ impl<'a> Names<'a> {
         found.ok_or_else(|| words::undefined(name, "mode", self.modes.values().copied()).into())
     }
 
-    fn is_hidden(&self, channel: &Name) -> Parsed<bool> {
-        let hidden = || self.channels.iter().map(|name| name.text.as_str()).chain(["HIDDEN"]);
-        match channel.text.parse::<u32>() {
-            Ok(number) => Ok(number != 0),
-            Err(_) if channel.text == "DEFAULT_TOKEN_CHANNEL" => Ok(false),
-            Err(_) if hidden().any(|name| name == channel.text) => Ok(true),
-            Err(_) => Err(words::undefined(channel, "channel", hidden()).into()),
-        }
+    /// In the order of their numbers.
+    fn channels(&self) -> impl Iterator<Item = &'a str> {
+        ["DEFAULT_TOKEN_CHANNEL", "HIDDEN"]
+            .into_iter()
+            .chain(self.channels.iter().map(|name| name.text.as_str()))
+    }
+
+    fn channel(&self, channel: &Name) -> Parsed<u32> {
+        let by_name = || Some(self.channels().position(|name| name == channel.text)? as u32);
+        let number = channel.text.parse().ok().or_else(by_name);
+        number.ok_or_else(|| words::undefined(channel, "channel", self.channels().skip(1)).into())
     }
 }

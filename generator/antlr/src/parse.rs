@@ -14,13 +14,14 @@ use super::words;
 /// Named actions that only add imports and comments to ANTLR's output, so no parse depends on them.
 const HEADERS: [&str; 3] = ["header", "preinclude", "postinclude"];
 
-pub fn parse(source: SourceId, text: &str) -> Parsed<File> {
-    Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: false }.file()
+pub fn parse(source: SourceId, text: &str, has_hooks: bool) -> Parsed<File> {
+    Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: false, has_hooks }.file()
 }
 
 /// Reads a `.tokens` file as a lexer: `PLUS=1` with `'+'=1` is a rule, and a name alone is in `tokens {}`.
 pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Parsed<File> {
-    let mut parser = Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: true };
+    let mut parser =
+        Parser { cursor: Cursor::new(source, text), code: Vec::new(), in_lexer_rule: true, has_hooks: false };
     let (mut names, mut literals) = (Vec::new(), HashMap::new());
     while !parser.cursor.rest().is_empty() {
         let element = parser.atom(0)?;
@@ -46,9 +47,10 @@ pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Parsed<File> {
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
-    /// The code seen since the last rule ended.
+    /// The code seen outside alternatives since the last rule ended.
     code: Vec<ForeignCode>,
     in_lexer_rule: bool,
+    has_hooks: bool,
 }
 
 impl Parser<'_> {
@@ -129,7 +131,12 @@ impl Parser<'_> {
             let path = self.separated("::", |parser| parser.cursor.name())?;
             let code = self.cursor.code('{', '}')?;
             if !path.iter().any(|name| HEADERS.contains(&name.text.as_str())) {
-                self.record(Role::Action, start, &code);
+                let role = match &path[..] {
+                    [only] if only.text == "init" => Role::Init,
+                    [only] if only.text == "after" => Role::After,
+                    _ => Role::Other,
+                };
+                self.record(role, start, &code);
             }
         } else {
             return Ok(false);
@@ -184,7 +191,7 @@ impl Parser<'_> {
         Ok(Rule { name, is_fragment, mode, options, alternatives, code: std::mem::take(&mut self.code) })
     }
 
-    /// Only an action could use what `returns` and `locals` declare, so they need no report of their own.
+    /// Only an action could use what the parameters, `returns` and `locals` declare, so they need no report of their own.
     fn signature(&mut self) -> Parsed<()> {
         self.arguments()?;
         loop {
@@ -198,25 +205,26 @@ impl Parser<'_> {
         }
     }
 
-    fn arguments(&mut self) -> Parsed<()> {
-        if !self.in_lexer_rule && self.cursor.at("[") {
-            let start = self.cursor.position();
-            let code = self.cursor.code('[', ']')?;
-            self.record(Role::Arguments, start, &code);
+    fn arguments(&mut self) -> Parsed<Option<ForeignCode>> {
+        if self.in_lexer_rule || !self.cursor.at("[") {
+            return Ok(None);
         }
-        Ok(())
+        let start = self.cursor.position();
+        let code = self.cursor.code('[', ']')?;
+        Ok((!is_empty_code(&code.text)).then(|| self.piece(Role::Arguments, start, &code)))
     }
 
     fn handlers(&mut self) -> Parsed<()> {
         loop {
-            let start = self.cursor.position();
+            let (start, mut role) = (self.cursor.position(), Role::Finally);
             if self.cursor.eat_keyword("catch", |after| after.at("[")) {
                 self.cursor.code('[', ']')?;
+                role = Role::Other;
             } else if !self.cursor.eat_keyword("finally", |after| after.at("{")) {
                 return Ok(());
             }
             let code = self.cursor.code('{', '}')?;
-            self.record(Role::Action, start, &code);
+            self.record(role, start, &code);
         }
     }
 
@@ -230,7 +238,7 @@ impl Parser<'_> {
         let mut elements = Vec::new();
         loop {
             if self.cursor.at("{") {
-                self.action()?;
+                elements.extend(self.action()?);
             } else if self.cursor.at_name() || self.cursor.rest().starts_with(['\'', '[', '(', '.', '~']) {
                 elements.push(self.element(depth)?);
             } else {
@@ -243,12 +251,22 @@ impl Parser<'_> {
         Ok(Alternative { options, elements, commands, name, location: self.cursor.since(start) })
     }
 
-    fn action(&mut self) -> Parsed<()> {
+    /// An empty one does nothing, but in a parser rule it hides the predicates after it.
+    fn action(&mut self) -> Parsed<Option<Element>> {
         let start = self.cursor.position();
         let code = self.cursor.code('{', '}')?;
         let role = if self.cursor.eat("?") { Role::Predicate } else { Role::Action };
-        self.record(role, start, &code);
-        self.element_options().map(drop)
+        let counts =
+            !is_empty_code(&code.text) || role == Role::Action && self.has_hooks && !self.in_lexer_rule;
+        let element = counts.then(|| self.piece(role, start, &code));
+        let element = element.map(|piece| Element {
+            label: None,
+            location: piece.location,
+            atom: Atom::Code(piece),
+            suffix: None,
+        });
+        self.element_options()?;
+        Ok(element)
     }
 
     fn command(&mut self) -> Parsed<Command> {
@@ -302,10 +320,10 @@ impl Parser<'_> {
             Atom::Set(characters::set(&self.cursor.quoted(']')?)?)
         } else {
             let name = self.cursor.name()?;
-            if !name.is_token() {
-                self.arguments()?;
+            match if name.is_token() { None } else { self.arguments()? } {
+                Some(arguments) => Atom::Call(name, arguments),
+                None => Atom::Reference(name),
             }
-            Atom::Reference(name)
         };
         let location = self.cursor.since(start);
         self.element_options()?;
@@ -333,9 +351,14 @@ impl Parser<'_> {
     /// Notes the code that runs from `start` to here, unless its `body` is empty.
     fn record(&mut self, role: Role, start: usize, body: &Name) {
         if !is_empty_code(&body.text) {
-            let text = self.cursor.text_since(start).to_owned();
-            self.code.push(ForeignCode { role, text, location: self.cursor.since(start) });
+            self.code.push(self.piece(role, start, body));
         }
+    }
+
+    fn piece(&self, role: Role, start: usize, body: &Name) -> ForeignCode {
+        let (text, body) =
+            (self.cursor.text_since(start).to_owned(), body.text[1..body.text.len() - 1].to_owned());
+        ForeignCode { role, text, body, location: self.cursor.since(start) }
     }
 
     fn separated<T>(&mut self, mark: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {

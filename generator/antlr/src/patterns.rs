@@ -3,24 +3,36 @@
 use std::collections::{HashMap, HashSet};
 
 use model::diagnostic::Diagnostic;
-use model::grammar::{Fragment, FragmentId, Pattern};
+use model::grammar::{Fragment, FragmentId, LexerActions, Pattern};
 use model::id::IdVec;
 use model::{graph, only_or};
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
+use super::hooks::Collector;
 use super::load::Halves;
-use super::syntax::{Alternative, Atom, CharacterSet, Element, Literal, Name, Repetition, Rule};
+use super::syntax::{
+    Alternative, Atom, CharacterSet, Element, Literal, Name, Repetition, Role, Rule, elements,
+};
 use super::words;
 
 pub struct Patterns<'a> {
     pub fragments: IdVec<FragmentId, Fragment>,
     pub diagnostics: Vec<Diagnostic>,
+    pub hooks: Collector,
     ids: HashMap<&'a str, FragmentId>,
     /// The characters of each fragment that is a choice of single characters, for `~` to take.
     classes: IdVec<FragmentId, Option<ClassUnicode>>,
     /// The setting of the rules that have none of their own.
     ignores_case: bool,
     halves: &'a Halves,
+}
+
+/// How the elements of one rule are read.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    rule: &'a Name,
+    ignores_case: bool,
+    keeps_actions: bool,
 }
 
 impl<'a> Patterns<'a> {
@@ -36,7 +48,8 @@ impl<'a> Patterns<'a> {
             pattern: nothing(),
         });
         let (classes, diagnostics) = (rules.map(|_| None), Vec::new());
-        let mut patterns = Self { fragments, diagnostics, ids, classes, ignores_case, halves };
+        let mut patterns =
+            Self { fragments, diagnostics, hooks: Collector::default(), ids, classes, ignores_case, halves };
         for id in graph::components(&uses).into_iter().flatten() {
             let pattern = patterns.of_rule(rules[id], &rules[id].alternatives);
             patterns.classes[id] = patterns.class(&pattern);
@@ -45,9 +58,28 @@ impl<'a> Patterns<'a> {
         patterns
     }
 
-    /// Of some of the alternatives of `rule`.
+    /// Of some of the alternatives of `rule`, without their actions, which ANTLR runs only in the rule that wins.
     pub fn of_rule(&mut self, rule: &Rule, alternatives: &[Alternative]) -> Pattern {
-        self.choice(alternatives, rule.options.flag("caseInsensitive").unwrap_or(self.ignores_case))
+        self.choice(alternatives, self.scope(rule))
+    }
+
+    /// Those actions.
+    pub fn actions(&mut self, rule: &Rule, alternatives: &[Alternative]) -> LexerActions {
+        let pieces = elements(alternatives).into_iter().filter_map(Element::code);
+        let actions = Vec::from_iter(pieces.filter(|code| code.role == Role::Action));
+        let last = alternatives[0].elements.iter().rev().map_while(Element::code);
+        let at_end = last.filter(|code| code.role == Role::Action && alternatives.len() == 1);
+        if at_end.count() < actions.len() {
+            return LexerActions::OnTheWay(
+                self.choice(alternatives, Scope { keeps_actions: true, ..self.scope(rule) }),
+            );
+        }
+        LexerActions::AtEnd(actions.into_iter().map(|code| self.hooks.hook(code, &rule.name, None)).collect())
+    }
+
+    fn scope<'r>(&self, rule: &'r Rule) -> Scope<'r> {
+        let ignores_case = rule.options.flag("caseInsensitive").unwrap_or(self.ignores_case);
+        Scope { rule: &rule.name, ignores_case, keeps_actions: false }
     }
 
     /// Of a literal in a parser rule.
@@ -55,22 +87,26 @@ impl<'a> Patterns<'a> {
         literal(written, self.ignores_case)
     }
 
-    fn choice(&mut self, alternatives: &[Alternative], ignores_case: bool) -> Pattern {
+    fn choice(&mut self, alternatives: &[Alternative], scope: Scope) -> Pattern {
         let sequences = alternatives.iter().map(|alternative| {
-            let parts = alternative.elements.iter().map(|element| self.element(element, ignores_case));
+            let counts =
+                |it: &&Element| scope.keeps_actions || it.code().is_none_or(|code| code.role != Role::Action);
+            let parts =
+                alternative.elements.iter().filter(counts).map(|element| self.element(element, scope));
             only_or(parts.collect(), Pattern::Sequence)
         });
         only_or(sequences.collect(), Pattern::Choice)
     }
 
-    fn element(&mut self, element: &Element, ignores_case: bool) -> Pattern {
+    fn element(&mut self, element: &Element, scope: Scope) -> Pattern {
         let pattern = match &element.atom {
-            Atom::Reference(name) => self.reference(name),
-            Atom::Literal(written) => literal(written, ignores_case),
-            Atom::Set(set) => from_class(&set.class(ignores_case)),
+            Atom::Reference(name) | Atom::Call(name, _) => self.reference(name),
+            Atom::Code(code) => Pattern::Hook(self.hooks.hook(code, scope.rule, None)),
+            Atom::Literal(written) => literal(written, scope.ignores_case),
+            Atom::Set(set) => from_class(&set.class(scope.ignores_case)),
             Atom::Any => Pattern::Class(vec![(char::MIN, char::MAX)]),
-            Atom::Not(excluded) => self.complement(excluded, ignores_case),
-            Atom::Block(alternatives) => self.choice(alternatives, ignores_case),
+            Atom::Not(excluded) => self.complement(excluded, scope),
+            Atom::Block(alternatives) => self.choice(alternatives, scope),
         };
         let Some(suffix) = element.suffix else { return pattern };
         Pattern::Repeat {
@@ -92,8 +128,8 @@ impl<'a> Patterns<'a> {
         nothing()
     }
 
-    fn complement(&mut self, excluded: &Element, ignores_case: bool) -> Pattern {
-        let pattern = self.element(excluded, ignores_case);
+    fn complement(&mut self, excluded: &Element, scope: Scope) -> Pattern {
+        let pattern = self.element(excluded, scope);
         let Some(mut class) = self.class(&pattern) else {
             self.diagnostics.push(words::not_a_set(excluded.location, "characters"));
             return nothing();

@@ -1,7 +1,7 @@
 //! Gives a directly left-recursive rule the precedence that ANTLR reads into the order of its alternatives.
 
-use model::grammar::{Associativity, Grammar, Item, Operand, RuleId, Symbol};
-use model::ordered::Sort;
+use model::grammar::{AlternativeId, Associativity, Grammar, Item, Operand, RuleId, Symbol};
+use model::ordered::{Map, Sort};
 
 use super::syntax;
 
@@ -16,6 +16,12 @@ pub fn associativity(alternative: &syntax::Alternative) -> Associativity {
 /// Makes each alternative a level. Every mention of a rule comes in as [`Operand::Loosest`], and stays so
 /// unless it is the rule itself, at the very start or end of one of its own alternatives.
 pub fn rank(grammar: &mut Grammar, rule: RuleId, associativities: Vec<Associativity>) {
+    // Code after the last operand does not count.
+    let length = |id: AlternativeId| {
+        let last = grammar.alternatives[id].items.iter().rposition(|item| grammar.hook_of(item).is_none());
+        (id, last.map_or(0, |last| last + 1))
+    };
+    let lengths = Map::from_iter(grammar.rules[rule].alternatives.iter().copied().map(length));
     let Grammar { rules, alternatives, .. } = grammar;
     let is_operand = |item: &Item| matches!(item.symbol, Symbol::Rule { rule: inner, .. } if inner == rule);
     let own = &mut rules[rule].alternatives;
@@ -24,7 +30,8 @@ pub fn rank(grammar: &mut Grammar, rule: RuleId, associativities: Vec<Associativ
     }
     for (level, &id) in own.iter().enumerate() {
         alternatives[id].level = level;
-        let mut items = alternatives[id].items.iter_mut();
+        let length = lengths[&id];
+        let mut items = alternatives[id].items[..length].iter_mut();
         for outer in [items.next(), items.next_back()].into_iter().flatten().filter(|item| is_operand(item)) {
             outer.symbol = Symbol::Rule { rule, operand: Operand::ByPosition };
         }
@@ -32,6 +39,6 @@ pub fn rank(grammar: &mut Grammar, rule: RuleId, associativities: Vec<Associativ
     // Where two operators fit, ANTLR takes a binary one before a suffix, whatever their levels.
     let is_suffix =
         |items: &[Item]| matches!(items, [first, .., last] if is_operand(first) && !is_operand(last));
-    own.order_by(|&id| is_suffix(&alternatives[id].items));
+    own.order_by(|&id| is_suffix(&alternatives[id].items[..lengths[&id]]));
     rules[rule].levels = associativities;
 }

@@ -7,8 +7,9 @@ use model::grammar::*;
 use model::id::Id;
 use model::source::Location;
 
+use super::hooks::Collector;
 use super::precedence;
-use super::syntax::{self, Atom, Element, Literal, Name, Repetition, Suffix};
+use super::syntax::{self, Atom, Element, ForeignCode, Literal, Name, Repetition, Role, Suffix};
 use super::vocabulary::Vocabulary;
 use super::words;
 
@@ -17,32 +18,106 @@ use super::words;
 const LONG_CHOICE: usize = 16;
 
 /// The lexer comes first, so that `vocabulary` holds every token that it can produce.
-pub fn add(vocabulary: &mut Vocabulary, grammar: &mut Grammar, diagnostics: &mut Vec<Diagnostic>) {
+pub fn add(
+    vocabulary: &mut Vocabulary,
+    grammar: &mut Grammar,
+    hooks: &mut Collector,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let (halves, any_token) = (vocabulary.halves, vocabulary.visible());
     let ids =
         halves.parser_rules().zip(0..).map(|(rule, id)| (rule.name.text.as_str(), RuleId(id))).collect();
-    let mut builder = Builder { vocabulary, grammar, diagnostics, ids, any_token };
+    let mut pieces = halves.parser_rules().flat_map(syntax::Rule::elements).filter_map(Element::code);
+    let has_predicates = pieces.any(|code| code.role == Role::Predicate);
+    let mut builder = Builder {
+        vocabulary,
+        grammar,
+        hooks,
+        diagnostics,
+        ids,
+        any_token,
+        has_predicates,
+        name: &halves.parser.name,
+    };
     halves.parser_rules().for_each(|rule| builder.rule(rule));
 }
 
 struct Builder<'a, 'b> {
     vocabulary: &'b mut Vocabulary<'a>,
     grammar: &'b mut Grammar,
+    hooks: &'b mut Collector,
     diagnostics: &'b mut Vec<Diagnostic>,
     ids: HashMap<&'a str, RuleId>,
     /// What `.` matches.
     any_token: TokenSet,
+    has_predicates: bool,
+    /// Of the rule that is being built.
+    name: &'a Name,
 }
 
 impl<'a> Builder<'a, '_> {
     fn rule(&mut self, written: &'a syntax::Rule) {
+        self.name = &written.name;
+        let init = written.code.iter().find(|code| code.role == Role::Init);
+        let prelude = init.map(|code| self.hook(code));
         let built = self.alternatives(&written.alternatives);
+        let prelude = self.surround(written, prelude, &Vec::from_iter(built.iter().map(|&(id, _)| id)));
         let rule = self.grammar.rules.push(Rule {
+            prelude,
             alternatives: built.iter().map(|&(id, _)| id).collect(),
             ..Rule::new(written.name.text.clone(), written.name.location)
         });
         let associativities = built.iter().map(|(_, alternative)| precedence::associativity(alternative));
         precedence::rank(self.grammar, rule, associativities.collect());
+    }
+
+    /// Ends the `alternatives` of a rule with its `@after` and `finally`. In a left-recursive rule the `prelude` begins
+    /// those that are not, and otherwise it is given back.
+    fn surround(
+        &mut self,
+        written: &syntax::Rule,
+        prelude: Option<HookId>,
+        alternatives: &[AlternativeId],
+    ) -> Option<HookId> {
+        let own = Some(RuleId::new(self.grammar.rules.len()));
+        let first_rule = |id: AlternativeId| self.grammar.alternatives[id].items.first().and_then(Item::rule);
+        let others = Vec::from_iter(alternatives.iter().copied().filter(|&id| first_rule(id) != own));
+        let is_recursive = others.len() < alternatives.len();
+        // ANTLR's rewrite of left recursion puts an empty action before the first of the others.
+        if let Some(&first) = others.first().filter(|_| is_recursive && self.has_predicates) {
+            let item = self.empty_action(written.name.location);
+            self.grammar.alternatives[first].items.insert(0, item);
+        }
+        for (hook, id) in prelude.filter(|_| is_recursive).into_iter().cycle().zip(others) {
+            let item = self.hook_item(hook, self.hooks.hooks.all[hook].location);
+            self.grammar.alternatives[id].items.insert(0, item);
+        }
+        for code in written.code.iter().filter(|code| matches!(code.role, Role::After | Role::Finally)) {
+            for &id in alternatives {
+                let item = self.code(code);
+                self.grammar.alternatives[id].items.push(item);
+            }
+        }
+        prelude.filter(|_| !is_recursive)
+    }
+
+    fn hook(&mut self, code: &ForeignCode) -> HookId {
+        self.hooks.hook(code, self.name, Some(RuleId::new(self.grammar.rules.len())))
+    }
+
+    fn code(&mut self, code: &ForeignCode) -> Item {
+        let hook = self.hook(code);
+        self.hook_item(hook, code.location)
+    }
+
+    fn empty_action(&mut self, location: Location) -> Item {
+        self.code(&ForeignCode { role: Role::Action, text: "{}".to_owned(), body: String::new(), location })
+    }
+
+    fn hook_item(&mut self, hook: HookId, location: Location) -> Item {
+        let only = self.push(Vec::new(), None, location);
+        self.grammar.alternatives[only].hook = Some(hook);
+        Item { symbol: Symbol::Group(vec![only]), label: None, location }
     }
 
     /// Each with the one that it was written as.
@@ -60,7 +135,13 @@ impl<'a> Builder<'a, '_> {
                 continue;
             }
             for alternative in run {
-                let items = alternative.elements.iter().map(|element| self.element(element)).collect();
+                let mut items =
+                    Vec::from_iter(alternative.elements.iter().map(|element| self.element(element)));
+                // To ANTLR `EOF` is a token, past which no choice sees a predicate.
+                let end = items.iter().position(|item| matches!(item.symbol, Symbol::End));
+                if let Some(end) = end.filter(|_| self.has_predicates) {
+                    items.insert(end + 1, self.empty_action(items[end].location));
+                }
                 built.push((self.push(items, alternative.name.as_ref(), alternative.location), alternative));
             }
         }
@@ -77,7 +158,12 @@ impl<'a> Builder<'a, '_> {
     /// ANTLR's label names each single match, so it goes inside the repetition.
     fn element(&mut self, element: &'a Element) -> Item {
         let symbol = self.symbol(element);
-        let item = self.item(symbol, element.label.as_ref(), element.location);
+        let mut item = self.item(symbol, element.label.as_ref(), element.location);
+        if let Atom::Call(_, arguments) = &element.atom {
+            let items = vec![self.code(arguments), item];
+            let symbol = Symbol::Group(vec![self.push(items, None, element.location)]);
+            item = Item { symbol, label: None, location: element.location };
+        }
         let Some(Suffix { repetition, is_lazy }) = element.suffix else { return item };
         let preference = if is_lazy { Preference::Lazy } else { Preference::None };
         let symbol = match repetition {
@@ -106,7 +192,10 @@ impl<'a> Builder<'a, '_> {
         Ok(match &element.atom {
             Atom::Reference(name) if name.text == "EOF" => Symbol::End,
             Atom::Reference(name) if name.is_token() => Symbol::token(self.vocabulary.named(name, false)),
-            Atom::Reference(name) => Symbol::Rule { rule: self.rule_id(name)?, operand: Operand::Loosest },
+            Atom::Code(code) => self.code(code).symbol,
+            Atom::Reference(name) | Atom::Call(name, _) => {
+                Symbol::Rule { rule: self.rule_id(name)?, operand: Operand::Loosest }
+            }
             Atom::Literal(literal) if self.vocabulary.alias(literal).is_some() => {
                 Symbol::token(self.literal(literal, element.location)?)
             }
@@ -133,7 +222,9 @@ impl<'a> Builder<'a, '_> {
         Ok(match &element.atom {
             Atom::Reference(name) if name.text == "EOF" => TokenSet::of(TokenId::END),
             Atom::Reference(name) if name.is_token() => TokenSet::of(self.vocabulary.named(name, false)),
-            Atom::Reference(_) => return Err(words::not_a_set(element.location, "tokens").into()),
+            Atom::Reference(_) | Atom::Call(..) | Atom::Code(_) => {
+                return Err(words::not_a_set(element.location, "tokens").into());
+            }
             Atom::Literal(literal) => TokenSet::of(self.literal(literal, element.location)?),
             Atom::Set(_) => return Err(words::set_in_parser_rule(element.location).into()),
             Atom::Any => self.any_token.clone(),

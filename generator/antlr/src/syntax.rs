@@ -36,7 +36,7 @@ pub struct File {
     pub channels: Vec<Name>,
     pub modes: Vec<Name>,
     pub rules: Vec<Rule>,
-    /// The code that stands outside the rules.
+    /// The code that stands outside the rules, such as `@members`.
     pub code: Vec<ForeignCode>,
 }
 
@@ -72,7 +72,7 @@ pub struct Rule {
     pub mode: Option<String>,
     pub options: Settings,
     pub alternatives: Vec<Alternative>,
-    /// Kept apart from the alternatives, since a rule that is overridden may hold any code.
+    /// The code that stands outside its alternatives, such as `@init`.
     pub code: Vec<ForeignCode>,
 }
 
@@ -97,6 +97,8 @@ pub struct Element {
 #[derive(Debug)]
 pub enum Atom {
     Reference(Name),
+    /// A mention of a parser rule with arguments.
+    Call(Name, ForeignCode),
     Literal(Literal),
     /// `[a-z]` or `'a'..'z'`.
     Set(CharacterSet),
@@ -105,6 +107,7 @@ pub enum Atom {
     /// `~`
     Not(Box<Element>),
     Block(Vec<Alternative>),
+    Code(ForeignCode),
 }
 
 #[derive(Debug)]
@@ -147,6 +150,8 @@ pub struct Command {
 pub struct ForeignCode {
     pub role: Role,
     pub text: String,
+    /// What stands between its braces or brackets.
+    pub body: String,
     pub location: Location,
 }
 
@@ -155,6 +160,30 @@ pub enum Role {
     Action,
     Predicate,
     Arguments,
+    Init,
+    After,
+    Finally,
+    /// Code that has no place in a parse, such as `@members` and `catch`.
+    Other,
+}
+
+impl Role {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Action | Self::Other => "action",
+            Self::Predicate => "predicate",
+            Self::Arguments => "arguments",
+            Self::Init => "init",
+            Self::After => "after",
+            Self::Finally => "finally",
+        }
+    }
+}
+
+impl Element {
+    pub fn code(&self) -> Option<&ForeignCode> {
+        if let Atom::Code(code) = &self.atom { Some(code) } else { None }
+    }
 }
 
 impl Alternative {
@@ -174,7 +203,7 @@ impl Rule {
     }
 }
 
-fn elements(alternatives: &[Alternative]) -> Vec<&Element> {
+pub fn elements(alternatives: &[Alternative]) -> Vec<&Element> {
     let mut all = Vec::new();
     for mut element in alternatives.iter().flat_map(|alternative| &alternative.elements) {
         while let Atom::Not(inner) = &element.atom {
@@ -192,7 +221,12 @@ fn elements(alternatives: &[Alternative]) -> Vec<&Element> {
 /// of any other rule a token of its own, which then wins.
 pub fn alias(rule: &Rule) -> Option<&Literal> {
     let [alternative] = &rule.alternatives[..] else { return None };
-    let Atom::Literal(literal) = &alternative.lone_element()?.atom else { return None };
+    let first = match &alternative.elements[..] {
+        [first, last] if last.code().is_some() && alternative.commands.is_empty() => first,
+        [only] => only,
+        _ => return None,
+    };
+    let Element { label: None, atom: Atom::Literal(literal), suffix: None, .. } = first else { return None };
     let calls = alternative.commands.iter().filter(|command| command.argument.is_some()).count();
     let is_plain = !rule.is_fragment && rule.options.0.is_empty();
     (is_plain && alternative.commands.len() <= 2 && calls <= 1).then_some(literal)

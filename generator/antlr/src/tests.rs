@@ -176,7 +176,7 @@ fn what_no_parse_depends_on_is_passed_over() {
 }
 
 #[test]
-fn foreign_code_is_named() {
+fn foreign_code_is_one_error() {
     let grammars = [
         "grammar G; @members { int n; } s: {n > 0}? t[1] { say(\"}\"); }; t[int n]: 'a';",
         "grammar G; options { superClass = Base; } s: 'a';",
@@ -185,13 +185,46 @@ fn foreign_code_is_named() {
         &grammars,
         expect![[r#"
             foreign-code at «@members { int n; }»: the action `@members { int n; }` is code for one of ANTLR's targets, which cannot run here
-            foreign-code at «{n > 0}?»: the predicate `{n > 0}?` is code for one of ANTLR's targets, which cannot run here
-            foreign-code at «[1]»: the argument list `[1]` is code for one of ANTLR's targets, which cannot run here
-            foreign-code at «{ say("}"); }»: the action `{ say("}"); }` is code for one of ANTLR's targets, which cannot run here
-            foreign-code at «[int n]»: the argument list `[int n]` is code for one of ANTLR's targets, which cannot run here
             ignored-antlr-feature at «Base»: the `superClass` `Base` is code that cannot run here, so it has no effect
         "#]],
     );
+}
+
+#[test]
+fn each_method_is_listed_once() {
+    let text = r#"grammar G;
+        s @init { n = 0; }: {this.isOpen()}? t[1] {!isOpen() && (p.n("a\"") || true)}? {n > 0}? {$n > 1}? {n > 0}?;
+        t[int n]: A { self.filter(); match('x', -1, false) /* ) */ } {type(010);} {this->IsOpen()}?; finally { f(); }
+        A: {isOpen()}? 'a' {n++;}; fragment B: 'b' {never();};"#;
+    expect![[r#"
+        the type needs `Clone`, and these methods:
+        fn is_open(&self, lexer: &Lexer<'_>) -> bool
+        fn a_action(&mut self, lexer: &mut Lexer<'_>)
+        fn s_init(&mut self, parser: &mut Parser<'_>)
+        fn is_open_2(&self, parser: &Parser<'_>) -> bool
+        fn s_arguments(&mut self, parser: &mut Parser<'_>)
+        fn n(&self, parser: &Parser<'_>, text: &str) -> bool
+        fn s_predicate(&self, parser: &Parser<'_>) -> bool
+        fn s_predicate_2(&self, parser: &Parser<'_>) -> bool
+        fn filter_2(&mut self, parser: &mut Parser<'_>)
+        fn r#match(&mut self, parser: &mut Parser<'_>, character_1: char, number_2: i64, flag_3: bool)
+        fn t_action(&mut self, parser: &mut Parser<'_>)
+        fn is_open_3(&self, parser: &Parser<'_>) -> bool
+        fn f(&mut self, parser: &mut Parser<'_>)"#]]
+    .assert_eq(&read(&[text]).1[0].notes.concat());
+}
+
+#[test]
+fn code_that_no_hook_stands_in_for_is_a_warning() {
+    let text =
+        "grammar G; options { superClass = B; } @members { int n; } s: 'a' {a();}; catch [E e] { b(); }";
+    let Loaded { diagnostics, .. } = from_file("hooks = T", "G.g4", &mut |_| Ok(text.into()));
+    let messages = diagnostics.iter().map(|it| format!("{:?}: {}\n", it.severity, it.message));
+    expect![[r#"
+        Warning: no hook stands in for `@members { int n; }`, so it has no effect
+        Warning: no hook stands in for `catch [E e] { b(); }`, so it has no effect
+    "#]]
+    .assert_eq(&String::from_iter(messages));
 }
 
 #[test]

@@ -21,6 +21,7 @@ pub struct Vocabulary<'a> {
     aliases: HashMap<&'a str, &'a Name>,
     /// The same literals, by the rule's name.
     texts: HashMap<&'a str, &'a str>,
+    has_hooks: bool,
 }
 
 impl<'a> Vocabulary<'a> {
@@ -31,7 +32,14 @@ impl<'a> Vocabulary<'a> {
             texts.extend(literal.text.as_deref().map(|text| (name.text.as_str(), text)));
         }
         let reserved = ["EOF", "INVALID"].map(|name| Token::new(name, halves.parser.name.location));
-        Self { halves, tokens: reserved.into_iter().collect(), ids: HashMap::new(), aliases, texts }
+        Self {
+            halves,
+            tokens: reserved.into_iter().collect(),
+            ids: HashMap::new(),
+            aliases,
+            texts,
+            has_hooks: false,
+        }
     }
 
     /// A name that no lexer rule produces is a token all the same, and never matches.
@@ -61,7 +69,26 @@ impl<'a> Vocabulary<'a> {
 
     /// The tokens so far that can reach the parser.
     pub fn visible(&self) -> TokenSet {
-        self.ids.iter().filter(|((_, is_skipped), _)| !is_skipped).map(|(_, &id)| id).collect()
+        let can_reach = |&(name, is_skipped): &(&str, bool)| {
+            !is_skipped || self.has_hooks && !self.ids.contains_key(&(name, false))
+        };
+        self.ids.iter().filter(|(key, _)| can_reach(key)).map(|(_, &id)| id).collect()
+    }
+
+    /// A hook may hand the parser any token: one that its rule skips, or a name in `tokens {}`.
+    pub fn open_to_hooks(&mut self) {
+        self.has_hooks = true;
+        for name in self.halves.files().flat_map(|file| &file.tokens) {
+            if !self.ids.contains_key(&(name.text.as_str(), true)) {
+                self.named(name, false);
+            }
+        }
+    }
+
+    /// Each token that has a skipped one of the same name, and that one.
+    pub fn twins(&self) -> Vec<[TokenId; 2]> {
+        let skipped = self.tokens.iter().filter(|(_, token)| token.is_skipped);
+        skipped.filter_map(|(id, token)| Some([*self.ids.get(&(token.name.as_str(), false))?, id])).collect()
     }
 
     /// The tokens, with a suffix on the name of each skipped one that has a twin.

@@ -1,12 +1,11 @@
 //! The words for mistakes in an ANTLR grammar, and for the parts of one that cannot be carried over.
 
 use model::diagnostic::{Diagnostic, words};
+use model::grammar::Hooks;
 use model::source::Location;
 
-use super::syntax::{ForeignCode, Name, Role};
+use super::syntax::{ForeignCode, Name};
 
-/// A grammar that has code tends to have hundreds of pieces.
-const SHOWN_PIECES: usize = 10;
 const SHOWN_CHARACTERS: usize = 60;
 
 pub fn expected(at: Location, wanted: &str, found: &str) -> Diagnostic {
@@ -118,33 +117,39 @@ pub fn no_parser_rules(grammar: &Name) -> Diagnostic {
     Diagnostic::error("missing-half", grammar.location, message, help)
 }
 
-pub fn foreign_code(pieces: &[&ForeignCode]) -> Vec<Diagnostic> {
-    let mut errors = Vec::from_iter(pieces.iter().take(SHOWN_PIECES).map(|piece| piece_of_code(piece)));
-    if let Some(last) = errors.last_mut().filter(|_| pieces.len() > SHOWN_PIECES) {
-        last.notes.push(format!("the grammar has {} more pieces of code", pieces.len() - SHOWN_PIECES));
+/// One error for all the code of a grammar, at its first piece.
+pub fn foreign_code((at, role, text): (Location, &str, &str), hooks: &Hooks) -> Diagnostic {
+    let message =
+        format!("the {role} `{}` is code for one of ANTLR's targets, which cannot run here", brief(text));
+    let help = "add the option `hooks = Type`, and implement the generated trait `Hooks` for that type";
+    let error = Diagnostic::error("foreign-code", at, message, help);
+    let methods = String::from_iter(hooks.methods.values().map(|method| format!("\n{}", method.signature())));
+    match hooks.methods.len() {
+        0 => error,
+        _ if hooks.need_clone() => error.note(format!("the type needs `Clone`, and these methods:{methods}")),
+        _ => error.note(format!("the type needs these methods:{methods}")),
     }
-    errors
 }
 
-fn piece_of_code(piece: &ForeignCode) -> Diagnostic {
-    let (role, help) = match piece.role {
-        Role::Action => ("action", "remove it, and do its work in a visitor of the tree"),
-        Role::Predicate => {
-            ("predicate", "remove it, and check its condition on the tree or express it in rules")
-        }
-        Role::Arguments => ("argument list", "remove it, with the actions and predicates that use it"),
-    };
-    let mut text = Vec::from_iter(piece.text.split_whitespace()).join(" ");
+pub fn code_without_hook(code: &ForeignCode) -> Diagnostic {
+    let message = format!("no hook stands in for `{}`, so it has no effect", brief(&code.text));
+    let help =
+        "give its variables and functions to the type of `hooks`, and write a `nextToken` as `Hooks::filter`";
+    Diagnostic::warning("ignored-antlr-feature", code.location, message, help)
+}
+
+fn brief(code: &str) -> String {
+    let mut text = Vec::from_iter(code.split_whitespace()).join(" ");
     if let Some((cut, _)) = text.char_indices().nth(SHOWN_CHARACTERS) {
         text.replace_range(cut.., "...");
     }
-    let message = format!("the {role} `{text}` is code for one of ANTLR's targets, which cannot run here");
-    Diagnostic::error("foreign-code", piece.location, message, help)
+    text
 }
 
 pub fn super_class(class: &Name) -> Diagnostic {
     let message =
         format!("the `superClass` `{}` is code that cannot run here, so it has no effect", class.text);
-    let help = "remove the option; if the class adds or changes tokens, inputs that need that will not parse";
+    let help =
+        "if the class adds or changes tokens, add the option `hooks = Type` and do that in `Hooks::filter`";
     Diagnostic::warning("ignored-antlr-feature", class.location, message, help)
 }

@@ -23,13 +23,18 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     progress::empty_loops(&first, diagnostics);
     let is_cyclic = progress::cycles(&first, diagnostics);
     names::public_names(grammar, diagnostics);
+    if grammar.hooks.named_modes == 0 && !grammar.rules.is_empty() {
+        diagnostics
+            .extend(grammar.options.hooks.as_ref().map(|hooks| words::hooks_without_code(hooks.location)));
+    }
     if !grammar.policies.tolerates_mistakes {
         progress::endless_rules(grammar, &is_cyclic, diagnostics);
         names::labels(grammar, diagnostics);
         values::check(grammar, diagnostics);
         unused::check(grammar, diagnostics);
     }
-    if grammar.modes.len() > 1 && !has_errors(diagnostics) {
+    // A hook may change the mode.
+    if grammar.modes.len() > 1 && grammar.options.hooks.is_none() && !has_errors(diagnostics) {
         modes::check(grammar, diagnostics);
     }
 }

@@ -125,3 +125,13 @@ pub fn wrong_mode(at: Location, token: &str, modes: &[&str], is_fatal: bool) -> 
     let severity = if is_fatal { Severity::Error } else { Severity::Warning };
     Diagnostic { severity, ..Diagnostic::error("never-taken", at, message, help) }
 }
+
+pub fn hooks_without_code(at: Location) -> Diagnostic {
+    let message = "the option `hooks` stands in for the code of a `.g4` file, and this grammar is none";
+    Diagnostic::error(
+        "invalid-option",
+        at,
+        message,
+        "remove it; actions and guards share a value by `state = Type`",
+    )
+}

@@ -115,6 +115,8 @@ impl<'a> Chooser<'a> {
                 choices.push((tokens, Choice::Edge(edge)));
                 continue;
             }
+            let (tokens, predicted) = self.choose_by_predicates(fork, &edges, &tokens);
+            choices.extend(predicted);
             let mut guarded = TokenSet::default();
             self.leading_guards(fork, &edges).iter().for_each(|(_, some)| _ = guarded.add(some));
             for token in guarded.intersection(&tokens).iter() {
@@ -125,6 +127,35 @@ impl<'a> Chooser<'a> {
             choices.extend(self.look_ahead(fork, &edges, &tokens.without(&guarded), &[], &[]));
         }
         merged(choices)
+    }
+
+    /// Leaves to prediction those of `tokens` before which it may see a hook's predicate, and gives the others first.
+    fn choose_by_predicates(
+        &mut self,
+        fork: &Fork,
+        edges: &[usize],
+        tokens: &TokenSet,
+    ) -> (TokenSet, Option<(TokenSet, Choice)>) {
+        let (flat, sets) = (self.flat, self.sets);
+        let seen =
+            |&edge: &usize| self.hoisted.predicate_tokens(flat, sets, fork, &flat.states[fork.state][edge]);
+        let predicted = TokenSet::union(edges.iter().map(seen)).intersection(tokens);
+        if predicted.is_empty() {
+            return (tokens.clone(), None);
+        }
+        self.chosen.conflicts.push(Conflict {
+            function: fork.function,
+            state: fork.original,
+            floor: fork.floor,
+            edges: edges.to_vec(),
+            tokens: predicted.clone(),
+            example: predicted.iter().take(1).collect(),
+            kind: ConflictKind::Adaptive,
+            unranked: Vec::new(),
+            is_murky: false,
+            is_reordered: false,
+        });
+        (tokens.without(&predicted), Some((predicted, Choice::Adaptive(Prediction::default()))))
     }
 
     /// Chooses among `edges` on each of `tokens`, after the guards of `known` and without those that are `pending`.

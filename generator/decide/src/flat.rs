@@ -1,7 +1,7 @@
 //! The machine as the runtime sees it: one graph, with no values, markers or floors.
 
 use model::decision::Numbering;
-use model::grammar::{Ambiguity, Grammar, TokenId, TokenSet};
+use model::grammar::{Ambiguity, Grammar, HookId, TokenId, TokenSet};
 use model::id::{IdVec, ids};
 use model::machine::{self, Check, Claim, Floor, FunctionId, Machine, Marker, Strength};
 use model::ordered::{Map, Sort};
@@ -41,6 +41,7 @@ pub struct Edge {
     pub lookahead: Option<TokenSet>,
     pub step: Step,
     pub claim: Claim,
+    pub hook: Option<HookId>,
     pub target: StateId,
     /// Whether an action runs before the callee's first state is reached, and before the target is.
     pub acts_before_callee: bool,
@@ -53,6 +54,7 @@ impl Edge {
             lookahead,
             step,
             claim: Claim::No,
+            hook: None,
             target,
             acts_before_callee: false,
             acts_before_target: false,
@@ -228,6 +230,7 @@ impl Builder<'_, '_> {
             }
             machine::Step::Check(Check::Guard(alternative)) => copy.step = Step::Guard(alternative.0),
             machine::Step::Check(Check::Unless(alternative)) => copy.step = Step::Unless(alternative.0),
+            &machine::Step::Check(Check::Hook(hook)) => copy.hook = Some(hook),
             &machine::Step::Check(Check::Ban(bans)) => copy.step = Step::Raise(bans),
             &machine::Step::Check(Check::Unbanned(bans)) => copy.step = Step::Clear(bans),
             &machine::Step::Check(Check::Count(count)) => copy.step = Step::Count(count),

@@ -10,6 +10,7 @@ use model::id::IdVec;
 use parsegen_runtime::__private::predict::Step;
 
 use super::flat::{Edge, Flat, Fork, StateId};
+use super::hooks::Sight;
 use super::sets::Sets;
 
 /// What can be reached from some point before any token or action.
@@ -39,11 +40,12 @@ pub struct Hoisted<'a> {
     grammar: &'a Grammar,
     /// Empty in a grammar without guards.
     ahead: IdVec<StateId, Ahead>,
+    sight: Sight,
 }
 
 impl<'a> Hoisted<'a> {
     pub fn new(grammar: &'a Grammar, flat: &Flat, sets: &Sets) -> Self {
-        let mut hoisted = Self { grammar, ahead: IdVec::default() };
+        let mut hoisted = Self { grammar, ahead: IdVec::default(), sight: Sight::new(grammar, flat, sets) };
         if flat.states.values().flatten().any(Edge::is_guard) {
             hoisted.ahead = flat.states.map(|_| Ahead::default());
             graph::fixpoint(&sets.silent_successors, |state| {
@@ -55,9 +57,14 @@ impl<'a> Hoisted<'a> {
         hoisted
     }
 
-    /// The next tokens for which a guard that reads `state` stands before `edge` consumes anything.
-    pub fn state_tokens(&self, flat: &Flat, sets: &Sets, edge: &Edge) -> TokenSet {
-        let mut all = TokenSet::default();
+    /// The next tokens for which a hook's predicate may stand before an edge of `fork` consumes anything.
+    pub fn predicate_tokens(&self, flat: &Flat, sets: &Sets, fork: &Fork, edge: &Edge) -> TokenSet {
+        self.sight.of(self.grammar, flat, sets, fork, edge)
+    }
+
+    /// Those, and the tokens for which a guard that reads `state` does.
+    pub fn state_tokens(&self, flat: &Flat, sets: &Sets, fork: &Fork, edge: &Edge) -> TokenSet {
+        let mut all = self.predicate_tokens(flat, sets, fork, edge);
         for (guard, tokens) in &self.of_edge(flat, sets, edge).guards {
             self.grammar.guard_reads_state(*guard).then(|| all.add(tokens));
         }

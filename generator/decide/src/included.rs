@@ -47,7 +47,7 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
             let guarded =
                 Vec::from_iter((0..edges.len()).map(|edge| claims.guarded(fork, edge, &open[edge])));
             let stateful =
-                Vec::from_iter(edges.iter().map(|outgoing| hoisted.state_tokens(flat, sets, outgoing)));
+                Vec::from_iter(edges.iter().map(|outgoing| hoisted.state_tokens(flat, sets, fork, outgoing)));
             for edge in (1..edges.len()).filter(|&edge| edges[edge].step != Step::Token) {
                 let contested = |rival: usize| match fork.strength(rival, edge) {
                     Some(_) => open[rival].intersection(&open[edge]),

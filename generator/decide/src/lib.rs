@@ -19,6 +19,7 @@ mod explore;
 mod flat;
 mod glossary;
 mod guards;
+mod hooks;
 mod included;
 mod notes;
 mod numbering;
@@ -61,6 +62,7 @@ pub fn decide(grammar: &Grammar, machine: &Machine) -> Decided {
     let mut chosen = Chooser::new(grammar, &flat, &sets, guards, &claims, network).choose_all(machine);
     notes::add(&mut chosen.decisions, &flat, &sets, &hoisted);
     let glossary = glossary::glossary(grammar, machine, &numbering, &flat, &sets);
+    hooks::reveal(grammar, &mut flat);
     let table = table::serialize(grammar, &flat, &sets, &chosen.races, Counts::Exact, &glossary);
     let followers = if grammar.policies.has_no_lexer { sets.followers(&flat) } else { Default::default() };
     Decided { decisions: chosen.decisions, table, numbering, conflicts: chosen.conflicts, followers }

@@ -133,6 +133,10 @@ impl Printer<'_> {
                 quote!(!#holds)
             }
             Check::Unless(alternative) => self.guard(alternative),
+            Check::Hook(hook) => {
+                let hook = number(hook.index());
+                quote!(!__p.hook(#hook))
+            }
             Check::Unbanned(Bans(bans)) => quote!(__p.is_banned(#bans)),
             Check::Ban(Bans(bans)) => return quote!(__p.ban(#bans)),
             Check::Count(_) => unreachable!("a plan names the counter"),

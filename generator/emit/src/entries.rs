@@ -121,6 +121,8 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
     });
     let state = grammar.options.state.as_ref().filter(|_| entry.runs_actions());
     let state = state.map(|Type { tokens, .. }| quote!(state: &mut #tokens));
+    let hooks = grammar.options.hooks.iter().map(|Type { tokens, .. }| quote!(hooks: &mut #tokens));
+    let state = state.into_iter().chain(hooks);
     let text = types::text(grammar);
     let (error, body) = match (&grammar.options.error, entry) {
         (None, _) => (quote!(#library::Error), body.clone()),
@@ -129,7 +131,8 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
         }
         (Some(Type { tokens, .. }), _) => (quote!(#library::ErrorWith<#tokens>), body.clone()),
     };
-    let generics = if entry.runs_actions() { Generics::all(grammar) } else { Generics::of_tokens(grammar) };
+    let has_state = entry.runs_actions() || grammar.options.hooks.is_some();
+    let generics = if has_state { Generics::all(grammar) } else { Generics::of_tokens(grammar) };
     let generics = generics.declared();
     let result = match entry {
         Entry::Whole => quote!(::core::result::Result<#value_type, #error>),
@@ -146,7 +149,7 @@ fn function(grammar: &Grammar, rule: RuleId, entry: Entry, name: &Ident, body: &
     quote! {
         #(#[doc = #docs])*
         #must_use
-        #visibility fn #name #generics(text: #text, #offset #tokens #state) -> #result { #body }
+        #visibility fn #name #generics(text: #text, #offset #tokens #(#state),*) -> #result { #body }
     }
 }
 

@@ -18,7 +18,7 @@ use super::names::{self, number};
 use super::procedures::{Frame, Printer};
 use super::scanner::{self, Start};
 use super::tokens::Tokens;
-use super::{Form, completion, salvage, sources, tree};
+use super::{Form, completion, hooks, salvage, sources, tree};
 
 pub struct Internals<'a> {
     actions: Actions<'a>,
@@ -60,8 +60,11 @@ impl<'a> Internals<'a> {
             let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));
             internals.values(plan, starts, &mut tokens);
         }
-        if let Some(plan) = &analysis.tree {
-            internals.trees(plan, &mut tokens);
+        if let Some(plan) = analysis.tree.as_ref().filter(|_| grammar.options.hooks.is_some()) {
+            internals.with_hooks(plan, &mut tokens);
+        } else {
+            analysis.tree.iter().for_each(|plan| internals.trees(plan, &mut tokens));
+            internals.prefixes();
         }
         if let Some(plan) = &analysis.salvage {
             // A guard that reads `state` may be overruled, which takes the tokens in a list.
@@ -69,7 +72,6 @@ impl<'a> Internals<'a> {
             let starts = starts.as_deref().filter(|starts| has_no_doubts && can_fuse(analysis, plan, starts));
             internals.salvage(plan, starts, &mut tokens);
         }
-        internals.prefixes();
         analysis.openings.iter().for_each(|openings| internals.completions(openings, &mut tokens));
         internals.recognizers();
         internals.items.extend(
@@ -271,11 +273,28 @@ impl<'a> Internals<'a> {
             let (entry, leaves) = (number(index), self.leaves(index, module));
             let ask = match grammar.options.tokens {
                 Some(_) => quote!(of_leaves(&#leaves, offset)),
+                None if grammar.options.hooks.is_some() => hooks::completion(grammar, self.form),
                 None => quote!(of_text(text, offset, &|text, __read| __read(&#leaves))),
             };
             let fields =
                 quote!(vocabulary: &__VOCABULARY, network: __NETWORK, entry: #entry, recover: #recover);
             self.bodies.insert((rule, Entry::Complete), quote!(__rt::Completer { #fields }.#ask));
+        }
+    }
+
+    /// Every public function of a grammar with hooks runs the tree's parser.
+    fn with_hooks(&mut self, plan: &Plan, module: &mut Tokens) {
+        let (grammar, stack) = (self.actions.grammar, self.stack(plan));
+        self.items.extend(hooks::schema(grammar));
+        self.items.extend(quote! {
+            type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, __rt::hook::Hooked<'b>>;
+        });
+        for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
+            let parse =
+                quote!(&mut |__builder, __hooked| __TreeParser::new(__builder, __hooked).build(#stack, #run));
+            for (entry, body) in hooks::bodies(grammar, self.form, &number(index), &parse) {
+                self.bodies.insert((plan.entries[index].0, entry), body);
+            }
         }
     }
 
@@ -363,7 +382,10 @@ fn tables(grammar: &Grammar, analysis @ Analysis { lexicon, decided, .. }: &Anal
             static __LEXER: __rt::lexer::Table<'static> = __rt::lexer::Table::new(#table, &[#(#finishers),*]);
         });
     }
-    let needs_pool = decided.is_adaptive() || analysis.needs_context() || analysis.is_recognized;
+    let needs_pool = decided.is_adaptive()
+        || analysis.needs_context()
+        || analysis.is_recognized
+        || grammar.options.hooks.is_some();
     let pools = [needs_pool.then(|| quote!(__POOL)), analysis.has_splits().then(|| quote!(__SPELLINGS))];
     let pools = pools.iter().flatten();
     items.extend(quote!(#(static #pools: __rt::predict::Pool = __rt::predict::Pool::new();)*));

@@ -7,6 +7,7 @@ mod entries;
 mod fused;
 mod generics;
 mod headings;
+mod hooks;
 mod internals;
 mod locals;
 mod names;
@@ -39,14 +40,23 @@ pub enum Form {
 
 pub fn parser(grammar: &Grammar, sources: &Sources, analysis: &Analysis, form: &Form) -> TokenStream {
     let Internals { rules, items, bodies, .. } = Internals::new(grammar, sources, analysis, form);
-    entries::public_items(grammar, sources, form, [&rules, &items], &analysis.rewritten, |rule, entry| {
-        bodies[&(rule, entry)].clone()
-    })
+    let public = entries::public_items(
+        grammar,
+        sources,
+        form,
+        [&rules, &items],
+        &analysis.rewritten,
+        |rule, entry| bodies[&(rule, entry)].clone(),
+    );
+    let hooks = hooks::module(grammar, analysis.lexicon.as_ref(), form);
+    quote!(#public #hooks)
 }
 
 /// The public items of a grammar with errors, so that their uses cause no more.
 pub fn stubs(grammar: &Grammar, sources: &Sources, form: &Form) -> TokenStream {
-    entries::public_items(grammar, sources, form, [&TokenStream::new(); 2], "", |_, _| {
+    let public = entries::public_items(grammar, sources, form, [&TokenStream::new(); 2], "", |_, _| {
         quote!(::core::unreachable!())
-    })
+    });
+    let hooks = hooks::module(grammar, None, form);
+    quote!(#public #hooks)
 }

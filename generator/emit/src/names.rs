@@ -2,7 +2,8 @@
 
 use model::grammar::{Grammar, Token, TokenId};
 use model::id::IdVec;
-pub use model::names::rust_name;
+use model::names::{identifier, words};
+pub use model::names::{rust_name, snake_case};
 use model::ordered::{Map, Set, Sort};
 use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream};
 use quote::quote;
@@ -88,10 +89,6 @@ impl Scope {
     }
 }
 
-pub fn snake_case(name: &str) -> String {
-    identifier(&words(name).join("_"), "unnamed")
-}
-
 pub fn upper_case(name: &str) -> String {
     identifier(&words(name).join("_").to_uppercase(), "UNNAMED")
 }
@@ -125,31 +122,6 @@ pub fn code(text: &str) -> String {
     let backticks = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let (fence, padding) = ("`".repeat(backticks + 1), if backticks > 0 { " " } else { "" });
     format!("{fence}{padding}{}{padding}{fence}", text.replace(char::is_control, " "))
-}
-
-/// The words of `fooBar`, `foo_bar` or `HTMLElement`, in lower case.
-fn words(name: &str) -> Vec<String> {
-    let characters: Vec<char> = name.chars().collect();
-    let mut spaced = String::new();
-    for (index, &character) in characters.iter().enumerate() {
-        let follows_capital = index > 0 && characters[index - 1].is_uppercase();
-        let leads_word = characters.get(index + 1).is_some_and(|next| next.is_lowercase());
-        if character.is_uppercase() && (leads_word || !follows_capital) {
-            spaced.push(' ');
-        }
-        let is_letter = character != '_' && unicode_ident::is_xid_continue(character);
-        spaced.extend(if is_letter { character } else { ' ' }.to_lowercase());
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
-}
-
-fn identifier(name: &str, if_empty: &str) -> String {
-    let name = name.replace(|character| !unicode_ident::is_xid_continue(character), "");
-    match name.chars().next() {
-        Some(first) if unicode_ident::is_xid_start(first) => name,
-        Some(_) => format!("_{name}"),
-        None => if_empty.to_owned(),
-    }
 }
 
 #[cfg(test)]

@@ -291,6 +291,11 @@ impl Printer<'_> {
             Operation::RequireTrueEnd => quote!(if !__p.is_true_end() {
                 return __rt::None;
             }),
+            Operation::OpenRule(rule, start) => {
+                let (rule, start) = (number(rule.index()), start.map(|start| locals.get(start)));
+                let start = start.map_or(quote!(__rt::None), |start| quote!(__rt::Some(#start)));
+                quote!(__p.open_rule(#rule, #start))
+            }
             Operation::EndOfInput => quote!(__p.input.end_of_input()),
             Operation::Call(call) => {
                 let call = self.call(call, &quote!(__value));

@@ -13,8 +13,11 @@ use super::generics::Generics;
 use super::names::number;
 use super::tokens::Tokens;
 
-/// The type that runs the generated code for tokens.
+/// The type that runs the generated code for tokens. With hooks the table reads them all.
 pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &mut Tokens) -> TokenStream {
+    if grammar.options.hooks.is_some() {
+        return TokenStream::new();
+    }
     let statements = analysis.values.iter().flat_map(|plan| plan.statements());
     let needs_ends = statements
         .filter_map(Statement::operation)

@@ -8,9 +8,10 @@ mod source;
 mod value;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use model::analysis::Analysis;
-use model::grammar::{AlternativeId, Grammar, RuleId};
+use model::grammar::{AlternativeId, Grammar, HookId, RuleId};
 use model::lexicon::Characters;
 use model::machine::{FunctionId, Marker, StateId};
 use model::plan::Plan;
@@ -45,6 +46,8 @@ pub struct Interpreter<'a> {
     visited: Vec<u32>,
     holds: Arc<Holds>,
     guards: Box<Guards>,
+    /// The address of the text of the token before which the latest decision stands.
+    decided_at: Arc<AtomicUsize>,
 }
 
 /// What a parse for values did.
@@ -90,6 +93,7 @@ impl<'a> Interpreter<'a> {
             visited: analysis.visited(),
             holds,
             guards,
+            decided_at: Arc::default(),
         })
     }
 
@@ -102,6 +106,17 @@ impl<'a> Interpreter<'a> {
         let guards = move |guard, next: Option<Slice>| {
             next.filter(|_| !reads_state[guard as usize])
                 .map(|next| shared(AlternativeId(guard), &next.to_string()))
+        };
+        Self { holds, guards: Box::new(guards), ..self }
+    }
+
+    /// The same for the predicates of a parser's hooks, which lookahead asks only before its first token.
+    pub fn with_predicates(self, holds: impl Fn(HookId, &str) -> bool + Send + Sync + 'static) -> Self {
+        let holds = Arc::new(move |AlternativeId(hook), next: &str| holds(HookId(hook), next));
+        let (shared, decided_at) = (holds.clone(), self.decided_at.clone());
+        let guards = move |hook, next: Option<Slice>| {
+            next.filter(|next| next.as_bytes().as_ptr().addr() == decided_at.load(Ordering::Relaxed))
+                .map(|next| shared(AlternativeId(hook), &next.to_string()))
         };
         Self { holds, guards: Box::new(guards), ..self }
     }

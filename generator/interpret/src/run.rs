@@ -2,6 +2,8 @@
 
 use std::slice;
 
+use std::sync::atomic::Ordering;
+
 use model::decision::Choice;
 use model::grammar::{AlternativeId, TokenId, TokenSet};
 use model::id::IdVec;
@@ -191,6 +193,17 @@ impl<'a, 'grammar, 'input, I: Positions<'input>> Run<'a, 'grammar, 'input, I> {
             Operation::Check(Check::Ban(bans)) => {
                 self.parser.ban(bans.0);
                 Value::Moved
+            }
+            &Operation::Check(Check::Hook(hook)) => {
+                let holds = |next: Slice| (self.interpreter.holds)(AlternativeId(hook.0), &next.to_string());
+                return require(
+                    !self.interpreter.grammar.hooks.all[hook].role.is_predicate() || self.parser.guard(holds),
+                );
+            }
+            Operation::OpenRule(..) => {
+                let next = input.text().get(input.next_span().range());
+                self.interpreter.decided_at.store(next.as_bytes().as_ptr().addr(), Ordering::Relaxed);
+                return Some(());
             }
             Operation::Check(Check::Count(_)) => unreachable!("a plan names the counter"),
             Operation::Count(counter, step) => return require(self.count(*counter, *step)),

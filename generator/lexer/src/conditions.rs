@@ -47,6 +47,7 @@ pub struct Evidence {
     pub ahead: IdVec<ClassId, Facts>,
     /// The test to try first for each condition.
     pub tests: IdVec<ConditionId, Test>,
+    pub is_hook: IdVec<ConditionId, bool>,
 }
 
 impl Evidence {
@@ -58,7 +59,8 @@ impl Evidence {
         limits: &Limits,
     ) -> Limited<Self> {
         let none = IdVec::from_iter(partition.alphabet.classes().map(|_| Facts::new()));
-        let mut evidence = Self { behind: none.clone(), ahead: none, tests: IdVec::default() };
+        let is_hook = expressions.conditions.map(|condition| condition.hook.is_some());
+        let mut evidence = Self { behind: none.clone(), ahead: none, tests: IdVec::default(), is_hook };
         if expressions.conditions.is_empty() {
             return Ok(evidence);
         }

@@ -265,7 +265,11 @@ impl<'a> Determinizer<'a> {
                         {
                             self.beaten_by[rule].get_or_insert(accepted[0]);
                         }
-                        None => return self.limits.spend(steps).and_then(|()| self.test(condition, origin)),
+                        None => {
+                            if let Some(test) = self.test_for(condition, next, origin)? {
+                                return self.limits.spend(steps).and_then(|()| self.test(test, origin));
+                            }
+                        }
                     }
                 }
                 Node::Return if accepted.last() == Some(&rule) => {}
@@ -294,12 +298,26 @@ impl<'a> Determinizer<'a> {
         is_ordinary(&rule) && earlier.iter().any(is_ordinary)
     }
 
-    /// A state that finds out more about `condition`.
-    fn test(&mut self, condition: ConditionId, origin: &Origin) -> Limited<StateId> {
+    /// How to find out more about `condition`, which stands before the node `after`, unless it cannot matter.
+    ///
+    /// A hook is asked only where the next character can follow it, so one at the start of a rule slows no other token.
+    fn test_for(&mut self, condition: ConditionId, after: NodeId, origin: &Origin) -> Limited<Option<Test>> {
         let test = match self.evidence.tests[condition] {
             Test::Class(Side::Ahead) if origin.next.is_some() => Test::Holds(condition),
             test => test,
         };
+        if !self.evidence.is_hook[condition] {
+            return Ok(Some(test));
+        }
+        let Some(sets) = self.nfa.first_sets(after, self.limits)? else {
+            return Ok(Some(Test::Holds(condition)));
+        };
+        let can_follow = |class| sets.iter().any(|&set| self.partition.classes_of[set].contains(&class));
+        Ok(origin.next.is_none_or(can_follow).then_some(test))
+    }
+
+    /// A state that makes `test`.
+    fn test(&mut self, test: Test, origin: &Origin) -> Limited<StateId> {
         let state = self.add(&[], Some(test), Vec::new())?;
         self.untested.push((state, test, origin.clone()));
         Ok(state)

@@ -3,7 +3,7 @@
 //! Equal sets are stored once, and neighbouring alternatives of one character each become one set. So a
 //! fragment that lists hundreds of Unicode ranges costs the later passes no more than a single letter.
 
-use model::grammar::{FragmentId, Pattern, Side};
+use model::grammar::{FragmentId, HookId, LexerActions, Pattern, Side};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
 use model::lexicon::{ConditionId, LexerRuleId, Rules};
@@ -40,6 +40,8 @@ pub enum Expression {
 pub struct Condition {
     pub side: Side,
     pub body: Expression,
+    /// Stands in for the body, which is then empty.
+    pub hook: Option<HookId>,
     /// Of the first declaration that has it.
     pub location: Location,
 }
@@ -58,6 +60,8 @@ pub struct Expressions {
     pub rules: IdVec<LexerRuleId, Expression>,
     /// All are different.
     pub conditions: IdVec<ConditionId, Condition>,
+    /// For each rule with actions on its way, a condition that nothing checks: the rule with those actions.
+    pub traces: Vec<(LexerRuleId, ConditionId)>,
     /// The fragments that each fragment mentions, in conditions too.
     pub mentions: Graph<FragmentId>,
 }
@@ -83,7 +87,13 @@ impl Expressions {
             reducer.is_ordered = ordered_fragments[id];
             reducer.fragments[id] = reducer.reduce(&grammar.fragments[id].pattern)?;
         }
+        let mut traces = Vec::new();
         let rules = rules.all.iter().map(|(id, rule)| {
+            if let LexerActions::OnTheWay(pattern) = &rule.effects.actions {
+                (reducer.is_ordered, reducer.limits.culprit) = (true, rule.location);
+                let body = reducer.reduce(pattern)?;
+                traces.push((id, reducer.condition(Side::Ahead, body, None)?));
+            }
             reducer.is_ordered = ordered_rules[id];
             reducer.limits.culprit = rule.location;
             reducer.reduce(&rule.pattern)
@@ -94,6 +104,7 @@ impl Expressions {
             fragments: reducer.fragments,
             rules,
             conditions: reducer.conditions,
+            traces,
             mentions,
         })
     }
@@ -170,20 +181,23 @@ impl Reducer<'_> {
                 _ => Expression::Fragment(id),
             },
             &Pattern::Condition { side, ref pattern, is_negated } => {
-                let condition =
-                    Condition { side, body: self.reduce(pattern)?, location: self.limits.culprit };
-                self.limits.spend(self.conditions.len())?;
-                let known = self
-                    .conditions
-                    .iter()
-                    .find(|(_, known)| (known.side, &known.body) == (side, &condition.body));
-                Expression::Check(
-                    known.map(|(id, _)| id).unwrap_or_else(|| self.conditions.push(condition)),
-                    !is_negated,
-                )
+                let body = self.reduce(pattern)?;
+                Expression::Check(self.condition(side, body, None)?, !is_negated)
             }
+            &Pattern::Hook(hook) => Expression::Check(
+                self.condition(Side::Ahead, Expression::Sequence(Vec::new()), Some(hook))?,
+                true,
+            ),
             Pattern::Assertion { meaning, .. } => self.reduce(meaning)?,
         })
+    }
+
+    fn condition(&mut self, side: Side, body: Expression, hook: Option<HookId>) -> Limited<ConditionId> {
+        self.limits.spend(self.conditions.len())?;
+        let known =
+            self.conditions.iter().find(|(_, it)| (it.side, it.hook, &it.body) == (side, hook, &body));
+        let (known, location) = (known.map(|(id, _)| id), self.limits.culprit);
+        Ok(known.unwrap_or_else(|| self.conditions.push(Condition { side, body, hook, location })))
     }
 
     fn reduce_all(&mut self, patterns: &[Pattern]) -> Limited<Vec<Expression>> {

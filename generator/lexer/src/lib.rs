@@ -134,6 +134,7 @@ fn lexicon(
         beginnings: if has_no_lexer { spelling::beginnings(&automata, rules) } else { Vec::new() },
         characters: has_no_lexer.then(|| spelling::characters(&automata, rules)).flatten(),
         automata,
+        traces: expressions.traces.clone(),
         needs_context: contests.is_some(),
         has_sure_skips,
         has_lines: rules.grammar.has_lines(),

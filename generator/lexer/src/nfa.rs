@@ -127,6 +127,20 @@ impl Nfa {
         matches!(self.nodes[node], Node::Return)
     }
 
+    /// The sets that can be read first from `start`, unless it can return at once.
+    pub fn first_sets(&self, start: NodeId, limits: &mut Limits) -> Limited<Option<Vec<SetId>>> {
+        let (mut work, mut seen, mut sets) = (vec![start], Set::from_iter([start]), Vec::new());
+        while let Some(node) = work.pop() {
+            limits.spend(4)?;
+            if self.only_returns(node) {
+                return Ok(None);
+            }
+            sets.extend(self.nodes[node].set());
+            work.extend(self.nodes[node].leads_to().into_iter().filter(|&next| seen.insert(next)));
+        }
+        Ok(Some(sets))
+    }
+
     /// Whether a lazy repeat can be reached from `start`.
     pub fn is_lazy(&self, start: NodeId) -> bool {
         let (mut work, mut seen) = (vec![start], Set::from_iter([start]));

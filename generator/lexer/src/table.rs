@@ -80,7 +80,7 @@ pub fn write(
         Node::Leave(count, next) => [LEAVE, next.index(), matches!(count, Count::Exactly(_)).into()],
     }));
     table.bytes(admitted.values().flat_map(|classes| bits(classes)));
-    write_conditions(&mut table, automata, fragments, searched);
+    write_conditions(&mut table, rules, automata, fragments, searched);
     table.records(counted.iter().map(|Entry { rule, node, .. }| {
         [rules.mode_of[*rule].index(), rule.index(), node.index(), searched.is_lazy(*node).into()]
     }));
@@ -107,9 +107,19 @@ fn write_contests(table: &mut Writer, rules: &Rules, automata: &Automata, contes
     table.bytes(lists.into_iter().flat_map(u16::to_le_bytes));
 }
 
-fn write_conditions(table: &mut Writer, automata: &Automata, fragments: &Fragments, searched: &Nfa) {
+fn write_conditions(
+    table: &mut Writer,
+    rules: &Rules,
+    automata: &Automata,
+    fragments: &Fragments,
+    searched: &Nfa,
+) {
     let conditions = &fragments.expressions.conditions;
     table.records(conditions.iter().map(|(id, condition)| {
+        if let Some(hook) = condition.hook {
+            let is_predicate = rules.grammar.hooks.all[hook].role.is_predicate();
+            return [if is_predicate { PREDICATE } else { ACTION }, hook.index()];
+        }
         let node = searched.conditions[id];
         let method = match (condition.side, &condition.body) {
             (Side::Behind, Expression::Read(_)) => CHARACTER_BEHIND,

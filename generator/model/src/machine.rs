@@ -5,7 +5,7 @@
 
 pub use parsegen_runtime::__private::predict::{Count, Flags as Bans};
 
-use crate::grammar::{Action, AlternativeId, Grammar, RuleId, TokenId, TokenSet};
+use crate::grammar::{Action, AlternativeId, Grammar, HookId, RuleId, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{IdVec, ids};
 use crate::ordered::Map;
@@ -135,6 +135,8 @@ pub enum Check {
     Guard(AlternativeId),
     /// Passes if it fails.
     Unless(AlternativeId),
+    /// Runs a hook, and passes unless that is a predicate which fails. It has no say in how edges rank.
+    Hook(HookId),
     /// Keeps operators out up to the next token, after a `#[nonassoc]` one.
     Ban(Bans),
     /// Passes unless one of these is in force.

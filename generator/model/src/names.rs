@@ -38,6 +38,36 @@ pub fn is_identifier(word: &str) -> bool {
     word.chars().all(unicode_ident::is_xid_continue)
 }
 
+pub fn snake_case(name: &str) -> String {
+    identifier(&words(name).join("_"), "unnamed")
+}
+
+/// The words of `fooBar`, `foo_bar` or `HTMLElement`, in lower case.
+pub fn words(name: &str) -> Vec<String> {
+    let characters: Vec<char> = name.chars().collect();
+    let mut spaced = String::new();
+    for (index, &character) in characters.iter().enumerate() {
+        let follows_capital = index > 0 && characters[index - 1].is_uppercase();
+        let leads_word = characters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        if character.is_uppercase() && (leads_word || !follows_capital) {
+            spaced.push(' ');
+        }
+        let is_letter = character != '_' && unicode_ident::is_xid_continue(character);
+        spaced.extend(if is_letter { character } else { ' ' }.to_lowercase());
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+/// `name` without what Rust does not allow in one.
+pub fn identifier(name: &str, if_empty: &str) -> String {
+    let name = name.replace(|character| !unicode_ident::is_xid_continue(character), "");
+    match name.chars().next() {
+        Some(first) if unicode_ident::is_xid_start(first) => name,
+        Some(_) => format!("_{name}"),
+        None => if_empty.to_owned(),
+    }
+}
+
 /// Looking for a near name takes a pass over all names, so only the first errors get one.
 pub const MAX_SUGGESTIONS: usize = 100;
 

@@ -133,7 +133,11 @@ impl Nodes {
     }
 
     pub fn is_adaptive(&self) -> bool {
-        let cases = self.switches.values().flat_map(|switch| &switch.cases);
+        self.switches.keys().any(|&node| self.predicts_at(node))
+    }
+
+    pub fn predicts_at(&self, node: NodeId) -> bool {
+        let cases = self.switches.get(&node).into_iter().flat_map(|switch| &switch.cases);
         cases.flat_map(|case| case.choice.outcomes()).any(|outcome| matches!(outcome, Choice::Adaptive(_)))
     }
 

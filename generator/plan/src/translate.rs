@@ -101,6 +101,9 @@ impl Translator<'_> {
                 if let Some(guards) = guards.filter(|_| self.context.reads_prefixes()) {
                     self.run(Operation::FitPrefix((function, state), guards.iter().copied().collect()));
                 }
+                if self.nodes.predicts_at(id) {
+                    self.open_rule(function, self.parameters[id].first().copied());
+                }
             }
             Node::Unwind(_) => {}
             Node::Edge(edge) => self.edge(id, edge),
@@ -122,8 +125,12 @@ impl Translator<'_> {
         let edge = self.context.machine.edge(id);
         let mut registers = Vec::new();
         if node != NodeId::START {
-            self.checks(id, edge);
             registers.extend(self.parameters_of(Node::State(id.function, id.state)));
+            if matches!(edge.step, Step::Check(Check::Hook(hook)) if !self.context.grammar.hooks.all[hook].is_empty())
+            {
+                self.open_rule(id.function, registers.first().copied());
+            }
+            self.checks(id, edge);
         }
         if self.nodes.is_outlined(self.context, id) {
             let procedure = self.callee(Role::Branch(id.function, id.index));
@@ -166,6 +173,13 @@ impl Translator<'_> {
             Step::Return(value) => return self.give(node, value, &scope),
         }
         self.leave(node, id, scope);
+    }
+
+    /// A grammar with hooks is not factored, so its only register is the `start` of the rule.
+    fn open_rule(&mut self, function: FunctionId, start: Option<Local>) {
+        if self.context.grammar.hooks.are_in_parser() {
+            self.run(Operation::OpenRule(self.context.machine.functions[function].rule, start));
+        }
     }
 
     fn count(&mut self, id: EdgeId, count: Count) {
@@ -212,6 +226,7 @@ impl Translator<'_> {
             &Step::Check(Check::Guard(guard))
                 if switch.is_some() && !ways().any(|case| switch::bypasses(case, guard, id.index)) => {}
             Step::Check(Check::Count(_)) => {}
+            &Step::Check(Check::Hook(hook)) if self.context.grammar.hooks.all[hook].is_empty() => {}
             &Step::Check(check) => self.run(Operation::Check(check)),
             _ => {}
         }

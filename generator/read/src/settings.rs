@@ -11,7 +11,7 @@ use super::notation::{self, Cursor, Kind};
 use super::rust::{self, Written};
 
 /// Each option, and how it is written.
-const FORMS: [(&str, &str); 18] = [
+const FORMS: [(&str, &str); 19] = [
     ("tree", "`tree`"),
     ("complete", "`complete`"),
     ("file", r#"`file = "path"`"#),
@@ -21,6 +21,7 @@ const FORMS: [(&str, &str); 18] = [
     ("tokens", "`tokens = Type`"),
     ("error", "`error = Type`"),
     ("generics", "`generics = <'a, T: Trait>`"),
+    ("hooks", "`hooks = Type`"),
     ("bytes", "`bytes`"),
     ("nocase", "`nocase`"),
     ("contextual", "`contextual`"),
@@ -101,6 +102,7 @@ impl Settings {
             ("tokens", true) => self.options.tokens = Some(code(cursor, rust::value_type)?),
             ("error", true) => self.options.error = Some(code(cursor, rust::value_type)?),
             ("generics", true) => self.options.generics = code(cursor, rust::generics)?,
+            ("hooks", true) => self.options.hooks = Some(code(cursor, rust::value_type)?),
             ("crate", true) => self.options.library = Some(code(cursor, rust::path)?),
             ("max_depth", true) => self.options.max_depth = Some(positive_number(cursor)?),
             ("max_stack", true) => self.options.max_stack = Some(positive_number(cursor)?),

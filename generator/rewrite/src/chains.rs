@@ -25,7 +25,8 @@ const MIN_LEVELS: usize = 3;
 
 /// Tells whether there was any. A grammar with trees has none, since they show the unit alternatives.
 pub fn collapse_chains(grammar: &Grammar, machine: &mut Machine) -> bool {
-    let chains = if grammar.options.tree { Vec::new() } else { find_chains(grammar, machine) };
+    let has_trees = grammar.options.tree || grammar.options.hooks.is_some();
+    let chains = if has_trees { Vec::new() } else { find_chains(grammar, machine) };
     if chains.is_empty() {
         return false;
     }

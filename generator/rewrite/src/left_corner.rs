@@ -181,14 +181,18 @@ impl Corner {
             let (what, code) = match edge.plain.step {
                 Step::Check(Check::Guard(alternative)) => {
                     let guard = grammar.alternatives[alternative].guard.as_ref();
-                    ("guard", guard.filter(|guard| guard.uses.next || guard.uses.state)?)
+                    ("guard", guard.filter(|guard| guard.uses.next || guard.uses.state)?.location)
                 }
                 Step::Mark(Marker::Node(alternative) | Marker::GroupAction(alternative), _) => {
-                    ("action", &grammar.alternatives[alternative].action.as_ref()?.block)
+                    ("action", grammar.alternatives[alternative].action.as_ref()?.block.location)
+                }
+                Step::Check(Check::Hook(hook)) => {
+                    let hook = &grammar.hooks.all[hook];
+                    (hook.role.noun(), hook.location)
                 }
                 _ => return None,
             };
-            Some(words::code_before_recursion(what, code.location, self.call.plain.location, rule))
+            Some(words::code_before_recursion(what, code, self.call.plain.location, rule))
         };
         self.way.edges.iter().filter_map(error).collect()
     }

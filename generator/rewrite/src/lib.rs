@@ -38,7 +38,10 @@ pub fn rewrite(
     let mut machine = without_left_recursion(&first, thresholds, diagnostics)
         .map_err(|TooLarge(rule)| diagnostics.push(words::too_large(&grammar.rules[rule])))
         .ok()??;
-    factor::factor(grammar, &first, &mut machine);
+    // Which predicates count, and which rule a hook finds open, depends on where the choices are written.
+    if !grammar.hooks.are_in_parser() {
+        factor::factor(grammar, &first, &mut machine);
+    }
     tidy::name_variants(grammar, &mut machine);
     Some(machine)
 }

@@ -81,6 +81,7 @@ impl<'a> Patterns<'a> {
             Pattern::Choice(parts) => rails::choice(parts.iter().map(|part| self.draw(part))),
             Pattern::Fragment(id) => rails::linked(rails::rule(&self.name(*id)), &self.anchor(*id)),
             Pattern::End => rails::token("EOF"),
+            Pattern::Hook(hook) => rails::remark(&self.grammar.hooks.all[*hook].text),
             Pattern::Assertion { spelling, .. } => rails::remark(spelling),
             Pattern::Condition { pattern, is_negated, .. } => rails::labelled(
                 self.draw(pattern),

@@ -50,6 +50,9 @@ impl Drawer<'_> {
     }
 
     fn item(&self, item: &Item) -> Rail {
+        if let Some(hook) = self.grammar.hook_of(item) {
+            return rails::remark(&self.grammar.hooks.all[hook].text);
+        }
         match &item.symbol {
             Symbol::Tokens { set, named } => {
                 only_token(set, *named).map_or_else(|| self.set(set), |token| self.token(token))

@@ -47,6 +47,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     if arguments.tokens {
         let mut subject = arguments.subject.load_lexer()?;
         let tokenizer = Tokenizer::new(&mut subject)?;
+        input::note_skipped_hooks(&subject.grammar);
         return tokens::list(&subject.grammar, &tokenizer, &read_input(&subject)?, out);
     }
     let mut subject = arguments.subject.load()?;

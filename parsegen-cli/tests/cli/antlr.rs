@@ -126,3 +126,42 @@ fn a_token_of_another_mode_is_only_a_warning() {
     "#]],
     );
 }
+
+#[test]
+fn every_subcommand_takes_a_grammar_with_hooks() {
+    let text =
+        "grammar G; s: {this.isOpen()}? A {this.close();} | A A; A: 'a' {this.isLast()}? {this.count();};";
+    let run = |words: &str| run_with(&[("G.g4", text)], &format!("{words} G.g4 -O hooks=T"), "a");
+    run_with(&[("G.g4", text)], "check G.g4", "").shows(1, expect![[r#"
+        error[foreign-code]: the predicate `{this.isOpen()}?` is code for one of ANTLR's targets, which cannot run here
+         --> G.g4:1:15
+          |
+        1 | grammar G; s: {this.isOpen()}? A {this.close();} | A A; A: 'a' {this.isLast()}? {this.count();};
+          |               ^^^^^^^^^^^^^^^^
+          |
+          = note: the type needs `Clone`, and these methods:
+                  fn is_last(&self, lexer: &Lexer<'_>) -> bool
+                  fn count(&mut self, lexer: &mut Lexer<'_>)
+                  fn is_open(&self, parser: &Parser<'_>) -> bool
+                  fn close(&mut self, parser: &mut Parser<'_>)
+          = help: add the option `hooks = Type`, and implement the generated trait `Hooks` for that type
+
+        G.g4: 1 error
+    "#]]);
+    run("parse -f sexpr").shows(
+        0,
+        expect![[r#"
+        (s a)
+        note: hooks are not run: every predicate is taken to hold, and no action or filter changes a token
+    "#]],
+    );
+    for words in ["parse --tokens", "trace"] {
+        assert!(run(words).errors.contains("hooks are not run"), "{words}");
+    }
+    for words in ["check", "explain", "lr"] {
+        run(words).output();
+    }
+    assert!(run("doc").output().contains("{this.isLast()}?"));
+    assert!(run("generate").output().contains("fn is_open(&self, parser: &Parser<'_>) -> bool;"));
+    assert_ne!(run_with(&[("g.bnf", "s ::= 'a';")], "check g.bnf -O hooks=T", "").status, 0);
+}

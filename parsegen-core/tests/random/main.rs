@@ -10,6 +10,7 @@ mod completion;
 mod contextual;
 mod earley;
 mod generate;
+mod hooks;
 mod incomplete;
 mod letters;
 mod levels;

@@ -183,6 +183,22 @@ impl<'input> Leaves<'input> {
         locator.instead_of(expected, self.token(index), flaw, unfinished)
     }
 
+    /// Whether the token at `index` is made up, or follows a repair.
+    pub(crate) fn is_repaired_before(&self, index: usize) -> bool {
+        let gap = self.gap_before(index);
+        self.pieces[gap.start.saturating_sub(1)..=gap.end]
+            .iter()
+            .any(|it| it.tag.has(Tag::MISSING | Tag::ERROR))
+    }
+
+    /// The same with only the first so many `tokens` to read.
+    pub(crate) fn beginning(&self, tokens: usize) -> Self {
+        let (end, mut leaves) = (self.gap_before(tokens).start, Self::new(self.text, 0));
+        leaves.pieces.extend(&self.pieces[..end]);
+        leaves.read.extend(&self.read[..tokens]);
+        leaves.finish(self.pieces[end].start as usize)
+    }
+
     /// The pieces between the token at `index` and the one before it.
     pub(crate) fn gap_before(&self, index: usize) -> Range<usize> {
         let first = index.checked_sub(1).map_or(0, |previous| self.read[previous].piece + 1);

@@ -39,6 +39,7 @@ impl Match {
     }
 
     /// The longer match, or on a tie the earlier rule.
+    #[inline]
     pub fn or_better(self, other: Self) -> Self {
         let is_better = other.end > self.end
             || other.end == self.end && (other.reads_end, self.rule) > (self.reads_end, other.rule);
@@ -55,6 +56,12 @@ pub(super) trait Tests {
     #[inline(always)]
     fn horizon(&self) -> Option<usize> {
         None
+    }
+
+    /// Whether a hook has had a say, so that the same state may fare otherwise at the same offset.
+    #[inline(always)]
+    fn has_asked_hook(&self) -> bool {
+        false
     }
 }
 
@@ -196,7 +203,9 @@ impl Failures {
             }
             has_failed
         });
-        for &(offset, state) in visited.iter().filter(|&&(offset, _)| offset > found.end) {
+        for &(offset, state) in
+            visited.iter().filter(|&&(offset, _)| offset > found.end && !tests.has_asked_hook())
+        {
             known.resize(known.len().max(offset / STRETCH + 1), Vec::new());
             known[offset / STRETCH].push(state);
         }

@@ -105,6 +105,10 @@ pub const BYTES_BEHIND: usize = 2;
 pub const TEXT_AHEAD: usize = 3;
 /// The same, for a pattern that nests and is lazy, and so must be searched as such a token is.
 pub const SEARCH_AHEAD: usize = 4;
+/// A condition that a hook judges. In the place of its first node stands the hook.
+pub const PREDICATE: usize = 5;
+/// The same for a hook that is an action, and so always holds.
+pub const ACTION: usize = 6;
 
 /// A state that reads a character. One with a test reads nothing, and its row gives the state that it stands for.
 pub const NO_TEST: u16 = 0;

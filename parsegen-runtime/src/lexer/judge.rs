@@ -8,8 +8,8 @@ use alloc::vec;
 
 use super::automaton::{AnyMemory, Field, Match, Tests};
 use super::format::{
-    BYTES_BEHIND, CHARACTER_AHEAD, CHARACTER_BEHIND, END_CLASS, NO_TEST, TESTS_AHEAD, TESTS_BEHIND,
-    TESTS_CONDITION, TEXT_AHEAD,
+    BYTES_BEHIND, CHARACTER_AHEAD, CHARACTER_BEHIND, END_CLASS, NO_TEST, PREDICATE, TESTS_AHEAD,
+    TESTS_BEHIND, TESTS_CONDITION, TEXT_AHEAD,
 };
 use super::growth::Cause;
 use super::recursive::{self, Conditions};
@@ -18,6 +18,9 @@ use super::{Lexer, Table};
 
 /// The most bytes of one character.
 const MAX_WIDTH: usize = 4;
+
+/// Whether a hook's predicate holds at an offset.
+pub(crate) type Predicates<'a> = &'a mut dyn FnMut(u32, usize) -> bool;
 
 /// Answers the questions of one match.
 pub(super) struct Judge<'a> {
@@ -34,22 +37,52 @@ pub(super) struct Judge<'a> {
     pub has_seen_end: bool,
     pub is_exhausted: bool,
     pub steps: usize,
+    /// Without them every predicate holds.
+    predicates: Option<Predicates<'a>>,
+    has_asked_hook: bool,
 }
 
-impl Lexer<'_> {
+impl<'input> Lexer<'input> {
     /// The longest match at `at` among the rules of `field`, unless a search has used up its budget.
     pub(super) fn judged_match(&mut self, at: usize, field: &mut impl Field) -> Option<Match> {
-        let mut judge = Judge {
+        self.judged_match_with(at, field, None)
+    }
+
+    /// For a match that starts at `start`.
+    #[inline]
+    pub(super) fn judge<'a>(
+        &self,
+        start: usize,
+        memory: Option<AnyMemory>,
+        predicates: Option<Predicates<'a>>,
+    ) -> Judge<'a>
+    where
+        'input: 'a,
+    {
+        Judge {
             table: self.table,
             text: self.whole.as_bytes(),
             first: self.start(),
-            start: at,
+            start,
             horizon: None,
-            memory: self.failures.take_memory(),
+            memory,
             has_seen_end: false,
             is_exhausted: false,
             steps: 0,
-        };
+            predicates,
+            has_asked_hook: false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn judged_match_with(
+        &mut self,
+        at: usize,
+        field: &mut impl Field,
+        predicates: Option<Predicates<'_>>,
+    ) -> Option<Match> {
+        let memory = self.failures.take_memory();
+        let mut judge = self.judge(at, memory, predicates.map(|it| it as Predicates<'_>));
         let found = self.match_with(&mut judge, at, field);
         if judge.has_seen_end {
             self.state.unfinished.get_or_insert(at);
@@ -132,23 +165,34 @@ impl Judge<'_> {
     }
 }
 
-impl Tests for Judge<'_> {
-    #[inline]
-    fn settle(&mut self, mut state: u16, at: usize) -> Option<u16> {
-        let mut settled = None;
+impl Judge<'_> {
+    /// The state that a test leads to.
+    #[inline(never)]
+    fn pass_tests(&mut self, mut state: u16, at: usize) -> u16 {
         loop {
             let class = match self.table.test(state) {
-                NO_TEST => return settled,
+                NO_TEST => return state,
                 TESTS_BEHIND => self.class_behind(at),
                 TESTS_AHEAD => self.class_ahead(at),
                 test => self.holds((test - TESTS_CONDITION).into(), at).into(),
             };
-            state = *settled.insert(self.table.row(state).next(class));
+            state = self.table.row(state).next(class);
         }
+    }
+}
+
+impl Tests for Judge<'_> {
+    #[inline(always)]
+    fn settle(&mut self, state: u16, at: usize) -> Option<u16> {
+        (self.table.test(state) != NO_TEST).then(|| self.pass_tests(state, at))
     }
 
     fn horizon(&self) -> Option<usize> {
         self.horizon
+    }
+
+    fn has_asked_hook(&self) -> bool {
+        self.has_asked_hook
     }
 }
 
@@ -160,6 +204,10 @@ impl Conditions for Judge<'_> {
         match method {
             CHARACTER_BEHIND => return self.table.admits(node, self.class_behind(at)),
             CHARACTER_AHEAD => return self.table.admits(node, self.class_ahead(at)),
+            PREDICATE => {
+                self.has_asked_hook |= self.predicates.is_some();
+                return self.predicates.as_mut().is_none_or(|holds| holds(node as u32, at));
+            }
             _ => {}
         }
         // Else a condition inside another would be read again for each place at which that one starts.

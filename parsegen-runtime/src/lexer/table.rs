@@ -184,7 +184,8 @@ impl<'t> Table<'t> {
         self.lists[start..end].iter().map(|&kind| u16::from_le_bytes(kind))
     }
 
-    pub(super) fn kind_of(&self, rule: usize) -> Kind {
+    #[inline]
+    pub(crate) fn kind_of(&self, rule: usize) -> Kind {
         self.rules.get(rule)[0] as Kind
     }
 

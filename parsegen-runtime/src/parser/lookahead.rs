@@ -110,7 +110,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn unless_stuck(&mut self, edge: Result<usize, Stuck>) -> Option<usize> {
+    pub(crate) fn unless_stuck(&mut self, edge: Result<usize, Stuck>) -> Option<usize> {
         if edge == Err(Stuck::Limit) {
             self.stop(error::too_much_lookahead);
         }

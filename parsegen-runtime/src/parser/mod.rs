@@ -43,9 +43,9 @@ use crate::{ActionError, Error, ErrorKind, Span, Text, error};
 pub struct Parser<I, A = ()> {
     /// The tokens.
     pub input: I,
-    adaptive: A,
-    budget: Budget,
-    trails: Option<Box<Trails>>,
+    pub(crate) adaptive: A,
+    pub(crate) budget: Budget,
+    pub(crate) trails: Option<Box<Trails>>,
     stack_limit: Limit,
     /// The start of the last token before which empty spans were said to lie.
     anchor: usize,

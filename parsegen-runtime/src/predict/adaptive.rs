@@ -13,6 +13,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
+use super::guarded::Guarded;
 use super::learn::Branch;
 use super::recognizer::Automaton;
 use super::{Ahead, Budget, COUNT, Pool, Stuck};
@@ -31,6 +32,7 @@ pub struct Cache {
     pub(super) table: Memo,
     pub(super) transitions: Vec<Transition>,
     pub(super) branches: Vec<Branch>,
+    pub(super) guarded: Guarded,
     pub(super) memory: Memory,
     pub(super) is_full: bool,
     /// What the running prediction has set aside.
@@ -55,7 +57,7 @@ impl Node {
     #[inline(always)]
     pub fn key(self, input: u32) -> Key {
         match self {
-            Self::Decision(state, flags) => [state, input, flags.0 << 2],
+            Self::Decision(state, flags) => [state, input | flags.0 & Flags::BLIND.0, flags.0 << 2],
             Self::Readings(readings) => [readings.0, input, 1],
             Self::Branch(branch) => [branch, input, 2],
         }
@@ -92,7 +94,8 @@ impl Move {
 
 impl Cache {
     pub fn note_size(&mut self) {
-        let lists = size_of_val(&self.transitions[..]) + size_of_val(&self.branches[..]);
+        let lists =
+            size_of_val(&self.transitions[..]) + size_of_val(&self.branches[..]) + self.guarded.bytes();
         self.is_full |= self.table.bytes() + lists + self.memory.bytes() > MAX_CACHE_BYTES;
     }
 

@@ -1,5 +1,6 @@
 //! Works out a transition that the prediction cache lacks.
 
+use alloc::vec::Vec;
 use core::mem;
 
 use super::adaptive::{Cache, Node, Transition};
@@ -22,9 +23,24 @@ pub(super) struct Branch {
 }
 
 impl Cache {
-    #[cold]
     #[inline(never)]
     pub(super) fn learn(
+        &mut self,
+        network: &Network<'_>,
+        node: Node,
+        input: u32,
+        guards: Outcomes<'_>,
+        budget: &mut Budget,
+    ) -> Result<Transition, Stuck> {
+        match self.guarded.recall(node.key(input), guards) {
+            Some(known) => Ok(known),
+            None => self.work_out(network, node, input, guards, budget),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn work_out(
         &mut self,
         network: &Network<'_>,
         node: Node,
@@ -35,10 +51,13 @@ impl Cache {
         let mut stepper = Stepper::new(*network);
         stepper.memory = mem::take(&mut self.memory);
         stepper.set_work_limit(budget.0 / Budget::STEP);
-        let (kind, mut has_asked) = (input as Kind, false);
+        let (kind, mut answers) = (input as Kind, Vec::new());
         let outcomes = &mut |guard| {
-            has_asked = true;
-            guards(guard)
+            let known = answers.iter().find(|&&(asked, _)| asked == guard).map(|&(_, outcome)| outcome);
+            known.unwrap_or_else(|| {
+                answers.push((guard, guards(guard)));
+                answers[answers.len() - 1].1
+            })
         };
         let transition = match node {
             Node::Decision(state, flags) => {
@@ -56,10 +75,11 @@ impl Cache {
         if stepper.is_exhausted() || self.memory.bytes() > MAX_BYTES {
             return Err(Stuck::Limit);
         }
-        // A transition that guards took part in holds only for their outcomes.
-        if !has_asked {
+        if answers.is_empty() {
             self.table.insert(node.key(input), self.transitions.len() as u32);
             self.transitions.push(transition);
+        } else {
+            self.guarded.insert(node.key(input), &answers, transition);
         }
         budget.spend(Budget::STEP * (stepper.work() + 1))?;
         Ok(transition)
@@ -136,11 +156,18 @@ impl Cache {
     }
 }
 
-/// Moves every edge of a decision over its first token.
-fn start(stepper: &mut Stepper<'_>, state: State, next: (Kind, Flags), guards: Outcomes<'_>) -> Advanced {
+/// Moves every edge of a decision over its first token. See [`Flags::BLIND`] for the edges past the last.
+fn start(
+    stepper: &mut Stepper<'_>,
+    state: State,
+    (kind, flags): (Kind, Flags),
+    guards: Outcomes<'_>,
+) -> Advanced {
     let mut all = Advanced::NOTHING;
-    for edge in 0..stepper.network().edge_ids(stepper.locate(state).0).len() {
-        let own = stepper.step_by(state, edge, next, guards);
+    let edges = stepper.network().edge_ids(stepper.locate(state).0).len();
+    for edge in 0..if flags.has_any(Flags::BLIND) { 2 * edges } else { edges } {
+        let flags = if edge < edges { Flags(flags.0 & !Flags::BLIND.0) } else { flags };
+        let own = stepper.step_by(state, edge % edges, (kind, flags), guards);
         if own != Advanced::NOTHING {
             let bottom = Stacks::empty_stack(edge as u32 + 1);
             let (stacks, returned) = (stepper.graft(own.stacks, bottom), stepper.graft(own.returned, bottom));

@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod automaton;
+mod guarded;
 mod guide;
 mod learn;
 mod recognizer;

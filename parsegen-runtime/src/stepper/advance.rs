@@ -230,6 +230,7 @@ impl Stepper<'_> {
     fn pass(&self, step: Step, next: Next, flags: Flags) -> Attempt<Option<Flags>> {
         Ok(match step {
             Step::Pass | Step::Count(_) => Some(flags),
+            Step::Guard(_) if flags.has_any(Flags::BLIND) => Some(flags),
             Step::Guard(guard) if self.outcome(guard, next)? != Some(false) => Some(flags.claimed()),
             Step::Unless(guard) if self.outcome(guard, next)? != Some(true) => Some(flags),
             Step::End if !self.doubts_end || self.outcome(AT_END, next)? != Some(false) => Some(flags),

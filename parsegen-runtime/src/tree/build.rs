@@ -112,7 +112,16 @@ pub(super) fn tree_of<'input>(
     elements: Vec<Element>,
 ) -> Tree<'input> {
     let root = elements.iter().take_while(|element| element.tag.has(Tag::SKIPPED)).count() as u32;
-    Store { text, schema, elements, root, has_lines: false, errors: Vec::new() }.into_tree()
+    Store {
+        text,
+        schema,
+        elements,
+        root,
+        has_lines: false,
+        errors: Vec::new(),
+        spellings: Default::default(),
+    }
+    .into_tree()
 }
 
 /// A tree whose root is an error node of all the tokens.

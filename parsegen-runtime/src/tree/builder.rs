@@ -17,20 +17,20 @@ const ELEMENTS_PER_PIECE: usize = 3;
 
 /// A position in the tokens, and the tree up to there.
 pub struct Builder<'input> {
-    pub(super) leaves: Leaves<'input>,
-    writer: Writer,
+    pub(crate) leaves: Leaves<'input>,
+    pub(super) writer: Writer,
     has_late_nodes: bool,
     position: usize,
     next: Kind,
     /// The index of the next token's piece, and that of the first piece which is not in the tree yet.
     next_piece: u32,
-    written: u32,
+    pub(super) written: u32,
     /// If the skipped text before the next token is in the tree, the index of its first element, and else 0.
     skipped_at: u32,
 }
 
 impl<'input> Builder<'input> {
-    pub(super) fn new(leaves: Leaves<'input>) -> Self {
+    pub(crate) fn new(leaves: Leaves<'input>) -> Self {
         let writer = Writer::with_capacity(leaves.pieces.len() * ELEMENTS_PER_PIECE);
         let (next, next_piece) = (leaves.read[0].kind, leaves.read[0].piece);
         Self {

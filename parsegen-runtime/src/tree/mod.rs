@@ -9,9 +9,11 @@ mod characters;
 mod element;
 mod late;
 mod node;
+mod open;
 mod patch;
 mod print;
 mod schema;
+mod spellings;
 mod view;
 mod walk;
 mod writer;
@@ -23,6 +25,8 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 pub use node::{Node, NodeKind};
+pub use open::Child;
+pub(crate) use open::OpenRule;
 pub use view::View;
 pub use walk::{Event, Visit, Walk};
 
@@ -70,6 +74,7 @@ struct Store<'input> {
     /// Whether the grammar has a `#[newline]` token, so that a token with no text is one that the lexer made.
     has_lines: bool,
     errors: Vec<Error>,
+    spellings: spellings::Spellings,
 }
 
 impl<'input, T: Text + ?Sized> Tree<'input, T> {

@@ -7,6 +7,7 @@ use core::{fmt, iter, ptr};
 
 use super::Store;
 use super::element::{Element, NO_PARENT};
+use super::schema::Schema;
 use crate::leaves::Tag;
 use crate::text::Slice;
 use crate::{Span, Text};
@@ -35,6 +36,19 @@ pub enum NodeKind<'tree> {
     Error,
 }
 
+impl<'tree> NodeKind<'tree> {
+    pub(super) fn of(tag: Tag, schema: Schema<'tree>) -> Self {
+        match () {
+            () if tag.has(Tag::RULE) => Self::Rule(schema.rule_name(schema.rule(tag.number()))),
+            () if tag.has(Tag::ERROR) => Self::Error,
+            () if tag == Tag::GAP => Self::Skipped(""),
+            () if tag.has(Tag::SKIPPED) => Self::Skipped(schema.token_name(tag.kind())),
+            () if tag.has(Tag::MISSING) => Self::Missing(schema.token_name(tag.kind())),
+            () => Self::Token(schema.token_name(tag.kind())),
+        }
+    }
+}
+
 impl Store<'_> {
     pub(super) fn node<T: ?Sized>(&self, index: u32) -> Node<'_, T> {
         Node { tree: self, index, text_type: PhantomData }
@@ -61,15 +75,7 @@ impl<'tree, T: Text + ?Sized> Node<'tree, T> {
     /// What it is.
     #[must_use]
     pub fn kind(self) -> NodeKind<'tree> {
-        let (tag, schema) = (self.tag(), self.tree.schema);
-        match () {
-            () if tag.has(Tag::RULE) => NodeKind::Rule(schema.rule_name(schema.rule(tag.number()))),
-            () if tag.has(Tag::ERROR) => NodeKind::Error,
-            () if tag == Tag::GAP => NodeKind::Skipped(""),
-            () if tag.has(Tag::SKIPPED) => NodeKind::Skipped(schema.token_name(tag.kind())),
-            () if tag.has(Tag::MISSING) => NodeKind::Missing(schema.token_name(tag.kind())),
-            () => NodeKind::Token(schema.token_name(tag.kind())),
-        }
+        NodeKind::of(self.tag(), self.tree.schema)
     }
 
     /// Whether it is a token: read, skipped or missing.

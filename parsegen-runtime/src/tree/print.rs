@@ -39,16 +39,17 @@ impl<T: Text + ?Sized> Node<'_, T> {
     }
 
     fn print_head(self, printed: &mut String) {
+        let text = self.spelling().map_or_else(|| self.slice(), Into::into);
         match self.kind() {
             NodeKind::Rule(name) => printed.push_str(name),
             NodeKind::Error => printed.push_str("<error>"),
             NodeKind::Missing(name) => printed.extend(["<missing ", name, ">"]),
-            _ if self.tag().kind() == END => printed.push_str("<EOF>"),
+            _ if self.tag().kind() == END && self.spelling().is_none() => printed.push_str("<EOF>"),
             NodeKind::Token(name) if self.tree.has_lines && self.span().range().is_empty() => {
                 printed.extend(["<", name, ">"]);
             }
-            _ if !self.tree.text.is_str() => printed.push_str(&self.slice().to_string()),
-            _ => self.slice().as_str().chars().for_each(|character| match character {
+            _ if !text.is_str() => printed.push_str(&text.to_string()),
+            _ => text.as_str().chars().for_each(|character| match character {
                 '\t' | '\n' | '\r' => printed.extend(character.escape_default()),
                 _ => printed.push(character),
             }),

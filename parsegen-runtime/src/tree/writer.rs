@@ -21,17 +21,17 @@ pub struct Mark(pub(super) u32);
 #[derive(Clone, Copy)]
 pub(super) struct Displaced {
     /// With [`Tag::WRAPS`], `inner` is the index of the next such node inside it.
-    tag: Tag,
-    inner: u32,
+    pub tag: Tag,
+    pub inner: u32,
     /// How many elements its subtree has.
-    size: u32,
+    pub size: u32,
 }
 
 pub(super) struct Writer {
-    elements: Vec<Element>,
+    pub elements: Vec<Element>,
     /// The innermost mark at which no node has ended.
     parent: u32,
-    displaced: Vec<Displaced>,
+    pub displaced: Vec<Displaced>,
     /// Whether it has passed a mark at which no node ever ends.
     has_vacancies: bool,
 }

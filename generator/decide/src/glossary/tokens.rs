@@ -59,7 +59,7 @@ fn text(grammar: &Grammar, pattern: &Pattern, steps: &mut usize, depth: usize) -
         Pattern::Fragment(fragment) => {
             text(grammar, &grammar.fragments[*fragment].pattern, steps, depth + 1)?
         }
-        Pattern::Condition { .. } | Pattern::Assertion { .. } => String::new(),
+        Pattern::Condition { .. } | Pattern::Assertion { .. } | Pattern::Hook(_) => String::new(),
         Pattern::Repeat { .. } | Pattern::End => return None,
     };
     (text.len() <= MAX_SPELLING).then_some(text)

@@ -65,7 +65,7 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
     let (grammar, automata, thresholds) =
         (rules.grammar, &analysis.lexicon.as_ref()?.automata, &analysis.thresholds);
     let has_state = rules.all.values().any(|rule| rule.continues || !rule.mode_changes.is_empty());
-    if has_state || automata.dfa.rows.len() > thresholds.scanner_states {
+    if has_state || grammar.options.hooks.is_some() || automata.dfa.rows.len() > thresholds.scanner_states {
         return None;
     }
     let moves = Moves::new(rules, automata);

@@ -2,6 +2,7 @@
 
 mod encoding;
 mod first;
+mod hooks;
 mod options;
 mod rules;
 mod token_set;
@@ -12,6 +13,7 @@ pub mod written;
 use crate::id::{IdVec, ids};
 pub use encoding::Encoding;
 pub use first::{FirstSets, propagate};
+pub use hooks::*;
 pub use options::{Allowance, Ambiguity, Options, Policies};
 pub use rules::*;
 pub use token_set::TokenSet;
@@ -40,6 +42,7 @@ pub struct Grammar {
     pub fragments: IdVec<FragmentId, Fragment>,
     /// The lexer starts in the first. There is none when the user brings the tokens.
     pub modes: IdVec<ModeId, Mode>,
+    pub hooks: Hooks,
 }
 
 impl Grammar {
@@ -67,6 +70,12 @@ impl Grammar {
     pub fn guard_reads_state(&self, alternative: AlternativeId) -> bool {
         self.options.state.is_some()
             && self.alternatives[alternative].guard.as_ref().is_some_and(|it| it.uses.state)
+    }
+
+    /// The hook that `item` is.
+    pub fn hook_of(&self, item: &Item) -> Option<HookId> {
+        let Symbol::Group(inner) = &item.symbol else { return None };
+        self.alternatives[*inner.first()?].hook
     }
 
     /// Visits the items of `alternatives` and all the items inside them, outermost first.

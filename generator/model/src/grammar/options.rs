@@ -22,6 +22,8 @@ pub struct Options {
     /// The type of the errors of fallible actions, if they are kept.
     pub error: Option<Type>,
     pub generics: Vec<Parameter>,
+    /// The type whose methods stand in for the code of an ANTLR grammar.
+    pub hooks: Option<Type>,
     /// The path by which generated code names this library, if not `::parsegen`.
     pub library: Option<Path>,
     pub allowances: Vec<Allowance>,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{AlternativeId, RuleId, TokenId, TokenSet};
+use super::{AlternativeId, HookId, RuleId, TokenId, TokenSet};
 use crate::rust::{Block, Restriction, Type};
 use crate::source::Location;
 
@@ -24,6 +24,8 @@ pub struct Rule {
     pub alternatives: Vec<AlternativeId>,
     /// The precedence levels, tightest first. Empty in a rule with neither `>` nor an associativity.
     pub levels: Vec<Associativity>,
+    /// Runs before an alternative is chosen.
+    pub prelude: Option<HookId>,
     pub recovery: Option<Recovery>,
 }
 
@@ -52,6 +54,8 @@ pub struct Alternative {
     pub preference: Preference,
     pub guard: Option<Block>,
     pub action: Option<Action>,
+    /// An alternative with a hook has nothing else, and is alone in its group.
+    pub hook: Option<HookId>,
     /// From `# Name`.
     pub name: Option<String>,
     /// How it is shown, if its items are what a reader has made of something else.
@@ -227,6 +231,7 @@ impl Alternative {
             preference,
             guard: None,
             action: None,
+            hook: None,
             name: None,
             spelling: None,
         }

@@ -3,7 +3,7 @@
 use parsegen_runtime::__private as runtime;
 pub use runtime::lexer::format::LineRole;
 
-use super::{Action, FragmentId, ModeId, TokenId};
+use super::{Action, Effects, FragmentId, HookId, ModeId, TokenId};
 use crate::rust;
 use crate::source::Location;
 
@@ -77,6 +77,7 @@ pub struct LexerRule {
     pub finisher: Option<rust::Expression>,
     /// Only this many bytes of the match are the token, as for the first half of `>>`.
     pub keeps: Option<usize>,
+    pub effects: Effects,
 }
 
 impl LexerRule {
@@ -91,6 +92,7 @@ impl LexerRule {
             mode_changes: Vec::new(),
             finisher: None,
             keeps: None,
+            effects: Effects::default(),
         }
     }
 }
@@ -142,6 +144,8 @@ pub enum Pattern {
         spelling: &'static str,
         meaning: Box<Pattern>,
     },
+    /// Matches no text, and if the hook is a predicate, only where that holds.
+    Hook(HookId),
 }
 
 /// Where a condition looks.
@@ -165,6 +169,7 @@ impl Pattern {
                 | Self::Class(_)
                 | Self::Fragment(_)
                 | Self::End
+                | Self::Hook(_)
                 | Self::Assertion { .. } => {}
             }
         }

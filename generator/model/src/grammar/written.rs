@@ -63,6 +63,9 @@ pub fn item(grammar: &Grammar, whole: &Item) -> String {
         (Symbol::Optional(..) | Symbol::Repeat(_), _) | (_, Some(_)) => format!("({})", item(grammar, inner)),
         _ => item(grammar, inner),
     };
+    if let Some(hook) = grammar.hook_of(whole) {
+        return grammar.hooks.all[hook].text.clone();
+    }
     let symbol = match &whole.symbol {
         Symbol::Tokens { named: Some(token), .. } => grammar.tokens[*token].name.clone(),
         Symbol::Tokens { set, .. } => {

@@ -22,6 +22,8 @@ pub struct Lexicon {
     /// The paths of the functions that go with the table.
     pub finishers: Vec<rust::Expression>,
     pub automata: Automata,
+    /// For each rule with actions on its way, the condition by which the runtime finds them.
+    pub traces: Vec<(LexerRuleId, ConditionId)>,
     /// Whether it matters which contextual tokens compete, so that the lexer must follow the parser.
     pub needs_context: bool,
     /// Whether it does, and yet no contextual token wins a tie against a skipped one.

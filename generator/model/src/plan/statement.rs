@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::ProcedureId;
 use crate::decision::Choice;
-use crate::grammar::{AlternativeId, TokenSet};
+use crate::grammar::{AlternativeId, RuleId, TokenSet};
 use crate::id::ids;
 use crate::machine::{Check, Constructor, Count, Floor, FunctionId, Marker, StateId};
 
@@ -129,6 +129,8 @@ pub enum Operation {
     Rely(AlternativeId),
     /// Fails where only a prefix ends, and not the text.
     RequireTrueEnd,
+    /// Tells the hooks that may run next which rule is open, and where its node starts if it has begun.
+    OpenRule(RuleId, Option<Local>),
     /// Makes a tree's leaf for `EOF`.
     EndOfInput,
     Call(Call),
@@ -175,6 +177,7 @@ impl Operation {
             Self::Build(_, operands) => operands.iter_mut().collect(),
             Self::Yield(_, value) | Self::Finish(value) => vec![value],
             Self::Add { list, item } => vec![list, item],
+            Self::OpenRule(_, start) => start.iter_mut().collect(),
             Self::Mark { start, operands, .. } => start.iter_mut().chain(operands).collect(),
             _ => Vec::new(),
         }

@@ -112,8 +112,10 @@ fn in_any_case(pattern: Pattern) -> Pattern {
         Pattern::Repeat { pattern, min, max, is_lazy } => {
             Pattern::Repeat { pattern: Box::new(in_any_case(*pattern)), min, max, is_lazy }
         }
-        Pattern::Fragment(_) | Pattern::End | Pattern::Condition { .. } | Pattern::Assertion { .. } => {
-            pattern
-        }
+        Pattern::Fragment(_)
+        | Pattern::End
+        | Pattern::Hook(_)
+        | Pattern::Condition { .. }
+        | Pattern::Assertion { .. } => pattern,
     }
 }

@@ -2,7 +2,7 @@
 
 use model::grammar::{Operand, RuleId};
 use model::graph;
-use model::machine::{StateId, Step};
+use model::machine::{Check, StateId, Step};
 
 use crate::draft::{Draft, DraftEdge, Drafts, Priority, Role, Site};
 
@@ -47,6 +47,7 @@ pub fn mentions(drafts: &Drafts, draft: &Draft) -> Vec<Mention> {
 
 fn looks_at_input(drafts: &Drafts, edge: &DraftEdge) -> bool {
     match edge.plain.step {
+        Step::Check(Check::Hook(_)) => false,
         Step::Token(_) | Step::End | Step::Check(_) => true,
         Step::Call(callee, _) => {
             let rule = drafts.all[callee].rule;

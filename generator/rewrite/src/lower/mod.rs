@@ -107,10 +107,13 @@ impl Lowering<'_, '_> {
     fn rule(&mut self) {
         let rule = &self.grammar.rules[self.draft.rule];
         let has_value = rule.value_type.is_some();
-        let start = Cursor { stack: vec![Term::Start], ..self.new_cursor(0) };
+        let mut start = Cursor { stack: vec![Term::Start], ..self.new_cursor(0) };
         let mut end = self.new_cursor(1 + usize::from(has_value));
         let value = if has_value { end.stack.remove(1) } else { unit() };
         self.edge(end.state, Step::Return(value), None);
+        if let Some(hook) = rule.prelude {
+            self.step(&mut start, Step::Check(Check::Hook(hook)));
+        }
         let has_marks = rule.alternatives.iter().any(|&it| self.grammar.alternatives[it].is_marked());
         for alternative in self.guarded_first(&rule.alternatives) {
             let written = &self.grammar.alternatives[alternative];
@@ -170,6 +173,9 @@ impl Lowering<'_, '_> {
             self.branch(fork, self.priority(written.preference, guard, &Vec::from_iter(&written.items)));
         if guard.is_some() {
             self.step(&mut at, Step::Check(Check::Guard(alternative)));
+        }
+        if let Some(hook) = written.hook {
+            self.step(&mut at, Step::Check(Check::Hook(hook)));
         }
         at
     }

@@ -1,0 +1,6 @@
+grammar Wild;
+
+all: WORD* EOF;
+
+WORD: [a-zé]+ {this.act();};
+SPACE: ' ' -> skip;
