@@ -152,6 +152,38 @@ fn a_repetition_of_what_may_be_empty_ends() {
 }
 
 #[test]
+fn a_rule_that_can_derive_itself_never_does() {
+    let grammar = r#"list = 1*ALPHA / list *(SP list) / "(" list ")""#;
+    check(
+        grammar,
+        &["ab", "a (b c)", "a  b"],
+        expect![[r#"
+        (list ab)
+        (list (list a)   (list ( (list (list b)   (list c)) )))
+        "a  b" at 2: expected list, found " "
+    "#]],
+    );
+    check(
+        r#"s = *s / "a""#,
+        &["", "aa", "b"],
+        expect![[r#"
+        s
+        (s (s (s a) (s a)))
+        "b" at 0: expected s or end of input, found "b"
+    "#]],
+    );
+    check(
+        "a = b 0*40DIGIT / \"a\"\nb = none a\nnone = *SP",
+        &["a", " a", &format!("a{}", "0".repeat(41))],
+        expect![[r#"
+            (a a)
+            (a (b (none  ) (a a)))
+            (a (b none (a (b none (a a)) 0000000000000000000000000000000000000000)) 0)
+        "#]],
+    );
+}
+
+#[test]
 fn an_empty_rule_has_a_node() {
     check(
         "s = \"a\" / none \"b\"\nnone = \"\"",

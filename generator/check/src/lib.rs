@@ -1,6 +1,7 @@
 //! Finds the mistakes of a grammar as written, whichever reader it came from.
 //!
-//! If there is no error, then no rule derives itself alone and no loop can go round without a token.
+//! If there is no error, then no rule derives itself alone and no loop can go round without a token, unless the policy
+//! `skips_empty_rounds` leaves those to the rewrite.
 //! Unless mistakes are tolerated, every rule also matches some text and every action has distinct labels.
 
 mod modes;

@@ -31,6 +31,9 @@ pub fn cycles(first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) -> IdVec<Rul
     let grammar = first.grammar;
     let mentions = grammar.rules.map(|rule| sole_mentions(first, &rule.alternatives));
     let mut is_cyclic = grammar.rules.map(|_| false);
+    if grammar.may_be_cyclic() {
+        return is_cyclic;
+    }
     for mut members in graph::cycles(&mentions.map(|own| own.iter().map(|&(rule, _)| rule).collect())) {
         members.order();
         let steps = members.iter().filter_map(|&rule| {

@@ -87,6 +87,8 @@ pub enum Role {
     Mention(Site),
     /// Part of another rule's empty derivation.
     Inlined,
+    /// Starts a round of the loop that left recursion has become.
+    Corner,
     /// Leads into a round that must consume a token.
     RoundStart,
     /// Leads out of one.

@@ -24,7 +24,7 @@ const MAX_EMPTY_DEPTH: usize = 64;
 
 /// Afterwards every way from the start of a round to its end consumes a token.
 pub fn drop_empty_rounds(drafts: &mut Drafts) -> Result<(), TooLarge> {
-    let mut splitter = Splitter { drafts, nonempty: Map::new(), unbuilt: Vec::new() };
+    let mut splitter = Splitter::new(drafts);
     for function in splitter.drafts.all.ids() {
         let starts = splitter.drafts.all[function].edges().filter(|edge| edge.role == Role::RoundStart);
         // An inner round has the later states, and must be settled before an outer one copies them.
@@ -41,7 +41,7 @@ pub fn drop_empty_rounds(drafts: &mut Drafts) -> Result<(), TooLarge> {
 
 pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
     let cycle_of = drafts.cycle_of();
-    let mut splitter = Splitter { drafts, nonempty: Map::new(), unbuilt: Vec::new() };
+    let mut splitter = Splitter::new(drafts);
     let mut finished = Vec::new();
     for member in cycle_of.ids().filter(|&function| cycle_of[function].is_some()) {
         let draft = &splitter.drafts.all[member];
@@ -53,8 +53,8 @@ pub fn expose(drafts: &mut Drafts) -> Result<(), TooLarge> {
     splitter.finish(finished)
 }
 
-struct Splitter<'a, 'b> {
-    drafts: &'b mut Drafts<'a>,
+pub struct Splitter<'a, 'b> {
+    pub drafts: &'b mut Drafts<'a>,
     /// The variant of a function that consumes at least one token.
     nonempty: Map<FunctionId, FunctionId>,
     /// The variants still to be built, each with its original.
@@ -74,9 +74,13 @@ struct Inlining {
     favoured: Option<Favoured>,
 }
 
-impl Splitter<'_, '_> {
+impl<'a, 'b> Splitter<'a, 'b> {
+    pub fn new(drafts: &'b mut Drafts<'a>) -> Self {
+        Self { drafts, nonempty: Map::new(), unbuilt: Vec::new() }
+    }
+
     /// Builds the variants that have been asked for, and puts them and the `finished` drafts in their places.
-    fn finish(mut self, mut finished: Vec<(FunctionId, Draft)>) -> Result<(), TooLarge> {
+    pub fn finish(mut self, mut finished: Vec<(FunctionId, Draft)>) -> Result<(), TooLarge> {
         while let Some((variant, original)) = self.unbuilt.pop() {
             let mut draft =
                 self.split(original, StateId::START, &self.drafts.all[original].states.map(|_| true))?;
@@ -105,7 +109,7 @@ impl Splitter<'_, '_> {
         while let Some(state) = work.pop() {
             let DraftState { registers, edges: originals, .. } = draft.states[state].clone();
             let mut edges = Vec::new();
-            for mut edge in originals {
+            for edge in originals {
                 let can_vanish = self.drafts.can_vanish(&edge);
                 let Some(next) = edge.plain.next().filter(|_| edge.role != Role::RoundEnd) else { continue };
                 if !can_vanish || !watched[next] {
@@ -116,29 +120,27 @@ impl Splitter<'_, '_> {
                     work.push(next);
                     draft.states.push(self.drafts.new_state(draft.states[next].registers))
                 });
-                if edge.callee().is_some() {
-                    edges.extend(self.split_call(&mut draft, registers, &edge, twin)?);
-                } else {
-                    edge.plain.target = edge.plain.target.map(|(_, terms)| (twin, terms));
-                    edges.push(edge);
-                }
+                edges.extend(self.lead_to(twin, edge, registers, &mut draft)?);
             }
             draft.states[twins[&state]] = DraftState { edges, ..self.drafts.new_state(registers) };
         }
         Ok(draft)
     }
 
-    /// The edges that stand for `call`: one that consumes, and one that leads to `twin` without doing so.
-    fn split_call(
+    /// The edges that stand for `call`, which can be passed with no token. If it is, they lead to `twin`.
+    pub fn lead_to(
         &mut self,
-        draft: &mut Draft,
-        registers: usize,
-        call: &DraftEdge,
         twin: StateId,
+        mut call: DraftEdge,
+        registers: usize,
+        draft: &mut Draft,
     ) -> Result<Vec<DraftEdge>, TooLarge> {
-        let Step::Call(callee, floor) = call.plain.step else { unreachable!("only calls are split") };
+        let Step::Call(callee, floor) = call.plain.step else {
+            call.plain.target = call.plain.target.map(|(_, terms)| (twin, terms));
+            return Ok(vec![call]);
+        };
         let mut inlining = Inlining { callers: Vec::new(), favoured: None };
-        let empty = self.inline_empty(draft, registers, call, twin, &mut inlining)?;
+        let empty = self.inline_empty(draft, registers, &call, twin, &mut inlining)?;
         let consuming = self.nonempty_variant(callee).map(|variant| {
             let mut edge = call.clone();
             edge.plain.step = Step::Call(variant, floor);
@@ -196,7 +198,8 @@ impl Splitter<'_, '_> {
             inlining.favoured = inlining.favoured.or_else(|| self.favoured(draft_state, &empties));
             let edges = draft_state.edges.iter().zip(draft_state.closed_tokens()).zip(empties);
             for ((edge, closed), _) in edges.filter(|&(_, is_empty)| is_empty) {
-                let mut copy = DraftEdge { role: Role::Inlined, ..edge.raised(below, |next| copies[next]) };
+                let role = if edge.role == Role::Corner { Role::Corner } else { Role::Inlined };
+                let mut copy = DraftEdge { role, ..edge.raised(below, |next| copies[next]) };
                 copy.plain.unless = closed;
                 let copy = match (&copy.plain.step, copy.plain.next()) {
                     (Step::Return(value), _) => Some(call.pass(after, with_result(results, value))),

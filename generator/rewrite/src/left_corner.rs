@@ -324,7 +324,7 @@ impl<'a, 'b> Goal<'a, 'b> {
             _ if corner.way.skips_preferred => Priority::GoOn,
             _ => Priority::Plain,
         };
-        edge
+        DraftEdge { role: Role::Corner, ..edge }
     }
 
     /// Makes each greedy corner commit on the tokens that follow it.

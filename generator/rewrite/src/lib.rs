@@ -6,6 +6,7 @@
 //! The steps up to `left_corner` work on `Draft`s, and the rest on the machine.
 
 mod chains;
+mod cycles;
 mod draft;
 mod factor;
 mod facts;
@@ -87,6 +88,9 @@ fn without_left_recursion(
     if !misplaced.is_empty() {
         diagnostics.extend(misplaced);
         return Ok(None);
+    }
+    if first.grammar.may_be_cyclic() {
+        cycles::cut(&mut drafts)?;
     }
     let mut machine = drafts.finish();
     tidy::tidy(&mut machine);

@@ -6,7 +6,7 @@ use parsegen_core::diagnostic::Severity;
 use parsegen_core::grammar::{Ambiguity, Grammar, Item, Preference, RuleId, Symbol};
 use parsegen_core::machine::Machine;
 use parsegen_core::pipeline::{self, Findings};
-use parsegen_core::{decide, rewrite};
+use parsegen_core::{check, decide, rewrite};
 
 use crate::decisions::Lookahead;
 
@@ -14,7 +14,8 @@ pub struct TopDown {
     pub cycles: Vec<Vec<RuleId>>,
     pub machine: Machine,
     pub decided: Decided,
-    /// It is worked out even under `ambiguity = "first"`, where the generator skips it.
+    /// It is worked out even under `ambiguity = "first"`, where the generator skips it. A cyclic
+    /// grammar is ambiguous with no sentence to show.
     pub verdict: Verdict,
 }
 
@@ -34,7 +35,9 @@ impl TopDown {
         } else {
             let mut strict = grammar.clone();
             strict.options.ambiguity = Ambiguity::Deny;
-            Self::new(&strict)?.verdict
+            check::check(&strict, &mut diagnostics);
+            let is_cyclic = diagnostics.iter().any(|found| found.code == "cyclic-rule");
+            if is_cyclic { Verdict::Ambiguous(Vec::new()) } else { Self::new(&strict)?.verdict }
         };
         Ok(Self { cycles: rewrite::left_recursive_cycles(grammar), machine, decided, verdict })
     }

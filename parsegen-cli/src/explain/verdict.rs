@@ -32,6 +32,9 @@ pub fn write(
             };
             return say(&format!("Proven unambiguous: {why}."));
         }
+        (.., Some(Verdict::Ambiguous(sentences))) if sentences.is_empty() => {
+            say("Ambiguous: a rule can derive just itself.")?
+        }
         (.., Some(Verdict::Ambiguous(sentences))) => {
             say("Ambiguous. Each of these has two readings:")?;
             for tokens in sentences {

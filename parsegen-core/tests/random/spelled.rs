@@ -119,7 +119,7 @@ impl Model {
         }
     }
 
-    /// There is none if a rule is cyclic or endless, or a loop of the notation can be empty.
+    /// There is none if a rule is endless, or if in the notation a rule is cyclic or a loop can be empty.
     fn analyzed(&self, seed: u64) -> Option<(Loaded, Analysis)> {
         let path = if self.is_abnf { "grammar.abnf" } else { "grammar.bnf" };
         let options = r#"tree, start = "r0", ambiguity = "first""#;
@@ -127,8 +127,8 @@ impl Model {
         let thresholds = testing::lowered_thresholds(crate::thresholds(seed / 2));
         let analysis = pipeline::analyze_with(&loaded.grammar, thresholds, &mut loaded.diagnostics);
         let is_due = |code| {
-            ["cyclic-rule", "endless-rule", "too-large"].contains(&code)
-                || !self.is_abnf && code == "empty-loop"
+            ["endless-rule", "too-large"].contains(&code)
+                || !self.is_abnf && ["cyclic-rule", "empty-loop"].contains(&code)
         };
         assert!(
             analysis.is_some() || loaded.diagnostics.iter().any(|it| is_due(it.code)),

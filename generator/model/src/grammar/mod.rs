@@ -46,6 +46,11 @@ pub struct Grammar {
 }
 
 impl Grammar {
+    /// Whether a rule may derive itself and nothing more. That is an ambiguity, and like an empty round it is skipped.
+    pub fn may_be_cyclic(&self) -> bool {
+        self.policies.skips_empty_rounds && self.options.ambiguity == Ambiguity::First
+    }
+
     pub fn public_rules(&self) -> impl Iterator<Item = RuleId> {
         self.rules.iter().filter(|(_, rule)| rule.is_public).map(|(id, _)| id)
     }
