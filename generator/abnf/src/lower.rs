@@ -20,7 +20,8 @@ pub fn lower(definitions: &Definitions, encoding: Encoding, source: SourceId) ->
     let mut grammar = Grammar::default();
     grammar.options.ambiguity = Ambiguity::First;
     let policies = &mut grammar.policies;
-    (policies.has_no_lexer, policies.joins_characters, policies.skips_empty_rounds) = (true, true, true);
+    (policies.has_no_lexer, policies.joins_characters) = (true, true);
+    (policies.skips_empty_rounds, policies.has_no_marks) = (true, true);
     let (widths, spelled) = (Widths::new(definitions), Vec::new());
     let mut lowering = Lowering { definitions, widths, grammar, rule: RuleId(0), spelled };
     for (id, syntax::Rule { name, location, alternatives, .. }) in definitions.rules.iter() {

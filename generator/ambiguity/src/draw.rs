@@ -109,13 +109,13 @@ fn value(grammar: &Grammar, tokens: &[TokenId], atoms: &[Atom]) -> String {
 /// An alternative after the name of its rule, with its number if a sibling looks the same.
 fn heading(grammar: &Grammar, id: AlternativeId) -> String {
     let rule = &grammar.rules[grammar.alternatives[id].rule];
-    let text = abridged(grammar, id);
+    let (sign, text) = (grammar.policies.style.sign, abridged(grammar, id));
     let Some(index) = rule.alternatives.iter().position(|&other| other == id) else {
         return format!("({text})");
     };
     match rule.alternatives.iter().any(|&other| other != id && abridged(grammar, other) == text) {
-        true => format!("{} ::= {text} (alternative {})", rule.name, index + 1),
-        false => format!("{} ::= {text}", rule.name),
+        true => format!("{} {sign} {text} (alternative {})", rule.name, index + 1),
+        false => format!("{} {sign} {text}", rule.name),
     }
 }
 

@@ -4,6 +4,8 @@ use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar, RuleId};
 use model::source::Location;
 
+const WITHOUT_MARKS: &str = r#"rewrite the rules to leave one reading, or let the first alternative win with the option `ambiguity = "first"`"#;
+
 /// A mark that gives a sentence the first of its two readings.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Advice {
@@ -41,6 +43,7 @@ pub fn ambiguous(
     let error = |alternative: AlternativeId, at: Location, help: &str| {
         let rule = &grammar.rules[grammar.alternatives[alternative].rule].name;
         let input = if sentence.is_empty() { "the empty input".to_owned() } else { format!("`{sentence}`") };
+        let help = if grammar.policies.has_no_marks { WITHOUT_MARKS } else { help };
         Diagnostic::error("ambiguous", at, format!("`{rule}` is ambiguous: {input} has two readings"), help)
     };
     let error = match advice {
@@ -88,6 +91,7 @@ pub fn not_proven(grammar: &Grammar, rivals: [(AlternativeId, Location); 2]) -> 
     let rule = &grammar.rules[grammar.alternatives[alternative].rule].name;
     let message = format!("`{rule}` is not proven unambiguous");
     let help = "put `#[prefer]` before the choice that should win, or `#[allow(not_proven)]` before the rule";
+    let help = if grammar.policies.has_no_marks { WITHOUT_MARKS } else { help };
     let warning = Diagnostic::warning("not-proven", at, message, help).note(
         "no input with two readings was found; if there is one, the first alternative wins and a repetition goes on",
     );

@@ -74,6 +74,7 @@ fn build(halves: &Halves, nocase: bool, has_hooks: bool, diagnostics: &mut Vec<D
         options: Options { ambiguity: Ambiguity::First, ..Options::default() },
         policies: Policies {
             tolerates_mistakes: true,
+            has_no_marks: true,
             backtracks_from_nesting: true,
             searches_large_lexers: true,
             reads_byte_order_mark: true,

@@ -70,6 +70,7 @@ pub fn read(source: SourceId, mut context: Context) -> Option<Grammar> {
 
 fn without_rules(start: Location) -> Grammar {
     let mut grammar = Grammar::default();
+    grammar.policies.has_no_marks = true;
     grammar.policies.style = Style { sign: "→", end: "", public: "", prime: Some('\'') };
     grammar.tokens = ["EOF", "invalid text"].into_iter().map(|name| Token::new(name, start)).collect();
     grammar.modes.push(Mode { name: "default".into(), rules: Vec::new() });

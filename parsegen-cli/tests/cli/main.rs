@@ -8,6 +8,7 @@ mod explain;
 mod generate;
 mod lr;
 mod parse;
+mod printed;
 mod trace;
 mod yacc;
 

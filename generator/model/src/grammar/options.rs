@@ -50,6 +50,8 @@ pub struct Policies {
     pub joins_characters: bool,
     /// A repetition may be of something that can be empty. Unless it is written out, it then has no empty round.
     pub skips_empty_rounds: bool,
+    /// The user can write no level and no mark such as `#[prefer]`, so no message suggests one.
+    pub has_no_marks: bool,
     /// How rules are printed for the user.
     pub style: Style,
 }
