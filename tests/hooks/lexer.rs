@@ -137,6 +137,12 @@ fn a_broken_input_is_lexed_once() {
 }
 
 #[test]
+fn a_long_line_takes_linear_time() {
+    let text = "#a".repeat(30_000);
+    assert_eq!(words::tree::words(&text, &mut Words::default()).root().children().count(), 60_000);
+}
+
+#[test]
 fn random_texts_give_lossless_trees() {
     let pieces = Vec::from_iter("#!bo n-->/1.[]<>(x)\"%&@~^$;_+{}\né\r".chars());
     let mut random = fastrand::Rng::with_seed(15);

@@ -10,7 +10,8 @@ use crate::text::Slice;
 use crate::token::INVALID;
 use crate::{ErrorKind, Span};
 
-/// How many matches and emitted tokens there may be, for any input and for each byte.
+/// How many matches and emitted tokens each byte earns. The lexer can save up for one for each byte of the input, and
+/// the base, so hooks that get nowhere fill no more memory than the input's own tokens could.
 const BASE_ALLOWANCE: usize = 4096;
 const ALLOWANCE_PER_BYTE: usize = 16;
 /// A hook that has been refused so often will never return.
@@ -35,6 +36,8 @@ pub struct Lexer<'input, G: Names> {
     /// Why the lexer has to stop, and where.
     pub(super) fault: Option<(ErrorKind, Span, &'static str)>,
     allowance: usize,
+    /// The bytes before this offset have earned their part of it.
+    furthest: usize,
     refusals: u32,
 }
 
@@ -51,7 +54,8 @@ impl<'input, G: Names> Lexer<'input, G> {
             is_filtering: false,
             output: Output::new(text),
             fault: None,
-            allowance: text.len().saturating_mul(ALLOWANCE_PER_BYTE).saturating_add(BASE_ALLOWANCE),
+            allowance: text.len() + BASE_ALLOWANCE,
+            furthest: 0,
             refusals: 0,
         }
     }
@@ -226,6 +230,15 @@ impl<'input, G: Names> Lexer<'input, G> {
     /// Emits an invalid token, which is an error of the parse with this message.
     pub fn reject(&mut self, span: impl Into<Span>, message: &str) {
         self.emit_as(Token::new(G::KINDS[usize::from(INVALID)], span), message);
+    }
+
+    /// Notes that a match starts at `at`.
+    #[inline]
+    pub(super) fn begin_match(&mut self, at: usize) {
+        let earned = at.saturating_sub(self.furthest).saturating_mul(ALLOWANCE_PER_BYTE);
+        self.allowance = self.allowance.saturating_add(earned).min(self.places.text.len() + BASE_ALLOWANCE);
+        (self.start, self.furthest) = (at, at.max(self.furthest));
+        (self.token.kind, self.fate) = (G::KINDS[usize::from(INVALID)], Fate::Emit);
     }
 
     /// Whether the lexer may take one more step.

@@ -12,9 +12,6 @@ use crate::text::Slice;
 use crate::token::{END, INVALID, Kind};
 use crate::{ErrorKind, Span};
 
-/// Room is reserved for a token in every four bytes, up to this many tokens.
-const MAX_RESERVED: usize = 1 << 20;
-
 pub(super) struct Output<'input, G: Names> {
     pub leaves: Leaves<'input>,
     /// All of them, if the parser has hooks that may read them.
@@ -34,7 +31,7 @@ pub(super) struct Output<'input, G: Names> {
 impl<'input, G: Names> Output<'input, G> {
     pub fn new(text: Slice<'input>) -> Self {
         Self {
-            leaves: Leaves::new(text, (text.len() / 4).min(MAX_RESERVED)),
+            leaves: Leaves::with_room(text),
             tokens: Vec::new(),
             spelled: Vec::new(),
             previous: None,

@@ -198,8 +198,7 @@ impl parser::Parser<&mut Builder<'_>, Hooked<'_>> {
         let Hooked { session, is_lenient, open, network, predictor, calls } = &mut self.adaptive;
         let flags = if *is_lenient { Flags::BLIND } else { Flags::NONE };
         let is_strained = self.budget.is_strained(self.input.text().len());
-        let mut trails = is_strained.then(|| &mut **self.trails.get_or_insert_default());
-        trails.iter_mut().for_each(|trails| trails.start(self.input.position()));
+        let trails = is_strained.then(|| Trails::start(&mut self.trails, self.input.position()));
         let mut tokens =
             Reader { builder: self.input, session: &mut **session, open: *open, trails, read: 0 };
         let edge = predictor.predict(state, calls, flags, &mut tokens, &mut self.budget);

@@ -72,7 +72,7 @@ impl<G: Names, C: Calls<G>> Scanner<'_, '_, G, C> {
     fn read(&mut self) -> Fate {
         let Self { lexer, matcher, effects, calls } = self;
         let (at, begun) = (lexer.token.span.end, lexer.token.kind);
-        (lexer.token.kind, lexer.fate, lexer.start) = (G::KINDS[usize::from(INVALID)], Fate::Emit, at);
+        lexer.begin_match(at);
         if !lexer.spend() {
             return Fate::Emit;
         }

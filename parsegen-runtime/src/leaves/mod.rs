@@ -61,7 +61,7 @@ impl<'input> Leaves<'input> {
     pub fn scan(mut tokens: impl Lexing<'input>, is_skipped: impl Fn(Kind) -> bool) -> Self {
         let lexer = tokens.lexer();
         let text = lexer.text();
-        let mut leaves = Self::new(text, (text.len() / 4).min(MAX_RESERVED));
+        let mut leaves = Self::with_room(text);
         if !Self::can_hold(text) {
             return leaves;
         }
@@ -109,6 +109,11 @@ impl<'input> Leaves<'input> {
             at = boundary(text, start, span.end);
         }
         leaves.finish(at)
+    }
+
+    /// None yet, with room for those that `text` is likely to have.
+    pub(crate) fn with_room(text: Slice<'input>) -> Self {
+        Self::new(text, (text.len() / 4).min(MAX_RESERVED))
     }
 
     pub(crate) fn new(text: Slice<'input>, expected: usize) -> Self {

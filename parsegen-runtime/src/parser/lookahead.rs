@@ -85,7 +85,7 @@ impl<'a, 'input, I: Input<'input>> Reader<'a, I> {
         look: impl FnOnce(&mut Self, &mut Budget) -> Result<usize, Stuck>,
     ) -> Result<usize, Stuck> {
         if budget.is_strained(self.input.text().len()) {
-            self.trails.insert(trails.get_or_insert_default()).start(self.input.position());
+            self.trails = Some(Trails::start(trails, self.input.position()));
         }
         let edge = look(&mut self, budget)?;
         self.trails.into_iter().for_each(|trails| trails.finish(edge));

@@ -4,6 +4,7 @@
 //! state at the same place as the first, and so has the same outcome (Reps, 1998). Lookahead is mostly short, so a parse
 //! leaves trails only once it has spent many times the length of its input.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::memo::{Key, Memo};
@@ -27,12 +28,14 @@ pub struct Trails {
 }
 
 impl Trails {
-    /// Begins a lookahead at `position`.
-    pub(crate) fn start(&mut self, position: usize) {
-        self.points.clear();
-        if position > self.furthest && self.furthest > 0 {
-            *self = Self::default();
+    /// Begins a lookahead at `position` with the trails that a parser has `kept`, or with new ones.
+    pub(crate) fn start(kept: &mut Option<Box<Self>>, position: usize) -> &mut Self {
+        let trails = kept.get_or_insert_default();
+        trails.points.clear();
+        if position > trails.furthest && trails.furthest > 0 {
+            **trails = Self::default();
         }
+        trails
     }
 
     /// Whether a lookahead that has moved between these positions is at a point.
