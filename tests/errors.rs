@@ -262,3 +262,41 @@ fn a_long_list_is_summed_up_by_rule_and_keeps_its_delimiters() {
     assert!(error.message().ends_with(r#""i", ",", ")" or one of 3 others, found "1""#), "{error}");
     assert_eq!(error.expected().count(), 14);
 }
+
+#[parsegen::grammar]
+mod pairs {
+    bnf! {
+        token KEY ::= r"[a-z]+";
+        token VALUE ::= r"[^=\n]+";
+        pub pair ::= KEY "=" VALUE;
+    }
+}
+
+#[test]
+fn a_text_that_another_pattern_took_is_said_to_be_that() {
+    assert_eq!(
+        pairs::pair("a=b").unwrap_err().message(),
+        r#"expected VALUE, found "b", which was read as KEY"#
+    );
+    assert_eq!(pairs::pair("a==").unwrap_err().message(), r#"expected VALUE, found "=""#);
+}
+
+#[parsegen::grammar]
+mod braces {
+    bnf! {
+        skip "_";
+        #[push(default)] token "{";
+        #[pop] token "}";
+        pub block ::= "{" block* "}";
+    }
+}
+
+#[test]
+fn familiar_text_that_is_no_token_here_gets_what_was_expected() {
+    for (text, message) in
+        [("{}}", r#"expected end of input, found "}""#), ("{ }", r#"expected "{" or "}", found " ""#)]
+    {
+        let error = braces::block(text).unwrap_err();
+        assert_eq!((error.message(), error.kind()), (message, ErrorKind::Lexical));
+    }
+}

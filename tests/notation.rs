@@ -290,6 +290,12 @@ fn the_users_tokens_bring_their_payloads() {
 }
 
 #[test]
+fn a_token_with_no_text_goes_by_its_name() {
+    let error = own_tokens::sum("", [(Ok::<_, &str>(Tok::Plus), 0..0)]).unwrap_err();
+    assert_eq!(error.message(), r#"expected NUM, found "+""#);
+}
+
+#[test]
 fn the_users_tokens_are_pulled_only_as_far_as_the_error() {
     let mut pulled = 0;
     let endless = (0..).map(|at| (Ok::<_, &str>(Tok::Num(1)), at..at + 1)).inspect(|_| pulled += 1);

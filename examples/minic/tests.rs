@@ -28,7 +28,7 @@ fn programs_print_what_gcc_makes_them_print() {
 #[test]
 fn mistakes_and_faults_are_located() {
     for (text, place, message) in [
-        ("int main() { return 1 }", "}", "expected"),
+        ("int main() { return 1 }", "}", "missing"),
         ("int main() { T x; }", "x", "expected"),
         ("int main() { { typedef int T; } T y; }", "y", "expected"),
         ("int main() { return 09; }", "09", "not an int"),

@@ -125,7 +125,8 @@ impl Token {
         let tokens = expected.iter().filter(|&&id| id != TokenId::END).map(|&id| &grammar.tokens[id]);
         let names = tokens.map(|token| token.description.as_deref().unwrap_or(&token.name));
         let end = expected.contains(&TokenId::END).then_some("end of input");
-        locator.unexpected(self.blame.0, self.blame.1, names.chain(end))
+        let skips_nothing = grammar.tokens.values().all(|token| !token.is_skipped);
+        locator.unexpected(self.blame.0, self.blame.1, names.chain(end), skips_nothing)
     }
 }
 

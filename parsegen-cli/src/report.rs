@@ -96,8 +96,9 @@ pub fn input_errors(errors: &[parsegen_runtime::Error], path: &str, input: Slice
         if let Some((indent, place)) = lines.next().and_then(|line| line.split_once("--> ")) {
             say(format_args!("{indent}{margin}-->{margin:#} {path}:{place}"));
         }
-        for (line, style) in lines.zip([Style::new(), Style::new(), marks]) {
+        for line in lines {
             let (number, text) = line.split_once('|').unwrap_or_default();
+            let style = if number.trim().is_empty() && !text.is_empty() { marks } else { Style::new() };
             say(format_args!("{margin}{number}|{margin:#}{style}{text}{style:#}"));
         }
     }

@@ -31,6 +31,10 @@ pub enum Note {
     Classes,
     /// The set of the tokens that close or separate.
     Delimiters,
+    /// It has a value if the lexer skips nothing, so that every character counts.
+    SkipsNothing,
+    /// The set of the patterns that may match the text of a token too, and lose to it.
+    Rivals(Kind),
 }
 
 impl Note {
@@ -40,9 +44,11 @@ impl Note {
         match self {
             Self::Classes => 0,
             Self::Delimiters => 1,
+            Self::SkipsNothing => 2,
             Self::Starts(naming, state) => (state + 1) << 2 | naming as u32,
             Self::First(phrase) => phrase << 2 | 2,
-            Self::Spelling(kind) => u32::from(kind) << 2 | 3,
+            Self::Spelling(kind) => u32::from(kind) << 3 | 3,
+            Self::Rivals(kind) => u32::from(kind) << 3 | 7,
         }
     }
 }
@@ -73,6 +79,15 @@ impl<'a> Network<'a> {
 
     pub(crate) fn is_delimiter(&self, kind: Kind) -> bool {
         self.is_in(Note::Delimiters, kind)
+    }
+
+    pub(crate) fn skips_nothing(&self) -> bool {
+        self.values(Note::SkipsNothing).next().is_some()
+    }
+
+    /// Whether the text of a token of the kind `found` might have been meant as a `wanted` one.
+    pub(crate) fn is_rival(&self, found: Kind, wanted: Kind) -> bool {
+        self.is_in(Note::Rivals(found), wanted)
     }
 
     fn is_in(&self, note: Note, kind: Kind) -> bool {

@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod alphabet;
+mod brackets;
 mod budget;
 mod completion;
 mod error;
@@ -55,7 +56,7 @@ pub mod __private {
     pub use crate::{ActionError, Span};
 
     pub mod error {
-        pub use crate::error::{Expected, Locator, quoted_bytes, with_action};
+        pub use crate::error::{Expected, Locator, bare, quoted_bytes, with_action};
     }
 
     pub mod predict {

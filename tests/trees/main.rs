@@ -7,4 +7,5 @@ mod lines;
 mod names;
 mod nodes;
 mod recovery;
+mod repairs;
 mod views;

@@ -28,7 +28,7 @@ impl Document {
         let undefined = scopes::undefined(&stmts.unwrap_or_default());
         let undefined =
             undefined.iter().map(|(name, span)| self.diagnostic(*span, &format!("`{name}` is not defined")));
-        errors.iter().map(|error| self.diagnostic(place(error), error.message())).chain(undefined).collect()
+        errors.iter().map(|error| self.diagnostic(error.message_span(), error.message())).chain(undefined).collect()
     }
 
     /// The repair of each error that touches `range`, unless only the author can tell its text.
@@ -40,7 +40,7 @@ impl Document {
             Some(json!({
                 "title": fix.to_string(),
                 "kind": "quickfix",
-                "diagnostics": [self.diagnostic(place(error), error.message())],
+                "diagnostics": [self.diagnostic(error.message_span(), error.message())],
                 "edit": { "changes": { uri: [edit] } },
             }))
         };
@@ -88,9 +88,4 @@ impl Document {
         });
         Some(length.map_or(self.text.len(), |length| start + length))
     }
-}
-
-/// A missing `;` is shown where it belongs, and not at the token that brought it to light.
-fn place(error: &Error) -> Span {
-    error.fix().map_or(error.span(), |fix| fix.span())
 }

@@ -48,7 +48,7 @@ pub fn trace(subject: &Subject, analysis: &Analysis, sheet: &mut Sheet) -> Outco
         }
     });
     written?;
-    let error = tree.errors().first().cloned();
+    let error = tree.errors().first().map(parsegen_runtime::__private::error::bare);
     sheet.row(stack.iter().rev(), position, if error.is_some() { "error" } else { "accept" }.to_owned())?;
     Ok(error)
 }

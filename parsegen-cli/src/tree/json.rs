@@ -49,5 +49,14 @@ fn error(error: &Error) -> Value {
         "start": error.span().start,
         "end": error.span().end,
         "expected": Vec::from_iter(error.expected()),
+        "opening": error.opening().map(|Span { start, end }| json!({ "start": start, "end": end })),
+        "fix": error.fix().map(|fix| json!({
+            "title": fix.to_string(),
+            "line": fix.line(),
+            "column": fix.column(),
+            "start": fix.span().start,
+            "end": fix.span().end,
+            "replacement": fix.replacement(),
+        })),
     })
 }

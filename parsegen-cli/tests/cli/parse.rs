@@ -64,19 +64,21 @@ fn errors_follow_the_recovered_tree() {
     let files = [("g.bnf", include_str!("../grammars/calc.bnf")), ("in.txt", "(1 +\n* 2 $")];
     run_with(&files, "parse g.bnf in.txt -f sexpr", "").shows(1, expect![[r#"
         (expr (term (factor ( (expr (expr (term (factor 1))) + (term (term (factor <missing NUM>)) * (factor 2))) <missing ")">)) (<error> $))
-        error: expected NUM or "(", found "*"
-         --> in.txt:2:1
+        error: missing NUM
+         --> in.txt:1:5
           |
-        2 | * 2 $
-          | ^
+        1 | (1 +
+          |     ^
         error: unrecognized text "$"
          --> in.txt:2:5
           |
+        1 | (1 +
+          | - opened here
         2 | * 2 $
           |     ^
     "#]]);
     let json: serde_json::Value = run("parse calc.bnf -f json", "(1").out.parse().unwrap();
-    expect![[r#"[{"column":3,"end":2,"expected":["\"+\"","\"-\"","\"*\"","\")\""],"kind":"syntax","line":1,"message":"expected \"+\", \"-\", \"*\" or \")\", found end of input","start":2}]"#]].assert_eq(&json["errors"].to_string());
+    expect![[r#"[{"column":3,"end":2,"expected":["\"+\"","\"-\"","\"*\"","\")\""],"fix":{"column":3,"end":2,"line":1,"replacement":")","start":2,"title":"insert \")\""},"kind":"syntax","line":1,"message":"missing \")\"","opening":{"end":1,"start":0},"start":2}]"#]].assert_eq(&json["errors"].to_string());
     assert_eq!(json["tree"]["children"][0]["children"][0]["children"][2]["kind"], "missing");
 }
 
@@ -91,14 +93,14 @@ fn inputs_that_need_a_word_more() {
     run_with(&[("g.bnf", "s ::= 'a'")], "parse g.bnf -f sexpr", "a\n").shows(
         1,
         expect![[r#"
-        (s a (<error> \n))
-        error: unrecognized text "\n"
-         --> <stdin>:1:2
-          |
-        1 | a
-          |  ^
-        note: the grammar does not skip the line break that ends the input; `printf` writes none
-    "#]],
+            (s a (<error> \n))
+            error: expected end of input, found "\n"
+             --> <stdin>:1:2
+              |
+            1 | a
+              |  ^
+            note: the grammar does not skip the line break that ends the input; `printf` writes none
+        "#]],
     );
 }
 

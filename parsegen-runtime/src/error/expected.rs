@@ -17,6 +17,10 @@ pub struct Expected {
     pub(crate) listed: Vec<Listed>,
     /// The name of the token that was found.
     pub(crate) found: String,
+    /// Whether an expected token might have matched its text too.
+    pub(crate) is_misread: bool,
+    /// Whether it is invalid, but would not look so to a reader.
+    pub(crate) is_familiar: bool,
 }
 
 pub(crate) struct Listed {
@@ -39,7 +43,7 @@ impl Expected {
     }
 
     /// Writes `expected A, B or C`, or nothing if there are none.
-    pub(super) fn write(&self, message: &mut String) {
+    pub(crate) fn write(&self, message: &mut String) {
         let count = self.listed.len();
         let delimiters = self.listed.iter().filter(|it| it.is_delimiter).count();
         let mut room = if count > MAX_LISTED { (MAX_LISTED - 1).saturating_sub(delimiters) } else { count };

@@ -46,9 +46,10 @@ impl Fix {
         self.missing.iter().map(String::as_str)
     }
 
-    /// The text of the missing tokens, with the white space that they need. It is empty if tokens are only dropped.
+    /// The text of the missing tokens, with the white space that they need. If tokens are only dropped it is empty,
+    /// or a space that keeps their neighbours apart.
     ///
-    /// There is none if only the author can tell the text, as for a missing name or number.
+    /// There is none if only the author can tell the text, as for a missing name or a string that is never closed.
     #[must_use]
     pub fn replacement(&self) -> Option<&str> {
         self.replacement.as_deref()

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 
-use super::{ActionError, Details, Error, ErrorKind, Expected, NAME_END};
+use super::{ActionError, Details, Error, ErrorKind, Expected, NAME_END, Shown, Unclosed};
 use crate::Span;
 use crate::lexer::Flaw;
 use crate::text::Slice;
@@ -69,7 +69,12 @@ impl<'input> Locator<'input> {
                 .then(|| super::miette::Source::new(self.text.as_bytes(), span, line, column)),
             message,
             expected,
+            names_its_cause: false,
+            unclosed: None,
+            shown: None,
+            opening: None,
             fix: None,
+            repair: None,
         }))
     }
 
@@ -79,12 +84,15 @@ impl<'input> Locator<'input> {
         token: Token,
         flaw: Flaw,
         expected: impl Iterator<Item = &'name str>,
+        skips_nothing: bool,
     ) -> Error {
         let mut all = Expected::default();
         for name in expected {
             all.add(name);
             all.list(name, false);
         }
+        all.is_familiar =
+            !all.names.is_empty() && is_ordinary(self.text.get(token.span.range()), skips_nothing);
         self.unexpected_among(token, flaw, &all)
     }
 
@@ -99,15 +107,41 @@ impl<'input> Locator<'input> {
         let mut error = self.unexpected_among(token, flaw, expected);
         if expected.is_refused && !expected.names.is_empty() && token.kind != END {
             error.0.message.push_str(", which is not allowed here");
+            error.0.names_its_cause = true;
+        } else if expected.is_misread {
+            error.0.message.extend([", which was read as ", &expected.found]);
+            error.0.names_its_cause = true;
+        }
+        let (start, unclosed) = match (token.kind, flaw, unfinished) {
+            (INVALID, Flaw::Unrecognized | Flaw::CutShort, _) if self.is_cut_off(token, flaw) => {
+                (token.span.start, Unclosed::of(self.text.get(token.span.range())))
+            }
+            (_, _, Some(start)) if error.kind() != ErrorKind::Limit => {
+                (start, Unclosed::before(self.text, start, token.span.start))
+            }
+            _ => (0, None),
+        };
+        if let Some(unclosed) = unclosed.filter(|_| self.text.is_str()) {
+            let (line, column) = self.place(start);
+            let span = Span { start, end: start + unclosed.opener_length() };
+            (error.0.message, error.0.unclosed) = (unclosed.message().into(), Some(unclosed));
+            (error.0.shown, error.0.opening) = (Some(Shown { span, line, column }), Some((span, line)));
         }
         error.0.is_incomplete |=
             error.kind() != ErrorKind::Limit && unfinished.is_some_and(|start| start <= token.span.start);
         error
     }
 
+    /// Whether an invalid token was on its way to an end when the input or its line ended.
+    fn is_cut_off(&self, token: Token, flaw: Flaw) -> bool {
+        let is_line_end = matches!(self.text.as_bytes().get(token.span.end), Some(b'\n' | b'\r'));
+        flaw == Flaw::CutShort || (is_line_end && token.span.end - token.span.start > 1)
+    }
+
     #[cold]
     fn unexpected_among(&mut self, token: Token, flaw: Flaw, expected: &Expected) -> Error {
         let (kind, complaint) = match (token.kind, flaw) {
+            (INVALID, Flaw::Unrecognized) if expected.is_familiar => (ErrorKind::Lexical, ""),
             (INVALID, Flaw::Unrecognized) => (ErrorKind::Lexical, "unrecognized text "),
             (INVALID, Flaw::CutShort) => (ErrorKind::Lexical, "the input ends inside the token "),
             (INVALID, Flaw::TooAmbiguous) => (ErrorKind::Limit, "there are too many ways to read the token "),
@@ -120,7 +154,7 @@ impl<'input> Locator<'input> {
             _ => (ErrorKind::Syntax, ""),
         };
         let mut message = String::from(complaint);
-        if kind == ErrorKind::Syntax {
+        if complaint.is_empty() {
             expected.write(&mut message);
             message.push_str(if expected.listed.is_empty() { "unexpected " } else { ", found " });
         }
@@ -148,6 +182,11 @@ impl<'input> Locator<'input> {
         }
         error
     }
+}
+
+/// Whether `text`, which is no token, would not look strange to a reader: a blank, or any character where each counts.
+pub(crate) fn is_ordinary(text: Slice<'_>, skips_nothing: bool) -> bool {
+    text.is_blank() || (skips_nothing && text.is_str())
 }
 
 /// `found` as a message shows it.

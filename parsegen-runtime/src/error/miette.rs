@@ -63,11 +63,14 @@ impl Diagnostic for Error {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        let marked = self.0.excerpt.as_ref().map_or(self.span().range(), |excerpt| excerpt.marked.clone());
-        Some(Box::new(core::iter::once(match self.0.last_character {
+        let span = self.message_span();
+        let marked = self.0.excerpt.as_ref().map_or(span.range(), |excerpt| excerpt.marked.clone());
+        let own = match self.0.last_character.filter(|last| span.start >= last.end) {
             Some(last) => LabeledSpan::at(last.range(), "the input ends after this"),
             None => LabeledSpan::at(marked, "here"),
-        })))
+        };
+        let opening = self.opening().filter(|opening| self.0.excerpt.is_none() && *opening != span);
+        Some(Box::new([own].into_iter().chain(opening.map(|it| LabeledSpan::at(it.range(), "opened here")))))
     }
 }
 

@@ -8,6 +8,7 @@ mod locator;
 #[cfg(feature = "miette")]
 mod miette;
 mod render;
+mod unclosed;
 mod with;
 
 use alloc::boxed::Box;
@@ -19,8 +20,9 @@ pub use self::bytes::quoted_bytes;
 pub(crate) use self::bytes::write_byte;
 pub use self::expected::Expected;
 pub use self::fix::Fix;
-pub(crate) use self::locator::quoted;
 pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
+pub(crate) use self::locator::{is_ordinary, quoted};
+pub(crate) use self::unclosed::Unclosed;
 pub use self::with::{ErrorWith, with_action};
 use crate::{AsText, Span};
 
@@ -49,7 +51,23 @@ struct Details {
     message: String,
     /// Names of tokens, each followed by [`NAME_END`].
     expected: String,
+    /// Whether the message says why the token that was found does not fit.
+    names_its_cause: bool,
+    unclosed: Option<Unclosed>,
+    /// Where the message points, if not to the span.
+    shown: Option<Shown>,
+    /// With its line.
+    opening: Option<(Span, usize)>,
     fix: Option<Fix>,
+    /// What is said of the fix, in place of the message.
+    repair: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Shown {
+    span: Span,
+    line: usize,
+    column: usize,
 }
 
 /// No name holds it, since a name spells a control character as an escape.
@@ -137,17 +155,64 @@ impl Error {
         self.0.fix.as_ref()
     }
 
-    pub(crate) fn set_fix(&mut self, fix: Option<Fix>) {
-        self.0.fix = fix;
+    /// With a `message`, the error says that at the place of the fix.
+    pub(crate) fn set_fix(&mut self, fix: Fix, message: Option<String>) {
+        if message.is_some() {
+            self.0.shown = Some(Shown { span: fix.span, line: fix.line, column: fix.column });
+        }
+        (self.0.fix, self.0.repair) = (Some(fix), message);
     }
 
-    /// What went wrong, without the place.
+    /// The error as it was before recovery.
+    pub(crate) fn without_fix(mut self) -> Self {
+        self.0.fix = None;
+        if self.0.repair.take().is_some() {
+            self.0.shown = None;
+        }
+        self
+    }
+
+    /// The bracket, keyword, quote or start of a comment that is left open, if that is what the error is about.
+    #[must_use]
+    pub fn opening(&self) -> Option<Span> {
+        self.0.opening.map(|(span, _)| span)
+    }
+
+    pub(crate) fn set_opening(&mut self, span: Span, line: usize) {
+        if self.0.unclosed.is_none() {
+            self.0.opening = Some((span, line));
+        }
+    }
+
+    pub(crate) fn unclosed(&self) -> Option<Unclosed> {
+        self.0.unclosed
+    }
+
+    pub(crate) fn names_its_cause(&self) -> bool {
+        self.0.names_its_cause
+    }
+
+    /// The place that the message speaks of, and that `Display` and [`Error::render`] show. An editor underlines this.
+    ///
+    /// It is the [span](Error::span), unless the cause lies elsewhere: at a repair, or at the start of a string or a comment
+    /// that is never closed.
+    #[must_use]
+    pub fn message_span(&self) -> Span {
+        self.shown().span
+    }
+
+    fn shown(&self) -> Shown {
+        self.0.shown.unwrap_or(Shown { span: self.span(), line: self.line(), column: self.column() })
+    }
+
+    /// What went wrong, without the place. An error that recovery has repaired says how, as in `missing ";"`.
     #[must_use]
     pub fn message(&self) -> &str {
-        &self.0.message
+        self.0.repair.as_ref().unwrap_or(&self.0.message)
     }
 
-    /// The message above the source line, with carets under the span. `text` is the input that was parsed.
+    /// The message above the source line, with carets under its place and dashes under any [opening](Error::opening).
+    /// `text` is the input that was parsed.
     ///
     /// ```text
     /// error: expected NUM or "(", found "*"
@@ -165,6 +230,14 @@ impl Error {
     }
 }
 
+/// `error` as a parser has it that knows only the token at which it is stuck.
+#[must_use]
+pub fn bare(error: &Error) -> Error {
+    let mut error = error.clone().without_fix();
+    error.0.opening = None;
+    error
+}
+
 impl PartialEq for Error {
     fn eq(&self, other: &Self) -> bool {
         let [one, other] = [&self.0, &other.0]
@@ -178,7 +251,8 @@ impl Eq for Error {}
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = render::Printable(self.message());
-        write!(formatter, "{message} at line {}, column {}", self.line(), self.column())
+        let Shown { line, column, .. } = self.shown();
+        write!(formatter, "{message} at line {line}, column {column}")
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::string::String;
 use core::fmt::{self, Write};
 use core::ops::Range;
 
-use super::Error;
+use super::{Error, Shown};
 use crate::Span;
 use crate::text::Slice;
 
@@ -20,18 +20,28 @@ pub(super) struct Rendered<'a> {
 impl fmt::Display for Rendered<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { error, text } = *self;
-        let (shown, marked) = match text.is_str() {
-            true => excerpt(text.as_str(), error.span())?,
-            false => super::bytes::excerpt(text.as_bytes(), error.span()),
+        let Shown { span, line, column } = error.shown();
+        let excerpt_at = |span| match text.is_str() {
+            true => excerpt(text.as_str(), span),
+            false => Ok(super::bytes::excerpt(text.as_bytes(), span)),
         };
-        let (indent, carets) = (marked.start, marked.len().max(1));
-        let (line, column) = (error.line(), error.column());
+        let (shown, marked) = excerpt_at(span)?;
         let gutter = line.ilog10() as usize + 1;
         writeln!(formatter, "error: {}", Printable(error.message()))?;
         writeln!(formatter, "{:gutter$}--> {line}:{column}", "")?;
         writeln!(formatter, "{:gutter$} |", "")?;
+        let mut marks = String::new();
+        if let Some((opening, opening_line)) = error.0.opening.filter(|(it, _)| it.start < span.start) {
+            let (earlier, dashes) = excerpt_at(opening)?;
+            write!(marks, "{:1$}{0:-<2$}", "", dashes.start, dashes.len().max(1))?;
+            if opening_line != line || earlier != shown || marks.len() > marked.start {
+                writeln!(formatter, "{opening_line:gutter$} | {earlier}")?;
+                writeln!(formatter, "{:gutter$} | {} opened here", "", core::mem::take(&mut marks))?;
+            }
+        }
+        let (indent, carets) = (marked.start, marked.len().max(1));
         writeln!(formatter, "{line} | {shown}")?;
-        write!(formatter, "{:gutter$} | {:indent$}{:^<carets$}", "", "", "")
+        write!(formatter, "{:gutter$} | {marks:indent$}{:^<carets$}", "", "")
     }
 }
 

@@ -68,7 +68,5 @@ impl<I, A> Parser<I, A> {
 
 /// What a rule with no value gives, in a grammar that has only its tree parser.
 pub fn first_error(tree: &Tree<'_>) -> Result<(), Error> {
-    let Some(mut error) = tree.errors().first().cloned() else { return Ok(()) };
-    error.set_fix(None);
-    Err(error)
+    tree.errors().first().map_or(Ok(()), |error| Err(error.clone().without_fix()))
 }

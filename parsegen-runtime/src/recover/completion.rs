@@ -6,7 +6,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::Input;
+use super::costs::Sort;
+use super::input::{Input, made_up};
+use crate::memo::Memo;
 use crate::network::{Count, Edge, Network, State, Step};
 use crate::stepper::{NO_COUNTERS, Stacks, Stepper};
 use crate::token::{END, Kind};
@@ -40,52 +42,69 @@ pub(super) struct Completions<'a> {
     network: Network<'a>,
     returns: Returns,
     /// From the stacks that were asked about, and those below them, to the end of the input.
-    to_end: BTreeMap<Stacks, Shortest>,
+    to_end: Vec<Shortest>,
+    /// The index of each of those stacks.
+    known: Memo,
+}
+
+/// The next tokens of the shortest way from `stacks`. There are none at its end, or in a dead end.
+pub(super) fn next_tokens(input: &mut Input<'_>, stacks: Stacks) -> Vec<Kind> {
+    let way = input.completions.shortest(&input.stepper, stacks);
+    let is_nearer = |input: &mut Input<'_>, kind| {
+        let next = made_up(&mut input.stepper, stacks, kind);
+        next.is_some_and(|next| input.completions.length(&input.stepper, next) < way.length)
+    };
+    let Some(first) = input.completions.first_token(way).filter(|&kind| is_nearer(input, kind)) else {
+        return detour(input, stacks, way.length);
+    };
+    if matches!(input.sort(first), Sort::Terminator | Sort::Closer)
+        || (input.sort(first) == Sort::Name && !input.has_leisure())
+    {
+        return vec![first];
+    }
+    // Other ways may be as short, and start with a likelier token.
+    vec![input.insertions(stacks).iter().copied().find(|&kind| is_nearer(input, kind)).unwrap_or(first)]
+}
+
+/// The lengths know nothing of `EOF`, guards, `#[greedy]` and `#[nonassoc]`. Where those close the way,
+/// this searches, best first, for stacks that are nearer to the end than `length`.
+fn detour(input: &mut Input<'_>, from: Stacks, length: u32) -> Vec<Kind> {
+    let mut reached_by = BTreeMap::from([(from, None)]);
+    let mut queue = BinaryHeap::from([Reverse((length, length, from))]);
+    for _ in 0..MAX_DETOURS {
+        let Some(Reverse((total, left, mut stacks))) = queue.pop() else { break };
+        if left < length || made_up(&mut input.stepper, stacks, END).is_some() {
+            let mut kinds = Vec::new();
+            while let Some((kind, before)) = reached_by[&stacks] {
+                kinds.push(kind);
+                stacks = before;
+            }
+            kinds.reverse();
+            return kinds;
+        }
+        for &kind in input.insertions(stacks).iter() {
+            let Some(next) = made_up(&mut input.stepper, stacks, kind) else { continue };
+            if let Entry::Vacant(entry) = reached_by.entry(next) {
+                entry.insert(Some((kind, stacks)));
+                let rest = input.completions.length(&input.stepper, next);
+                queue.push(Reverse((rest.saturating_add(total - left + 1), rest, next)));
+            }
+        }
+    }
+    Vec::new()
 }
 
 impl<'a> Completions<'a> {
     pub fn new(network: Network<'a>) -> Self {
-        let to_end = BTreeMap::from([(Stacks::EMPTY_STACK, Shortest::EMPTY)]);
-        Self { network, returns: Returns::new(network), to_end }
+        let mut completions =
+            Self { network, returns: Returns::new(network), to_end: Vec::new(), known: Memo::default() };
+        completions.remember(Stacks::EMPTY_STACK, Shortest::EMPTY);
+        completions
     }
 
-    /// The next tokens of the way, and the stacks after each. There are none at its end, or in a dead end.
-    pub fn steps(&mut self, input: &mut Input<'_>, stacks: Stacks) -> Vec<(Kind, Stacks)> {
-        let way = self.shortest(&input.stepper, stacks);
-        if let Some(kind) = self.first_token(way)
-            && let Some(next) = input.insert(stacks, kind)
-            && self.shortest(&input.stepper, next).length < way.length
-        {
-            return vec![(kind, next)];
-        }
-        self.detour(input, stacks, way.length)
-    }
-
-    /// The lengths know nothing of `EOF`, guards, `#[greedy]` and `#[nonassoc]`. Where those close the way,
-    /// this searches, best first, for stacks that are nearer to the end than `length`.
-    fn detour(&mut self, input: &mut Input<'_>, from: Stacks, length: u32) -> Vec<(Kind, Stacks)> {
-        let mut reached_by = BTreeMap::from([(from, None)]);
-        let mut queue = BinaryHeap::from([Reverse((length, length, from))]);
-        for _ in 0..MAX_DETOURS {
-            let Some(Reverse((total, left, mut stacks))) = queue.pop() else { break };
-            if left < length || input.insert(stacks, END).is_some() {
-                let mut steps = Vec::new();
-                while let Some((kind, before)) = reached_by[&stacks] {
-                    steps.push((kind, stacks));
-                    stacks = before;
-                }
-                steps.reverse();
-                return steps;
-            }
-            for (kind, next) in input.insertions(stacks) {
-                if let Entry::Vacant(entry) = reached_by.entry(next) {
-                    entry.insert(Some((kind, stacks)));
-                    let rest = self.shortest(&input.stepper, next).length;
-                    queue.push(Reverse((rest.saturating_add(total - left + 1), rest, next)));
-                }
-            }
-        }
-        Vec::new()
+    /// How many tokens it takes to finish the input from `stacks`.
+    pub fn length(&mut self, stepper: &Stepper<'_>, stacks: Stacks) -> u32 {
+        self.shortest(stepper, stacks).length
     }
 
     fn first_token(&self, way: Shortest) -> Option<Kind> {
@@ -93,25 +112,36 @@ impl<'a> Completions<'a> {
         (END + 1..self.network.tokens()).find(|&kind| self.network.admits(edge.lookahead, kind))
     }
 
+    fn recall(&self, stacks: Stacks) -> Option<Shortest> {
+        self.known.get([stacks.0, 0, 0]).map(|index| self.to_end[index as usize])
+    }
+
+    fn remember(&mut self, stacks: Stacks, way: Shortest) {
+        self.known.insert([stacks.0, 0, 0], self.to_end.len() as u32);
+        self.to_end.push(way);
+    }
+
     fn shortest(&mut self, stepper: &Stepper<'_>, stacks: Stacks) -> Shortest {
-        let mut pending = vec![stacks];
-        while let Some(&top) = pending.last() {
-            let waiting = pending.len();
-            let mut best = Shortest::NONE;
-            if !self.to_end.contains_key(&top) {
-                for (state, below) in stepper.frames(top) {
-                    match self.to_end.get(&below) {
-                        Some(&rest) => best = best.min(self.returns.of(stepper, state).then(rest)),
-                        None => pending.push(below),
-                    }
+        let mut pending = Vec::new();
+        loop {
+            let top = pending.last().copied().unwrap_or(stacks);
+            if let Some(way) = self.recall(top) {
+                if pending.pop().is_none() {
+                    return way;
+                }
+                continue;
+            }
+            let (waiting, mut best) = (pending.len(), Shortest::NONE);
+            for (state, below) in stepper.frames(top) {
+                match self.recall(below) {
+                    Some(rest) => best = best.min(self.returns.of(stepper, state).then(rest)),
+                    None => pending.push(below),
                 }
             }
             if pending.len() == waiting {
-                self.to_end.entry(top).or_insert(best);
-                pending.pop();
+                self.remember(top, best);
             }
         }
-        self.to_end[&stacks]
     }
 }
 

@@ -53,6 +53,11 @@ pub(super) trait Course {
     /// The error for the token before `place`, which is none of the `expected`.
     fn unexpected(&self, place: Place, expected: &Expected, locator: &mut Locator<'_>) -> Error;
 
+    /// All the tokens, if their indices are the same on every way.
+    fn listed(&self) -> Option<&Leaves<'_>> {
+        None
+    }
+
     fn is_exhausted(&self) -> bool {
         false
     }
@@ -75,6 +80,10 @@ impl Course for Listed<'_> {
 
     fn progress(&self, place: Place) -> Progress {
         (place.0, 0)
+    }
+
+    fn listed(&self) -> Option<&Leaves<'_>> {
+        Some(self.leaves)
     }
 
     fn end(&self, place: Place) -> usize {

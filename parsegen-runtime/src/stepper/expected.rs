@@ -1,9 +1,9 @@
 //! Names what could have come in the place of a token that does not fit.
 
 use super::{Outcomes, Stacks, Stepper};
-use crate::error::{Expected, quoted};
+use crate::error::{Expected, is_ordinary, quoted};
 use crate::text::Slice;
-use crate::token::{END, Kind};
+use crate::token::{END, INVALID, Kind};
 
 impl Stepper<'_> {
     /// What `stacks` could have consumed instead of `text`, a token of the kind `found`.
@@ -23,6 +23,11 @@ impl Stepper<'_> {
         let mut expected = Expected { is_refused, found: name.into(), ..Expected::default() };
         // A token with another text may pass the guard, but a literal has no other.
         kinds.retain(|&kind| kind != found || (kind != END && name != quoted(text)));
+        expected.is_misread = kinds.iter().any(|&wanted| network.is_rival(found, wanted));
+        // A token of another mode is no strange text either. It only cannot come here.
+        let is_spelled = |kind| network.spelling(kind).is_some_and(|it| it.as_bytes() == text.as_bytes());
+        expected.is_familiar = found == INVALID
+            && (is_ordinary(text, network.skips_nothing()) || (0..network.tokens()).any(is_spelled));
         let summary = self.summary(stacks, &kinds);
         summary.phrases.iter().for_each(|&phrase| expected.list(network.phrase(phrase), false));
         for kind in kinds {

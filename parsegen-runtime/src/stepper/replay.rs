@@ -3,9 +3,12 @@
 //! The parser cannot explain its own failure. It may have looked ahead and stopped before the faulty token, or
 //! have left an option behind that the token could also have continued.
 
+use alloc::vec::Vec;
+
 use super::{Outcomes, Stacks, Stepper};
 use crate::Span;
-use crate::error::{self, Error, Locator};
+use crate::brackets::{Bracket, Unclosed};
+use crate::error::{self, Error, ErrorKind, Locator};
 use crate::network::{Network, State};
 use crate::source::{Lexing, Tokens};
 use crate::text::Slice;
@@ -76,9 +79,24 @@ pub(crate) fn replay(
     position: Position,
     log: &[Logged],
 ) -> Error {
-    let mut walk = Walk::new(network, entry, tokens.text());
-    let (token, outcomes) = walk.until_stuck(tokens, position, log, &mut |_, _, _, _| true);
-    walk.error(token, outcomes, tokens)
+    let (text, mut open) = (tokens.text(), Vec::<Unclosed>::new());
+    let (mut walk, mut consumed) = (Walk::new(network, entry, text), Token::end(0));
+    let (token, outcomes) = walk.until_stuck(tokens, position, log, &mut |_, next, _, _| {
+        let Token { kind, span } = core::mem::replace(&mut consumed, next);
+        match Bracket::of(text.get(span.range()).as_bytes()).filter(|_| network.spelling(kind).is_some()) {
+            Some(Bracket::Open(closer)) => open.push(Unclosed { span, closer }),
+            Some(Bracket::Close(closer)) => _ = open.pop_if(|it| it.closer == closer),
+            None => {}
+        }
+        true
+    });
+    let mut error = walk.error(token, outcomes, tokens);
+    if let Some(open) = open.last().filter(|_| token == consumed && error.kind() == ErrorKind::Syntax)
+        && open.explains(network, token.kind, error.expected())
+    {
+        error.set_opening(open.span, Locator::new(text).place(open.span.start).0);
+    }
+    error
 }
 
 impl Stepper<'_> {

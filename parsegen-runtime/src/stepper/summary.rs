@@ -18,7 +18,7 @@ pub(super) struct Summary {
     pub tokens: Vec<Kind>,
 }
 
-impl Stepper<'_> {
+impl<'a> Stepper<'a> {
     /// What a message lists for `expected`, the tokens that `stacks` can consume.
     pub(super) fn summary(&self, stacks: Stacks, expected: &[Kind]) -> Summary {
         let states = self.open_states(stacks);
@@ -28,6 +28,14 @@ impl Stepper<'_> {
         }
         let all = Summary::new(self.network, Naming::All, &states, expected);
         if all.len() < described.len() { all } else { described }
+    }
+
+    /// The description of a rule that could start with a token of this kind.
+    pub(crate) fn description(&self, stacks: Stacks, kind: Kind) -> Option<&'a str> {
+        let (network, states) = (self.network, self.open_states(stacks));
+        let mut phrases =
+            states.iter().flat_map(|&state| network.values(Note::Starts(Naming::Described, state)));
+        phrases.find(|&phrase| network.begins(phrase, kind)).map(|phrase| network.phrase(phrase))
     }
 
     /// The states from which `stacks` may consume a token, innermost first.

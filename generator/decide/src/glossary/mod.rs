@@ -1,5 +1,6 @@
 //! Gathers what the runtime's messages and repairs know of a grammar: see its `Note`.
 
+mod rivals;
 mod starts;
 mod tokens;
 
@@ -39,16 +40,21 @@ pub fn glossary(
     sets: &Sets,
 ) -> Glossary {
     let mut builder = Builder { grammar, glossary: Glossary::default(), phrases: Map::new() };
-    for (token, spelling) in tokens::spellings(grammar) {
+    let spellings = tokens::spellings(grammar);
+    let notes = &mut builder.glossary.notes;
+    notes.push((Note::Delimiters, Value::Set(tokens::delimiters(grammar))));
+    if !grammar.modes.is_empty() && grammar.tokens.values().all(|token| !token.is_skipped) {
+        notes.push((Note::SkipsNothing, Value::Set(TokenSet::of(TokenId::END))));
+    }
+    let rivals = rivals::rivals(grammar, &spellings.iter().map(|(token, _)| *token).collect());
+    notes.extend(rivals.into_iter().map(|(token, rivals)| (Note::Rivals(token.kind()), Value::Set(rivals))));
+    for (token, spelling) in spellings {
         if unquoted(table::name(grammar, token)) != Some(&spelling) {
             let name = builder.name(spelling);
             builder.glossary.notes.push((Note::Spelling(token.kind()), Value::Name(name)));
         }
     }
     let has_long_lists = grammar.tokens.values().filter(|token| !token.is_skipped).count() > MAX_LISTED + 1;
-    if has_long_lists {
-        builder.glossary.notes.push((Note::Delimiters, Value::Set(tokens::delimiters(grammar))));
-    }
     let described = grammar.rules.map(|rule| rule.description.is_some());
     if has_long_lists || described.values().any(|&is_described| is_described) {
         let first = FirstSets::new(grammar);
