@@ -96,4 +96,5 @@ fn literals_split_as_the_rules_need() {
 fn recovery_splits_literals_as_the_rules_need() {
     let tree = spelled::tree::path("/256/2x/257/2025");
     assert_eq!(Vec::from_iter(tree.errors().iter().map(|error| error.span().start)), [6]);
+    assert_eq!(tree.errors()[0].fix().unwrap().span().range(), 6..7);
 }

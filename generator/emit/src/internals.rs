@@ -221,6 +221,9 @@ impl<'a> Internals<'a> {
 
     /// The function that finds the errors in some leaves.
     fn recover(&self) -> TokenStream {
+        if self.analysis.has_splits_in_sentences() {
+            return quote!(__rt::tree::recover_spelled);
+        }
         let has_lines = self.analysis.has_lines();
         let reads_again = has_lines || self.analysis.needs_context();
         let recover = if reads_again { quote!(recover_in_context::<#has_lines>) } else { quote!(recover) };

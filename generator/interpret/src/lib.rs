@@ -245,6 +245,7 @@ impl<'a> Interpreter<'a> {
 
     fn recover(&self) -> tree::Recover {
         match (self.analysis.has_lines(), self.analysis.needs_context()) {
+            _ if self.analysis.has_splits_in_sentences() => tree::recover_spelled,
             (true, _) => tree::recover_in_context::<true>,
             (false, true) => tree::recover_in_context::<false>,
             (false, false) => tree::recover,

@@ -8,6 +8,7 @@ use crate::error::{Expected, Locator};
 use crate::leaves::{Leaves, Piece};
 use crate::lexer::{Contest, Lexer, State, Table};
 use crate::lines::{Lead, Lines, Read, first_that_fits};
+use crate::stepper::{Stacks, Stepper};
 use crate::text::Slice;
 use crate::token::{Kind, Token};
 use crate::{Error, Span};
@@ -27,6 +28,9 @@ pub(super) type FitsAfter<'a> = &'a mut dyn FnMut(Lead, Kind, Option<Slice<'_>>)
 pub(super) type Progress = (usize, usize);
 
 pub(super) trait Course {
+    /// Notes that the parser is to read on from `place` with `stacks`, up to the next error.
+    fn resume(&mut self, _: Place, _: Stacks, _: &mut Stepper<'_>) {}
+
     /// The token at `place`, and the place after it.
     fn token(&mut self, place: Place, fits: FitsAfter<'_>) -> (Token, Place);
 
@@ -97,7 +101,7 @@ impl Course for Listed<'_> {
 
 /// The tree of all the ways in which a text has been cut into tokens.
 pub(super) struct Branching<'input, const HAS_LINES: bool> {
-    lexer: Lexer<'input>,
+    pub lexer: Lexer<'input>,
     contest: Contest,
     nodes: Vec<Node>,
     /// Those of each node, if the grammar has lines.
@@ -137,6 +141,37 @@ impl<'input, const HAS_LINES: bool> Branching<'input, HAS_LINES> {
         Self { lexer, contest: Contest::default(), nodes: vec![root], lines, skipped: Vec::new() }
     }
 
+    /// The place after `token`, which follows `place` with nothing skipped.
+    pub fn after(&mut self, place: Place, token: Token) -> Place {
+        self.child(place, token, self.skipped.len(), None)
+    }
+
+    /// The place after `token`, which the lexer has just read, and before it the pieces from `first_skipped` on.
+    fn child(&mut self, place: Place, token: Token, first_skipped: usize, lines: Option<Lines>) -> Place {
+        let Node { token: last, index, empty_tokens, first_child, .. } = self.nodes[place.0];
+        let mut children = core::iter::successors(first_child, |child| self.nodes[child.0].sibling);
+        if let Some(known) = children.find(|child| self.nodes[child.0].token == token) {
+            self.skipped.truncate(first_skipped);
+            self.nodes[known.0].state = self.lexer.state();
+            lines.into_iter().for_each(|lines| self.lines[known.0] = lines);
+            return known;
+        }
+        let child = Place(self.nodes.len());
+        self.nodes[place.0].first_child = Some(child);
+        self.nodes.push(Node {
+            parent: place,
+            skipped: first_skipped..self.skipped.len(),
+            token,
+            index: index + 1,
+            empty_tokens: if token.span.end == last.span.end { empty_tokens + 1 } else { 0 },
+            state: self.lexer.state(),
+            first_child: None,
+            sibling: first_child,
+        });
+        self.lines.extend(lines);
+        child
+    }
+
     /// The tokens on the way to `last`, which lies after the end of the input.
     pub fn leaves(&self, last: Place) -> Leaves<'input> {
         let upwards =
@@ -157,7 +192,7 @@ impl<'input, const HAS_LINES: bool> Branching<'input, HAS_LINES> {
 
 impl<const HAS_LINES: bool> Course for Branching<'_, HAS_LINES> {
     fn token(&mut self, place: Place, fits: FitsAfter<'_>) -> (Token, Place) {
-        let Node { token: last, index, empty_tokens, state, first_child, .. } = self.nodes[place.0];
+        let Node { token: last, state, first_child, .. } = self.nodes[place.0];
         if let Some(only) = first_child.filter(|_| !self.lexer.table().has_contests()) {
             return (self.nodes[only.0].token, only);
         }
@@ -176,27 +211,7 @@ impl<const HAS_LINES: bool> Course for Branching<'_, HAS_LINES> {
             self.skipped.push(Piece::skipped(kind, start));
             start = end;
         };
-        let mut children = core::iter::successors(first_child, |child| self.nodes[child.0].sibling);
-        if let Some(known) = children.find(|child| self.nodes[child.0].token == token) {
-            self.skipped.truncate(first_skipped);
-            self.nodes[known.0].state = self.lexer.state();
-            lines.into_iter().for_each(|lines| self.lines[known.0] = lines);
-            return (token, known);
-        }
-        let child = Place(self.nodes.len());
-        self.nodes[place.0].first_child = Some(child);
-        self.nodes.push(Node {
-            parent: place,
-            skipped: first_skipped..self.skipped.len(),
-            token,
-            index: index + 1,
-            empty_tokens: if token.span.end == last.span.end { empty_tokens + 1 } else { 0 },
-            state: self.lexer.state(),
-            first_child: None,
-            sibling: first_child,
-        });
-        self.lines.extend(lines);
-        (token, child)
+        (token, self.child(place, token, first_skipped, lines))
     }
 
     fn index(&self, place: Place) -> usize {

@@ -18,6 +18,7 @@ mod input;
 mod layout;
 mod race;
 mod report;
+mod respelled;
 mod search;
 mod trail;
 
@@ -33,6 +34,7 @@ use crate::{Error, ErrorKind};
 use course::{Branching, Course, Listed, Place};
 use input::Input;
 use report::Reporter;
+use respelled::Respelled;
 
 /// The stepper's allowance at each error, for each kind of token.
 const WORK_PER_KIND: u64 = 64;
@@ -75,6 +77,20 @@ pub fn recover_in_context<'input, const HAS_LINES: bool>(
     let mut course = Branching::<HAS_LINES>::new(table, leaves.text);
     let (recovery, last) = repair(network, entry, leaves.text, &mut course);
     Recovery { leaves: last.map(|last| course.leaves(last)), ..recovery }
+}
+
+/// Recovery for a grammar without a lexer, which cuts the text into literals again after each repair.
+#[cold]
+#[must_use]
+pub fn recover_spelled<'input>(
+    network: Network<'input>,
+    entry: usize,
+    leaves: &Leaves<'input>,
+) -> Recovery<'input> {
+    let Some(table) = leaves.table else { return recover(network, entry, leaves) };
+    let mut course = Respelled::new(table, leaves.text);
+    let (recovery, last) = repair(network, entry, leaves.text, &mut course);
+    Recovery { leaves: last.map(|last| course.ways.leaves(last)), ..recovery }
 }
 
 /// Also gives the place after the end of the input, unless it gave up.

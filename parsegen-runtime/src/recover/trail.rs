@@ -37,6 +37,7 @@ pub(super) struct Trail {
 
 /// The place after the end of the input, or else the trail of the first error after `start`.
 pub(super) fn follow(input: &mut Input<'_>, start: Point) -> Result<Place, Trail> {
+    input.course.resume(start.place, start.stacks, &mut input.stepper);
     let mut trail =
         Trail { error: start, recent: VecDeque::new(), suspects: VecDeque::new(), heads: Vec::new() };
     loop {

@@ -30,6 +30,7 @@ pub(crate) use self::prefix::Remeasure;
 pub use self::prefix::{Prefix, longest_prefix};
 pub(crate) use self::replay::{Event, Logged, replay};
 pub use self::spelling::Goal;
+pub(crate) use self::spelling::shorter;
 use self::stacks::Cell;
 pub use self::stacks::Stacks;
 use crate::memo::Memo;

@@ -50,7 +50,7 @@ pub(crate) mod private {
     pub use super::writer::Mark;
     pub use super::{Node, Tree, View, Visit, of_bytes};
     pub use crate::leaves::Leaves;
-    pub use crate::recover::{Recover, recover, recover_in_context};
+    pub use crate::recover::{Recover, recover, recover_in_context, recover_spelled};
 }
 
 /// A syntax tree of the grammar as written, with the errors that were met on the way.
