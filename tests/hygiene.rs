@@ -7,7 +7,7 @@ extern crate alloc;
 
 use alloc::vec;
 
-#[parsegen::grammar(tree, state = ::core::primitive::u8)]
+#[parsegen::grammar(tree, complete, state = ::core::primitive::u8)]
 #[no_implicit_prelude]
 mod shadowed {
     #[expect(dead_code)]
@@ -33,7 +33,7 @@ mod shadowed {
         token NUM: u8 ::= r"[0-9]+" =>? { text.parse() };
         list!(x): ::alloc::vec::Vec<x> ::= x ** ",";
         pub rows: usize ::= rows=list!(row) last=("!" NUM)? => { *state = last.unwrap_or(0); rows.len() };
-        row: u8 ::= l=row "+" r=NUM => { l + r } | NUM | if { next == "(" } "(" row ")";
+        row: u8 ::= l=row "+" r=NUM => { l + r } | NUM | if { next == "(" } "(" row ")" | #[recover] => { 0 };
     }
 }
 
@@ -42,6 +42,7 @@ fn the_prelude_may_be_shadowed() {
     let mut last = 0;
     assert_eq!(shadowed::rows("1 + 2, (3) ! 7", &mut last), Ok(2));
     assert_eq!(last, 7);
+    assert_eq!(shadowed::recover::rows("1 +, 2", &mut last).0, Some(2));
     assert!(shadowed::tree::rows("1, 2").errors().is_empty());
 }
 

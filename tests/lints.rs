@@ -10,7 +10,7 @@
 #[derive(Debug, PartialEq)]
 struct Total(u8);
 
-#[parsegen::grammar(tree, state = u8)]
+#[parsegen::grammar(tree, complete, state = u8)]
 mod module {
     use super::Total;
 
@@ -24,7 +24,8 @@ mod module {
                         | "-" camelCase "!"
                         | "let" ID => { assert_ne!(stringify!(span), ""); 0 }
                         | if { next == "x" } ID => { 1 }
-                        | NUM;
+                        | NUM
+                        | #[recover] => { 0 };
         pub NeverCalled ::= left "x" # Left | right "y" # Right;
         left  ::= "[" left "]" | ID;
         right ::= "[" right "]" | ID;
@@ -32,18 +33,18 @@ mod module {
     }
 }
 
-#[parsegen::grammar(tokens = Option<u8>, tree)]
+#[parsegen::grammar(tokens = Option<u8>, tree, error = &'a str, generics = <'a>)]
 mod supplied {
     bnf! {
         token NUM: u8 ::= Some(text) => { text };
         token "." ::= None;
-        pub number: u8 ::= NUM ".";
+        pub number: u8 ::= NUM "." | #[recover] =>? { Err("broken") };
     }
 }
 
 /// Public, so that it must be documented.
 #[derive(Clone, Copy, Debug, parsegen::Parser)]
-#[grammar(file = "tests/grammars/list.bnf", tree)]
+#[grammar(file = "tests/grammars/list.bnf", tree, complete)]
 pub struct List;
 
 #[derive(parsegen::Parser)]

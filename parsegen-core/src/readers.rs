@@ -4,7 +4,7 @@ use std::path::Path;
 
 use model::dialect::{Dialect, Files, Loaded};
 use proc_macro2::TokenStream;
-use read::Reader;
+use read::{FileKind, Reader};
 
 /// Reads a macro's input: its options, and the contents of its `bnf!` if it has one.
 pub fn from_tokens(options: TokenStream, body: Option<TokenStream>, files: &mut Files) -> Loaded {
@@ -18,7 +18,7 @@ pub fn from_file(options: &str, path: &str, files: &mut Files) -> Loaded {
     let reader = Reader::with_options(options, files);
     match &*extension(path) {
         "rs" => reader.read_rust(path, dialect_of),
-        _ => reader.read_file(path, dialect_of(path).as_mut().map(|it| it as _)),
+        _ => reader.read_file(path, dialect_of(path).as_mut().map(|kind| &mut kind.dialect as _)),
     }
 }
 
@@ -36,13 +36,14 @@ pub fn from_yacc_file(options: &str, path: &str, files: &mut Files) -> (Loaded, 
     (Reader::with_options(options, files).read_file(path, Some(dialect)), declarations)
 }
 
-fn dialect_of(path: &str) -> Option<Dialect> {
-    match &*extension(path) {
-        "g4" => Some(ANTLR),
-        "abnf" => Some(ABNF),
-        "cfg" => Some(cfg::read),
-        _ => None,
-    }
+fn dialect_of(path: &str) -> Option<FileKind> {
+    let (dialect, lends_rules): (Dialect, _) = match &*extension(path) {
+        "g4" => (ANTLR, false),
+        "abnf" => (ABNF, true),
+        "cfg" => (cfg::read, false),
+        _ => return None,
+    };
+    Some(FileKind { dialect, lends_rules })
 }
 
 #[cfg(feature = "antlr")]

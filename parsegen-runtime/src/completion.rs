@@ -3,17 +3,18 @@
 //! A letter is put in at the cursor, as if it had been typed. The lexer then shows whether the cursor is in a word or a
 //! comment, and which block its line belongs to. The stepper reads up to the token with that letter.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::Span;
 use crate::leaves::Leaves;
+use crate::lexer::Lexer;
 use crate::network::Network;
 use crate::parser::has;
 use crate::recover::{Recover, Repair};
-use crate::stepper::{Stacks, Stepper};
+use crate::stepper::{Stacks, Stepper, shorter};
 use crate::text::Slice;
 use crate::token::{END, INVALID, Kind};
 
@@ -21,7 +22,7 @@ use crate::token::{END, INVALID, Kind};
 const BASE_WORK: u64 = 1 << 22;
 const WORK_PER_TOKEN: u64 = 256;
 
-/// How many tokens before the cursor are kept, where recovery has dropped them.
+/// How many tokens before the cursor are kept where recovery has dropped them, and how many may be part of one literal.
 const MAX_BRIDGED: usize = 64;
 
 /// What could come at a place in a text. The functions of the module `complete` give one.
@@ -162,11 +163,16 @@ impl Completer<'_> {
     ) -> Completion {
         let attempt = |leaves: &Leaves<'_>, repairs: &[Repair]| {
             let Some((limit, start)) = cursor(leaves) else { return Some(Completion::nothing(offset)) };
-            let mut reader = Reader { stepper: Stepper::new(self.network), leaves };
+            let lexer = leaves
+                .table
+                .filter(|_| !self.vocabulary.has_words)
+                .map(|table| Lexer::new(table, leaves.text));
+            let mut reader = Reader { stepper: Stepper::new(self.network), leaves, lexer };
             reader.stepper.set_work_limit(BASE_WORK + WORK_PER_TOKEN * limit as u64);
             let first = reader.stepper.start(self.entry);
-            let stacks = reader.read_repaired(first, limit, repairs)?;
-            Some(self.choices(&mut reader.stepper, stacks, limit == 0, Span { start, end: offset }))
+            let (stacks, start) = reader.read_repaired(first, (limit, start), repairs)?;
+            let is_first = start <= leaves.token(0).span.start;
+            Some(self.choices(&mut reader.stepper, stacks, is_first, Span { start, end: offset }))
         };
         let repaired = || {
             let recovery = (self.recover)(self.network, self.entry, leaves);
@@ -227,21 +233,32 @@ impl Completer<'_> {
 struct Reader<'a> {
     stepper: Stepper<'a>,
     leaves: &'a Leaves<'a>,
+    /// In a grammar about characters, where the leaves are only one way to cut the text.
+    lexer: Option<Lexer<'a>>,
 }
 
 impl Reader<'_> {
-    /// The stacks before the token with the index `limit`, after only as many `repairs` as it takes to get there. The
+    /// The stacks at the cursor and the start of its token, after only as many `repairs` as it takes to get there. The
     /// others are for what is not typed yet.
-    fn read_repaired(&mut self, mut stacks: Stacks, limit: usize, repairs: &[Repair]) -> Option<Stacks> {
+    fn read_repaired(
+        &mut self,
+        mut stacks: Stacks,
+        (limit, start): Cursor,
+        repairs: &[Repair],
+    ) -> Option<(Stacks, usize)> {
         let (mut next, mut repairs) = (0, repairs.iter());
         loop {
-            if let Some(stacks) = self.read(stacks, next, limit) {
-                return Some(stacks);
+            let arrival = match self.lexer {
+                Some(_) => self.spell(stacks, self.leaves.token(next).span.start),
+                None => self.read(stacks, next, limit).map(|stacks| (stacks, start)),
+            };
+            if arrival.is_some() {
+                return arrival;
             }
             let Repair { dropped, inserted } =
                 repairs.next().filter(|repair| repair.dropped.start <= limit)?;
             if dropped.end >= limit {
-                return Some(self.bridge(stacks, next, limit));
+                return Some((self.bridge(stacks, next, limit), start));
             }
             stacks = self.read(stacks, next, dropped.start)?;
             let insert = |stacks, &kind: &Kind| self.stepper.advance(stacks, kind, &mut |_| Some(true));
@@ -252,7 +269,7 @@ impl Reader<'_> {
     /// Gets past an error whose repair reaches the cursor, and so was made for the text after that. It drops
     /// as few tokens as it can, with or without one that is made up.
     fn bridge(&mut self, mut stacks: Stacks, mut next: usize, limit: usize) -> Stacks {
-        while let Some(after) = self.read(stacks, next, next + 1) {
+        while let Some(after) = self.read(stacks, next, next + 1).filter(|_| next < limit) {
             (stacks, next) = (after, next + 1);
         }
         let made_up =
@@ -263,6 +280,34 @@ impl Reader<'_> {
         resumptions
             .find_map(|from| starts.iter().find_map(|&start| self.read(start, from, limit)))
             .unwrap_or(stacks)
+    }
+
+    /// Reads from the offset `from` on, in all the ways to cut the text. Gives the stacks at its end, or else at the last
+    /// offset where the rest begins a literal that fits.
+    fn spell(&mut self, stacks: Stacks, from: usize) -> Option<(Stacks, usize)> {
+        let (stepper, lexer, text) = (&mut self.stepper, &mut self.lexer, self.leaves.text);
+        let (lexer, network) = (lexer.as_mut()?, stepper.network());
+        let (mut coming, mut passed) = (BTreeMap::from([(from, stacks)]), Vec::new());
+        while let Some((start, stacks)) = coming.pop_first() {
+            passed.push((stacks, start));
+            let mut token = Some(lexer.token(start)).filter(|&(kind, _)| kind != END);
+            while let Some((kind, end)) = token {
+                let guards = &mut |guard| network.guard(guard, Some(text.get(start..end)));
+                if let Some(after) = stepper.advance(stacks, kind, guards) {
+                    let known = coming.entry(end).or_insert(Stacks::NONE);
+                    *known = stepper.union(*known, after);
+                }
+                token = shorter(lexer, start, end).map(|token| (token.kind, token.span.end));
+            }
+        }
+        passed.into_iter().rev().take(MAX_BRIDGED).find(|&(stacks, start)| {
+            let rest = &text.as_bytes()[start..];
+            let begins = |literal: &str| {
+                literal.as_bytes().get(..rest.len()).is_some_and(|it| it.eq_ignore_ascii_case(rest))
+            };
+            let expected = stepper.expected(stacks, &mut |guard| network.guard(guard, None));
+            rest.is_empty() || expected.into_iter().filter_map(|kind| network.spelling(kind)).any(begins)
+        })
     }
 
     fn read(&mut self, stacks: Stacks, from: usize, to: usize) -> Option<Stacks> {

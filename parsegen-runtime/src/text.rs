@@ -1,5 +1,6 @@
 //! The input, which is a `str` or bytes. The runtime works on a [`Slice`], and so is compiled once for both.
 
+use alloc::borrow::Cow;
 use core::fmt;
 use core::ops::{Deref, Range};
 
@@ -178,6 +179,31 @@ impl<'input> Slice<'input> {
             true => self.as_str().chars().all(|next| next.is_whitespace() || next == '\u{feff}'),
             false => self.bytes.trim_ascii().is_empty(),
         }
+    }
+}
+
+/// A [`Slice`] that may own its bytes.
+#[derive(Clone)]
+pub(crate) struct Held<'input> {
+    bytes: Cow<'input, [u8]>,
+    utf8_length: usize,
+}
+
+impl<'input> From<Slice<'input>> for Held<'input> {
+    #[inline]
+    fn from(Slice { bytes, utf8_length }: Slice<'input>) -> Self {
+        Self { bytes: bytes.into(), utf8_length }
+    }
+}
+
+impl Held<'_> {
+    #[inline(always)]
+    pub fn slice(&self) -> Slice<'_> {
+        Slice { bytes: &self.bytes, utf8_length: self.utf8_length }
+    }
+
+    pub fn into_owned(self) -> Held<'static> {
+        Held { bytes: self.bytes.into_owned().into(), utf8_length: self.utf8_length }
     }
 }
 

@@ -1,8 +1,10 @@
 //! The ways through a tree, and its printed forms.
 
 use std::iter::successors;
+use std::sync::Arc;
+use std::thread;
 
-use parsegen::{ErrorKind, Event, Node, NodeKind};
+use parsegen::{ErrorKind, Event, Node, NodeKind, View};
 
 #[parsegen::grammar(tree)]
 mod sums {
@@ -47,6 +49,18 @@ fn neighbours_agree_with_the_lists_of_children_and_tokens() {
     let around = [comment.prev_sibling(), comment.prev_token(), comment.next_token()];
     assert_eq!(texts(around.into_iter().flatten()), ["(1)", ")", "+"]);
     assert_eq!(comment.prev_sibling().unwrap().next_token(), comment.next_sibling());
+}
+
+#[test]
+fn an_owned_tree_outlives_its_text_and_keeps_its_views_on_other_threads() {
+    let text = String::from("1 + ('é'");
+    let (tree, dump) = (Arc::new(sums::tree::sum(&text).into_owned()), sums::tree::sum(&text).dump());
+    drop(text);
+    let shared = Arc::clone(&tree);
+    let atom =
+        thread::spawn(move || sums::tree::Sum::cast(shared.root()).unwrap().atom().node().text().to_owned());
+    assert_eq!(atom.join().unwrap(), "('é'");
+    assert_eq!((tree.text(), tree.dump(), tree.errors().len()), ("1 + ('é'", dump, 1));
 }
 
 #[test]

@@ -45,9 +45,16 @@ pub struct Definitions {
 
 impl Definitions {
     /// There are none after a mistake.
-    pub fn new(written: Vec<Rule>, settings: Settings, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+    pub fn new(
+        written: Vec<Rule>,
+        starts: &[(&str, Location)],
+        settings: Settings,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
         let (mut all, known) = (Self::default(), diagnostics.len());
         written.into_iter().for_each(|rule| diagnostics.extend(all.add(rule)));
+        let lacking = starts.iter().filter(|(name, _)| all.id(name).is_none());
+        all.add_core(Vec::from_iter(lacking.map(|&(name, at)| (name.to_owned(), at))), settings);
         let mut next = RuleId(0);
         while let Some(rule) = all.rules.get(next) {
             let is_unfinished = rule.is_increment || is_prose(rule);

@@ -20,18 +20,22 @@ use model::source::{Location, SourceId};
 
 use self::definitions::Definitions;
 
-/// Reads the file `source`. No rule of the result is public yet, and there is no result after an error.
+/// Reads the file `source` and its companions. No rule of the result is public yet, and there is no result after an error.
 pub fn read(source: SourceId, mut context: Context) -> Option<Grammar> {
     context.require_own_lexer("ABNF");
-    let Context { options, nocase, starts, sources, diagnostics, .. } = context;
-    let text = sources.text(source)?;
-    let dialect = parse::Settings { encoding: options.encoding, nocase };
-    let rules = parse::rules(text, source, dialect, diagnostics)?;
-    let definitions = Definitions::new(rules, dialect, diagnostics)?.needed_by(starts, diagnostics)?;
-    // A specification has rules for others to borrow, and alternatives that are there only to be read.
-    let scope = Some(Location { source, start: 0, end: text.len() as u32 + 1 });
-    options
-        .allowances
-        .extend(["unused-rule", "unused-token", "never-taken"].map(|code| Allowance { code, scope }));
+    let Context { options, nocase, starts, companions, sources, diagnostics, .. } = context;
+    let (dialect, mut files) = (parse::Settings { encoding: options.encoding, nocase }, Vec::new());
+    for &source in [source].iter().chain(companions) {
+        let text = sources.text(source)?;
+        files.push(parse::rules(text, source, dialect, diagnostics));
+        // A specification has rules for others to borrow, and alternatives that are there only to be read.
+        let scope = Some(Location { source, start: 0, end: text.len() as u32 + 1 });
+        options
+            .allowances
+            .extend(["unused-rule", "unused-token", "never-taken"].map(|code| Allowance { code, scope }));
+    }
+    let rules = files.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
+    let definitions =
+        Definitions::new(rules, starts, dialect, diagnostics)?.needed_by(starts, diagnostics)?;
     lower::lower(&definitions, options.encoding, source).map_err(|mistake| diagnostics.push(*mistake)).ok()
 }

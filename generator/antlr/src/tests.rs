@@ -20,6 +20,7 @@ fn read(texts: &[&str]) -> (Option<Grammar>, Vec<Diagnostic>, Sources) {
     let (path, text) = ("in/Main.g4".to_owned(), texts[0].to_owned());
     let main = sources.0.push(Source::File { path, text, span: Span::call_site() });
     let context = Context {
+        companions: &[],
         starts: &[],
         options: &mut Options::default(),
         nocase: false,

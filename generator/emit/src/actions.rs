@@ -237,7 +237,7 @@ pub fn quiet_pattern(pattern: TokenStream) -> TokenStream {
     pattern.into_iter().map(convert).collect()
 }
 
-fn as_generated(mut token: TokenTree) -> TokenTree {
+pub fn as_generated(mut token: TokenTree) -> TokenTree {
     token.set_span(Span::call_site().located_at(token.span()));
     token
 }

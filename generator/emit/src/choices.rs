@@ -101,6 +101,11 @@ impl Printer<'_> {
 
     /// Whether the guard of `alternative` holds.
     pub(super) fn guard(&self, alternative: AlternativeId) -> TokenStream {
+        self.guard_in(None, alternative)
+    }
+
+    /// The same, where it takes part in the decision of `switch`.
+    fn guard_in(&self, switch: Option<&Switch>, alternative: AlternativeId) -> TokenStream {
         let id = number(alternative.index());
         let condition = match self.plan.product {
             Product::Values | Product::Salvage => self.actions.guard(alternative),
@@ -113,7 +118,9 @@ impl Printer<'_> {
         let reads_next =
             grammar.alternatives[alternative].guard.as_ref().is_some_and(|guard| guard.uses.next);
         if self.plan.product == Product::Salvage {
-            return quote!(__p.doubted_guard(__damage, #id, #reads_next, |__next| #condition));
+            let decision = self.address(switch.filter(|it| it.counters == 0).map(|it| it.state));
+            let decision = decision.map_or(quote!(__rt::None), |address| quote!(__rt::Some(#address)));
+            return quote!(__p.doubted_guard((&__NETWORK, __damage), (#id, #decision), #reads_next, |__next| #condition));
         }
         quote!(__p.logged_guard(#id, #reads_next, |__next| #condition))
     }
@@ -204,11 +211,12 @@ impl Printer<'_> {
                     let edges = edges.iter().copied().map(number);
                     edge = quote!([#(#edges),*][#edge]);
                 }
-                let guards = Vec::from_iter(guards.iter().map(|&guard| self.guard(guard)));
+                let guards = Vec::from_iter(guards.iter().map(|&guard| self.guard_in(Some(switch), guard)));
                 if guards.is_empty() { edge } else { quote!({ #(#guards;)* #edge }) }
             }
             Choice::Guarded { guards, otherwise } => {
-                let conditions = Vec::from_iter(guards.iter().map(|(guard, _)| self.guard(*guard)));
+                let conditions =
+                    Vec::from_iter(guards.iter().map(|(guard, _)| self.guard_in(Some(switch), *guard)));
                 let choices = Vec::from_iter(guards.iter().map(|(_, choice)| self.choice(switch, choice)));
                 let otherwise = otherwise.as_ref().map(|choice| self.choice(switch, choice));
                 let otherwise = otherwise.unwrap_or(quote!(return __rt::None));

@@ -17,7 +17,7 @@ pub fn vocabulary(
     let tokens = grammar.tokens.values().map(|token| &token.name);
     let (rules, first) =
         (grammar.rules.values().map(|rule| &rule.name), first.iter().map(|bits| Literal::byte_string(bits)));
-    let has_words = grammar.has_words();
+    let has_words = !grammar.policies.has_no_lexer;
     quote! {
         static __VOCABULARY: __rt::Vocabulary<'static> = __rt::Vocabulary {
             tokens: &[#(#tokens),*],

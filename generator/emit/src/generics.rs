@@ -5,6 +5,7 @@ use model::rust::Parameter;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::actions::as_generated;
 use super::names::words_in;
 
 #[derive(Default)]
@@ -39,7 +40,11 @@ impl<'a> Generics<'a> {
     /// What follows the name of a function. The user may declare `'input` too, to give it bounds.
     pub fn declared(&self) -> TokenStream {
         let has_input = self.0.iter().any(|parameter| parameter.is_lifetime && parameter.name == "input");
-        let own = self.0.iter().map(|parameter| parameter.declaration.clone());
+        // As generated, a lifetime is not reported in the functions that have little or no use for it.
+        let own = self.0.iter().map(|Parameter { declaration, is_lifetime, .. }| match is_lifetime {
+            true => declaration.clone().into_iter().map(as_generated).collect(),
+            false => declaration.clone(),
+        });
         let all = (!has_input).then(|| quote!('input)).into_iter().chain(own);
         quote!(<#(#all),*>)
     }

@@ -67,9 +67,7 @@ impl<'a> Internals<'a> {
             internals.prefixes();
         }
         if let Some(plan) = &analysis.salvage {
-            // A guard that reads `state` may be overruled, which takes the tokens in a list.
-            let has_no_doubts = grammar.alternatives.ids().all(|id| !grammar.guard_reads_state(id));
-            let starts = starts.as_deref().filter(|starts| has_no_doubts && can_fuse(analysis, plan, starts));
+            let starts = starts.as_deref().filter(|starts| can_fuse(analysis, plan, starts));
             internals.salvage(plan, starts, &mut tokens);
         }
         analysis.openings.iter().for_each(|openings| internals.completions(openings, &mut tokens));
@@ -195,21 +193,27 @@ impl<'a> Internals<'a> {
         let (recover, stack) = (self.recover(), self.stack(plan));
         // Views know their own trees by the address of this table.
         let trees = tree::module_name(self.form);
-        let schema = quote!(#trees::__schema::TABLE);
+        let schema = quote!(__rt::tree::Shapes::new(&#trees::__schema::TABLE, &__NETWORK));
         for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
             let (rule, entry) = (plan.entries[index].0, number(index));
             let parse = quote!(&mut |__builder| __TreeParser::new(__builder, #adaptive).build(#stack, #run));
             let leaves = self.leaves(index, module);
             let build =
-                |parse| quote!(__rt::tree::build(&#schema, #leaves, __NETWORK, #entry, #recover, #parse));
+                |parse| quote!(__rt::tree::build(#schema, #leaves, __NETWORK, #entry, #recover, #parse));
             let tree = match &alphabet {
                 Some(alphabet) => {
                     let anyway = build(quote!(__parse));
-                    quote!(__rt::tree::build_of_characters(&#schema, #alphabet, text, #parse, |__parse| #anyway))
+                    quote!(__rt::tree::build_of_characters(#schema, #alphabet, text, #parse, |__parse| #anyway))
                 }
                 None => build(parse),
             };
             self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
+            let joined = self.actions.grammar.joined.map(|kind| {
+                let (rules, kind) =
+                    (Literal::byte_string(&self.actions.grammar.borrowed_rules()), module.kind(kind));
+                quote!(__rt::tree::join_in_rules(#tree, #rules, #kind))
+            });
+            let tree = joined.unwrap_or(tree);
             let tree = if self.actions.grammar.options.encoding == Encoding::Bytes {
                 quote!(__rt::tree::of_bytes(#tree))
             } else {
@@ -239,7 +243,7 @@ impl<'a> Internals<'a> {
         self.items.extend(quote! {
             type __Salvager<'list, 'input, Token> = __rt::Parser<__rt::salvage::Listed<'list, 'input, Token>, #adaptive_type>;
         });
-        self.items.extend(starts.map(|_| quote!(type __Skimmer<'input> = __rt::Parser<__rt::Cursor<'input, __rt::WithEnds<#scanner>>>;)));
+        self.items.extend(starts.map(|_| quote!(type __Skimmer<'input> = __rt::Parser<__rt::Cursor<'input, __rt::WithEnds<#scanner>>, #adaptive_type>;)));
         let skims = starts.map(|_| self.procedures(plan, starts, module));
         let state = grammar.options.state.as_ref().map(|_| quote!(let __state = state;));
         for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
@@ -247,20 +251,28 @@ impl<'a> Internals<'a> {
             let method = |run| quote!(salvage((&__NETWORK, #entry), #stack, __damage, #run));
             let (list, leaves) = if grammar.options.tokens.is_some() {
                 let tokens = sources::classified(grammar);
-                (quote!(collect(text, #tokens, __NETWORK, #entry)), quote!(__rt::salvage::List::leaves))
+                (quote!(collect(text, #tokens)), quote!(__rt::salvage::List::leaves))
             } else {
                 let (source, leaves) =
                     (sources::lexed(self.analysis, Some(&scanner), index), self.leaves(index, module));
-                (quote!(pull(#source, __NETWORK, #entry)), quote!(|_| #leaves))
+                (quote!(pull(#source)), quote!(|_| #leaves))
             };
             let run = method(&run);
             let parse = quote!(|__input, __damage| __Salvager::new(__input, #adaptive).#run);
-            let mut result = quote!(__rt::salvage::salvage(__rt::salvage::List::#list, &mut #leaves, #recover, &mut #parse));
+            let mut result = quote!(__rt::salvage::salvage(__rt::salvage::List::#list, &mut #leaves, (__NETWORK, #entry, #recover), &mut #parse));
             if let Some(skim) = skims.as_ref().map(|skims| method(&skims[index])) {
                 let given = if state.is_some() { quote!(__state) } else { quote!(&mut ()) };
-                let skim =
-                    quote!(|__damage, __state| __Skimmer::new(__rt::Cursor::new(&__LEXER, text), ()).#skim);
-                result = quote!(__rt::salvage::salvage_sentence(text, #given, #skim, #skim).unwrap_or_else(|| #result));
+                let skim = quote!(|__damage, __state| __Skimmer::new(__rt::Cursor::new(&__LEXER, text), #adaptive).#skim);
+                let plain = &self.bodies[&(plan.entries[index].0, Entry::Whole)];
+                let parse = if salvage::can_break_in_sentence(grammar) {
+                    skim.clone()
+                } else {
+                    {
+                        let name = if state.is_some() { quote!(state) } else { quote!(_) };
+                        quote!(|_, #name| { #plain }.map(__rt::Some).map_err(__rt::Some))
+                    }
+                };
+                result = quote!(__rt::salvage::salvage_sentence(text, #given, #skim, #parse).unwrap_or_else(|| #result));
             }
             if grammar.options.error.is_none() {
                 result = quote!(__rt::salvage::without_actions(#result));

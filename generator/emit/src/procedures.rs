@@ -286,7 +286,7 @@ impl Printer<'_> {
             Operation::FitPrefix(state, guards) => self.fit_prefix(*state, guards),
             Operation::Rely(guard) => {
                 let guard = number(guard.index());
-                quote!(__p.input.rely(#guard, __damage))
+                quote!(__damage.rely(#guard, &__p.input))
             }
             Operation::RequireTrueEnd => quote!(if !__p.is_true_end() {
                 return __rt::None;

@@ -26,7 +26,16 @@ pub fn value_type(grammar: &Grammar, rule: RuleId) -> TokenStream {
 pub fn damage_type(grammar: &Grammar, is_specialized: bool) -> TokenStream {
     let error = grammar.options.error.as_ref().map_or(quote!(()), |written| written.tokens.clone());
     let run = is_specialized.then(|| quote!(, impl __rt::salvage::Run));
-    quote!(__rt::salvage::Damage<#error #run>)
+    quote!(__rt::salvage::Damage<'input, #error #run>)
+}
+
+/// If not, the plain parser does for a text that needs no repair.
+pub fn can_break_in_sentence(grammar: &Grammar) -> bool {
+    let of_tokens = grammar.tokens.values().map(|token| &token.action);
+    let actions = grammar.alternatives.values().map(|alternative| &alternative.action).chain(of_tokens);
+    grammar.options.error.is_some()
+        || actions.flatten().any(|action| action.is_fallible)
+        || grammar.alternatives.ids().any(|id| grammar.guard_reads_state(id))
 }
 
 /// A function for each `#[recover]` alternative that has an action, and whose rule is among the `parsed`.
@@ -84,11 +93,20 @@ impl Printer<'_> {
             Operation::End => quote!(__rt::salvage::end(&__p.input)),
             Operation::Consume if !is_used => return None,
             Operation::Consume if self.starts.is_some() => {
-                quote!(__rt::salvage::Stretch::from(__p.input.advance(__end)))
+                quote!(__rt::salvage::Stretch::whole(__p.input.advance(__end)))
             }
             Operation::Consume => quote!(__p.input.take_stretch()),
             Operation::Build(constructor, operands) => {
                 build(self.actions.grammar, *constructor, &locals.all(operands))
+            }
+            Operation::Gather => quote!(__damage.list::<__rt::Gather<_>>()),
+            Operation::Add { list, item } => {
+                let (list, item) = (locals.get(*list), locals.get(*item));
+                quote!(__rt::salvage::append(&mut #list, #item))
+            }
+            Operation::Finish(list) => {
+                let list = locals.get(*list);
+                quote!(#list.as_mut().map(__rt::Gather::finish))
             }
             Operation::Yield(_, value) => {
                 let value = locals.get(*value);
@@ -164,7 +182,7 @@ fn build(grammar: &Grammar, constructor: Constructor, operands: &[Ident]) -> Tok
     let text = |stretch: &Ident| types::slice(grammar, &quote!(#stretch.span));
     match (constructor, operands) {
         (Constructor::None(_), _) => quote!(__rt::Some(__rt::None)),
-        (Constructor::EmptyList(_), _) => quote!(__rt::Some(__rt::Vec::new())),
+        (Constructor::EmptyList(_), _) => quote!(__damage.list::<__rt::Vec<_>>()),
         (Constructor::Some, [value]) => quote!(__rt::Option::map(#value, __rt::Some)),
         (Constructor::Span, _) => quote!(__p.input.stretch(#(#operands),*)),
         (Constructor::Text, [stretch]) => {

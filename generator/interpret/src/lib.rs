@@ -207,14 +207,25 @@ impl<'a> Interpreter<'a> {
         let (entry, mut watch, is_skipped) =
             (entry(plan, rule), Some(watch), |kind| self.lexer.is_skipped(kind));
         let leaves = Leaves::scan(self.source(entry, text, Goal::Whole), is_skipped);
-        let tree = tree::build(&self.schema, leaves, self.network(), entry, self.recover(), &mut |builder| {
-            // After an error the repaired tokens are parsed again, which is no news.
-            let mut first_time = watch.take();
-            let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
-            let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
-            parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
-        });
-        if self.grammar.policies.joins_characters { tree::join_characters(tree) } else { tree }
+        let tree = tree::build(
+            tree::Shapes::copied(&self.schema),
+            leaves,
+            self.network(),
+            entry,
+            self.recover(),
+            &mut |builder| {
+                // After an error the repaired tokens are parsed again, which is no news.
+                let mut first_time = watch.take();
+                let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
+                let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
+                parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
+            },
+        );
+        match self.grammar.joined {
+            Some(kind) => tree::join_in_rules(tree, &self.grammar.borrowed_rules(), kind.kind()),
+            None if self.grammar.policies.joins_characters => tree::join_characters(tree),
+            None => tree,
+        }
     }
 
     /// What could come at `offset`. The grammar must have the `complete` option.
@@ -235,7 +246,7 @@ impl<'a> Interpreter<'a> {
             sets: &Vec::from_iter(openings.sets.iter().map(Vec::as_slice)),
             of_states: &openings.of_states,
             of_entries: &openings.of_entries,
-            has_words: grammar.has_words(),
+            has_words: !grammar.policies.has_no_lexer,
         };
         let completer = Completer { vocabulary, network: self.network(), entry, recover: self.recover() };
         completer.of_text(text, offset, &|text, read| {

@@ -23,6 +23,8 @@ pub struct Context<'a> {
     pub nocase: bool,
     /// The rules that the option `start` names, each with its place.
     pub starts: &'a [(&'a str, Location)],
+    /// The further files of the same kind, if the kind lets a grammar have several.
+    pub companions: &'a [SourceId],
     /// The further folders in which the files that a grammar names are looked for.
     pub libraries: &'a [String],
     pub files: &'a mut Files<'a>,

@@ -117,9 +117,7 @@ fn procedure(context: &Context, role: Role, roles: &mut Roles) -> Option<Procedu
             .ok()?;
     let mut code = translate::translate(context, &nodes, &nest::dispatched(&shapes), roles);
     locals::simplify(&mut code);
-    if context.product != Product::Salvage {
-        lists::gather(&mut code);
-    }
+    lists::gather(&mut code);
     let (locals, slots) = (code.locals, std::mem::take(&mut code.slots));
     let (callees, is_adaptive) = (std::mem::take(&mut code.callees), nodes.is_adaptive());
     let (has_floor, counters) = (nodes.has_floor, nodes.counters);

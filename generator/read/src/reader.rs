@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use model::diagnostic::words::needs_lexer;
 use model::diagnostic::{Diagnostic, has_errors};
-use model::dialect::{Context, Dialect, Files, Loaded, load};
+use model::dialect::{Context, Files, Loaded, load};
 use model::grammar::{Grammar, Rule, TokenId};
 use model::names::{is_identifier, nearest, rule_named, without_angles};
 use model::source::{Location, Source, SourceId, Sources};
@@ -13,10 +13,11 @@ use proc_macro2::{Span, TokenStream};
 use crate::lower::{self, words as names};
 use crate::notation::syntax::{Declarations, Name};
 use crate::notation::{self, Cursor, Stretch, lexemes_of_tokens, words};
+use crate::parts::FileKind;
 use crate::settings::Settings;
 
 /// The reader of the file at a path, unless that is in the notation.
-pub type Dialects = fn(&str) -> Option<Dialect>;
+pub type Dialects = fn(&str) -> Option<FileKind>;
 
 type Reads<'a> = dyn FnMut(SourceId, Context) -> Option<Grammar> + 'a;
 
@@ -66,44 +67,57 @@ impl<'a> Reader<'a> {
         self.finish(grammar)
     }
 
-    /// Reads the contents of `bnf!`, or else the option `file`.
+    /// Reads the contents of `bnf!` and the files that the options name.
     pub(crate) fn read_body(mut self, body: Option<Stretch>, dialects: Dialects) -> Loaded {
-        let grammar = match (body, self.settings.file.take()) {
-            (Some(body), file) => {
-                self.diagnostics.extend(file.map(|file| words::two_grammars(file.location)));
-                Some(self.notation(body))
+        let grammar = match (body, &std::mem::take(&mut self.settings.files)[..]) {
+            (None, []) => None,
+            (None, [Name { text, location }]) => {
+                self.file(text, *location, dialects(text).as_mut().map(|kind| &mut kind.dialect as _))
             }
-            (None, Some(Name { text, location })) => {
-                self.file(&text, location, dialects(&text).as_mut().map(|it| it as _))
-            }
-            (None, None) => None,
+            (body, files) => self.parts(body, files, dialects),
         };
         self.finish(grammar)
     }
 
     fn file(&mut self, path: &str, asked_at: Location, dialect: Option<&mut Reads>) -> Option<Grammar> {
         let source = self.load(path, asked_at)?;
-        let Some(dialect) = dialect else {
-            let body = self.lexemes(source, 0..self.sources.text(source)?.len())?;
-            return Some(self.notation(body));
-        };
-        let Self {
-            settings: Settings { options, nocase, libraries, starts, .. },
-            files,
-            sources,
-            diagnostics,
-        } = self;
-        let starts = &Vec::from_iter(starts.iter().map(|start| (&*start.text, start.location)));
-        dialect(source, Context { options, nocase: *nocase, starts, libraries, files, sources, diagnostics })
+        if let Some(dialect) = dialect {
+            return self.dialect(&[source], &self.settings.starts.clone(), dialect);
+        }
+        let (body, mut declarations) =
+            (self.lexemes(source, 0..self.sources.text(source)?.len())?, Declarations::default());
+        self.declare(body, &mut declarations);
+        Some(lower::lower(&declarations, &self.settings, &mut self.diagnostics))
     }
 
-    fn notation(&mut self, (lexemes, whole): Stretch) -> Grammar {
+    /// Reads some files of one kind, for the rules `starts`.
+    pub(crate) fn dialect(
+        &mut self,
+        all: &[SourceId],
+        starts: &[Name],
+        dialect: &mut Reads,
+    ) -> Option<Grammar> {
+        let Self { settings: Settings { options, nocase, libraries, .. }, files, sources, diagnostics } =
+            self;
+        let starts = &Vec::from_iter(starts.iter().map(|start| (&*start.text, start.location)));
+        let (&first, companions) = all.split_first()?;
+        dialect(
+            first,
+            Context { options, nocase: *nocase, starts, companions, libraries, files, sources, diagnostics },
+        )
+    }
+
+    /// Adds what a stretch of the notation declares.
+    pub(crate) fn declare(&mut self, (lexemes, whole): Stretch, all: &mut Declarations) {
         let Self { settings, sources, diagnostics, .. } = self;
         let (cursor, has_lexer) = (Cursor::new(&lexemes, whole, sources), settings.options.tokens.is_none());
         let cursor = cursor.with_encoding(settings.options.encoding);
-        let mut declarations = notation::declarations(cursor, has_lexer, diagnostics);
-        settings.options.allowances.append(&mut declarations.allowances);
-        lower::lower(&declarations, settings, diagnostics)
+        let Declarations { rules, tokens, modes, allowances } =
+            notation::declarations(cursor, has_lexer, diagnostics);
+        settings.options.allowances.extend(allowances);
+        all.rules.extend(rules);
+        all.tokens.extend(tokens);
+        all.modes.extend(modes);
     }
 
     pub(crate) fn add_options(&mut self, options: Option<Stretch>) {

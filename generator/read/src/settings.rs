@@ -40,7 +40,7 @@ pub struct Settings {
     pub options: Options,
     /// Its default depends on the kind of file.
     pub ambiguity: Option<Ambiguity>,
-    pub file: Option<Name>,
+    pub files: Vec<Name>,
     /// The further folders in which the files that a grammar names are looked for.
     pub libraries: Vec<String>,
     pub starts: Vec<Name>,
@@ -71,7 +71,7 @@ impl Settings {
         if seen.contains(&option) {
             return Err(words::repeated_option(name.location, option).into());
         }
-        seen.extend(Some(option).filter(|option| !["start", "lib", "allow"].contains(option)));
+        seen.extend(Some(option).filter(|option| !["file", "start", "lib", "allow"].contains(option)));
         let is_valid = if option == "allow"
             && let Some(arguments) = cursor.group(Delimiter::Parenthesis)
         {
@@ -95,7 +95,7 @@ impl Settings {
             ("bytes", false) => self.options.encoding = Encoding::Bytes,
             ("nocase", false) => self.nocase = true,
             ("contextual", false) => self.contextual = true,
-            ("file", true) => self.file = Some(cursor.text()?),
+            ("file", true) => self.files.push(cursor.text()?),
             ("lib", true) => self.libraries.push(cursor.text()?.text),
             ("start", true) => self.starts.push(cursor.text()?),
             ("state", true) => self.options.state = Some(code(cursor, rust::value_type)?),

@@ -384,3 +384,46 @@ fn the_marks_for_lines_belong_together() {
     }
     assert_eq!(from_text("tokens = T", "s ::= N; #[newline] token N;").diagnostics[0].code, "needs-lexer");
 }
+
+#[test]
+fn a_mistake_in_one_part_is_reported_there_and_causes_no_other() {
+    let mistakes = |options: &str, body: &str| {
+        let files = &mut |path: &str| match path {
+            "b.bnf" => Ok(b"b ::= \"b\";\nc ::= nothing;".to_vec()),
+            "d.abnf" => Ok(b"d-one = 1*DIGIT\nd-two = <prose>\n".to_vec()),
+            _ => Err(std::io::ErrorKind::NotFound.into()),
+        };
+        let Loaded { grammar, sources, diagnostics } =
+            from_tokens(options.parse().unwrap(), Some(body.parse().unwrap()), files);
+        assert_eq!(grammar.rules[grammar.public_rules().next().unwrap()].name, "a");
+        let shown = |it: &Diagnostic| {
+            format!("{} in {}", it.code, sources.file(it.location.source).map_or("", |it| it.0))
+        };
+        Vec::from_iter(diagnostics.iter().map(shown))
+    };
+    assert_eq!(mistakes(r#"file = "b.bnf""#, "a ::= b c;"), ["undefined-name in b.bnf"]);
+    assert_eq!(
+        mistakes(r#"file = "b.bnf""#, "a ::= b; nothing ::= b; b ::= ();"),
+        ["duplicate-name in b.bnf"]
+    );
+    assert_eq!(mistakes(r#"file = "lost.bnf""#, "a ::= b c;"), ["unreadable-file in "]);
+    assert_eq!(mistakes(r#"file = "b.bnf", file = "b.bnf""#, "a ::= b;"), ["invalid-option in "]);
+    assert_eq!(mistakes(r#"file = "C.g4""#, "a ::= b;"), ["invalid-input in "]);
+    assert_eq!(mistakes(r#"file = "d.abnf""#, "a ::= d_one d_on;"), ["undefined-name in "]);
+    assert_eq!(mistakes(r#"file = "d.abnf""#, "a ::= d_one d_two;").len(), 1);
+}
+
+#[test]
+fn recover_stands_alone_once_and_beside_other_alternatives() {
+    let codes = |text| Vec::from_iter(from_text("", text).diagnostics.iter().map(|it| it.code));
+    assert!(codes(r#"a ::= "a" > #[recover] | a "+" a;"#).is_empty());
+    for text in [
+        "a ::= #[recover];",
+        r#"a ::= "a" | #[recover] | #[recover];"#,
+        r#"a ::= "a" | #[recover] ";";"#,
+        r#"a ::= "a" | #[recover] if { true };"#,
+        r#"a ::= ("a" | #[recover]);"#,
+    ] {
+        assert_eq!(codes(text), ["invalid-mark"], "{text}");
+    }
+}

@@ -213,7 +213,7 @@ pub fn __prefix_pairs<'input>(
 #[must_use]
 pub fn __tree_pairs<'input>(text: &'input str) -> ::parsegen_runtime::Tree<'input> {
     __rt::tree::build(
-        &tree::__schema::TABLE,
+        __rt::tree::Shapes::new(&tree::__schema::TABLE, &__NETWORK),
         __rt::tree::Leaves::scan(
             __rt::Lexed::<__tokens::Scanner>::new(&__LEXER, text),
             |__kind| match __kind {

@@ -22,7 +22,7 @@ use crate::recover::recover;
 use crate::text::Slice;
 use crate::token::{END, Kind};
 use crate::tree::OpenRule;
-use crate::tree::private::{Builder, Mark, Outcome, build};
+use crate::tree::private::{Builder, Mark, Outcome, Shapes, build};
 use crate::{Error, ErrorKind, Span, Tree};
 
 /// What a public rule is parsed with.
@@ -56,7 +56,7 @@ pub fn tree<'input, G: Names>(
         }
         session.run(&mut plan, builder, core::mem::replace(&mut is_lenient, true))
     };
-    let mut tree = build(schema, output.leaves, network, entry, recover, parse);
+    let mut tree = build(Shapes::new(schema, &network), output.leaves, network, entry, recover, parse);
     tree.add_errors(session.errors());
     tree.spell(&mut output.spelled.iter().filter_map(|&(leaf, text)| Some((leaf, places.spelling(text)?))));
     tree

@@ -1,8 +1,9 @@
 //! A parser that goes on after a missing value or a failed action.
 
+use super::checks::text_at;
 use super::{Cursor, Parser, Source, span};
-use crate::network::Network;
-use crate::salvage::{Damage, End, Listed, Outcome, Place, Run, Stretch};
+use crate::network::{Network, State};
+use crate::salvage::{Damage, Doubt, End, Outcome, Place, Rowed, Run, Stretch};
 use crate::source::Scan;
 use crate::stack::StackPolicy;
 use crate::text::Slice;
@@ -11,16 +12,17 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
     /// Parses the whole input by `rule`, which is the network's entry with this index.
     #[inline]
     pub fn salvage<V, E, R: Run>(
-        mut self,
+        &mut self,
         (network, entry): (&Network<'_>, usize),
         stack: impl StackPolicy,
-        damage: &mut Damage<E, R>,
-        mut rule: impl FnMut(&mut Self, &mut Damage<E, R>) -> Option<Option<V>>,
+        damage: &mut Damage<'input, E, R>,
+        mut rule: impl FnMut(&mut Self, &mut Damage<'input, E, R>) -> Option<Option<V>>,
     ) -> Outcome<V> {
+        damage.entry = entry;
         let (length, mut value) = (if damage.is_dry() { 0 } else { self.input.length() }, None);
         let mut parse = |limit| {
             self.stack_limit = limit;
-            value = rule(&mut self, damage).filter(|_| self.input.is_at_end());
+            value = rule(self, damage).filter(|_| self.input.is_at_end());
             value.is_some() && damage.is_clean()
         };
         match stack.limit(length) {
@@ -33,17 +35,33 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
     }
 }
 
-impl<'input, T, A> Parser<Listed<'_, 'input, T>, A> {
+impl<'input, I: Rowed<'input>, A> Parser<I, A> {
     /// Runs a guard that reads `state`. It holds in a dry run, and wherever the input could not go on otherwise.
+    /// With it comes the state of its decision, if that is known.
     #[inline]
     pub fn doubted_guard<E>(
         &mut self,
-        damage: &Damage<E>,
-        guard: u32,
+        (network, damage): (&Network<'input>, &mut Damage<'input, E, impl Run>),
+        (guard, decision): (u32, Option<State>),
         reads_next: bool,
         holds: impl FnOnce(Slice<'input>) -> bool,
     ) -> bool {
-        let held = damage.is_dry() || self.guard(holds) || self.input.overrules(guard, &self.guards);
+        let mut held = damage.is_dry() || self.guard(holds);
+        let position = self.input.position();
+        if let Some((referee, spare)) =
+            damage.referee.as_deref_mut().filter(|it| !held && it.0.may_need(position, guard))
+        {
+            let (text, log, start) = (self.input.text(), &self.guards[..], (*network, damage.entry));
+            let doubt = Doubt { guard, position, log, position_of: I::position_of, text, start };
+            let (input, mut distance) = (&mut self.input, 0);
+            let ahead = &mut || {
+                let ((kind, after), text) = (input.peek(distance), text_at(input, distance));
+                distance = after;
+                (kind, text, position + after)
+            };
+            held = decision.is_none_or(|state| !referee.is_harmless(&doubt, state, ahead))
+                && referee.overrules(&doubt, self.input.row(spare));
+        }
         self.log_guard(guard, reads_next, held)
     }
 }
@@ -53,6 +71,6 @@ impl<S: Scan> Cursor<'_, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn stretch(&self, start: Place, end: End) -> Stretch {
-        span(start.start, end.offset).into()
+        Stretch::whole(span(start.start, end.offset))
     }
 }

@@ -3,19 +3,26 @@
 //! A break is a value that is missing, or an action that has failed. A match is broken if the count has grown since
 //! its start. Markers come in post-order whatever the rewrite did, so the first to end after a break is the innermost.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt::Display;
 
+use super::list::Row;
+use super::referee::Referee;
 use crate::error::Locator;
-use crate::parser::{Source, Start};
+use crate::parser::{Gather, Source, Start};
 use crate::text::Slice;
 use crate::{ActionError, ErrorWith, Span};
 
 /// What has gone wrong in one run of a parser. `E` is the type of the option `error`.
-pub struct Damage<E, R = bool> {
+pub struct Damage<'input, E, R = bool> {
     run: R,
     breaks: usize,
     failures: Vec<(Span, ActionError, Option<E>)>,
+    /// There is none until a guard that reads `state` calls for it. With it come the tokens, if it had to read them.
+    pub(crate) referee: Option<Box<(Referee<'input>, Option<Row>)>>,
+    /// The index of the public rule.
+    pub(crate) entry: usize,
 }
 
 /// The purpose of a run. As a `bool` it lets one compiled parser serve both.
@@ -74,9 +81,11 @@ pub struct Stretch {
     pub is_made_up: bool,
 }
 
-impl From<Span> for Stretch {
+impl Stretch {
+    /// Tokens that no repair has touched.
     #[inline(always)]
-    fn from(span: Span) -> Self {
+    #[must_use]
+    pub fn whole(span: Span) -> Self {
         Self { span, is_whole: true, is_made_up: false }
     }
 }
@@ -108,20 +117,60 @@ impl Part for Stretch {
     }
 }
 
+/// A list that is being filled.
+pub trait Push<T> {
+    /// Adds an item.
+    fn add(&mut self, item: T);
+}
+
+impl<T> Push<T> for Vec<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add(&mut self, item: T) {
+        self.push(item);
+    }
+}
+
+impl<T> Push<T> for Gather<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add(&mut self, item: T) {
+        self.push(item);
+    }
+}
+
 /// A list that lacks an item is missing itself.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn append<T>(list: &mut Option<Vec<T>>, item: Option<T>) {
+pub fn append<T>(list: &mut Option<impl Push<T>>, item: Option<T>) {
     match (list.as_mut(), item) {
-        (Some(items), Some(item)) => items.push(item),
+        (Some(items), Some(item)) => items.add(item),
         (Some(_), None) => *list = None,
         (None, _) => {}
     }
 }
 
-impl<E, R: Run> Damage<E, R> {
+impl<'input, E, R: Run> Damage<'input, E, R> {
     #[inline]
     pub(super) fn new(run: R) -> Self {
-        Self { run, breaks: 0, failures: Vec::new() }
+        Self { run, breaks: 0, failures: Vec::new(), referee: None, entry: 0 }
+    }
+
+    /// For the `run` after this dry one.
+    #[inline]
+    pub(super) fn followed_by<Next: Run>(self, run: Next) -> Damage<'input, E, Next> {
+        Damage { referee: self.referee, ..Damage::new(run) }
+    }
+
+    pub(super) fn referee(&mut self) -> &mut Referee<'input> {
+        &mut self.referee.get_or_insert_default().0
+    }
+
+    /// Notes that the parser takes the alternative of a guard that reads `state`. That is a break if the guard has failed.
+    #[inline]
+    pub fn rely(&mut self, guard: u32, input: &impl Source<'input>) {
+        if self.is_dry() {
+            self.referee().reliances.push((input.position(), guard));
+        } else if self.referee.as_ref().is_some_and(|it| it.0.has_overruled(input.position(), guard)) {
+            self.breaks += 1;
+        }
     }
 
     #[inline(always)]
@@ -137,13 +186,21 @@ impl<E, R: Run> Damage<E, R> {
     /// Whether the run has only built values, and dropped none.
     #[inline]
     pub(crate) fn is_clean(&self) -> bool {
-        self.breaks == 0 && self.failures.is_empty()
+        self.breaks == 0
+            && self.failures.is_empty()
+            && self.referee.as_ref().is_none_or(|it| it.0.errors.is_empty())
     }
 
     /// The place of the next token of `input`, where spans have this `start`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn place<'input>(&self, start: impl Into<Start>, input: &impl Source<'input>) -> Place {
+    pub fn place(&self, start: impl Into<Start>, input: &impl Source<'input>) -> Place {
         Place { start: start.into(), position: input.position(), breaks: self.breaks }
+    }
+
+    /// A new list, unless the run builds no values.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn list<L: Default>(&self) -> Option<L> {
+        if self.is_dry() { None } else { Some(L::default()) }
     }
 
     /// Whether the text of `stretch` is a value.

@@ -4,9 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::referee::Referee;
 use crate::leaves::Leaves;
-use crate::network::Network;
 use crate::recover::Repair;
 use crate::source::Tokens;
 use crate::text::Slice;
@@ -36,7 +34,8 @@ struct Tally {
 }
 
 /// The tokens that are not skipped. The last is [`END`].
-pub(super) struct Row {
+#[derive(Default)]
+pub struct Row {
     tokens: Vec<Packed>,
     /// One for each token, or none before a repair.
     tallies: Vec<Tally>,
@@ -51,22 +50,14 @@ pub struct List<'input, T = ()> {
     /// What the user's lexer said of each [`INVALID`] token.
     complaints: Vec<Error>,
     pub(super) is_too_long: bool,
-    pub(super) referee: Referee<'input>,
 }
 
 impl<'input> List<'input> {
-    /// The tokens of the built-in lexer, for the public rule of `network` with the index `entry`.
+    /// The tokens of the built-in lexer.
     #[inline]
-    pub fn pull(mut source: impl Tokens<'input>, network: Network<'input>, entry: usize) -> Self {
-        let mut list = Self::new(source.text(), network, entry);
-        let tokens = &mut list.row.tokens;
-        if !list.is_too_long {
-            // No sentence goes on after an invalid token, and a repair reads the text again.
-            while tokens.last().is_none_or(|last| last.kind > INVALID) {
-                tokens.push(source.pull().into());
-            }
-        }
-        list
+    pub fn pull(mut source: impl Tokens<'input>) -> Self {
+        let text = source.text();
+        Self::new(text, Row::pull(&mut source))
     }
 }
 
@@ -75,10 +66,8 @@ impl<'input, T> List<'input, T> {
     pub fn collect(
         text: impl Into<Slice<'input>>,
         tokens: impl Iterator<Item = Result<(Token, T), Error>>,
-        network: Network<'input>,
-        entry: usize,
     ) -> Self {
-        let mut list = Self::new(text.into(), network, entry);
+        let mut list = Self::new(text.into(), Row::default());
         for token in tokens {
             let (token, payload) =
                 token.map(|(token, payload)| (token, Some(payload))).unwrap_or_else(|error| {
@@ -94,15 +83,13 @@ impl<'input, T> List<'input, T> {
         list
     }
 
-    fn new(text: Slice<'input>, network: Network<'input>, entry: usize) -> Self {
-        let tokens = Vec::with_capacity((text.len() / 4).min(MAX_RESERVED) + 1);
+    fn new(text: Slice<'input>, row: Row) -> Self {
         Self {
             text,
-            row: Row { tokens, tallies: Vec::new() },
+            row,
             payloads: Vec::new(),
             complaints: Vec::new(),
             is_too_long: u32::try_from(text.len()).is_err(),
-            referee: Referee::new(network, entry, text),
         }
     }
 
@@ -145,33 +132,44 @@ impl<'input, T> List<'input, T> {
 }
 
 impl Row {
-    pub fn len(&self) -> usize {
+    /// No sentence goes on after an invalid token, and a repair reads the text again, so it stops there.
+    #[inline]
+    pub(crate) fn pull<'input>(source: &mut (impl Tokens<'input> + ?Sized)) -> Self {
+        let length = source.text().len();
+        let mut tokens: Vec<Packed> = Vec::with_capacity((length / 4).min(MAX_RESERVED) + 1);
+        while u32::try_from(length).is_ok() && tokens.last().is_none_or(|last| last.kind > INVALID) {
+            tokens.push(source.pull().into());
+        }
+        Self { tokens, tallies: Vec::new() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
         self.tokens.len()
     }
 
     #[inline(always)]
-    pub fn kind(&self, index: usize) -> Kind {
+    pub(crate) fn kind(&self, index: usize) -> Kind {
         self.tokens.get(index).map_or(END, |token| token.kind)
     }
 
     /// The token at `index`, or the last if there are not so many.
     #[inline(always)]
-    pub fn token(&self, index: usize) -> Token {
+    pub(crate) fn token(&self, index: usize) -> Token {
         self.tokens.get(index).or(self.tokens.last()).map_or(Token::end(0), |&token| token.into())
     }
 
     #[inline(always)]
-    pub fn is_repaired(&self) -> bool {
+    pub(crate) fn is_repaired(&self) -> bool {
         !self.tallies.is_empty()
     }
 
     #[inline]
-    pub fn is_made_up(&self, index: usize) -> bool {
+    pub(crate) fn is_made_up(&self, index: usize) -> bool {
         self.tallies.get(index + 1).is_some_and(|next| next.made_up > self.tallies[index].made_up)
     }
 
     /// How many of these tokens were made up, and whether any were dropped between them.
-    pub fn repairs_in(&self, Range { start, end }: Range<usize>) -> (usize, bool) {
+    pub(crate) fn repairs_in(&self, Range { start, end }: Range<usize>) -> (usize, bool) {
         let tally = |index| self.tallies.get(index).or(self.tallies.last()).copied().unwrap_or_default();
         if end <= start {
             return (0, false);
@@ -180,7 +178,7 @@ impl Row {
     }
 
     /// Notes that these tokens are a match.
-    pub fn note_match(&mut self, Range { start, end }: Range<usize>) {
+    pub(crate) fn note_match(&mut self, Range { start, end }: Range<usize>) {
         if let Some(tally) = self.tallies.get_mut(start) {
             tally.reach = tally.reach.max(end as u32);
         }

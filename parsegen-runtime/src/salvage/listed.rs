@@ -1,12 +1,11 @@
 //! The input of a parser that reads a [`List`].
 
-use super::damage::{Damage, End, Place, Stretch};
-use super::list::List;
+use super::damage::{End, Place, Stretch};
+use super::list::{List, Row};
 use crate::error::{Expected, Locator};
 use crate::lexer::{Flaw, Lexer};
-use crate::parser::{Buffered, Input, Source, span};
-use crate::source::Tokens;
-use crate::stepper::Logged;
+use crate::parser::{Buffered, Cursor, Input, Source, span};
+use crate::source::{Scan, Tokens};
 use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 use crate::{Error, Span};
@@ -53,21 +52,21 @@ impl<'a, 'input, T> Listed<'a, 'input, T> {
     pub fn take(&mut self) -> Option<T> {
         self.list.payloads.get_mut(self.position - 1)?.take()
     }
+}
 
-    /// Notes that the parser takes the alternative of a guard that reads `state`. That is a break if the guard has failed.
-    #[inline]
-    pub fn rely<E>(&mut self, guard: u32, damage: &mut Damage<E>) {
-        if damage.is_dry() {
-            self.list.referee.note_reliance(self.position, guard);
-        } else if self.list.referee.has_overruled(self.position, guard) {
-            damage.broken::<()>();
-        }
+/// An input whose tokens can be had in a row.
+pub trait Rowed<'input>: Source<'input> {
+    /// Those tokens. An input that has not kept them reads them into `spare`, once.
+    fn row<'a>(&'a mut self, spare: &'a mut Option<Row>) -> &'a Row {
+        spare.get_or_insert_with(|| self.again(|tokens| Row::pull(tokens)))
     }
+}
 
-    /// Whether `guard`, which has just failed, must count as holding. The earlier outcomes are in `log`.
-    #[inline]
-    pub(crate) fn overrules(&mut self, guard: u32, log: &[Logged]) -> bool {
-        self.list.referee.overrules(&self.list.row, self.position, guard, log)
+impl<'input, S: Scan> Rowed<'input> for Cursor<'input, S> {}
+
+impl<'input, T> Rowed<'input> for Listed<'_, 'input, T> {
+    fn row<'a>(&'a mut self, _: &'a mut Option<Row>) -> &'a Row {
+        &self.list.row
     }
 }
 

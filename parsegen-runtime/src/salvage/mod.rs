@@ -11,11 +11,13 @@ mod referee;
 use alloc::vec;
 use alloc::vec::Vec;
 
-pub use self::damage::{Damage, End, Known, Part, Place, Run, Stretch, append, end};
-pub use self::list::List;
-pub use self::listed::Listed;
+pub use self::damage::{Damage, End, Known, Part, Place, Push, Run, Stretch, append, end};
+pub use self::list::{List, Row};
+pub use self::listed::{Listed, Rowed};
+pub(crate) use self::referee::Doubt;
 use crate::error::Locator;
 use crate::leaves::Leaves;
+use crate::network::Network;
 use crate::recover::{Recover, Recovery};
 use crate::text::Slice;
 use crate::{Error, ErrorKind, ErrorWith, Span};
@@ -24,7 +26,8 @@ use crate::{Error, ErrorKind, ErrorWith, Span};
 pub type Outcome<V> = Result<Option<V>, Option<Error>>;
 
 /// Runs the entry rule.
-pub type Parse<'a, 'input, T, V, E> = &'a mut dyn FnMut(Listed<'_, 'input, T>, &mut Damage<E>) -> Outcome<V>;
+pub type Parse<'a, 'input, T, V, E> =
+    &'a mut dyn FnMut(Listed<'_, 'input, T>, &mut Damage<'input, E>) -> Outcome<V>;
 
 /// The value, unless a break has reached the entry rule, and all the errors in order.
 pub type Salvaged<V, E> = (Option<V>, Vec<ErrorWith<E>>);
@@ -33,32 +36,27 @@ pub type Salvaged<V, E> = (Option<V>, Vec<ErrorWith<E>>);
 pub fn salvage<'input, T, V, E>(
     mut list: List<'input, T>,
     leaves: &mut dyn FnMut(&List<'input, T>) -> Leaves<'input>,
-    recover: Recover,
+    (network, entry, recover): (Network<'input>, usize, Recover),
     parse: Parse<'_, 'input, T, V, E>,
 ) -> Salvaged<V, E> {
-    let (text, mut errors) = (list.text, Vec::new());
     if list.is_too_long {
         let message = "the input is too long to recover from its errors, which takes less than 4 GiB".into();
         return (None, vec![Locator::new("").error(ErrorKind::Limit, Span::default(), message).into()]);
     }
-    let mut dry_run = |list: &mut List<'input, T>| {
-        let outcome = parse(Listed::new(list), &mut Damage::new(true));
-        list.referee.end_dry_run(outcome.is_ok());
-        outcome
-    };
-    if let Err(None) = dry_run(&mut list) {
+    let (mut damage, mut errors) = (Damage::new(true), Vec::new());
+    if let Err(None) = parse(Listed::new(&mut list), &mut damage) {
         let leaves = leaves(&list);
-        let Recovery { repairs, errors: found, leaves: read_again } =
-            recover(list.referee.network, list.referee.entry, &leaves);
+        let Recovery { repairs, errors: found, leaves: read_again } = recover(network, entry, &leaves);
         let Some(repairs) = repairs else { return (None, found.into_iter().map(Into::into).collect()) };
-        errors = found;
         list.repair(read_again.as_ref().unwrap_or(&leaves), &repairs);
-        _ = dry_run(&mut list);
+        (damage, errors) = (Damage::new(true), found);
+        if parse(Listed::new(&mut list), &mut damage).is_err() {
+            damage.referee().wary_until = usize::MAX;
+        }
         list.settle_made_up();
     }
-    let mut damage = Damage::new(false);
-    let outcome = parse(Listed::new(&mut list), &mut damage);
-    finish(text, outcome, damage, merge(errors, list.referee.errors, Error::span))
+    let mut damage = damage.followed_by(false);
+    finish(list.text, parse(Listed::new(&mut list), &mut damage), damage, errors)
 }
 
 /// The same for a parser that reads the text itself, unless `check` finds that it needs a repair.
@@ -66,11 +64,12 @@ pub fn salvage<'input, T, V, E>(
 pub fn salvage_sentence<'input, V, E, S: ?Sized>(
     text: impl Into<Slice<'input>>,
     state: &mut S,
-    check: impl FnOnce(&mut Damage<E, Known<true>>, &mut S) -> Outcome<V>,
-    parse: impl FnOnce(&mut Damage<E, Known<false>>, &mut S) -> Outcome<V>,
+    check: impl FnOnce(&mut Damage<'input, E, Known<true>>, &mut S) -> Outcome<V>,
+    parse: impl FnOnce(&mut Damage<'input, E, Known<false>>, &mut S) -> Outcome<V>,
 ) -> Option<Salvaged<V, E>> {
-    check(&mut Damage::new(Known), state).ok()?;
     let mut damage = Damage::new(Known);
+    check(&mut damage, state).ok()?;
+    let mut damage = damage.followed_by(Known);
     Some(match parse(&mut damage, state) {
         Ok(value) if damage.is_clean() => (value, Vec::new()),
         outcome => finish(text.into(), outcome, damage, Vec::new()),
@@ -87,9 +86,11 @@ pub fn without_actions<V>((value, errors): Salvaged<V, ()>) -> (Option<V>, Vec<E
 fn finish<V, E>(
     text: Slice<'_>,
     outcome: Outcome<V>,
-    damage: Damage<E, impl Run>,
-    mut errors: Vec<Error>,
+    mut damage: Damage<'_, E, impl Run>,
+    errors: Vec<Error>,
 ) -> Salvaged<V, E> {
+    let of_guards = damage.referee.take().map(|referee| referee.0.errors).unwrap_or_default();
+    let mut errors = merge(errors, of_guards, Error::span);
     let value = match outcome {
         Ok(value) => value.filter(|_| !damage.has_breaks()),
         Err(error) => {

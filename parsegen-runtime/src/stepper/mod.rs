@@ -28,7 +28,7 @@ pub(crate) use self::incomplete::judged;
 use self::next::Assumption;
 pub(crate) use self::prefix::Remeasure;
 pub use self::prefix::{Prefix, longest_prefix};
-pub(crate) use self::replay::{Event, Logged, replay};
+pub(crate) use self::replay::{Event, Logged, Position, replay};
 pub use self::spelling::Goal;
 pub(crate) use self::spelling::shorter;
 use self::stacks::Cell;

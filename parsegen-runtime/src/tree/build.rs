@@ -6,7 +6,7 @@ use core::iter;
 
 use super::builder::Builder;
 use super::element::Element;
-use super::schema::Schema;
+use super::schema::Shapes;
 use super::{Store, Tree, patch};
 use crate::error::Locator;
 use crate::leaves::{Leaves, Tag};
@@ -31,27 +31,26 @@ pub type Parse<'a, 'input> = &'a mut dyn FnMut(&mut Builder<'input>) -> Outcome;
 
 /// The tree of `leaves`. `parse` runs the rule that is the network's `entry`, again after a repair.
 pub fn build<'input>(
-    schema: &'input [u8],
+    shapes: Shapes,
     leaves: Leaves<'input>,
     network: Network<'input>,
     entry: usize,
     recover: Recover,
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
-    let schema = Schema::new(schema, network.guards);
     if !Leaves::can_hold(leaves.text) {
         let message = "the input is too long for a tree, which holds less than 4 GiB".into();
         let error = Locator::new("").error(ErrorKind::Limit, Span::default(), message);
-        return unparsed(schema, Leaves::collect("", iter::empty()), vec![error]);
+        return unparsed(shapes, Leaves::collect("", iter::empty()), vec![error]);
     }
     let mut builder = Builder::new(leaves);
     match run(parse, &mut builder) {
-        Outcome::Done => parsed(schema, builder.finish(), Vec::new()),
-        Outcome::Limit(error) => unparsed(schema, builder.leaves, vec![error]),
+        Outcome::Done => parsed(shapes, builder.finish(), Vec::new()),
+        Outcome::Limit(error) => unparsed(shapes, builder.leaves, vec![error]),
         Outcome::Syntax => {
             let Builder { leaves, .. } = builder;
             let recovery = recover(network, entry, &leaves);
-            parse_again(schema, leaves, recovery, parse)
+            parse_again(shapes, leaves, recovery, parse)
         }
     }
 }
@@ -65,24 +64,24 @@ fn run<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -> Outco
 
 #[cold]
 fn parse_again<'input>(
-    schema: Schema<'input>,
+    shapes: Shapes,
     leaves: Leaves<'input>,
     Recovery { repairs, mut errors, leaves: read_again }: Recovery<'input>,
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
     let leaves = read_again.unwrap_or(leaves);
-    let Some(repairs) = repairs else { return unparsed(schema, leaves, errors) };
+    let Some(repairs) = repairs else { return unparsed(shapes, leaves, errors) };
     let mut builder = Builder::new(patch::apply(&leaves, &repairs));
     let error = match run(parse, &mut builder) {
         Outcome::Done => {
             let (mut elements, mut repaired) = builder.finish();
             if patch::settle_missing(&mut repaired, &elements) {
                 let mut builder = Builder::new(repaired);
-                let Outcome::Done = run(parse, &mut builder) else { return unparsed(schema, leaves, errors) };
+                let Outcome::Done = run(parse, &mut builder) else { return unparsed(shapes, leaves, errors) };
                 (elements, repaired) = builder.finish();
             }
             patch::finish_error_nodes(&mut elements);
-            return parsed(schema, (elements, repaired), errors);
+            return parsed(shapes, (elements, repaired), errors);
         }
         Outcome::Limit(error) => error,
         // The parser and the stepper agree, unless a guard gives two answers for one token.
@@ -90,31 +89,27 @@ fn parse_again<'input>(
             let message = "the guards allow no reading of this token".into();
             Locator::new(leaves.text).error(ErrorKind::Syntax, builder.next_span(), message)
         }
-        Outcome::Syntax => return unparsed(schema, leaves, errors),
+        Outcome::Syntax => return unparsed(shapes, leaves, errors),
     };
     let place = errors.partition_point(|earlier| earlier.span().start <= error.span().start);
     errors.insert(place.max(1).min(errors.len()), error);
-    unparsed(schema, leaves, errors)
+    unparsed(shapes, leaves, errors)
 }
 
 fn parsed<'input>(
-    schema: Schema<'input>,
+    shapes: Shapes,
     (elements, leaves): (Vec<Element>, Leaves<'input>),
     errors: Vec<Error>,
 ) -> Tree<'input> {
-    let store = tree_of(schema, leaves.text, elements).store;
+    let store = tree_of(shapes, leaves.text, elements).store;
     Store { has_lines: leaves.has_lines(), errors, ..store }.into_tree()
 }
 
-pub(super) fn tree_of<'input>(
-    schema: Schema<'input>,
-    text: Slice<'input>,
-    elements: Vec<Element>,
-) -> Tree<'input> {
+pub(super) fn tree_of<'input>(shapes: Shapes, text: Slice<'input>, elements: Vec<Element>) -> Tree<'input> {
     let root = elements.iter().take_while(|element| element.tag.has(Tag::SKIPPED)).count() as u32;
     Store {
-        text,
-        schema,
+        text: text.into(),
+        shapes,
         elements,
         root,
         has_lines: false,
@@ -126,12 +121,12 @@ pub(super) fn tree_of<'input>(
 
 /// A tree whose root is an error node of all the tokens.
 #[cold]
-fn unparsed<'input>(schema: Schema<'input>, leaves: Leaves<'input>, errors: Vec<Error>) -> Tree<'input> {
+fn unparsed<'input>(shapes: Shapes, leaves: Leaves<'input>, errors: Vec<Error>) -> Tree<'input> {
     let mut builder = Builder::new(leaves);
     let root = builder.mark();
     while builder.kind() != END {
         builder.bump();
     }
     builder.close_as(Tag::new(Tag::ERROR, 0), root);
-    parsed(schema, builder.finish(), errors)
+    parsed(shapes, builder.finish(), errors)
 }

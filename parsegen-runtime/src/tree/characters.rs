@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 use super::build::{Outcome, tree_of};
 use super::builder::Builder;
 use super::element::Element;
-use super::schema::Schema;
+use super::schema::Shapes;
 use super::writer::{Mark, Writer, relink};
-use super::{Tree, late};
+use super::{Store, Tree, late};
 use crate::Span;
 use crate::alphabet::{Alphabet, TEXT};
 use crate::leaves::{Leaves, Tag};
@@ -50,7 +50,7 @@ type Parse<'a, 'input> = &'a mut dyn FnMut(&mut CharacterBuilder<'input>) -> Out
 
 /// The tree of `text`. `build_anyway` runs [`build`](super::build::build) on its tokens, with the parser that it is given.
 pub fn build_of_characters<'input>(
-    schema: &'input [u8],
+    shapes: Shapes,
     (table, alphabet): (&Table<'_>, &Alphabet<'_>),
     text: impl Into<Slice<'input>>,
     parse: Parse<'_, 'input>,
@@ -61,7 +61,7 @@ pub fn build_of_characters<'input>(
         let mut builder = CharacterBuilder::new(text, kinds(alphabet, text), Vec::new());
         builder.pass_byte_order_mark(Lexer::new(table, text).start());
         if matches!(parse(&mut builder), Outcome::Done) && builder.next == END {
-            return tree_of(Schema::new(schema, None), text, builder.finish());
+            return tree_of(shapes, text, builder.finish());
         }
     }
     join_characters(build_anyway(&mut |builder| copy_nodes(parse, builder)))
@@ -71,6 +71,24 @@ pub fn build_of_characters<'input>(
 #[must_use]
 pub fn join_characters(mut tree: Tree<'_>) -> Tree<'_> {
     tree.store.elements = relink(&tree.store.elements, &[], Some(LEAF));
+    tree
+}
+
+/// The same only in the nodes of the bit set `rules`, with leaves of this `kind`.
+#[must_use]
+pub fn join_in_rules<'input>(mut tree: Tree<'input>, rules: &[u8], kind: Kind) -> Tree<'input> {
+    let (Store { elements, shapes, .. }, leaf) = (&mut tree.store, Tag::new(0, kind.into()));
+    for index in 1..elements.len() {
+        let (Element { tag, parent, .. }, before) = (elements[index], elements[index - 1]);
+        let around =
+            elements.get(parent as usize).filter(|node| tag.is_read_token() && node.tag.has(Tag::RULE));
+        let rule = around.map(|node| shapes.schema().rule(node.tag.number()) as usize);
+        if rule.is_some_and(|rule| rules[rule / 8] >> (rule % 8) & 1 == 1) {
+            let goes_on = before.parent == parent && [leaf, Tag::VACANT].contains(&before.tag);
+            elements[index].tag = if goes_on { Tag::VACANT } else { leaf };
+        }
+    }
+    *elements = relink(elements, &[], None);
     tree
 }
 

@@ -31,10 +31,10 @@ pub use view::View;
 pub use walk::{Event, Visit, Walk};
 
 use crate::error::Locator;
-use crate::text::Slice;
+use crate::text::Held;
 use crate::{Error, ErrorKind, Span, Text};
 use element::Element;
-use schema::Schema;
+use schema::Shapes;
 
 /// What generated code and the generator use.
 pub(crate) mod private {
@@ -43,8 +43,8 @@ pub(crate) mod private {
 
     pub use super::build::{Outcome, Parse, build};
     pub use super::builder::Builder;
-    pub use super::characters::{CharacterBuilder, build_of_characters, join_characters};
-    pub use super::schema::{Instruction, Shape, encode_schema};
+    pub use super::characters::{CharacterBuilder, build_of_characters, join_characters, join_in_rules};
+    pub use super::schema::{Instruction, Shape, Shapes, encode_schema};
     pub use super::view::{all_labelled, kind_of, labelled, required_labelled, variant_of};
     pub use super::walk::{visit, visit_children};
     pub use super::writer::Mark;
@@ -67,8 +67,8 @@ pub struct Tree<'input, T: ?Sized = str> {
 /// A tree of either type of text.
 #[derive(Clone)]
 struct Store<'input> {
-    text: Slice<'input>,
-    schema: Schema<'input>,
+    text: Held<'input>,
+    shapes: Shapes,
     elements: Vec<Element>,
     root: u32,
     /// Whether the grammar has a `#[newline]` token, so that a token with no text is one that the lexer made.
@@ -77,7 +77,7 @@ struct Store<'input> {
     spellings: spellings::Spellings,
 }
 
-impl<'input, T: Text + ?Sized> Tree<'input, T> {
+impl<T: Text + ?Sized> Tree<'_, T> {
     /// The node of the rule that was parsed. Skipped text before and after it lies outside it.
     ///
     /// Where the parser could not go on, as past the nesting limit, it is an error node of all the tokens.
@@ -95,7 +95,7 @@ impl<'input, T: Text + ?Sized> Tree<'input, T> {
     /// Turns your own complaints about the input into errors of the kind [`ErrorKind::Action`], with line and
     /// column. If they come in order, that takes one pass over the input.
     pub fn locate(&self, complaints: impl IntoIterator<Item = (Span, impl fmt::Display)>) -> Vec<Error> {
-        let mut locator = Locator::new(self.store.text);
+        let mut locator = Locator::new(self.store.text.slice());
         let located = complaints
             .into_iter()
             .map(|(span, message)| locator.error(ErrorKind::Action, span, message.to_string()));
@@ -104,8 +104,8 @@ impl<'input, T: Text + ?Sized> Tree<'input, T> {
 
     /// The whole input.
     #[must_use]
-    pub fn text(&self) -> &'input T {
-        self.store.text.part(0..self.store.text.len())
+    pub fn text(&self) -> &T {
+        self.store.text.slice().part(0..self.store.text.slice().len())
     }
 
     /// Every token in order, the skipped and the missing ones too.
@@ -117,8 +117,15 @@ impl<'input, T: Text + ?Sized> Tree<'input, T> {
     /// other nodes that do.
     #[must_use]
     pub fn node_at(&self, offset: usize) -> Option<Node<'_, T>> {
-        (offset < self.store.text.len())
+        (offset < self.store.text.slice().len())
             .then(|| self.store.node(self.store.count_starting_before(offset + 1) - 1))
+    }
+
+    /// The same tree with a copy of its text, so that it can outlive that. It is `Send` and `Sync`, as any tree is.
+    #[must_use]
+    pub fn into_owned(self) -> Tree<'static, T> {
+        let Store { text, shapes, elements, root, has_lines, errors, spellings } = self.store;
+        Store { text: text.into_owned(), shapes, elements, root, has_lines, errors, spellings }.into_tree()
     }
 
     /// The tree on one line: [`Node::to_sexpr`] of the root.

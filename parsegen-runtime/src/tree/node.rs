@@ -75,7 +75,7 @@ impl<'tree, T: Text + ?Sized> Node<'tree, T> {
     /// What it is.
     #[must_use]
     pub fn kind(self) -> NodeKind<'tree> {
-        NodeKind::of(self.tag(), self.tree.schema)
+        NodeKind::of(self.tag(), self.tree.shapes.schema())
     }
 
     /// Whether it is a token: read, skipped or missing.
@@ -117,7 +117,7 @@ impl<'tree, T: Text + ?Sized> Node<'tree, T> {
     #[inline]
     #[must_use]
     pub fn text(self) -> &'tree T {
-        self.tree.text.part(self.span().range())
+        self.tree.text.slice().part(self.span().range())
     }
 
     /// The node that it is a child of. The root has none, nor has skipped text outside the root.
@@ -199,7 +199,7 @@ impl<'tree, T: Text + ?Sized> Node<'tree, T> {
     }
 
     pub(super) fn slice(self) -> Slice<'tree> {
-        self.tree.text.get(self.span().range())
+        self.tree.text.slice().get(self.span().range())
     }
 
     /// The same node, for code that takes no [`text`](Self::text) and so need be compiled only once.

@@ -27,7 +27,7 @@ impl<'a> OpenRule<'a> {
     }
 
     pub fn name(self) -> &'a str {
-        Schema::new(self.schema, None).rule_name(self.rule)
+        Schema::new(self.schema).rule_name(self.rule)
     }
 
     /// In a left-recursive rule, the node that has ended at its start is the first.
@@ -68,7 +68,7 @@ impl<'a, T: Text + ?Sized> Child<'a, T> {
     /// What it is.
     #[must_use]
     pub fn kind(self) -> NodeKind<'a> {
-        NodeKind::of(self.element.tag, Schema::new(self.open.schema, None))
+        NodeKind::of(self.element.tag, Schema::new(self.open.schema))
     }
 
     /// Where it stands.

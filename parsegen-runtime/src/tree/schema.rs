@@ -4,11 +4,12 @@
 //! table's end, and then the records: one for each rule, each token and each alternative. Numbers take four
 //! bytes, little-endian.
 
+use alloc::borrow::Cow;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::network::{Count, Guards};
+use crate::network::{Count, Guards, Network};
 use crate::token::Kind;
 
 /// The numbers before the offsets.
@@ -101,20 +102,47 @@ pub fn encode_schema(rules: &[&str], tokens: &[&str], alternatives: &[Shape]) ->
 #[derive(Clone, Copy)]
 pub(super) struct Schema<'a> {
     pub table: &'a [u8],
-    /// Runs the guards of the patterns.
-    pub guards: Option<Guards<'a>>,
     first_token: usize,
     first_alternative: usize,
 }
 
+/// What a tree keeps of its grammar. It borrows from nothing that the tree could outlive.
+#[derive(Clone)]
+pub struct Shapes {
+    table: Cow<'static, [u8]>,
+    /// Runs the guards of the patterns.
+    pub(super) guards: Option<Guards<'static>>,
+}
+
 // The guards are a plain function, so a tree may cross `catch_unwind`.
-impl UnwindSafe for Schema<'_> {}
-impl RefUnwindSafe for Schema<'_> {}
+impl UnwindSafe for Shapes {}
+impl RefUnwindSafe for Shapes {}
+
+impl Shapes {
+    /// Those of a generated parser.
+    #[inline]
+    #[must_use]
+    pub fn new(table: &'static [u8], network: &Network<'static>) -> Self {
+        Self { table: table.into(), guards: network.guards }
+    }
+
+    /// For trees that no typed view will read.
+    #[must_use]
+    pub fn copied(table: &[u8]) -> Self {
+        Self { table: table.to_vec().into(), guards: None }
+    }
+
+    #[inline]
+    pub(super) fn schema(&self) -> Schema<'_> {
+        Schema::new(&self.table)
+    }
+}
 
 impl<'a> Schema<'a> {
-    pub fn new(table: &'a [u8], guards: Option<Guards<'a>>) -> Self {
+    #[inline]
+    pub fn new(table: &'a [u8]) -> Self {
         let (rules, tokens) = (number(table, 0) as usize, number(table, 1) as usize);
-        Self { table, guards, first_token: rules, first_alternative: rules + tokens }
+        Self { table, first_token: rules, first_alternative: rules + tokens }
     }
 
     pub fn rule_name(self, rule: u32) -> &'a str {
@@ -151,6 +179,7 @@ impl<'a> Schema<'a> {
     }
 }
 
+#[inline]
 fn number(bytes: &[u8], index: usize) -> u32 {
     u32::from_le_bytes(bytes.as_chunks().0[index])
 }

@@ -45,13 +45,14 @@ impl<'tree, T: Text + ?Sized> View<'tree, T> for Node<'tree, T> {
 
 /// The number of the view that shows `node`, if it is a rule's node in a tree of this `schema`.
 pub fn variant_of<T: Text + ?Sized>(node: Node<'_, T>, schema: &[u8]) -> Option<u32> {
-    let (tag, own) = (node.tag(), node.tree.schema);
+    let (tag, own) = (node.tag(), node.tree.shapes.schema());
     (tag.has(Tag::RULE) && ptr::eq(own.table, schema)).then(|| own.variant(tag.number()))
 }
 
 /// The kind of `node`, if it is a token of the grammar in a tree of this `schema`.
 pub fn kind_of<T: Text + ?Sized>(node: Node<'_, T>, schema: &[u8]) -> Option<usize> {
-    let is_of_grammar = node.is_token() && node.tag() != Tag::GAP && ptr::eq(node.tree.schema.table, schema);
+    let is_of_grammar =
+        node.is_token() && node.tag() != Tag::GAP && ptr::eq(node.tree.shapes.schema().table, schema);
     is_of_grammar.then(|| node.tag().kind().into())
 }
 
@@ -76,7 +77,7 @@ pub fn required_labelled<'tree, T: Text + ?Sized, V: View<'tree, T>>(node: Node<
 /// The children with `label` in the preferred match, or at least the first `wanted` of them.
 fn find(node: Node<'_>, label: u32, wanted: usize) -> Vec<Node<'_>> {
     // A guard that reads a global may have changed its answer since the parse.
-    let mut attempts = [node.tree.schema.guards, None].into_iter();
+    let mut attempts = [node.tree.shapes.guards, None].into_iter();
     attempts.find_map(|guards| find_by(guards, node, label, wanted)).unwrap_or_default()
 }
 
@@ -86,7 +87,7 @@ fn find_by<'tree>(
     label: u32,
     wanted: usize,
 ) -> Option<Vec<Node<'tree>>> {
-    let pattern = node.tree.schema.pattern(node.tag().number());
+    let pattern = node.tree.shapes.schema().pattern(node.tag().number());
     let (found, untried, passed, counters, known) = Default::default();
     let mut search = Search { node, pattern, guards, label, found, untried, passed, counters, known };
     let mut thread =
@@ -133,7 +134,7 @@ impl<'tree> Search<'tree> {
     fn step(&mut self, thread: Thread<'tree>) -> Option<Thread<'tree>> {
         let at = |instruction: usize| Thread { instruction, ..thread };
         let next = at(thread.instruction + 1);
-        let schema = self.node.tree.schema;
+        let schema = self.node.tree.shapes.schema();
         match Instruction::decode(*self.pattern.get(thread.instruction)?) {
             Instruction::Rule(rule) => {
                 self.take(next, |tag| tag.has(Tag::RULE) && schema.rule(tag.number()) == rule)

@@ -12,7 +12,8 @@ use super::accessors::{Accessors, Key, Labels};
 
 pub fn compile(grammar: &Grammar, alternative: AlternativeId, accessors: &Accessors) -> Vec<Instruction> {
     let mut pattern = Pattern { grammar, accessors, instructions: Vec::new() };
-    if grammar.policies.joins_characters {
+    if grammar.policies.joins_characters || grammar.rules[grammar.alternatives[alternative].rule].is_borrowed
+    {
         pattern.any_children();
     } else {
         pattern.sequence(alternative, &Labels::default());

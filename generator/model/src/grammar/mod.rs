@@ -43,6 +43,8 @@ pub struct Grammar {
     /// The lexer starts in the first. There is none when the user brings the tokens.
     pub modes: IdVec<ModeId, Mode>,
     pub hooks: Hooks,
+    /// The kind of the leaves of [borrowed](Rule::is_borrowed) rules, if there are such rules and trees.
+    pub joined: Option<TokenId>,
 }
 
 impl Grammar {
@@ -60,10 +62,14 @@ impl Grammar {
         self.tokens.values().any(|token| token.line_role.is_some())
     }
 
-    /// Whether it has skipped text or a token that is neither a literal nor a range.
-    pub fn has_words(&self) -> bool {
-        let own = self.tokens.values().skip(TokenId::INVALID.0 as usize + 1);
-        own.into_iter().any(|token| token.is_skipped || token.literal.is_none())
+    /// The bit set of the borrowed rules.
+    pub fn borrowed_rules(&self) -> Vec<u8> {
+        let mut bits = vec![0; self.rules.len().div_ceil(8)];
+        self.rules
+            .values()
+            .enumerate()
+            .for_each(|(index, rule)| bits[index / 8] |= u8::from(rule.is_borrowed) << (index % 8));
+        bits
     }
 
     /// Whether it has a `#[recover]` alternative.

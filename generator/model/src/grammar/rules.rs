@@ -27,6 +27,9 @@ pub struct Rule {
     /// Runs before an alternative is chosen.
     pub prelude: Option<HookId>,
     pub recovery: Option<Recovery>,
+    /// Whether the notation has it from a grammar about characters. A label on it then binds its text, and in its nodes
+    /// each run of tokens is one leaf, of the kind [`Grammar::joined`](super::Grammar::joined).
+    pub is_borrowed: bool,
 }
 
 /// The `#[recover]` alternative of a rule. It matches no text, so it is none of the rule's `alternatives`.

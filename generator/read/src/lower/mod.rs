@@ -95,6 +95,8 @@ impl<'a> Lowering<'a> {
             let meaning = if rule.parameters.is_empty() {
                 let id = self.grammar.rules.push(Rule {
                     docs: rule.docs.clone(),
+                    renamed: rule.borrowed.clone(),
+                    is_borrowed: rule.borrowed.is_some(),
                     description: rule.description.clone(),
                     is_public: rule.is_public,
                     restriction: rule.restriction.clone(),

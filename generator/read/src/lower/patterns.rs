@@ -35,6 +35,7 @@ impl Lowering<'_> {
             }
             Term::Regex(text) => regex::pattern(text, self.encoding(), item.location),
             &Term::Range(first, last) => Ok(Pattern::Class(class(&[(first, last)], nocase))),
+            Term::Class(ranges) => Ok(Pattern::Class(class(ranges, nocase))),
             &Term::Utf8Range(first, last) => Ok(utf8::class(&[(first, last)])),
             Term::Bare(name) | Term::Angled(name) => self.mention(name, item.location),
             Term::Call(name, _) => Err(words::rule_in_token(name.location, &name.text).into()),

@@ -96,6 +96,7 @@ impl Lowering<'_> {
             &Term::Range(first, last) => {
                 self.literal(Mention::Range(patterns::class(&[(first, last)], scope.nocase)), at)?
             }
+            Term::Class(ranges) => self.literal(Mention::Range(patterns::class(ranges, scope.nocase)), at)?,
             &Term::Utf8Range(first, last) => self.literal(Mention::Utf8Range(vec![(first, last)]), at)?,
             Term::Regex(_) => return Err(notation::regex_in_rule(at).into()),
             Term::Group(inner) => {

@@ -57,10 +57,15 @@ impl Lowering<'_> {
         let written = |code: &Option<Type>| code.as_ref().map(|code| code.tokens.clone());
         let value = match &item.term {
             Term::Bare(word) if self.is_bare_literal(word) => is_wanted.then_some(text),
-            Term::Literal { .. } | Term::Range(..) | Term::Utf8Range(..) | Term::Regex(_) => {
-                is_wanted.then_some(text)
-            }
+            Term::Literal { .. }
+            | Term::Range(..)
+            | Term::Class(_)
+            | Term::Utf8Range(..)
+            | Term::Regex(_) => is_wanted.then_some(text),
             Term::Bare(name) | Term::Angled(name) => match self.meaning(name) {
+                Some(Meaning::Rule(rule)) if self.grammar.rules[rule].is_borrowed => {
+                    item.label.as_ref().map(|_| text)
+                }
                 Some(Meaning::Rule(rule)) => written(&self.grammar.rules[rule].value_type),
                 Some(Meaning::Token(token)) if self.grammar.tokens[token].is_made_by_lexer() => {
                     is_wanted.then_some(text)

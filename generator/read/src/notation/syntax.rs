@@ -27,6 +27,8 @@ pub struct Rule {
     pub restriction: Option<Restriction>,
     pub docs: Vec<String>,
     pub description: Option<String>,
+    /// For a rule about characters from a file of another kind, its name in Rust.
+    pub borrowed: Option<String>,
     pub parameters: Vec<Name>,
     pub value_type: Option<Type>,
     /// A mistake that was already reported leaves none.
@@ -126,6 +128,8 @@ pub enum Term {
     Range(char, char),
     /// With the option `bytes`: the UTF-8 of characters beyond ASCII.
     Utf8Range(char, char),
+    /// One character of these ranges, in a borrowed rule.
+    Class(Vec<(char, char)>),
     Call(Name, Vec<Item>),
     Group(Vec<Alternative>),
     Optional(Box<Item>, Preference),
@@ -161,6 +165,7 @@ impl Item {
             | Term::Literal { .. }
             | Term::Regex(_)
             | Term::Range(..)
+            | Term::Class(_)
             | Term::Utf8Range(..) => {
                 vec![]
             }

@@ -197,10 +197,6 @@ pub fn no_grammar(at: Location) -> Diagnostic {
     Diagnostic::error("invalid-input", at, "there is no rule to make a parser from", help)
 }
 
-pub fn two_grammars(at: Location) -> Diagnostic {
-    Diagnostic::error("invalid-input", at, "the module has both `bnf!` and a `file`", "remove one of them")
-}
-
 pub fn backward_range(at: Location) -> Diagnostic {
     Diagnostic::error("invalid-pattern", at, "this range runs backward", "put the lower character first")
 }

@@ -94,8 +94,17 @@ impl Lowering<'_, '_> {
         {
             return self.item(at, only, Want::Value);
         }
+        self.text_of(at, |this, at| _ = this.items(at, alternative, Want::Nothing))
+    }
+
+    /// Leaves the text of what `lower` parses.
+    pub(super) fn text_of(
+        &mut self,
+        at: &mut Cursor,
+        lower: impl FnOnce(&mut Self, &mut Cursor),
+    ) -> Vec<TypeKey> {
         at.stack.push(Term::Start);
-        self.items(at, alternative, Want::Nothing);
+        lower(self, at);
         at.stack.push(Term::End);
         at.build(Constructor::Span, 2);
         at.build(Constructor::Text, 1);

@@ -240,6 +240,9 @@ impl Lowering<'_, '_> {
 
     /// The value that the label of `item` binds.
     fn labelled(&mut self, at: &mut Cursor, item: &Item) -> Vec<TypeKey> {
+        if item.rule().is_some_and(|rule| self.grammar.rules[rule].is_borrowed) {
+            return self.text_of(at, |this, at| _ = this.symbol(at, item, Want::Nothing));
+        }
         let Some(literal) = self.grammar.sole_literal(item).filter(|_| self.grammar.recovers()) else {
             return self.symbol(at, item, Want::Value);
         };
