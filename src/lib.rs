@@ -23,7 +23,8 @@
 //! ```
 //!
 //! Each public rule becomes a function that gives its value or an [`Error`]. With the option `tree`, another
-//! gives a [`Tree`], even of broken text. A mistake in the grammar is an error of `cargo build`.
+//! gives a [`Tree`], even of broken text, and with a `#[recover]` alternative a third gives a value and all the errors.
+//! A mistake in the grammar is an error of `cargo build`.
 //!
 //! The options are listed at [`macro@grammar`], and `docs/notation.md` describes the whole notation.
 //!
@@ -34,9 +35,12 @@
 
 /// | Option | Meaning |
 /// |---|---|
-/// | `file = "sql.g4"` | Reads a `.bnf`, `.abnf`, `.cfg` or `.g4` file, relative to the crate's `Cargo.toml`. |
+/// | `file = "sql.g4"` | Reads a `.bnf`, `.abnf`, `.cfg` or `.g4` file, relative to the crate's `Cargo.toml`. It may repeat, and stand beside `bnf!`. |
 /// | `start = "rule"` | Makes a rule public; may repeat. With no `pub` or `start`, the first rule is public. |
 /// | `tree` | Also generates the module `tree`. |
+/// | `complete` | Also generates the module `complete`, which gives a [`Completion`]. |
+/// | `error = Type` | Fallible actions give this type of error, which an [`ErrorWith`] holds. |
+/// | `generics = <'a, T: Trait>` | Entry functions get these parameters, for use in types, `state` and actions. |
 /// | `state = Type` | Entry functions take a `&mut Type`, which actions and guards see as `state`. |
 /// | `hooks = Type` | Entry functions take a `&mut Type`, whose methods stand in for the code of an ANTLR grammar. |
 /// | `tokens = Type` | Parses your own tokens. |
@@ -73,6 +77,7 @@ pub use parsegen_runtime::*;
 #[doc = include_str!("../docs/bytes.md")]
 #[doc = include_str!("../docs/cfg.md")]
 #[doc = include_str!("../docs/chunks.md")]
+#[doc = include_str!("../docs/front-ends.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/notation.md")]
 #[doc = include_str!("../docs/trees.md")]
