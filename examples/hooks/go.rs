@@ -35,7 +35,10 @@ impl Hooks for Go {
 
     /// By custom, `err` is a variable and never a type.
     fn is_operand(&self, parser: &Parser<'_>) -> bool {
-        parser.text(1) == "err" || !self.is_method_expr(parser) || parser.kind(2) != Kind::Dot || parser.kind(3) == Kind::LParen
+        parser.text(1) == "err"
+            || !self.is_method_expr(parser)
+            || parser.kind(2) != Kind::Dot
+            || parser.kind(3) == Kind::LParen
     }
 
     /// `T(x)` cannot be told from a call, so only a type that is no name makes a conversion.

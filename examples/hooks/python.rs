@@ -37,7 +37,9 @@ impl Hooks for Python {
         }
         let Span { start, end } = lexer.span();
         let margin = lexer.text().trim_start_matches(['\r', '\n', '\x0c']);
-        let width = margin.bytes().fold(0, |at, blank| at + if blank == b'\t' { TAB_STOP - at % TAB_STOP } else { 1 });
+        let width = margin
+            .bytes()
+            .fold(0, |at, blank| at + if blank == b'\t' { TAB_STOP - at % TAB_STOP } else { 1 });
         let line_start = end - margin.len();
         emit(lexer, Token::new(Kind::Newline, start..line_start), line_start - start);
         if width > self.blocks.last().copied().unwrap_or(0) {
@@ -60,7 +62,8 @@ impl Hooks for Python {
 
     /// The end of the input ends the last line, and every block.
     fn filter(&mut self, lexer: &mut Lexer<'_>, token: Token) {
-        let is_in_line = || lexer.previous().is_some_and(|it| !matches!(it.kind, Kind::Newline | Kind::Dedent));
+        let is_in_line =
+            || lexer.previous().is_some_and(|it| !matches!(it.kind, Kind::Newline | Kind::Dedent));
         if token.kind != Kind::Eof || self.blocks.is_empty() && !is_in_line() {
             return lexer.emit(token);
         }
@@ -84,5 +87,9 @@ impl Python {
 fn emit(lexer: &mut Lexer<'_>, token: Token, characters: usize) {
     let read = &lexer.input()[..lexer.span().end];
     let start = read.char_indices().rev().take(characters).last().map_or(read.len(), |(at, _)| at);
-    if (start..read.len()) == token.span.range() { lexer.emit(token) } else { lexer.emit_as(token, &read[start..]) }
+    if (start..read.len()) == token.span.range() {
+        lexer.emit(token)
+    } else {
+        lexer.emit_as(token, &read[start..])
+    }
 }
