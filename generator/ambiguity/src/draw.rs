@@ -28,7 +28,17 @@ pub fn sentence(grammar: &Grammar, tokens: &[TokenId]) -> String {
             .filter(|text| is_visible(text) || grammar.policies.joins_characters && *text == " ")
             .unwrap_or(&token.name)
     };
-    Vec::from_iter(tokens.iter().map(word)).join(if grammar.policies.joins_characters { "" } else { " " })
+    // Only the first characters of a split literal are tokens that keep a part of what they match.
+    let rules = || grammar.modes.values().flat_map(|mode| &mode.rules);
+    let touches_next = |token| {
+        grammar.policies.joins_characters || rules().any(|it| it.token == token && it.keeps.is_some())
+    };
+    let mut text = String::new();
+    for (index, token) in tokens.iter().enumerate() {
+        text += word(token);
+        text.extend((index + 1 < tokens.len() && !touches_next(*token)).then_some(' '));
+    }
+    text
 }
 
 /// Draws `tree`, without the insides of the subtrees that `rival` has too.

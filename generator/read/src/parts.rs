@@ -36,7 +36,7 @@ impl Reader<'_> {
             } else if let Some(source) = self.load(path, *location) {
                 match kind {
                     Some(kind) => lenders.push((source, kind.dialect)),
-                    None => stretches.extend(self.lexemes(source, 0..self.sources.text(source)?.len())),
+                    None => stretches.extend(self.lexemes_of_file(source)),
                 }
             }
         }

@@ -12,7 +12,7 @@ use proc_macro2::{Span, TokenStream};
 
 use crate::lower::{self, words as names};
 use crate::notation::syntax::{Declarations, Name};
-use crate::notation::{self, Cursor, Stretch, lexemes_of_tokens, words};
+use crate::notation::{self, Cursor, Stretch, foreign, lexemes_of_tokens, words};
 use crate::parts::FileKind;
 use crate::settings::Settings;
 
@@ -84,8 +84,7 @@ impl<'a> Reader<'a> {
         if let Some(dialect) = dialect {
             return self.dialect(&[source], &self.settings.starts.clone(), dialect);
         }
-        let (body, mut declarations) =
-            (self.lexemes(source, 0..self.sources.text(source)?.len())?, Declarations::default());
+        let (body, mut declarations) = (self.lexemes_of_file(source)?, Declarations::default());
         self.declare(body, &mut declarations);
         Some(lower::lower(&declarations, &self.settings, &mut self.diagnostics))
     }
@@ -112,8 +111,9 @@ impl<'a> Reader<'a> {
         let Self { settings, sources, diagnostics, .. } = self;
         let (cursor, has_lexer) = (Cursor::new(&lexemes, whole, sources), settings.options.tokens.is_none());
         let cursor = cursor.with_encoding(settings.options.encoding);
-        let Declarations { rules, tokens, modes, allowances } =
-            notation::declarations(cursor, has_lexer, diagnostics);
+        let declarations = notation::declarations(cursor, has_lexer, diagnostics);
+        settings.options.doubts.extend(foreign::doubts(&lexemes, &declarations));
+        let Declarations { rules, tokens, modes, allowances } = declarations;
         settings.options.allowances.extend(allowances);
         all.rules.extend(rules);
         all.tokens.extend(tokens);
@@ -130,6 +130,16 @@ impl<'a> Reader<'a> {
         load(self.files, path, asked_at, &mut self.sources)
             .map_err(|mistake| self.diagnostics.push(*mistake))
             .ok()
+    }
+
+    /// Those of a whole file in the notation.
+    pub(crate) fn lexemes_of_file(&mut self, source: SourceId) -> Option<Stretch> {
+        let text = self.sources.text(source)?;
+        if let Some(mistake) = foreign::abnf(text, source) {
+            self.diagnostics.push(mistake);
+            return None;
+        }
+        self.lexemes(source, 0..text.len())
     }
 
     pub(crate) fn lexemes(&mut self, source: SourceId, bytes: Range<usize>) -> Option<Stretch> {

@@ -17,6 +17,7 @@ pub struct Classes {
     rows: Vec<(&'static str, Answer)>,
     /// What the generated parser needs.
     rewritten: Option<Lookahead>,
+    is_ambiguous: bool,
     /// The first LR class whose table has no conflict once precedence is applied.
     pub settled_by_precedence: Option<&'static str>,
 }
@@ -37,6 +38,7 @@ impl Classes {
                 .zip(top_down_answers(plain, sets, table, top_down))
                 .collect(),
             rewritten: top_down.map(|top_down| top_down::lookahead(&top_down.decided)),
+            is_ambiguous: top_down.is_some_and(|top_down| matches!(top_down.verdict, Verdict::Ambiguous(_))),
             settled_by_precedence: None,
         };
         classes.add_bottom_up(&Plain::new(plain.subject, &plain.subject.starts, Lists::LeftRecursive));
@@ -55,9 +57,15 @@ impl Classes {
             Answer::Unknown(why) => [class, "unknown", &**why].map(String::from),
         });
         layout::table(INDENT, &Vec::from_iter(rows), out)?;
-        self.rewritten
-            .iter()
-            .try_for_each(|method| writeln!(out, "\n{INDENT}After rewriting, the parser is {method}."))
+        match (&self.rewritten, self.is_ambiguous) {
+            (None, _) => Ok(()),
+            (Some(method), false) => writeln!(out, "\n{INDENT}After rewriting, the parser is {method}."),
+            (Some(method), true) => writeln!(
+                out,
+                "\n{INDENT}The grammar is ambiguous, and so in no class. A parser that always takes the first of two\n\
+                 {INDENT}readings makes its choices by {method} lookahead."
+            ),
+        }
     }
 
     fn add_bottom_up(&mut self, plain: &Plain) {

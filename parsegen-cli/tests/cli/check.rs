@@ -141,3 +141,29 @@ fn the_file_of_a_module_is_found_from_its_crate() {
     let files = [("app/Cargo.toml", ""), ("app/src/lib.rs", module), ("app/grammars/g.bnf", "s ::= 'a' 'b'")];
     assert_eq!(run_with(&files, "parse app/src/lib.rs -f sexpr", "ab").output(), "(s a b)\n");
 }
+
+#[test]
+fn another_notation_is_named_as_the_cause() {
+    for (text, cause, kind) in [
+        ("S -> L = R | R\nL -> '*' R | 'i'\nR -> L", "`L =` is read as a label", ".cfg"),
+        ("expr -> expr + term | term\nterm -> 'x'", "`+` is read as a repetition of `expr`", ".cfg"),
+        ("expr ::= expr + term | term; term ::= 'x'", "`+` is read as a repetition of `expr`", ".cfg"),
+        ("S -> L = R | R\nL -> * R | id\nR -> L", "a literal needs quotes", ".cfg"),
+        ("F -> ( F ) | id", "brackets are operators", ".cfg"),
+        ("expr -> term expr'\nexpr' -> + term expr' | ε", "cannot end in a prime", ".cfg"),
+        ("S → a S | b", "`→` does not define a rule", ".cfg"),
+        ("; it's a URI\r\nURI-reference = 1*DIGIT / %x41\r\n", "written as in ABNF", ".abnf"),
+    ] {
+        let errors = run_with(&[("g.bnf", text)], "check g.bnf", "").errors;
+        assert!(errors.contains(cause) && errors.contains(kind) && !errors.contains("#[prefer]"), "{errors}");
+    }
+    // A label may have the name of a rule, and a character may touch a name.
+    assert_eq!(run_with(&[("g.bnf", "s -> t = u'+' t; t -> 't'; u -> 'u'")], "check g.bnf", "").status, 0);
+}
+
+#[test]
+fn an_ambiguity_shows_a_split_literal_as_written() {
+    let grammar = r#"skip " "; e ::= "n" | e #[split] ">>" e | "<" e ">" | #[split] ">>>";"#;
+    let errors = run_with(&[("g.bnf", grammar)], "check g.bnf", "").errors;
+    assert!(errors.contains("`n >> n >> n` has two") && errors.contains(r#"e ::= e ">>" e  "#), "{errors}");
+}

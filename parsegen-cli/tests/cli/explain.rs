@@ -257,23 +257,24 @@ fn verdicts() {
         "e ::= e '-' e | 'n'",
         "Classes",
         expect![[r#"
-        Classes, of the grammar as written
+            Classes, of the grammar as written
 
-          LL(1)    no  1 cell with several productions
-          LL(k)    no  it is left-recursive
-          LL(*)    no  it is left-recursive
-          LR(0)    no  6 states, 1 shift/reduce, 0 reduce/reduce
-          SLR(1)   no  6 states, 1 shift/reduce, 0 reduce/reduce
-          LALR(1)  no  6 states, 1 shift/reduce, 0 reduce/reduce
-          LR(1)    no  the shift/reduce conflicts of LALR(1) remain
+              LL(1)    no  1 cell with several productions
+              LL(k)    no  it is left-recursive
+              LL(*)    no  it is left-recursive
+              LR(0)    no  6 states, 1 shift/reduce, 0 reduce/reduce
+              SLR(1)   no  6 states, 1 shift/reduce, 0 reduce/reduce
+              LALR(1)  no  6 states, 1 shift/reduce, 0 reduce/reduce
+              LR(1)    no  the shift/reduce conflicts of LALR(1) remain
 
-          After rewriting, the parser is adaptive.
+              The grammar is ambiguous, and so in no class. A parser that always takes the first of two
+              readings makes its choices by adaptive lookahead.
 
-        Ambiguity
+            Ambiguity
 
-          Ambiguous. Each of these has two readings:
-            n - n - n
-    "#]],
+              Ambiguous. Each of these has two readings:
+                n - n - n
+        "#]],
     );
     check(
         "e ::= 'n' > e '*' e > e '-' e",
@@ -365,4 +366,12 @@ fn verdicts() {
 fn the_errors_of_the_macro_follow() {
     let explained = run_with(&[("g.bnf", "e ::= e '-' e | 'n'")], "explain g.bnf", "");
     assert!(explained.status == 1 && explained.errors.starts_with("error[ambiguous]"));
+}
+
+#[test]
+fn an_ambiguous_grammar_is_not_said_to_have_a_class() {
+    let files = [("G.g4", "grammar G; s: 'if' s ('else' s)? | 'x';")];
+    let explained = crate::run_with(&files, "explain G.g4", "").out;
+    assert!(explained.contains("Ambiguous.") && explained.contains("always takes the first"), "{explained}");
+    assert!(!explained.contains("the parser is LL(1)"), "{explained}");
 }

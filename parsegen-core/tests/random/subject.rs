@@ -56,8 +56,8 @@ impl Subject {
             return Judgement::Refused(errors);
         }
         let sentence = |error: &Diagnostic| {
-            let words = error.message.split('`').nth(3).unwrap_or_default().split_whitespace();
-            words.map(|word| char::from(letters::of_word(word))).collect()
+            let spaced = error.message.split('`').nth(3).unwrap_or_default().replace('&', "& ");
+            spaced.split_whitespace().map(|word| char::from(letters::of_word(word))).collect()
         };
         Judgement::Ambiguous(errors.into_iter().map(|error| (sentence(&error), error)).collect())
     }

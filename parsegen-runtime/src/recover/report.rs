@@ -21,12 +21,18 @@ pub(super) struct Reporter<'a> {
     locator: Locator<'a>,
     /// The offset of each line break. Openings come in no order, so a locator would count lines again and again.
     line_breaks: Vec<usize>,
+    /// Where the latest fix ends.
+    end: usize,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(text: Slice<'a>) -> Self {
         let line_breaks = text.as_bytes().iter().enumerate().filter(|(_, byte)| **byte == b'\n');
-        Self { locator: Locator::new(text), line_breaks: line_breaks.map(|(offset, _)| offset).collect() }
+        Self {
+            locator: Locator::new(text),
+            line_breaks: line_breaks.map(|(offset, _)| offset).collect(),
+            end: 0,
+        }
     }
 
     fn line(&self, offset: usize) -> usize {
@@ -52,6 +58,8 @@ impl<'a> Reporter<'a> {
     ) {
         let (network, text) = (input.stepper.network(), input.text);
         let (span, drops) = place(input, repair);
+        let span = Span { start: span.start.max(self.end), end: span.end.max(self.end) };
+        self.end = span.end;
         let (line, column) = self.locator.place(span.start);
         let missing = Vec::from_iter(repair.inserted.iter().map(|&kind| String::from(network.name(kind))));
         let (names, dropped) = (named(input, repair), quoted(text.get(span.range())));

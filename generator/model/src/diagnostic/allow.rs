@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::{Diagnostic, Severity, has_errors};
-use crate::grammar::{Allowance, Grammar};
+use crate::grammar::{Allowance, Doubt, Grammar};
+use crate::source::Location;
 
 /// The codes that `allow(...)` takes.
 pub const WARNINGS: &[&str] = &[
@@ -26,6 +27,7 @@ pub fn settle(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     if has_errors(diagnostics) {
         diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
     }
+    diagnostics.iter_mut().for_each(|diagnostic| explain(&grammar.options.doubts, diagnostic));
     let mut seen = HashSet::new();
     diagnostics.retain(|diagnostic| {
         !grammar.options.allowances.iter().any(|allowance| covers(allowance, diagnostic))
@@ -34,10 +36,23 @@ pub fn settle(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 fn covers(allowance: &Allowance, diagnostic: &Diagnostic) -> bool {
-    let at = diagnostic.location;
     diagnostic.severity == Severity::Warning
         && diagnostic.code == allowance.code
-        && allowance
-            .scope
-            .is_none_or(|scope| scope.source == at.source && (scope.start..scope.end).contains(&at.start))
+        && allowance.scope.is_none_or(|scope| holds(scope, diagnostic.location))
+}
+
+/// Gives an error the first of the `doubts` that may have caused it, in place of advice that would only hide that.
+fn explain(doubts: &[Doubt], error: &mut Diagnostic) {
+    let is_about_shape = matches!(error.code, "ambiguous" | "cyclic-rule" | "empty-loop" | "endless-rule");
+    let is_about_text = matches!(error.code, "syntax" | "undefined-name");
+    let may_cause = |doubt: &&Doubt| is_about_shape || (is_about_text && doubt.cause.is_none());
+    let doubt = doubts.iter().filter(may_cause).find(|doubt| holds(doubt.scope, error.location));
+    if let Some(doubt) = doubt.filter(|doubt| error.severity == Severity::Error && error.help != doubt.help) {
+        error.labels.extend(doubt.cause.clone());
+        error.help.clone_from(&doubt.help);
+    }
+}
+
+fn holds(scope: Location, at: Location) -> bool {
+    scope.source == at.source && (scope.start..scope.end).contains(&at.start)
 }

@@ -14,7 +14,7 @@ use crate::id::{IdVec, ids};
 pub use encoding::Encoding;
 pub use first::{FirstSets, propagate};
 pub use hooks::*;
-pub use options::{Allowance, Ambiguity, Options, Policies};
+pub use options::{Allowance, Ambiguity, Doubt, Options, Policies};
 pub use rules::*;
 pub use token_set::TokenSet;
 pub use tokens::*;

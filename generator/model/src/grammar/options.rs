@@ -27,6 +27,7 @@ pub struct Options {
     /// The path by which generated code names this library, if not `::parsegen`.
     pub library: Option<Path>,
     pub allowances: Vec<Allowance>,
+    pub doubts: Vec<Doubt>,
 }
 
 /// Where dialects differ after reading. The reader sets these, and the default is the notation's.
@@ -54,6 +55,16 @@ pub struct Policies {
     pub has_no_marks: bool,
     /// How rules are printed for the user.
     pub style: Style,
+}
+
+/// Something valid that the user may have meant otherwise. It is shown only as the likely cause of an error.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// Where such an error lies.
+    pub scope: Location,
+    /// A place, and how it was read.
+    pub cause: Option<(Location, String)>,
+    pub help: String,
 }
 
 /// A warning that the user does not want.

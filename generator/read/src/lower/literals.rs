@@ -167,9 +167,14 @@ impl Lowering<'_> {
                 let mut items = Vec::from_iter(symbols.map(|symbol| Item { symbol, label: None, location }));
                 item.symbol = match items.len() {
                     1 => items.remove(0).symbol,
-                    _ => Symbol::Group(vec![
-                        self.grammar.alternatives.push(Alternative::new(rule, items, location)),
-                    ]),
+                    _ => {
+                        let first =
+                            |item: &Item| self.grammar.tokens[item.tokens()?.iter().next()?].literal.clone();
+                        let text: Option<String> = items.iter().map(first).collect();
+                        let spelling = text.map(|text| self.encoding().quoted(&text));
+                        let whole = Alternative { spelling, ..Alternative::new(rule, items, location) };
+                        Symbol::Group(vec![self.grammar.alternatives.push(whole)])
+                    }
                 };
             }
             Symbol::Optional(inner, _) => self.fill_in(inner, rule, meanings),

@@ -9,8 +9,8 @@ use super::expressions::{self, Context};
 use super::heads::{eat_visibility, is_at_declaration, is_at_head};
 use super::marks::{self, Marks};
 use super::syntax::{Alternative, Body, Declarations, Item, Name, Role, Rule, Term, Token, TokenMarks};
-use super::words;
 use super::{Cursor, Kind};
+use super::{foreign, words};
 use crate::rust;
 
 /// The words that are names only between angle brackets.
@@ -225,8 +225,13 @@ fn value_type(cursor: &mut Cursor) -> Parsed<Option<Type>> {
 }
 
 fn arrow(cursor: &mut Cursor) -> Parsed<()> {
+    if cursor.eat("::=") || cursor.eat("->") {
+        return Ok(());
+    }
     let help = "write `::=` between a name and its definition";
-    if cursor.eat("::=") || cursor.eat("->") { Ok(()) } else { Err(cursor.expected("`::=`", help)) }
+    let is_abnf = cursor.is_at("=") || cursor.is_at("-");
+    Err(cursor
+        .expected("`::=`", &if is_abnf { format!("{help}; {}", foreign::ABNF) } else { help.to_owned() }))
 }
 
 fn end(cursor: &mut Cursor, help: &str) -> Parsed<()> {

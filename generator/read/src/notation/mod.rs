@@ -3,6 +3,7 @@
 mod cursor;
 mod declarations;
 mod expressions;
+pub mod foreign;
 mod heads;
 mod lexeme;
 mod literal;

@@ -8,8 +8,8 @@ use proc_macro2::Delimiter;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::lexeme::kind_of_literal;
-use super::words;
 use super::{Kind, Lexeme};
+use super::{foreign, words};
 
 /// How deeply brackets may nest in a file, those of its Rust code included.
 const MAX_BRACKETS: usize = 256;
@@ -54,6 +54,7 @@ impl<'a> Scanner<'a> {
             }
             '(' | '[' | '{' => self.open(first)?,
             ')' | ']' | '}' => self.close(first)?,
+            '\'' if self.is_at_prime() => return Err(foreign::prime(self.one_byte(start)).into()),
             '\'' if starts_lifetime(rest) => self.take(1, Kind::Punct(first)),
             _ if PUNCTUATION.contains(first) => self.take(1, Kind::Punct(first)),
             '0'..='9' => {
@@ -73,10 +74,22 @@ impl<'a> Scanner<'a> {
             }
             _ => {
                 self.offset += first.len_utf8();
-                return Err(words::stray_character(self.since(start), first).into());
+                let at = self.since(start);
+                return Err(foreign::sign(at, first)
+                    .unwrap_or_else(|| words::stray_character(at, first))
+                    .into());
             }
         }
         Ok(())
+    }
+
+    /// Whether the quote that comes next touches a name, and starts neither a character nor a lifetime.
+    fn is_at_prime(&self) -> bool {
+        let ends_here =
+            |last: &Lexeme| matches!(last.kind, Kind::Word(_)) && last.location.end as usize == self.offset;
+        let mut after = self.rest().chars().skip(1);
+        let is_character = matches!((after.next(), after.next()), (Some('\\'), _) | (Some(_), Some('\'')));
+        self.lexemes.last().is_some_and(ends_here) && !is_character && !starts_lifetime(self.rest())
     }
 
     /// A doc comment becomes `#[doc = "..."]`, as it does for a macro.
