@@ -18,7 +18,7 @@ pub fn from_file(options: &str, path: &str, files: &mut Files) -> Loaded {
     let reader = Reader::with_options(options, files);
     match &*extension(path) {
         "rs" => reader.read_rust(path, dialect_of),
-        _ => reader.read_file(path, dialect_of(path).as_mut().map(|kind| &mut kind.dialect as _)),
+        _ => reader.read_files(path, dialect_of),
     }
 }
 
@@ -33,7 +33,7 @@ pub fn from_yacc_file(options: &str, path: &str, files: &mut Files) -> (Loaded, 
         (grammar, declarations) = yacc::read(source, context).unzip();
         grammar
     };
-    (Reader::with_options(options, files).read_file(path, Some(dialect)), declarations)
+    (Reader::with_options(options, files).read_file(path, dialect), declarations)
 }
 
 fn dialect_of(path: &str) -> Option<FileKind> {

@@ -64,6 +64,17 @@ fn completion_without_a_lexer_allows_for_every_way_to_cut_the_text() {
     );
 }
 
+#[derive(parsegen::Parser)]
+#[grammar(file = "tests/front/hosts.abnf", file = "tests/front/address.abnf", start = "address", complete)]
+struct Addresses;
+
+#[test]
+fn a_class_of_characters_is_no_literal() {
+    let completion = Addresses::address_complete("a@b", 3);
+    assert_eq!(Vec::from_iter(completion.literals()), ["."]);
+    assert!(Addresses::address_complete("a@", 2).rules().eq(["domain", "label"]));
+}
+
 #[parsegen::grammar(file = "tests/front/address.abnf")]
 mod headers {
     bnf! {

@@ -72,7 +72,7 @@ impl Reader<'_> {
             grammar.options.ambiguity = lender.options.ambiguity;
             grammar.policies.skips_empty_rounds = lender.policies.skips_empty_rounds;
             let leaf = Token::new("text", Location { source: sources[0], start: 0, end: 0 });
-            grammar.joined = self.settings.options.tree.then(|| grammar.tokens.push(leaf));
+            grammar.joined = Some(grammar.tokens.push(leaf));
         }
         grammar
     }

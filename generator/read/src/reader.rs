@@ -61,10 +61,16 @@ impl<'a> Reader<'a> {
         reader
     }
 
-    /// Without a `dialect` the file is in the notation. A closure can keep what it has read beside the grammar.
-    pub fn read_file(mut self, path: &str, dialect: Option<&mut Reads>) -> Loaded {
-        let grammar = self.file(path, self.settings.location, dialect);
+    /// Reads one file by a closure, which can keep what it has read beside the grammar.
+    pub fn read_file(mut self, path: &str, dialect: &mut Reads) -> Loaded {
+        let grammar = self.file(path, self.settings.location, Some(dialect));
         self.finish(grammar)
+    }
+
+    /// Reads the file at `path`, and then those that the options name.
+    pub fn read_files(mut self, path: &str, dialects: Dialects) -> Loaded {
+        self.settings.files.insert(0, Name { text: path.to_owned(), location: self.settings.location });
+        self.read_body(None, dialects)
     }
 
     /// Reads the contents of `bnf!` and the files that the options name.

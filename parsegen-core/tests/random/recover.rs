@@ -26,6 +26,8 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
         let (has_tree, contextual) = (!model.reads_state(), if seed % 5 == 0 { "contextual, " } else { "" });
         let options =
             format!("state = crate::Log, {contextual}{}{first_wins}", if has_tree { "tree, " } else { "" });
+        let typed = if seed % 3 == 1 { "error = &'a str, generics = <'a>, " } else { "" };
+        let options = format!("{typed}{options}");
         let (text, recovering) = notation(&model, &mut random);
         writeln!(modules, "{}", compiled::module(seed, &options, &text)).unwrap();
         for start in model.public_rules() {
@@ -37,8 +39,8 @@ pub fn check(seeds: impl Iterator<Item = u64>, count: usize) {
             writeln!(
                 calls,
                 "Subject {{ name: \"g{seed}::r{start}\", recovering: &{recovering:?}, tree: {tree},
-                    plain: |text, log| g{seed}::r{start}(text, log).map({show}),
-                    recover: |text, log| {{ let (value, errors) = g{seed}::recover::r{start}(text, log); (value.map({show}), errors) }},
+                    plain: |text, log| g{seed}::r{start}(text, log).map({show}).map_err(Into::into),
+                    recover: |text, log| {{ let (value, errors) = g{seed}::recover::r{start}(text, log); (value.map({show}), errors.into_iter().map(Into::into).collect()) }},
                 }}.check(&{texts:?}, &mut counts);"
             )
             .unwrap();

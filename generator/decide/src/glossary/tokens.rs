@@ -16,11 +16,7 @@ pub fn spellings(grammar: &Grammar) -> Vec<(TokenId, String)> {
     let encoding = grammar.options.encoding;
     let mut spellings = Vec::new();
     for (id, token) in grammar.tokens.iter().filter(|(_, token)| !token.is_skipped) {
-        // A range has its first character as a literal, and its name starts with that.
-        let is_range = |first: &&String| {
-            token.name.strip_prefix(&encoding.quoted(first)).is_some_and(|it| !it.is_empty())
-        };
-        let literal = token.literal.as_ref().filter(|first| !is_range(first)).cloned();
+        let literal = token.literal.clone().filter(|_| grammar.is_literal(id));
         let spelled = literal
             .or_else(|| common_text(grammar, patterns.get(&id)?, &mut { MAX_NESTING * MAX_SPELLING }, 0));
         let text = spelled.and_then(|spelled| String::from_utf8(encoding.bytes(&spelled)).ok());

@@ -43,7 +43,7 @@ pub struct Grammar {
     /// The lexer starts in the first. There is none when the user brings the tokens.
     pub modes: IdVec<ModeId, Mode>,
     pub hooks: Hooks,
-    /// The kind of the leaves of [borrowed](Rule::is_borrowed) rules, if there are such rules and trees.
+    /// The kind of the leaves of [borrowed](Rule::is_borrowed) rules, if there are such rules.
     pub joined: Option<TokenId>,
 }
 

@@ -1,6 +1,6 @@
 //! Which items have a value, and which labels an action sees.
 
-use super::{AlternativeId, Grammar, Item, Label, Symbol, TokenId};
+use super::{AlternativeId, Grammar, Item, Label, Symbol, Token, TokenId};
 use crate::rust::Type;
 
 impl Grammar {
@@ -50,13 +50,12 @@ impl Grammar {
         (self.tokens[token].action.is_none() && set.iter().all(is_same)).then_some(token)
     }
 
-    /// Whether `token` has one spelling, apart from letter case. A range has a `literal` too.
+    /// Whether `token` has one spelling, apart from letter case. A range or a class has a `literal` too, but its name
+    /// quotes more than that.
     pub fn is_literal(&self, token: TokenId) -> bool {
-        let token = &self.tokens[token];
-        let is_range = |first: &String| {
-            token.name.strip_prefix(&self.options.encoding.quoted(first)).is_some_and(|rest| !rest.is_empty())
-        };
-        token.literal.as_ref().is_some_and(|text| !is_range(text))
+        let Token { name, literal, .. } = &self.tokens[token];
+        let is_quoted = name.trim_start_matches('b').starts_with('"');
+        literal.as_ref().is_some_and(|text| !is_quoted || *name == self.options.encoding.quoted(text))
     }
 
     /// The labels that `item` hands to the action of its alternative, in order.
