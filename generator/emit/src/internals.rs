@@ -367,16 +367,23 @@ impl<'a> Internals<'a> {
     fn prefixes(&mut self) {
         let decisions = Vec::from_iter(self.analysis.visited().into_iter().map(Literal::u32_unsuffixed));
         let visited = if decisions.is_empty() { quote!(&[]) } else { quote!(__VISITED) };
-        let is_used = !decisions.is_empty() && self.actions.grammar.options.tokens.is_none();
+        let has_prefixes = self.actions.grammar.options.tokens.is_none();
+        let is_used = has_prefixes && !decisions.is_empty();
+        self.items.extend(has_prefixes.then(|| {
+            quote!(
+                static __MEASURES: __rt::predict::Measures = __rt::predict::Measures::new();
+            )
+        }));
         self.items.extend(is_used.then(|| quote!(const __VISITED: &[u32] = &[#(#decisions),*];)));
         for (index, &(rule, _)) in self.analysis.machine.entries.iter().enumerate() {
             // Without values there is nothing left for a parser to find out.
             let parse = self.bodies.remove(&(rule, Entry::Prefix));
             let parse = parse.unwrap_or(quote!(__rt::Result::Ok(((), &text[__prefix.end..]))));
             let entry = number(index);
-            let source = sources::lexed_prefix(self.analysis, None, index);
+            let is_plain = !self.analysis.needs_context() && !self.analysis.has_lines();
+            let source = sources::lexed_prefix(self.analysis, is_plain.then_some(&self.scanner), index);
             let body = quote! {
-                let __prefix = __rt::predict::longest_prefix(__NETWORK, #entry, #visited, &mut #source)?;
+                let __prefix = __rt::predict::longest_prefix((__NETWORK, #entry, &__MEASURES), #visited, &mut #source)?;
                 #parse
             };
             self.bodies.insert((rule, Entry::Prefix), body);

@@ -42,6 +42,7 @@ pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &
         impl __rt::Scan for Scanner {
             const NEEDS_ENDS: bool = #needs_ends;
             const READS_STR: bool = #reads_str;
+            const HAS_CODE: bool = #has_code;
             #skips_blindly
 
             #[inline(always)]

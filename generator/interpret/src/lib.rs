@@ -17,7 +17,7 @@ use model::machine::{FunctionId, Marker, StateId};
 use model::plan::Plan;
 use model::schema;
 use parsegen_runtime::__private::lexer::Table;
-use parsegen_runtime::__private::predict::{Goal, Network, Pool, longest_prefix, recognize};
+use parsegen_runtime::__private::predict::{Goal, Measures, Network, Pool, longest_prefix, recognize};
 use parsegen_runtime::__private::tree::{self, Leaves};
 use parsegen_runtime::__private::{
     Adaptive, Alphabet, Completer, MaxStack, Parser, Slice, Stream, Token, Tokens, Vocabulary, first_error,
@@ -43,6 +43,7 @@ pub struct Interpreter<'a> {
     schema: Vec<u8>,
     pool: Pool,
     spellings: Pool,
+    measures: Measures,
     visited: Vec<u32>,
     holds: Arc<Holds>,
     guards: Box<Guards>,
@@ -90,6 +91,7 @@ impl<'a> Interpreter<'a> {
             schema,
             pool: Pool::new(),
             spellings: Pool::new(),
+            measures: Measures::new(),
             visited: analysis.visited(),
             holds,
             guards,
@@ -179,7 +181,7 @@ impl<'a> Interpreter<'a> {
         let entry = entries.iter().position(|&(public, _)| public == rule).expect("the rule is public");
         let tokens = || self.source(entry, text, Goal::Prefix);
         let network = self.network();
-        let prefix = longest_prefix(network, entry, &self.visited, &mut tokens())?;
+        let prefix = longest_prefix((network, entry, &self.measures), &self.visited, &mut tokens())?;
         let Some(plan) = &self.analysis.values else { return Ok(prefix.end) };
         let input = Watched { inner: Stream::of_prefix(tokens(), prefix), lookahead: 0 };
         let mut parser = Parser::new(input, self.adaptive());

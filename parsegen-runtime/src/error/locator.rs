@@ -38,13 +38,12 @@ impl<'input> Locator<'input> {
         }
         // The spans of a user's lexer may lie outside the text, or inside a character.
         let start = offset.min(self.text.len()).max(self.offset);
-        for &byte in &self.text.as_bytes()[self.offset..start] {
-            match byte {
-                b'\n' => (self.line, self.column) = (self.line + 1, 1),
-                0x80..0xc0 if self.text.is_str() => {}
-                _ => self.column += 1,
-            }
+        let passed = &self.text.as_bytes()[self.offset..start];
+        let line_start = passed.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        if line_start > 0 {
+            (self.line, self.column) = (self.line + count(&passed[..line_start], |byte| byte == b'\n'), 1);
         }
+        self.column += count(&passed[line_start..], |byte| !self.text.is_str() || byte & 0xc0 != 0x80);
         self.offset = start;
         (self.line, self.column)
     }
@@ -235,4 +234,10 @@ pub fn too_much_lookahead(text: Slice<'_>, span: Span) -> Error {
 pub fn preferred_eof(text: Slice<'_>, span: Span) -> Error {
     let message = "cannot end a prefix here, where the grammar prefers a reading with `EOF`";
     Locator::new(text).error(ErrorKind::Limit, span, message.into())
+}
+
+/// The sum of a chunk fits a byte, so the compiler counts a vector at a time.
+fn count(bytes: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
+    let of_chunk = |chunk: &[u8]| chunk.iter().fold(0u8, |sum, &byte| sum + u8::from(is_counted(byte)));
+    bytes.chunks(224).map(|chunk| usize::from(of_chunk(chunk))).sum()
 }

@@ -10,7 +10,7 @@ use crate::error::{Expected, Locator};
 use crate::leaves::Leaves;
 use crate::lexer::Lexer;
 use crate::source::Tokens;
-use crate::stepper::longest_prefix;
+use crate::stepper::{Measures, longest_prefix};
 use crate::text::Slice;
 use crate::token::{INVALID, Token};
 use crate::tree::private::{Builder, Outcome};
@@ -38,12 +38,15 @@ pub fn prefix<'input, G: Names>(
     let mut session = Session::new(calls, &places, output.tokens, plan.schema);
     let mut barrier = usize::MAX;
     for _ in 0..MAX_ATTEMPTS {
-        let prefix =
-            match longest_prefix(plan.network, plan.entry, &[], &mut Listed { leaves, barrier, pulled: 0 }) {
-                Ok(prefix) => prefix,
-                Err(error) if barrier == usize::MAX => return Err(error),
-                Err(_) => break,
-            };
+        let prefix = match longest_prefix(
+            (plan.network, plan.entry, &Measures::new()),
+            &[],
+            &mut Listed { leaves, barrier, pulled: 0 },
+        ) {
+            Ok(prefix) => prefix,
+            Err(error) if barrier == usize::MAX => return Err(error),
+            Err(_) => break,
+        };
         if let Outcome::Limit(error) =
             session.run(&mut plan, &mut Builder::new(leaves.beginning(prefix.tokens)), true)
         {

@@ -7,7 +7,7 @@ use super::prefix::{Cut, Prefixed};
 use crate::Span;
 use crate::lexer::{Lexer, Table};
 use crate::scan::is_in;
-use crate::source::{Lexed, Scan, TableScan, Tokens};
+use crate::source::{Lexed, Noting, Scan, Tokens};
 use crate::stepper::Prefix;
 use crate::text::Slice;
 use crate::token::{Kind, Token};
@@ -140,7 +140,7 @@ impl<'input, S: Scan> Source<'input> for Cursor<'input, S> {
     }
 
     fn again<R>(&mut self, read: impl FnOnce(&mut dyn Tokens<'input>) -> R) -> R {
-        read(&mut Lexed::<TableScan>::new(self.lexer.table(), self.lexer.whole()))
+        read(&mut Lexed::<Noting<S>>::new(self.lexer.table(), self.lexer.whole()))
     }
 
     fn position_of(_: usize, token: Token) -> usize {

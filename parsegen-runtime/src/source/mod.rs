@@ -8,7 +8,8 @@ mod supplied;
 
 pub use self::guided::Guided;
 pub use self::indented::{Indentable, Indented};
-pub use self::lexed::{Lexed, Lexing, Scan, TableScan, WithEnds};
+pub(crate) use self::lexed::Noting;
+pub use self::lexed::{Lexed, Lexing, MAX_FALLBACK, Scan, TableScan, WithEnds};
 pub use self::spelled::Spelled;
 pub use self::supplied::{Supplied, classify};
 use crate::Error;

@@ -32,7 +32,7 @@ pub(crate) fn judged(
     };
     tokens.built_in_lexer().into_iter().for_each(|lexer| lexer.watch());
     let (mut walk, mut places) = (Walk::new(network, entry, text), Vec::new());
-    let (mut stuck, _) = walk.until_stuck(tokens, position, log, &mut |tokens, token, stacks, outcomes| {
+    let (mut stuck, _) = walk.until_stuck(tokens, position, log, |tokens, token, stacks, outcomes| {
         if tokens.built_in_lexer().is_some_and(|lexer| lexer.has_met_end()) {
             places.push((token.span.start, stacks, outcomes));
         }

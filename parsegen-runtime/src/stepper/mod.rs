@@ -9,6 +9,7 @@ mod expected;
 mod incomplete;
 mod next;
 mod prefix;
+mod recent;
 mod replay;
 mod spelling;
 mod split;
@@ -27,7 +28,8 @@ pub(crate) use self::counters::NO_COUNTERS;
 pub(crate) use self::incomplete::judged;
 use self::next::Assumption;
 pub(crate) use self::prefix::Remeasure;
-pub use self::prefix::{Prefix, longest_prefix};
+pub use self::prefix::{Measures, Prefix, longest_prefix};
+use self::recent::Recent;
 pub(crate) use self::replay::{Event, Logged, Position, replay};
 pub use self::spelling::Goal;
 pub(crate) use self::spelling::shorter;
@@ -42,17 +44,18 @@ pub type Outcomes<'a> = &'a mut dyn FnMut(u32) -> Option<bool>;
 
 /// All that a stepper has worked out. It stays true for its network.
 #[derive(Debug, Default)]
-pub(crate) struct Memory {
+pub struct Memory {
     cells: Vec<Cell>,
     assumptions: Vec<Assumption>,
     /// The number of each cell, and the result of each task.
     table: Memo,
     /// Whether some frame has a count that pruning can compare.
     has_relaxed: bool,
+    recent: Recent,
 }
 
 impl Memory {
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.table.bytes() + size_of_val(&self.cells[..])
     }
 }

@@ -7,15 +7,24 @@
 //! a *gate*: a place where the only reading comes to such a decision. The prefix is left open, and measured on from there.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::next::AT_END;
+use super::recent::Move;
 use super::replay::{Position, Walk};
-use super::{Advanced, Outcomes, Stacks, judged};
+use super::{Advanced, Memory, Outcomes, Stacks, judged};
 use crate::Error;
 use crate::budget::{Budget, Stuck};
 use crate::network::{Network, State};
+use crate::pool::Pool;
 use crate::source::Tokens;
 use crate::token::{END, Token};
+
+/// What a walk has learnt is kept for the next, unless it takes more bytes than this.
+const MAX_KEPT: usize = 16 << 20;
+
+/// What has been learnt in measuring the prefixes of one grammar.
+pub type Measures = Pool<Memory>;
 
 /// A beginning of a text.
 #[derive(Clone, Copy, Debug)]
@@ -36,29 +45,34 @@ pub struct Prefix {
 ///
 /// If there is none, the error of the whole text.
 pub fn longest_prefix<'input>(
-    network: Network<'_>,
-    entry: usize,
+    (network, entry, measures): (Network<'_>, usize, &Measures),
     visited: &[State],
     tokens: &mut impl Tokens<'input>,
 ) -> Result<Prefix, Error> {
     let length = tokens.text().len();
     let open = Prefix { end: length, tokens: usize::MAX, next: Token::end(length), entry };
-    measure(network, open, visited, tokens).map_err(|error| {
+    measure((network, measures), open, visited, tokens).map_err(|error| {
         tokens.again(|tokens| judged(error, (network, entry), tokens, |index, _| index, &[]))
     })
 }
 
 fn measure(
-    network: Network<'_>,
+    (network, measures): (Network<'_>, &Measures),
     open: Prefix,
     visited: &[State],
     tokens: &mut dyn Tokens<'_>,
 ) -> Result<Prefix, Error> {
-    let mut walk = Walk::new(network, open.entry, tokens.text());
-    match walk.longest(open, visited, tokens, &mut |_| {}) {
+    let mut memory = measures.take().unwrap_or_default();
+    let mut walk = Walk::with_memory(network, open.entry, tokens.text(), mem::take(&mut memory));
+    let result = match walk.longest(open, visited, tokens, None) {
         Ok(prefix) => Ok(prefix.unwrap_or(open)),
         Err(stuck) => Err(walk.error(stuck, &[], tokens)),
+    };
+    if !walk.stepper.is_exhausted() && walk.stepper.memory.bytes() <= MAX_KEPT {
+        *memory = walk.stepper.memory;
+        measures.give(memory);
     }
+    result
 }
 
 /// A place between two tokens, and the stacks that reach it.
@@ -110,9 +124,14 @@ impl<'a> Remeasure<'a> {
         position: Position,
     ) -> Self {
         let (mut walk, mut places) = (Walk::new(network, prefix.entry, tokens.text()), Vec::new());
-        let found = walk.longest(prefix, visited, tokens, &mut |place| {
-            places.extend((place.prefix.tokens <= prefix.tokens).then_some(place));
-        });
+        let found = walk.longest(
+            prefix,
+            visited,
+            tokens,
+            Some(&mut |place| {
+                places.extend((place.prefix.tokens <= prefix.tokens).then_some(place));
+            }),
+        );
         Self {
             walk,
             places,
@@ -148,7 +167,7 @@ impl<'a> Remeasure<'a> {
             budget.spend(1)?;
             let stacks = self.walk.stacks;
             if index == self.places.len() {
-                let skipped = index - core::mem::replace(&mut taken, index + 1);
+                let skipped = index - mem::replace(&mut taken, index + 1);
                 let Some(next) = self.is_open.then(|| ahead.nth(skipped)).flatten() else {
                     goes_on = false;
                     break;
@@ -156,7 +175,7 @@ impl<'a> Remeasure<'a> {
                 let end = self.places[index - 1].prefix.next.span.end;
                 self.places
                     .push(Place { prefix: Prefix { end, tokens: index, next, ..place.prefix }, stacks });
-            } else if core::mem::replace(&mut self.places[index].stacks, stacks) == stacks
+            } else if mem::replace(&mut self.places[index].stacks, stacks) == stacks
                 && (!self.is_open || index <= self.known_until)
             {
                 return Ok(None);
@@ -219,13 +238,20 @@ impl Walk<'_> {
         like: Prefix,
         visited: &[State],
         source: &mut dyn Tokens<'_>,
-        visit: &mut dyn FnMut(Place),
+        mut visit: Option<&mut dyn FnMut(Place)>,
     ) -> Result<Option<Prefix>, Token> {
         self.stepper.doubts_end = true;
         let (mut end, mut tokens, mut ends, mut longest) = (0, 0, Ends::default(), None);
         while !ends.are_open() {
-            let prefix = Prefix { end, tokens, next: source.pull(), ..like };
-            visit(Place { prefix, stacks: self.stacks });
+            let mut next = source.pull();
+            while let Some(Move { may_end, .. }) = self.repeat(next.kind) {
+                if may_end {
+                    longest = Some(Prefix { end, tokens, next, ..like });
+                }
+                (end, tokens, next) = (next.span.end, tokens + 1, source.pull());
+            }
+            let prefix = Prefix { end, tokens, next, ..like };
+            visit.iter_mut().for_each(|visit| visit(Place { prefix, stacks: self.stacks }));
             let goes_on = self.pass(prefix, visited, &mut ends);
             longest = (ends.longest == Some(tokens)).then_some(prefix).or(longest);
             if !goes_on {
@@ -239,9 +265,11 @@ impl Walk<'_> {
     /// Notes whether a sentence can end after `prefix` and whether there is a gate, and tries to move over the next token.
     fn pass(&mut self, Prefix { tokens, next, .. }: Prefix, visited: &[State], ends: &mut Ends) -> bool {
         let (network, text, before) = (self.stepper.network, self.text.get(next.span.range()), self.stacks);
-        let guards: Outcomes<'_> = &mut |guard| match guard {
-            AT_END => Some(next.kind == END),
-            _ => network.guard(guard, Some(text)),
+        // Where there are gates, every place counts.
+        let mut is_plain = visited.is_empty();
+        let guards: Outcomes<'_> = &mut |guard| {
+            is_plain &= guard == AT_END;
+            if guard == AT_END { Some(next.kind == END) } else { network.guard(guard, Some(text)) }
         };
         if self.stepper.advance(before, END, guards).is_some() {
             ends.longest = Some(tokens);
@@ -254,6 +282,15 @@ impl Walk<'_> {
             && self.stepper.is_single(before)
         {
             ends.gate = Some(tokens);
+        }
+        if goes_on && is_plain {
+            let may_end = ends.longest == Some(tokens);
+            self.stepper.memory.recent.remember(Move {
+                from: before,
+                kind: next.kind,
+                to: self.stacks,
+                may_end,
+            });
         }
         goes_on
     }

@@ -5,7 +5,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Outcomes, Stacks, Stepper};
+use super::recent::Move;
+use super::{Memory, Outcomes, Stacks, Stepper};
 use crate::Span;
 use crate::brackets::{Bracket, Unclosed};
 use crate::error::{self, Error, ErrorKind, Locator};
@@ -63,10 +64,6 @@ impl Logged {
     }
 }
 
-/// Sees the source, each token, and the stacks and the outcomes before it. Tells whether the walk is to go on.
-type Watch<'a, 'input, 'log> =
-    &'a mut dyn FnMut(&mut dyn Tokens<'input>, Token, Stacks, &'log [Logged]) -> bool;
-
 /// The position that a parser's input has when the token with this index is next.
 pub type Position = fn(usize, Token) -> usize;
 
@@ -81,9 +78,12 @@ pub(crate) fn replay(
 ) -> Error {
     let (text, mut open) = (tokens.text(), Vec::<Unclosed>::new());
     let (mut walk, mut consumed) = (Walk::new(network, entry, text), Token::end(0));
-    let (token, outcomes) = walk.until_stuck(tokens, position, log, &mut |_, next, _, _| {
+    let mut roles = alloc::vec![None; network.tokens().into()];
+    let (token, outcomes) = walk.until_stuck(tokens, position, log, |_, next, _, _| {
         let Token { kind, span } = core::mem::replace(&mut consumed, next);
-        match Bracket::of(text.get(span.range()).as_bytes()).filter(|_| network.spelling(kind).is_some()) {
+        let role =
+            || Bracket::of(text.get(span.range()).as_bytes()).filter(|_| network.spelling(kind).is_some());
+        match *roles[usize::from(kind)].get_or_insert_with(role) {
             Some(Bracket::Open(closer)) => open.push(Unclosed { span, closer }),
             Some(Bracket::Close(closer)) => _ = open.pop_if(|it| it.closer == closer),
             None => {}
@@ -119,14 +119,16 @@ pub(super) struct Walk<'a> {
     pub stepper: Stepper<'a>,
     pub stacks: Stacks,
     pub text: Slice<'a>,
-    work_limit: u64,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(network: Network<'a>, entry: usize, text: Slice<'a>) -> Self {
-        let mut stepper = Stepper::new(network);
-        stepper.set_work_limit(BASE_WORK);
-        Self { stacks: stepper.start(entry), stepper, text, work_limit: BASE_WORK }
+        Self::with_memory(network, entry, text, Memory::default())
+    }
+
+    pub fn with_memory(network: Network<'a>, entry: usize, text: Slice<'a>, memory: Memory) -> Self {
+        let mut stepper = Stepper { memory, work_limit: BASE_WORK, ..Stepper::new(network) };
+        Self { stacks: stepper.start(entry), stepper, text }
     }
 
     /// Moves over a token, if it fits.
@@ -141,24 +143,41 @@ impl<'a> Walk<'a> {
             return false;
         }
         self.stacks = after;
-        self.work_limit += WORK_PER_TOKEN;
-        self.stepper.set_work_limit(self.work_limit);
+        self.stepper.work_limit += WORK_PER_TOKEN;
         true
     }
 
+    /// Moves over a token as it has lately, if it has.
+    #[inline(always)]
+    pub fn repeat(&mut self, kind: Kind) -> Option<Move> {
+        let known = *self.stepper.memory.recent.find(self.stacks, kind)?;
+        self.stacks = known.to;
+        self.stepper.work_limit += WORK_PER_TOKEN;
+        Some(known)
+    }
+
     /// Consumes tokens, and gives the one that it cannot consume, with the outcomes of the guards before it.
+    ///
+    /// `watch` sees the source, each token, and the stacks and the outcomes before it. It tells whether the walk is to go on.
     pub fn until_stuck<'input, 'log>(
         &mut self,
         tokens: &mut dyn Tokens<'input>,
         position: Position,
         mut log: &'log [Logged],
-        watch: Watch<'_, 'input, 'log>,
+        mut watch: impl FnMut(&mut dyn Tokens<'input>, Token, Stacks, &'log [Logged]) -> bool,
     ) -> (Token, &'log [Logged]) {
         let (mut index, mut blamed) = (0, (Stacks::NONE, (Token::end(self.text.len()), &log[..0])));
         loop {
-            let token = tokens.pull();
-            let position = if token.kind == END { usize::MAX } else { position(index, token) };
+            let (token, from) = (tokens.pull(), self.stacks);
             index += 1;
+            if log.is_empty() && self.repeat(token.kind).is_some() {
+                if watch(tokens, token, from, log) {
+                    continue;
+                }
+                self.stacks = from;
+                return (token, log);
+            }
+            let position = if token.kind == END { usize::MAX } else { position(index - 1, token) };
             let outcomes;
             (outcomes, log) = log.split_at(log.iter().take_while(|outcome| outcome.at <= position).count());
             // Only a guard that prediction could not run makes the parser fail on a sentence. Blame that guard.
@@ -166,7 +185,7 @@ impl<'a> Walk<'a> {
             {
                 blamed = (self.stacks, (token, outcomes));
             }
-            let (network, text, before) = (self.stepper.network, self.text, self.stacks);
+            let (network, text, mut is_plain) = (self.stepper.network, self.text, outcomes.is_empty());
             let latest = self.follow_visits(token.kind, outcomes);
             // A parser that has gone on by a guard has run every guard on its way.
             let is_whole = !log.is_empty() && latest.iter().filter_map(Logged::guard).any(|(_, held)| held);
@@ -174,18 +193,27 @@ impl<'a> Walk<'a> {
                 |guard| (is_whole && latest.iter().all(|it| it.of(guard).is_none())).then_some(false);
             let guards = &mut |guard| {
                 let next = text.get(token.span.range());
+                is_plain = false;
                 network
                     .guard(guard, Some(next))
                     .or_else(|| Logged::find(latest, guard))
                     .or_else(|| unlisted(guard))
             };
             if !watch(tokens, token, self.stacks, latest) || !self.consume(token.kind, guards) {
-                self.stacks = before;
+                self.stacks = from;
                 return (token, outcomes);
             }
             if token.kind == END {
                 self.stacks = blamed.0;
                 return blamed.1;
+            }
+            if is_plain {
+                self.stepper.memory.recent.remember(Move {
+                    from,
+                    kind: token.kind,
+                    to: self.stacks,
+                    may_end: false,
+                });
             }
         }
     }
@@ -210,7 +238,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The error at `token`, before which the guards had these `outcomes`. It came from `tokens`.
-    pub fn error(mut self, token: Token, outcomes: &[Logged], tokens: &dyn Tokens<'_>) -> Error {
+    pub fn error(&mut self, token: Token, outcomes: &[Logged], tokens: &dyn Tokens<'_>) -> Error {
         let guards = &mut |guard| Logged::before_any(outcomes, guard);
         let text = self.text.get(token.span.range());
         let expected = self.stepper.expected_instead(self.stacks, token.kind, text, guards);

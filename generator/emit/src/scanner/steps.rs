@@ -3,6 +3,7 @@
 use model::id::{Id, IdVec, ids};
 use model::lexicon::{LexerRuleId, StateId};
 use model::ordered::Map;
+use parsegen_runtime::__private::MAX_FALLBACK;
 
 use super::bytes::ByteSet;
 use super::moves::{Move, Moves, WORD};
@@ -69,7 +70,9 @@ fn add_fallbacks(steps: &mut IdVec<StepId, Step>) {
             let (ref test, next) = steps[id].edges[index];
             let length = if let Test::Word(bytes) = test { bytes.len() } else { 1 };
             let inherited = match steps[id].ending {
-                Some(Ending::Match { rule, excess }) if steps[next].run.is_empty() => {
+                Some(Ending::Match { rule, excess })
+                    if steps[next].run.is_empty() && excess + length <= MAX_FALLBACK =>
+                {
                     Ending::Match { rule, excess: excess + length }
                 }
                 Some(Ending::Invalid) => Ending::Invalid,
