@@ -21,8 +21,9 @@ def strings(*patterns):
 def grammars():
     modules = files("tests/**/*.rs", "examples/*.rs", "docs/*.md")
     bodies = [body for text in modules for body in re.findall(r"bnf! \{(.*?)\n    \}", text, re.S)]
-    tests = strings("parsegen-core/src/**/tests.rs", "parsegen-core/src/**/tests/*.rs")
-    return bodies + [text for text in tests if re.search("::=|grammar |%%", text)] + files("tests/**/*.g4")
+    tests = strings("generator/*/src/**/tests.rs", "generator/*/src/**/tests/*.rs")
+    whole = files("tests/**/*.g4", "tests/**/*.abnf", "tests/**/*.cfg", "examples/**/*.abnf")
+    return bodies + [text for text in tests if re.search(r"::=|grammar |%%|^\w+ (=|->) ", text)] + whole
 
 
 def with_inputs(grammar):

@@ -9,6 +9,7 @@ mod budget;
 mod completion;
 mod error;
 mod glossary;
+mod growth;
 pub mod hook;
 mod leaves;
 mod lexer;

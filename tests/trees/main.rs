@@ -4,6 +4,7 @@ mod c_like;
 mod counts;
 mod invariants;
 mod lines;
+mod memory;
 mod names;
 mod nodes;
 mod recovery;

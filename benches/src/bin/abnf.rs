@@ -31,13 +31,15 @@ fn rows((label, text): (String, String)) -> [Vec<String>; 2] {
     let text = &*text.leak();
     assert_eq!(toml_abnf::tree::toml(text).errors(), []);
     let samples = timing::rounds(4, Duration::from_secs(4), |rival| match rival {
-        0 => Box::new(toml_abnf::toml(text).is_ok().then_some(()).expect("parsegen accepts it")) as Box<dyn Any>,
+        0 => Box::new(toml_abnf::toml(text).is_ok().then_some(()).expect("parsegen accepts it"))
+            as Box<dyn Any>,
         1 => Box::new(count_events(text)),
         2 => Box::new(toml_abnf::tree::toml(text)),
         _ => Box::new(DeTable::parse(text).expect("the crate accepts it")),
     });
     [(0, "validated", "toml_parser"), (2, "to a tree", "toml")].map(|(ours, work, peer)| {
-        let [own, theirs] = [ours, ours + 1].map(|it| format!("{:.0}", samples[it].megabytes_per_second(text.len())));
+        let [own, theirs] =
+            [ours, ours + 1].map(|it| format!("{:.0}", samples[it].megabytes_per_second(text.len())));
         let ratio = format!("{:.2}", samples[ours].speed_over(&samples[ours + 1]));
         vec![format!("{label}, {} KB, {work}", text.len() / 1000), own, peer.to_owned(), theirs, ratio]
     })

@@ -5,7 +5,8 @@ use benches::entry::{Entry, HAND_TUNED, Output, PARSEGEN};
 use benches::heap::{Counting, Usage};
 use benches::markdown::print_table;
 use benches::workload::Workload;
-use std::io;
+use std::path::PathBuf;
+use std::{env, io, iter};
 
 #[global_allocator]
 static HEAP: Counting = Counting;
@@ -41,9 +42,10 @@ fn print_allocations() -> io::Result<()> {
 
 fn print_tree_sizes() -> io::Result<()> {
     let mut lines = Vec::new();
+    let data = env::args_os().nth(1).map(PathBuf::from);
     for &workload in Workload::TREES {
-        let input = workload.large_inputs(None)?.remove(0);
-        for entry in entries(workload) {
+        let inputs = workload.large_inputs(data.as_deref())?;
+        for (input, entry) in inputs.iter().flat_map(|input| iter::repeat(input).zip(entries(workload))) {
             let (Output::Syntax(tree), usage) = parse(&entry, &input.texts[0]) else { continue };
             let per_element = |bytes: isize| format!("{:.1}", bytes as f64 / tree.elements() as f64);
             let label = format!("{}, {}", input.label, entry.name);
@@ -51,10 +53,10 @@ fn print_tree_sizes() -> io::Result<()> {
                 label,
                 tree.elements().to_string(),
                 per_element(usage.kept),
-                per_element(usage.peak),
+                format!("{:.1}", usage.peak as f64 / usage.kept as f64),
             ]);
         }
     }
-    print_table(&["2 MB of input", "nodes and tokens", "bytes kept for each", "at the peak"], &lines);
+    print_table(&["2 MB of input", "nodes and tokens", "bytes kept for each", "the peak over that"], &lines);
     Ok(())
 }

@@ -34,7 +34,7 @@ fn expand(data: &[u8]) -> Option<TokenStream> {
         if path.starts_with('G') { Ok(file) } else { Err(std::io::ErrorKind::NotFound.into()) }
     };
     let host = Host { read: &read, quote: &|_| None };
-    let path = ["G.bnf", "G.g4", "G.y", "missing.bnf"][usize::from(form / 5 % 4)];
+    let path = ["G.bnf", "G.g4", "G.y", "missing.bnf", "G.abnf", "G.cfg"][usize::from(form / 5 % 6)];
     Some(match form % 5 {
         0 => expand::attribute(
             quote!(file = #path, #options),

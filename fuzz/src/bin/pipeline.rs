@@ -15,7 +15,8 @@ const OPTIONS: [&str; 6] = ["tree", r#"tree, ambiguity = "first""#, "tree, linea
 libfuzzer_sys::fuzz_target!(|data: (u8, &str)| {
     let mut parts = data.1.split('\0');
     let text = parts.next().unwrap_or_default();
-    let path = if text.contains("grammar G") { "G.g4" } else { "G.bnf" };
+    let signs = [("grammar G", "G.g4"), ("::=", "G.bnf"), ("->", "G.cfg"), ("=", "G.abnf")];
+    let path = signs.into_iter().find(|(sign, _)| text.contains(sign)).map_or("G.bnf", |(_, path)| path);
     let options = OPTIONS[usize::from(data.0) % OPTIONS.len()];
     let Loaded { grammar, sources, mut diagnostics, .. } = fuzz::read(options, path, text.as_bytes());
     let analysis = pipeline::analyze(&grammar, &mut diagnostics);

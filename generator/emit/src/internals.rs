@@ -205,9 +205,15 @@ impl<'a> Internals<'a> {
                     let anyway = build(quote!(__parse));
                     quote!(__rt::tree::build_of_characters(#schema, #alphabet, text, #parse, |__parse| #anyway))
                 }
-                None => build(parse),
+                None => build(parse.clone()),
             };
-            self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| quote!(__rt::first_error(&#tree)));
+            self.bodies.entry((rule, Entry::Whole)).or_insert_with(|| {
+                if alphabet.is_some() || self.actions.grammar.options.tokens.is_some() {
+                    return quote!(__rt::first_error(&#tree));
+                }
+                let source = sources::lexed(self.analysis, Some(&self.scanner), index);
+                quote!(__rt::tree::check((__NETWORK, #entry), || #source, #parse))
+            });
             let joined = self.actions.grammar.joined.map(|kind| {
                 let (rules, kind) =
                     (Literal::byte_string(&self.actions.grammar.borrowed_rules()), module.kind(kind));

@@ -22,7 +22,7 @@ pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &
     let needs_ends = statements
         .filter_map(Statement::operation)
         .any(|it| matches!(it, Operation::End | Operation::Mark { start: Some(_), .. }));
-    let skip = (analysis.values.is_some() || analysis.has_lines()).then(|| {
+    let skip = has_code.then(|| {
         quote! {
             #[inline(always)]
             fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }

@@ -18,9 +18,9 @@ use model::plan::Plan;
 use model::schema;
 use parsegen_runtime::__private::lexer::Table;
 use parsegen_runtime::__private::predict::{Goal, Measures, Network, Pool, longest_prefix, recognize};
-use parsegen_runtime::__private::tree::{self, Leaves};
+use parsegen_runtime::__private::tree::{self, Builder, Leaves, Outcome};
 use parsegen_runtime::__private::{
-    Adaptive, Alphabet, Completer, MaxStack, Parser, Slice, Stream, Token, Tokens, Vocabulary, first_error,
+    Adaptive, Alphabet, Completer, MaxStack, Parser, Slice, Stream, Token, Tokens, Vocabulary,
 };
 use parsegen_runtime::{Completion, Error, Tree};
 
@@ -135,7 +135,10 @@ impl<'a> Interpreter<'a> {
             return result.map(nothing);
         }
         let Some(plan) = &self.analysis.values else {
-            return first_error(&self.tree(rule, text)).map(nothing);
+            let entry = entry(self.tree_plan(), rule);
+            let parse = &mut |builder: &mut Builder<'input>| self.build(entry, builder, &mut |_| {});
+            return tree::check((self.network(), entry), || self.source(entry, text, Goal::Whole), parse)
+                .map(nothing);
         };
         let entry = entry(plan, rule);
         self.evaluate(plan, entry, self.source(entry, text, Goal::Whole))
@@ -205,9 +208,8 @@ impl<'a> Interpreter<'a> {
         watch: &mut dyn FnMut(Event),
     ) -> Tree<'input> {
         let text = text.into();
-        let plan = self.analysis.tree.as_ref().expect("the grammar has the `tree` option");
         let (entry, mut watch, is_skipped) =
-            (entry(plan, rule), Some(watch), |kind| self.lexer.is_skipped(kind));
+            (entry(self.tree_plan(), rule), Some(watch), |kind| self.lexer.is_skipped(kind));
         let leaves = Leaves::scan(self.source(entry, text, Goal::Whole), is_skipped);
         let tree = tree::build(
             tree::Shapes::copied(&self.schema),
@@ -218,9 +220,7 @@ impl<'a> Interpreter<'a> {
             &mut |builder| {
                 // After an error the repaired tokens are parsed again, which is no news.
                 let mut first_time = watch.take();
-                let mut watch = |event| first_time.iter_mut().for_each(|watch| watch(event));
-                let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
-                parser.build(STACK, |parser| Run::new(self, plan, parser, &mut watch).entry(entry).map(drop))
+                self.build(entry, builder, &mut |event| first_time.iter_mut().for_each(|watch| watch(event)))
             },
         );
         match self.grammar.joined {
@@ -228,6 +228,20 @@ impl<'a> Interpreter<'a> {
             None if self.grammar.policies.joins_characters => tree::join_characters(tree),
             None => tree,
         }
+    }
+
+    fn tree_plan(&self) -> &'a Plan {
+        self.analysis.tree.as_ref().expect("the grammar has the `tree` option")
+    }
+
+    fn build<'input>(
+        &'input self,
+        entry: usize,
+        builder: &mut Builder<'input>,
+        watch: &mut dyn FnMut(Event),
+    ) -> Outcome {
+        let parser = Parser::new(Watched { inner: builder, lookahead: 0 }, self.adaptive());
+        parser.build(STACK, |parser| Run::new(self, self.tree_plan(), parser, watch).entry(entry).map(drop))
     }
 
     /// What could come at `offset`. The grammar must have the `complete` option.

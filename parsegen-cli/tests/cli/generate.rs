@@ -118,7 +118,11 @@ fn no_function_or_constant_is_unused() {
             words.windows(2).filter(|pair| pair[0] == "const" || pair[0] == "fn" && is_internal(pair[1]))
         {
             let uses = words.iter().filter(|&&word| word == pair[1]).count() - 1;
-            assert!(uses > 0 || ["REWRITTEN", "NEEDS_ENDS", "READS_STR"].contains(&pair[1]), "{}", pair[1]);
+            assert!(
+                uses > 0 || ["REWRITTEN", "NEEDS_ENDS", "READS_STR", "HAS_CODE"].contains(&pair[1]),
+                "{}",
+                pair[1]
+            );
         }
     }
 }

@@ -174,10 +174,9 @@ pub fn __prefix_expr<'input>(
     text: &'input str,
 ) -> ::core::result::Result<(i64, &'input str), ::parsegen_runtime::Error> {
     let __prefix = __rt::predict::longest_prefix(
-        __NETWORK,
-        0,
+        (__NETWORK, 0, &__MEASURES),
         &[],
-        &mut __rt::Lexed::<__rt::TableScan>::new(&__LEXER, text),
+        &mut __rt::Lexed::<__tokens::Scanner>::new(&__LEXER, text),
     )?;
     let mut __parser = __Parser::new(
         __rt::Cursor::of_prefix(&__LEXER, text, __prefix),
@@ -205,6 +204,8 @@ pub mod prefix {
 pub const REWRITTEN: &'static str = "pub expr ::= term expr_tail;\nexpr_tail ::= \"+\" term expr_tail | \"-\" term expr_tail | ε;\nterm ::= factor term_tail;\nterm_tail ::= \"*\" factor term_tail | ε;\nfactor ::= NUM | \"(\" expr \")\";\n";
 
 type __Parser<'input> = __rt::Parser<__rt::Cursor<'input, __tokens::Scanner>, ()>;
+
+static __MEASURES: __rt::predict::Measures = __rt::predict::Measures::new();
 
 mod __tokens {
 
@@ -307,6 +308,7 @@ mod __tokens {
     impl __rt::Scan for Scanner {
         const NEEDS_ENDS: bool = false;
         const READS_STR: bool = true;
+        const HAS_CODE: bool = true;
         #[inline(always)]
         fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
             token(lexer, at)

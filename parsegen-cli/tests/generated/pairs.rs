@@ -188,10 +188,9 @@ pub fn __prefix_pairs<'input>(
     text: &'input str,
 ) -> ::core::result::Result<((), &'input str), ::parsegen_runtime::Error> {
     let __prefix = __rt::predict::longest_prefix(
-        __NETWORK,
-        0,
+        (__NETWORK, 0, &__MEASURES),
         &[],
-        &mut __rt::Lexed::<__rt::TableScan>::new(&__LEXER, text),
+        &mut __rt::Lexed::<__tokens::Scanner>::new(&__LEXER, text),
     )?;
     let mut __parser = __Parser::new(
         __rt::Cursor::of_prefix(&__LEXER, text, __prefix),
@@ -458,6 +457,8 @@ type __Parser<'input> = __rt::Parser<__rt::Cursor<'input, __tokens::Scanner>, ()
 
 type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, ()>;
 
+static __MEASURES: __rt::predict::Measures = __rt::predict::Measures::new();
+
 mod __tokens {
 
     use ::parsegen_runtime::__private as __rt;
@@ -542,6 +543,7 @@ mod __tokens {
     impl __rt::Scan for Scanner {
         const NEEDS_ENDS: bool = false;
         const READS_STR: bool = true;
+        const HAS_CODE: bool = true;
         #[inline(always)]
         fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
             token(lexer, at)

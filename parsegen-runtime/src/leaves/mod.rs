@@ -7,6 +7,7 @@ use core::ops::Range;
 
 pub(crate) use self::tag::Tag;
 use crate::error::{Expected, Locator};
+use crate::growth::{self, FIRST_ROOM};
 use crate::lexer::{Flaw, Lexer, Table};
 use crate::source::Lexing;
 use crate::text::Slice;
@@ -15,8 +16,6 @@ use crate::{Error, Span};
 
 /// The longest input that a tree's offsets can hold.
 const MAX_INPUT: usize = u32::MAX as usize;
-/// Room is reserved for a token in every four bytes, up to this many tokens.
-const MAX_RESERVED: usize = 1 << 20;
 
 /// A token, skipped or not, or after recovery the start of an error node. It ends where the next piece starts.
 #[derive(Clone, Copy)]
@@ -75,7 +74,7 @@ impl<'input> Leaves<'input> {
                     tokens.lexer().flaw(leaves.read.last().map_or(0, |leaf| leaves.start(leaf.piece)));
                 return leaves.finish(at);
             } else if is_skipped(kind) {
-                leaves.pieces.push(Piece::skipped(kind, at));
+                leaves.push_piece(Piece::skipped(kind, at));
             } else {
                 leaves.push(kind, at);
             }
@@ -111,9 +110,9 @@ impl<'input> Leaves<'input> {
         leaves.finish(at)
     }
 
-    /// None yet, with room for those that `text` is likely to have.
+    /// None yet, with room for those of a short `text`.
     pub(crate) fn with_room(text: Slice<'input>) -> Self {
-        Self::new(text, (text.len() / 4).min(MAX_RESERVED))
+        Self::new(text, (text.len() / 2).min(FIRST_ROOM))
     }
 
     pub(crate) fn new(text: Slice<'input>, expected: usize) -> Self {
@@ -137,8 +136,14 @@ impl<'input> Leaves<'input> {
 
     #[inline]
     pub(crate) fn push_read(&mut self, piece: Piece) {
-        self.read.push(Leaf { kind: piece.tag.kind(), piece: self.pieces.len() as u32 });
-        self.pieces.push(piece);
+        let leaf = Leaf { kind: piece.tag.kind(), piece: self.pieces.len() as u32 };
+        growth::push(&mut self.read, leaf, piece.start, self.text.len());
+        self.push_piece(piece);
+    }
+
+    #[inline]
+    fn push_piece(&mut self, piece: Piece) {
+        growth::push(&mut self.pieces, piece, piece.start, self.text.len());
     }
 
     pub(crate) fn push_gap(&mut self, start: usize, end: usize) {

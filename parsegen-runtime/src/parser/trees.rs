@@ -25,11 +25,11 @@ impl<'input> Input<'input> for &mut Builder<'input> {
 
     #[inline]
     fn peek(&mut self, distance: usize) -> (Kind, usize) {
-        (self.kind_at(Builder::position(self) + distance), distance + 1)
+        (Builder::peek(self, distance), distance + 1)
     }
 
     fn peek_span(&mut self, distance: usize) -> Option<Span> {
-        self.span_at(Builder::position(self) + distance)
+        Builder::peek_span(self, distance)
     }
 }
 
@@ -66,7 +66,7 @@ impl<I, A> Parser<I, A> {
     }
 }
 
-/// What a rule with no value gives, in a grammar that has only its tree parser.
+/// What a rule with no value gives, where only a tree can tell.
 pub fn first_error(tree: &Tree<'_>) -> Result<(), Error> {
     tree.errors().first().map_or(Ok(()), |error| Err(error.clone().without_fix()))
 }

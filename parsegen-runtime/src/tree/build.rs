@@ -39,13 +39,11 @@ pub fn build<'input>(
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
     if !Leaves::can_hold(leaves.text) {
-        let message = "the input is too long for a tree, which holds less than 4 GiB".into();
-        let error = Locator::new("").error(ErrorKind::Limit, Span::default(), message);
-        return unparsed(shapes, Leaves::collect("", iter::empty()), vec![error]);
+        return unparsed(shapes, Leaves::collect("", iter::empty()), vec![too_long()]);
     }
     let mut builder = Builder::new(leaves);
     match run(parse, &mut builder) {
-        Outcome::Done => parsed(shapes, builder.finish(), Vec::new()),
+        Outcome::Done => parsed(shapes, builder.finish(false), Vec::new()),
         Outcome::Limit(error) => unparsed(shapes, builder.leaves, vec![error]),
         Outcome::Syntax => {
             let Builder { leaves, .. } = builder;
@@ -53,6 +51,12 @@ pub fn build<'input>(
             parse_again(shapes, leaves, recovery, parse)
         }
     }
+}
+
+#[cold]
+pub(super) fn too_long() -> Error {
+    let message = "the input is too long for a tree, which holds less than 4 GiB".into();
+    Locator::new("").error(ErrorKind::Limit, Span::default(), message)
 }
 
 fn run<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -> Outcome {
@@ -74,11 +78,11 @@ fn parse_again<'input>(
     let mut builder = Builder::new(patch::apply(&leaves, &repairs));
     let error = match run(parse, &mut builder) {
         Outcome::Done => {
-            let (mut elements, mut repaired) = builder.finish();
+            let (mut elements, mut repaired) = builder.finish(true);
             if patch::settle_missing(&mut repaired, &elements) {
                 let mut builder = Builder::new(repaired);
                 let Outcome::Done = run(parse, &mut builder) else { return unparsed(shapes, leaves, errors) };
-                (elements, repaired) = builder.finish();
+                (elements, repaired) = builder.finish(false);
             }
             patch::finish_error_nodes(&mut elements);
             return parsed(shapes, (elements, repaired), errors);
@@ -128,5 +132,5 @@ fn unparsed<'input>(shapes: Shapes, leaves: Leaves<'input>, errors: Vec<Error>) 
         builder.bump();
     }
     builder.close_as(Tag::new(Tag::ERROR, 0), root);
-    parsed(shapes, builder.finish(), errors)
+    parsed(shapes, builder.finish(false), errors)
 }

@@ -4,15 +4,17 @@
 
 use alloc::vec::Vec;
 
+use super::check::Feed;
 use super::element::Element;
 use super::late;
 use super::writer::{Mark, Writer};
 use crate::Span;
-use crate::leaves::{Leaves, Tag};
+use crate::growth::FIRST_ROOM;
+use crate::leaves::{Leaf, Leaves, Tag};
 use crate::text::Slice;
 use crate::token::{END, Kind, Token};
 
-/// The room reserved for elements, which is what a grammar with a few levels of precedence needs.
+/// The room reserved for the elements of a short text, which is what a grammar with a few levels of precedence needs.
 const ELEMENTS_PER_PIECE: usize = 3;
 
 /// A position in the tokens, and the tree up to there.
@@ -20,6 +22,10 @@ pub struct Builder<'input> {
     pub(crate) leaves: Leaves<'input>,
     pub(super) writer: Writer,
     has_late_nodes: bool,
+    /// Where more leaves come from, if it does not have all, and how many tokens it has dropped before them.
+    feed: Option<Feed<'input>>,
+    dropped: usize,
+    /// The index of the next token among the leaves.
     position: usize,
     next: Kind,
     /// The index of the next token's piece, and that of the first piece which is not in the tree yet.
@@ -31,18 +37,29 @@ pub struct Builder<'input> {
 
 impl<'input> Builder<'input> {
     pub(crate) fn new(leaves: Leaves<'input>) -> Self {
-        let writer = Writer::with_capacity(leaves.pieces.len() * ELEMENTS_PER_PIECE);
+        let writer = Writer::new(FIRST_ROOM.min(leaves.pieces.len() * ELEMENTS_PER_PIECE), leaves.text.len());
         let (next, next_piece) = (leaves.read[0].kind, leaves.read[0].piece);
         Self {
             leaves,
             writer,
             has_late_nodes: false,
+            feed: None,
+            dropped: 0,
             position: 0,
             next,
             next_piece,
             written: 0,
             skipped_at: 0,
         }
+    }
+
+    /// One that keeps no tree, and no token that it has consumed.
+    pub(super) fn forgetful(text: Slice<'input>, mut feed: Feed<'input>) -> Self {
+        let mut leaves = Leaves::with_room(text);
+        feed.shift(&mut leaves, 0);
+        let mut builder = Self::new(leaves);
+        (builder.feed, builder.writer.forgets) = (Some(feed), true);
+        builder
     }
 
     /// The whole input.
@@ -70,13 +87,19 @@ impl<'input> Builder<'input> {
     /// How many tokens have been consumed.
     #[inline]
     pub(crate) fn position(&self) -> usize {
-        self.position
+        self.dropped + self.position
     }
 
-    /// Where the token with this index stands, unless recovery made it up.
-    pub(crate) fn span_at(&self, index: usize) -> Option<Span> {
-        let is_missing =
-            |leaf: &crate::leaves::Leaf| self.leaves.pieces[leaf.piece as usize].tag.has(Tag::MISSING);
+    /// The kind of the token that comes so many after the next.
+    #[inline]
+    pub(crate) fn peek(&mut self, distance: usize) -> Kind {
+        self.leaves.read.get(self.position + distance).copied().unwrap_or_else(|| self.read_on(distance)).kind
+    }
+
+    /// Where that token stands, unless recovery made it up.
+    pub(crate) fn peek_span(&self, distance: usize) -> Option<Span> {
+        let index = self.position + distance;
+        let is_missing = |leaf: &Leaf| self.leaves.pieces[leaf.piece as usize].tag.has(Tag::MISSING);
         (!self.leaves.read.get(index).is_some_and(is_missing)).then(|| self.leaves.token(index).span)
     }
 
@@ -85,8 +108,24 @@ impl<'input> Builder<'input> {
     pub fn bump(&mut self) {
         self.write_pieces(self.next_piece + 1);
         self.position += 1;
-        let next = self.leaves.read[self.position];
+        let next = self.leaves.read.get(self.position).copied().unwrap_or_else(|| self.read_on(0));
         (self.next, self.next_piece, self.skipped_at) = (next.kind, next.piece, 0);
+    }
+
+    /// The token at `distance`, which comes just after the leaves.
+    #[cold]
+    #[inline(never)]
+    fn read_on(&mut self, distance: usize) -> Leaf {
+        if let Some(feed) = &mut self.feed {
+            // Moving the tokens ahead must not cost more than consuming those behind.
+            let dropped = if distance <= self.position { self.position } else { 0 };
+            feed.shift(&mut self.leaves, dropped);
+            (self.dropped, self.position) = (self.dropped + dropped, self.position - dropped);
+            self.next_piece = self.leaves.read[self.position].piece;
+            (self.written, self.skipped_at) = (self.next_piece, 0);
+            self.writer.forget();
+        }
+        self.leaves.read[(self.position + distance).min(self.leaves.read.len() - 1)]
     }
 
     /// Notes that a node may start here.
@@ -133,6 +172,9 @@ impl<'input> Builder<'input> {
     /// Only empty nodes have come after the skipped text, which must not be the end of the node that started at `from`.
     #[inline(never)]
     fn take_back_skipped(&mut self, from: Mark) {
+        if self.writer.forgets {
+            return;
+        }
         let pieces = self.leaves.gap_before(self.position);
         self.writer.remove(self.skipped_at..self.skipped_at + pieces.len() as u32, from);
         (self.written, self.skipped_at) = (pieces.start as u32, 0);
@@ -147,12 +189,17 @@ impl<'input> Builder<'input> {
     }
 
     /// The elements, in which an error node is still a leaf before its children.
-    pub(super) fn finish(mut self) -> (Vec<Element>, Leaves<'input>) {
+    pub(super) fn finish(mut self, keeps_leaves: bool) -> (Vec<Element>, Leaves<'input>) {
         self.write_pieces(self.leaves.pieces.len() as u32);
+        if !keeps_leaves {
+            // Finishing may copy the elements.
+            (self.leaves.pieces, self.leaves.read) = Default::default();
+        }
         let elements = self.writer.finish(None);
         (if self.has_late_nodes { late::reorder(&elements) } else { elements }, self.leaves)
     }
 
+    /// It must have all its leaves.
     #[inline]
     pub(crate) fn kind_at(&self, index: usize) -> Kind {
         self.leaves.read.get(index).map_or(END, |leaf| leaf.kind)

@@ -13,6 +13,7 @@ use super::writer::{Mark, Writer, relink};
 use super::{Store, Tree, late};
 use crate::Span;
 use crate::alphabet::{Alphabet, TEXT};
+use crate::growth::FIRST_ROOM;
 use crate::leaves::{Leaves, Tag};
 use crate::lexer::{Lexer, Table};
 use crate::parser::{Buffered, Input};
@@ -25,7 +26,7 @@ const LEAF: Tag = Tag::new(0, TEXT as u32);
 /// Stands for each byte of a character but its first.
 const CONTINUED: Kind = Kind::MAX;
 
-/// The room reserved for elements. Rules for single characters take that much.
+/// The room reserved for the elements of a short text. Rules for single characters take that much.
 const ELEMENTS_PER_BYTE: usize = 2;
 
 /// A position in the characters, and the tree up to there.
@@ -133,7 +134,8 @@ fn copy_nodes<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -
 
 impl<'input> CharacterBuilder<'input> {
     fn new(text: Slice<'input>, kinds: Vec<Kind>, offsets: Vec<usize>) -> Self {
-        let (writer, next) = (Writer::with_capacity(ELEMENTS_PER_BYTE * kinds.len()), kinds[0]);
+        let (writer, next) =
+            (Writer::new(FIRST_ROOM.min(ELEMENTS_PER_BYTE * kinds.len()), kinds.len()), kinds[0]);
         let bytes = scan::Input::new(if offsets.is_empty() { text } else { Slice::default() });
         Self { text, bytes, kinds, offsets, position: 0, next, written: 0, writer, has_late_nodes: false }
     }

@@ -20,7 +20,7 @@ enum Step {
 /// The elements with each run of late nodes moved before the node that it follows.
 #[cold]
 pub(super) fn reorder(old: &[Element]) -> Vec<Element> {
-    let (mut writer, mut work) = (Writer::with_capacity(old.len()), Vec::new());
+    let (mut writer, mut work) = (Writer::new(old.len(), 0), Vec::new());
     push_siblings(old, 0..old.len() as u32, None, &mut work);
     while let Some(step) = work.pop() {
         match step {

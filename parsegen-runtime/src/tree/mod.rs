@@ -6,6 +6,7 @@
 mod build;
 mod builder;
 mod characters;
+mod check;
 mod element;
 mod late;
 mod node;
@@ -44,6 +45,7 @@ pub(crate) mod private {
     pub use super::build::{Outcome, Parse, build};
     pub use super::builder::Builder;
     pub use super::characters::{CharacterBuilder, build_of_characters, join_characters, join_in_rules};
+    pub use super::check::check;
     pub use super::schema::{Instruction, Shape, Shapes, encode_schema};
     pub use super::view::{all_labelled, kind_of, labelled, required_labelled, variant_of};
     pub use super::walk::{visit, visit_children};

@@ -1,17 +1,21 @@
 //! Writes the elements of a tree in their final order, while the parser runs.
 //!
 //! A node gets its place where it starts, and its tag where it ends. Left recursion ends several nodes that start at
-//! one place, each around the last. A small subtree then moves to make room. A large one stays, or a long chain would take
-//! quadratic time, and [`relink`] makes room for all such nodes in one more pass.
+//! one place, each around the last. The subtree then moves to make room. In a long chain that would take quadratic
+//! time, so once many have moved a large one stays, and [`relink`] makes room for all such nodes in one more pass.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::element::{Element, NO_PARENT};
+use crate::growth;
 use crate::leaves::Tag;
 
-/// The most elements that move for a node to be put around them.
-const MAX_MOVED: usize = 32;
+/// The most elements that always move for a node to be put around them.
+const MAX_MOVED: u32 = 32;
+
+/// How many elements of larger subtrees may move, for each that is written.
+const MOVES_PER_ELEMENT: u64 = 4;
 
 /// Where a node starts: the index of its element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,12 +38,32 @@ pub(super) struct Writer {
     pub displaced: Vec<Displaced>,
     /// Whether it has passed a mark at which no node ever ends.
     has_vacancies: bool,
+    moved: u64,
+    /// The length of the text.
+    length: usize,
+    /// Whether it may have forgotten the element of a mark.
+    pub forgets: bool,
 }
 
 impl Writer {
-    pub fn with_capacity(elements: usize) -> Self {
-        let elements = Vec::with_capacity(elements);
-        Self { elements, parent: NO_PARENT, displaced: Vec::new(), has_vacancies: false }
+    /// With room for so many `elements`, of a text of this `length`.
+    pub fn new(elements: usize, length: usize) -> Self {
+        let (elements, displaced) = (Vec::with_capacity(elements), Vec::new());
+        Self {
+            elements,
+            parent: NO_PARENT,
+            displaced,
+            has_vacancies: false,
+            moved: 0,
+            length,
+            forgets: false,
+        }
+    }
+
+    /// Drops all that is written. The rest is then no tree.
+    pub fn forget(&mut self) {
+        self.elements.clear();
+        self.parent = NO_PARENT;
     }
 
     #[inline(always)]
@@ -49,7 +73,8 @@ impl Writer {
 
     #[inline(always)]
     pub fn leaf(&mut self, tag: Tag, start: u32) {
-        self.elements.push(Element { tag, start, after: self.len() + 1, parent: self.parent });
+        let element = Element { tag, start, after: self.len() + 1, parent: self.parent };
+        growth::push(&mut self.elements, element, start, self.length);
     }
 
     /// A node with one leaf for each of some `bytes`.
@@ -86,12 +111,15 @@ impl Writer {
 
     #[inline(never)]
     fn close_again(&mut self, tag: Tag, mark @ Mark(index): Mark) {
+        if self.forgets {
+            return;
+        }
         self.abandon_marks_after(mark);
         if self.parent == index {
             return self.fill(tag, mark);
         }
         let (inner, after, parent) = (self.elements[index as usize], self.len(), self.parent);
-        if (after - index) as usize > MAX_MOVED {
+        if after - index > MAX_MOVED && !self.may_move(after - index) {
             let displaced = Displaced { tag: inner.tag, inner: inner.parent, size: inner.after - index };
             let (tag, parent) = (tag.with(Tag::WRAPS), self.displaced.len() as u32);
             self.displaced.push(displaced);
@@ -103,7 +131,14 @@ impl Writer {
             let parent = if element.parent == parent { index } else { element.parent.wrapping_add(1) };
             (*element, moving) = (moving, Element { after: element.after + 1, parent, ..*element });
         }
-        self.elements.push(moving);
+        growth::push(&mut self.elements, moving, moving.start, self.length);
+    }
+
+    /// An element that wraps another cannot move.
+    fn may_move(&mut self, elements: u32) -> bool {
+        self.moved += u64::from(elements);
+        self.displaced.is_empty()
+            && self.moved <= MOVES_PER_ELEMENT * (self.elements.len() + growth::FIRST_ROOM) as u64
     }
 
     /// Alternatives that share a prefix take a mark for every rule that may start there.
@@ -129,10 +164,10 @@ impl Writer {
 
     /// The elements. With `joined`, no mark that was never used parts two leaves of that tag.
     pub fn finish(mut self, joined: Option<Tag>) -> Vec<Element> {
+        self.elements.shrink_to_fit();
         if self.has_vacancies || self.parent != NO_PARENT || !self.displaced.is_empty() {
             return relink(&self.elements, &self.displaced, joined);
         }
-        self.elements.shrink_to_fit();
         self.elements
     }
 }
