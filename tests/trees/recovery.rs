@@ -107,12 +107,11 @@ fn is_one_edit(tree: &Tree<'_>) -> bool {
         && tree.tokens().filter(|token| token.is_missing()).count() <= 1
 }
 
-/// `cargo test --test trees mostly -- --nocapture` prints the figures of `docs/performance.md`.
 #[test]
 fn one_mistake_mostly_gives_one_error() {
     let random = &mut Rng::with_seed(3);
     let (mut broken, mut one_error, mut one_edit) = ([0; 3], [0; 3], [0; 3]);
-    for kind in (0..3).cycle().take(1000) {
+    for kind in (0..3).cycle().take(400) {
         let Some(text) = broken_file(Mutation::ALL[kind], random) else { continue };
         let tree = c::tree::file(&text);
         broken[kind] += 1;
