@@ -42,7 +42,7 @@ fn the_prelude_may_be_shadowed() {
     let mut last = 0;
     assert_eq!(shadowed::rows("1 + 2, (3) ! 7", &mut last), Ok(2));
     assert_eq!(last, 7);
-    assert_eq!(shadowed::recover::rows("1 +, 2", &mut last).0, Some(2));
+    assert_eq!(shadowed::recover::rows("1, 2 +", &mut last).0, Some(2));
     assert!(shadowed::tree::rows("1, 2").errors().is_empty());
 }
 
