@@ -40,9 +40,16 @@ mod json {
     }
 }
 
-fn line<T: PartialEq>(name: &str, bytes: usize, plain: impl Fn() -> T, recover: impl Fn() -> T) -> Vec<String> {
+fn line<T: PartialEq>(
+    name: &str,
+    bytes: usize,
+    plain: impl Fn() -> T,
+    recover: impl Fn() -> T,
+) -> Vec<String> {
     assert!(plain() == recover());
-    let run = |index| Vec::from_iter((0..1_000_000 / bytes + 1).map(|_| if index == 0 { plain() } else { recover() }));
+    let run = |index| {
+        Vec::from_iter((0..1_000_000 / bytes + 1).map(|_| if index == 0 { plain() } else { recover() }))
+    };
     let samples = timing::rounds(2, Duration::from_secs(2), run);
     vec![format!("{name}, {bytes} bytes"), format!("{:.2}", samples[0].speed_over(&samples[1]))]
 }
@@ -52,7 +59,12 @@ fn main() {
     for bytes in [1_000_000, 100] {
         let text = &inputs::arithmetic(random, bytes);
         let (plain, recover) = (arithmetic::lines, arithmetic::recover::lines);
-        lines.push(line("Arithmetic", text.len(), || plain(black_box(text)).ok(), || recover(black_box(text)).0));
+        lines.push(line(
+            "Arithmetic",
+            text.len(),
+            || plain(black_box(text)).ok(),
+            || recover(black_box(text)).0,
+        ));
         let text = &inputs::json(random, bytes);
         let (plain, recover) = (json::value, json::recover::value);
         lines.push(line("JSON", text.len(), || plain(black_box(text)).ok(), || recover(black_box(text)).0));

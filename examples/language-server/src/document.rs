@@ -28,7 +28,11 @@ impl Document {
         let undefined = scopes::undefined(&stmts.unwrap_or_default());
         let undefined =
             undefined.iter().map(|(name, span)| self.diagnostic(*span, &format!("`{name}` is not defined")));
-        errors.iter().map(|error| self.diagnostic(error.message_span(), error.message())).chain(undefined).collect()
+        errors
+            .iter()
+            .map(|error| self.diagnostic(error.message_span(), error.message()))
+            .chain(undefined)
+            .collect()
     }
 
     /// The repair of each error that touches `range`, unless only the author can tell its text.

@@ -32,7 +32,11 @@ impl Server {
             "textDocument/codeAction" => document.and_then(|(uri, it)| it.quick_fixes(uri, &params["range"])),
             "textDocument/completion" => document.and_then(|(_, it)| it.completions(&params["position"])),
             _ => {
-                return Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("no method {method}"));
+                return Response::new_err(
+                    id,
+                    ErrorCode::MethodNotFound as i32,
+                    format!("no method {method}"),
+                );
             }
         };
         match result {
