@@ -7,11 +7,11 @@ pub mod entry;
 pub mod heap;
 pub mod inputs;
 pub mod markdown;
+pub mod model;
 pub mod ours;
 pub mod timing;
 pub mod workload;
 
 mod hand_tuned;
 #[cfg_attr(not(feature = "all-peers"), allow(dead_code))]
-mod model;
 mod peers;
