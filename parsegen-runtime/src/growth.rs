@@ -17,7 +17,7 @@ pub(crate) fn push<T>(list: &mut Vec<T>, item: T, done: u32, all: usize) {
 /// The least growth keeps the copying linear, and the greatest keeps a dense beginning from misleading it.
 #[cold]
 #[inline(never)]
-fn grow<T>(list: &mut Vec<T>, done: u32, all: usize) {
+pub(crate) fn grow<T>(list: &mut Vec<T>, done: u32, all: usize) {
     let (length, done) = (list.len() as u64, u64::from(done).max(1));
     let expected = length * (all as u64).saturating_sub(done) / done;
     list.reserve_exact((expected + expected / 8).clamp(length / 4, length * 16) as usize + 16);

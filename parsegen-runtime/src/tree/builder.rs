@@ -106,10 +106,34 @@ impl<'input> Builder<'input> {
     /// Consumes the next token, which is not [`END`].
     #[inline(never)]
     pub fn bump(&mut self) {
+        let (pieces, after) = (&self.leaves.pieces[..], self.leaves.read.get(self.position + 1));
+        match (pieces.get(self.written as usize..=self.next_piece as usize), after, self.writer.has_room()) {
+            (Some(&[token]), Some(&after), true) => {
+                self.writer.leaf(token.tag, token.start);
+                self.arrive_at(after);
+            }
+            (Some(&[skipped, token]), Some(&after), true) => {
+                self.writer.leaf(skipped.tag, skipped.start);
+                self.writer.leaf(token.tag, token.start);
+                self.arrive_at(after);
+            }
+            _ => self.bump_slowly(),
+        }
+    }
+
+    #[inline(never)]
+    fn bump_slowly(&mut self) {
         self.write_pieces(self.next_piece + 1);
-        self.position += 1;
-        let next = self.leaves.read.get(self.position).copied().unwrap_or_else(|| self.read_on(0));
-        (self.next, self.next_piece, self.skipped_at) = (next.kind, next.piece, 0);
+        self.writer.make_room(self.leaves.pieces[self.next_piece as usize].start);
+        self.peek(1);
+        self.arrive_at(self.leaves.read[self.position + 1]);
+    }
+
+    /// Moves past the next token, which is written.
+    #[inline(always)]
+    fn arrive_at(&mut self, after: Leaf) {
+        (self.position, self.written, self.skipped_at) = (self.position + 1, self.next_piece + 1, 0);
+        (self.next, self.next_piece) = (after.kind, after.piece);
     }
 
     /// The token at `distance`, which comes just after the leaves.
@@ -166,7 +190,13 @@ impl<'input> Builder<'input> {
     #[inline(never)]
     fn write_skipped(&mut self) {
         self.skipped_at = self.writer.len();
-        self.write_pieces(self.next_piece);
+        match self.leaves.pieces.get(self.written as usize..self.next_piece as usize) {
+            Some(&[only]) if self.writer.has_room() => {
+                self.writer.leaf(only.tag, only.start);
+                self.written = self.next_piece;
+            }
+            _ => self.write_pieces(self.next_piece),
+        }
     }
 
     /// Only empty nodes have come after the skipped text, which must not be the end of the node that started at `from`.
@@ -180,7 +210,7 @@ impl<'input> Builder<'input> {
         (self.written, self.skipped_at) = (pieces.start as u32, 0);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn write_pieces(&mut self, end: u32) {
         for piece in &self.leaves.pieces[self.written as usize..end as usize] {
             self.writer.leaf(piece.tag, piece.start);

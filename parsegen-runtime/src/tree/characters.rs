@@ -150,8 +150,18 @@ impl<'input> CharacterBuilder<'input> {
     /// Notes that a node may start here.
     #[inline]
     pub fn mark(&mut self) -> Mark {
+        if !self.writer.has_room() {
+            return self.mark_slowly();
+        }
         self.write_leaf();
         self.writer.open(self.position as u32)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn mark_slowly(&mut self) -> Mark {
+        self.writer.make_room(self.position as u32);
+        self.mark()
     }
 
     /// Makes a node of all that was consumed and closed since `from`.

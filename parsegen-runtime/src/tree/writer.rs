@@ -71,6 +71,19 @@ impl Writer {
         self.elements.len() as u32
     }
 
+    /// Whether two more elements fit. A function that asks this first needs no call to write them, and so saves no registers.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.elements.len() + 1 < self.elements.capacity()
+    }
+
+    /// For more elements from the offset `start` on.
+    pub fn make_room(&mut self, start: u32) {
+        if !self.has_room() {
+            growth::grow(&mut self.elements, start, self.length);
+        }
+    }
+
     #[inline(always)]
     pub fn leaf(&mut self, tag: Tag, start: u32) {
         let element = Element { tag, start, after: self.len() + 1, parent: self.parent };
