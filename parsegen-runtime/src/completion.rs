@@ -9,13 +9,13 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::Span;
-use crate::leaves::Leaves;
+use crate::leaves::{Leaves, boundary};
 use crate::lexer::Lexer;
 use crate::network::Network;
 use crate::parser::has;
 use crate::recover::{Recover, Repair};
 use crate::stepper::{Stacks, Stepper, shorter};
-use crate::text::Slice;
+use crate::text::{Slice, is_of_word};
 use crate::token::{END, INVALID, Kind};
 
 /// The stepper's allowance, for any input and for each token.
@@ -108,7 +108,7 @@ impl Completer<'_> {
         scan: Scan<'_>,
     ) -> Completion {
         let text = text.into();
-        let offset = boundary(text, offset);
+        let offset = boundary(text, 0, offset);
         let (before, after) = (text.get(0..offset), text.get(offset..text.len()));
         let mut typed = Vec::from(before.as_bytes());
         if self.vocabulary.has_words {
@@ -131,7 +131,7 @@ impl Completer<'_> {
 
     /// At `offset` among the tokens of a user's lexer, which cannot be asked again.
     pub fn of_leaves(&self, leaves: &Leaves<'_>, offset: usize) -> Completion {
-        let offset = boundary(leaves.text, offset);
+        let offset = boundary(leaves.text, 0, offset);
         let ends_word = leaves.text.as_bytes()[..offset].last().is_some_and(|&byte| is_of_word(byte));
         self.at(leaves, offset, &|leaves| {
             let index = first_that_reaches(leaves, offset + usize::from(!ends_word));
@@ -323,13 +323,4 @@ impl Reader<'_> {
 fn first_that_reaches(leaves: &Leaves<'_>, offset: usize) -> usize {
     let last = leaves.read.len() - 1;
     (0..last).find(|&index| leaves.token(index).span.end >= offset).unwrap_or(last)
-}
-
-/// The last offset up to `wanted` at which `text` can be cut.
-fn boundary(text: Slice<'_>, wanted: usize) -> usize {
-    (0..=wanted.min(text.len())).rev().find(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
-}
-
-fn is_of_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }

@@ -227,6 +227,11 @@ impl fmt::Debug for Slice<'_> {
     }
 }
 
+/// Whether a byte can be part of a name, a keyword or a number.
+pub(crate) fn is_of_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -273,10 +273,8 @@ impl<'a> Internals<'a> {
                 let parse = if salvage::can_break_in_sentence(grammar) {
                     skim.clone()
                 } else {
-                    {
-                        let name = if state.is_some() { quote!(state) } else { quote!(_) };
-                        quote!(|_, #name| { #plain }.map(__rt::Some).map_err(__rt::Some))
-                    }
+                    let name = if state.is_some() { quote!(state) } else { quote!(_) };
+                    quote!(|_, #name| { #plain }.map(__rt::Some).map_err(__rt::Some))
                 };
                 result = quote!(__rt::salvage::salvage_sentence(text, #given, #skim, #parse).unwrap_or_else(|| #result));
             }

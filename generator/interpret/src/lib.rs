@@ -135,19 +135,19 @@ impl<'a> Interpreter<'a> {
             return result.map(nothing);
         }
         let Some(plan) = &self.analysis.values else {
-            let entry = entry(self.tree_plan(), rule);
+            let entry = self.entry(rule);
             let parse = &mut |builder: &mut Builder<'input>| self.build(entry, builder, &mut |_| {});
             return tree::check((self.network(), entry), || self.source(entry, text, Goal::Whole), parse)
                 .map(nothing);
         };
-        let entry = entry(plan, rule);
+        let entry = self.entry(rule);
         self.evaluate(plan, entry, self.source(entry, text, Goal::Whole))
     }
 
     fn recognize(&self, rule: RuleId, text: Slice) -> Option<Result<(), Error>> {
         let Characters { bytes, stretches } =
             self.analysis.characters().filter(|_| self.analysis.is_recognized)?;
-        let entry = self.analysis.machine.entries.iter().position(|&(public, _)| public == rule)?;
+        let entry = self.entry(rule);
         recognize((self.network(), entry, &self.pool), (&self.lexer, &Alphabet { bytes, stretches }), text)
     }
 
@@ -180,8 +180,7 @@ impl<'a> Interpreter<'a> {
         rule: RuleId,
         text: impl Into<Slice<'input>>,
     ) -> Result<usize, Error> {
-        let (entries, text) = (&self.analysis.machine.entries, text.into());
-        let entry = entries.iter().position(|&(public, _)| public == rule).expect("the rule is public");
+        let (entry, text) = (self.entry(rule), text.into());
         let tokens = || self.source(entry, text, Goal::Prefix);
         let network = self.network();
         let prefix = longest_prefix((network, entry, &self.measures), &self.visited, &mut tokens())?;
@@ -209,7 +208,7 @@ impl<'a> Interpreter<'a> {
     ) -> Tree<'input> {
         let text = text.into();
         let (entry, mut watch, is_skipped) =
-            (entry(self.tree_plan(), rule), Some(watch), |kind| self.lexer.is_skipped(kind));
+            (self.entry(rule), Some(watch), |kind| self.lexer.is_skipped(kind));
         let leaves = Leaves::scan(self.source(entry, text, Goal::Whole), is_skipped);
         let tree = tree::build(
             tree::Shapes::copied(&self.schema),
@@ -228,6 +227,16 @@ impl<'a> Interpreter<'a> {
             None if self.grammar.policies.joins_characters => tree::join_characters(tree),
             None => tree,
         }
+    }
+
+    /// The index of a public rule, which is the same in the network and in each plan.
+    fn entry(&self, rule: RuleId) -> usize {
+        self.analysis
+            .machine
+            .entries
+            .iter()
+            .position(|&(public, _)| public == rule)
+            .expect("the rule is public")
     }
 
     fn tree_plan(&self) -> &'a Plan {
@@ -251,9 +260,8 @@ impl<'a> Interpreter<'a> {
         text: impl Into<Slice<'input>>,
         offset: usize,
     ) -> Completion {
-        let (grammar, entries) = (self.grammar, &self.analysis.machine.entries);
+        let (grammar, entry) = (self.grammar, self.entry(rule));
         let openings = self.analysis.openings.as_ref().expect("the grammar has the `complete` option");
-        let entry = entries.iter().position(|&(public, _)| public == rule).expect("the rule is public");
         let rules =
             grammar.rules.values().zip(&openings.first).map(|(rule, first)| (&*rule.name, &first[..]));
         let vocabulary = &Vocabulary {
@@ -299,8 +307,4 @@ impl<'a> Interpreter<'a> {
     fn adaptive(&self) -> Adaptive<'_> {
         Adaptive::new(self.network(), &self.pool)
     }
-}
-
-fn entry(plan: &Plan, rule: RuleId) -> usize {
-    plan.entries.iter().position(|&(public, _)| public == rule).expect("the rule is public")
 }

@@ -217,6 +217,6 @@ impl<'input> Leaves<'input> {
 }
 
 /// The boundary of a character that is nearest to `wanted` without passing it, but at least `least`.
-fn boundary(text: Slice<'_>, least: usize, wanted: usize) -> usize {
+pub(crate) fn boundary(text: Slice<'_>, least: usize, wanted: usize) -> usize {
     (least..=wanted.min(text.len())).rev().find(|&offset| text.is_char_boundary(offset)).unwrap_or(least)
 }

@@ -9,7 +9,7 @@ use super::edits::Candidate;
 use super::input::{Input, Point};
 use crate::brackets::Bracket;
 use crate::error::{Expected, Fix, Locator, quoted};
-use crate::text::Slice;
+use crate::text::{Slice, is_of_word};
 use crate::token::{END, Kind, Token};
 use crate::{Error, ErrorKind, Span};
 
@@ -195,9 +195,8 @@ fn own_line(input: &Input<'_>, [before, after]: [Point; 2], kind: Kind) -> Optio
 
 /// Whether two characters might be read as one token if they touched.
 fn would_join(left: Option<u8>, right: Option<u8>) -> bool {
-    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let is_operator = |byte: u8| byte.is_ascii_punctuation() && !b"_,;()[]{}\"'`".contains(&byte);
     left.zip(right).is_some_and(|(left, right)| {
-        (is_word(left) && is_word(right)) || (is_operator(left) && is_operator(right))
+        (is_of_word(left) && is_of_word(right)) || (is_operator(left) && is_operator(right))
     })
 }

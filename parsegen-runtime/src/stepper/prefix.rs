@@ -64,7 +64,7 @@ fn measure(
 ) -> Result<Prefix, Error> {
     let mut memory = measures.take().unwrap_or_default();
     let mut walk = Walk::with_memory(network, open.entry, tokens.text(), mem::take(&mut memory));
-    let result = match walk.longest(open, visited, tokens, None) {
+    let result = match walk.longest(open, visited, tokens, &mut |_| {}) {
         Ok(prefix) => Ok(prefix.unwrap_or(open)),
         Err(stuck) => Err(walk.error(stuck, &[], tokens)),
     };
@@ -124,14 +124,9 @@ impl<'a> Remeasure<'a> {
         position: Position,
     ) -> Self {
         let (mut walk, mut places) = (Walk::new(network, prefix.entry, tokens.text()), Vec::new());
-        let found = walk.longest(
-            prefix,
-            visited,
-            tokens,
-            Some(&mut |place| {
-                places.extend((place.prefix.tokens <= prefix.tokens).then_some(place));
-            }),
-        );
+        let found = walk.longest(prefix, visited, tokens, &mut |place| {
+            places.extend((place.prefix.tokens <= prefix.tokens).then_some(place));
+        });
         Self {
             walk,
             places,
@@ -238,7 +233,7 @@ impl Walk<'_> {
         like: Prefix,
         visited: &[State],
         source: &mut dyn Tokens<'_>,
-        mut visit: Option<&mut dyn FnMut(Place)>,
+        visit: &mut dyn FnMut(Place),
     ) -> Result<Option<Prefix>, Token> {
         self.stepper.doubts_end = true;
         let (mut end, mut tokens, mut ends, mut longest) = (0, 0, Ends::default(), None);
@@ -251,7 +246,7 @@ impl Walk<'_> {
                 (end, tokens, next) = (next.span.end, tokens + 1, source.pull());
             }
             let prefix = Prefix { end, tokens, next, ..like };
-            visit.iter_mut().for_each(|visit| visit(Place { prefix, stacks: self.stacks }));
+            visit(Place { prefix, stacks: self.stacks });
             let goes_on = self.pass(prefix, visited, &mut ends);
             longest = (ends.longest == Some(tokens)).then_some(prefix).or(longest);
             if !goes_on {

@@ -59,7 +59,7 @@ pub(super) fn too_long() -> Error {
     Locator::new("").error(ErrorKind::Limit, Span::default(), message)
 }
 
-fn run<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -> Outcome {
+pub(super) fn run<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -> Outcome {
     match parse(builder) {
         Outcome::Done if builder.kind() != END => Outcome::Syntax,
         outcome => outcome,

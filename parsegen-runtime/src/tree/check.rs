@@ -5,7 +5,7 @@
 
 use alloc::boxed::Box;
 
-use super::build::{Outcome, Parse, too_long};
+use super::build::{Outcome, Parse, run, too_long};
 use super::builder::Builder;
 use crate::Error;
 use crate::leaves::{Leaves, Piece, Tag};
@@ -33,10 +33,12 @@ pub fn check<'input, T: Tokens<'input> + 'input>(
         return Err(too_long());
     }
     let mut builder = Builder::forgetful(text, Feed(Box::new(move || tokens.pull())));
-    match parse(&mut builder) {
+    match run(parse, &mut builder) {
         Outcome::Limit(error) => Err(error),
-        Outcome::Done if builder.kind() == END => Ok(()),
-        _ => Err(source().again(|tokens| replay(network, entry, tokens, |index, _| index, &[]))),
+        Outcome::Done => Ok(()),
+        Outcome::Syntax => {
+            Err(source().again(|tokens| replay(network, entry, tokens, |index, _| index, &[])))
+        }
     }
 }
 
