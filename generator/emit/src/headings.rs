@@ -21,6 +21,7 @@ pub fn headings(
 ) -> IdVec<ProcedureId, Heading> {
     let verb = match plan.product {
         Product::Values => "parse",
+        Product::Tree if is_fused => "draw",
         Product::Tree => "build",
         Product::Salvage if is_fused => "skim",
         Product::Salvage => "salvage",

@@ -63,7 +63,11 @@ impl<'a> Internals<'a> {
         if let Some(plan) = analysis.tree.as_ref().filter(|_| grammar.options.hooks.is_some()) {
             internals.with_hooks(plan, &mut tokens);
         } else {
-            analysis.tree.iter().for_each(|plan| internals.trees(plan, &mut tokens));
+            if let Some(plan) = &analysis.tree {
+                let is_small = analysis.machine.functions.len() <= analysis.thresholds.twice_printed;
+                let starts = starts.as_deref().filter(|starts| is_small && !joins_characters && can_fuse(analysis, plan, starts));
+                internals.trees(plan, starts, &mut tokens);
+            }
             internals.prefixes();
         }
         if let Some(plan) = &analysis.salvage {
@@ -183,7 +187,8 @@ impl<'a> Internals<'a> {
         }
     }
 
-    fn trees(&mut self, plan: &Plan, module: &mut Tokens) {
+    /// With `starts`, the plan is printed a second time, to read the bytes of a text that has no error.
+    fn trees(&mut self, plan: &Plan, starts: Option<&[Start]>, module: &mut Tokens) {
         let (adaptive_type, adaptive) = self.adaptive();
         let alphabet = self.alphabet.clone().filter(|_| self.actions.grammar.policies.joins_characters);
         let builder = if alphabet.is_some() { quote!(CharacterBuilder) } else { quote!(Builder) };
@@ -191,6 +196,9 @@ impl<'a> Internals<'a> {
             type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::#builder<'input>, #adaptive_type>;
         });
         let (recover, stack) = (self.recover(), self.stack(plan));
+        let scanner = self.scanner.clone();
+        self.items.extend(starts.map(|_| quote!(type __Drawer<'input> = __rt::Parser<__rt::tree::FusedBuilder<'input, #scanner>, #adaptive_type>;)));
+        let draws = starts.map(|_| self.procedures(plan, starts, module));
         // Views know their own trees by the address of this table.
         let trees = tree::module_name(self.form);
         let schema = quote!(__rt::tree::Shapes::new(&#trees::__schema::TABLE, &__NETWORK));
@@ -214,6 +222,14 @@ impl<'a> Internals<'a> {
                 let source = sources::lexed(self.analysis, Some(&self.scanner), index);
                 quote!(__rt::tree::check((__NETWORK, #entry), || #source, #parse))
             });
+            let tree = match draws.as_ref().map(|draws| &draws[index]) {
+                Some(draw) => quote! {
+                    __Drawer::new(__rt::tree::FusedBuilder::new(&__LEXER, text), #adaptive)
+                        .draw(#schema, #stack, #draw)
+                        .unwrap_or_else(|| #tree)
+                },
+                None => tree,
+            };
             let joined = self.actions.grammar.joined.map(|kind| {
                 let (rules, kind) =
                     (Literal::byte_string(&self.actions.grammar.borrowed_rules()), module.kind(kind));

@@ -56,6 +56,7 @@ impl Printer<'_> {
         let parser = match (self.plan.product, &grammar.options.tokens) {
             (Product::Values, None) => quote!(__Parser<'input>),
             (Product::Values, Some(Type { tokens, .. })) => quote!(__Parser<'_, 'input, #tokens>),
+            (Product::Tree, _) if self.starts.is_some() => quote!(__Drawer<'input>),
             (Product::Tree, _) => quote!(__TreeParser<'_, 'input>),
             (Product::Salvage, _) => self.salvager(),
         };

@@ -28,6 +28,12 @@ pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &
             fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize { skip(lexer, at) }
         }
     });
+    let kind_of_byte = (has_code && analysis.tree.is_some()).then(|| {
+        quote! {
+            #[inline(always)]
+            fn kind_of_byte(byte: u8) -> __rt::Kind { kind_of_byte(byte) }
+        }
+    });
     // Only a lexer without modes gets code.
     let skips_blindly = has_code && analysis.lexicon.as_ref().is_some_and(|lexicon| lexicon.has_sure_skips);
     let skips_blindly = skips_blindly.then(|| {
@@ -48,7 +54,7 @@ pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &
             #[inline(always)]
             fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) { token(lexer, at) }
 
-            #skip
+            #skip #kind_of_byte
         }
     };
     module.define(&format_ident!("Scanner"), scanner);

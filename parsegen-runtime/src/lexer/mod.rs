@@ -150,15 +150,11 @@ impl<'input> Lexer<'input> {
         self.whole
     }
 
-    /// Where the first token starts: after a byte-order mark, unless the grammar has a token for it.
+    /// Where the first token starts.
     #[inline]
     #[must_use]
     pub fn start(&self) -> usize {
-        if self.text().as_bytes().starts_with("\u{feff}".as_bytes()) && self.table.skips_byte_order_mark {
-            3
-        } else {
-            0
-        }
+        self.table.start(self.text())
     }
 
     /// The table it was given.

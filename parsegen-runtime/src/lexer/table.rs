@@ -5,12 +5,13 @@ use alloc::vec::Vec;
 use super::contest::{self, ContestMatcher};
 use super::format::{self, LineRole, NO_KEYWORD, NO_TEST};
 use super::{Finisher, Matcher, automaton};
+use crate::text::Slice;
 use crate::token::Kind;
 
 /// The tokens of a grammar.
 #[derive(Clone, Copy, Debug)]
 pub struct Table<'t> {
-    pub(super) skips_byte_order_mark: bool,
+    skips_byte_order_mark: bool,
     pub(super) reads_bytes: bool,
     ascii_classes: &'t [u8; 128],
     ranges: Records<'t, 2>,
@@ -131,6 +132,12 @@ impl<'t> Table<'t> {
             roles = earlier;
         }
         None
+    }
+
+    /// Where the first token of `text` starts: after a byte-order mark, unless the grammar has a token for it.
+    #[inline]
+    pub(crate) fn start(&self, text: Slice<'_>) -> usize {
+        if text.as_bytes().starts_with("\u{feff}".as_bytes()) && self.skips_byte_order_mark { 3 } else { 0 }
     }
 
     /// Whether the grammar has a `#[newline]` token.

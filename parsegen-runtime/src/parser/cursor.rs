@@ -14,7 +14,7 @@ use crate::token::{Kind, Token};
 
 /// An offset at which a token starts. The lexer must have one mode, since tokens are read more than once.
 pub struct Cursor<'input, S> {
-    lexer: Lexer<'input>,
+    pub(crate) lexer: Lexer<'input>,
     at: usize,
     last_end: usize,
     cut: Option<Cut<'input>>,

@@ -1,10 +1,11 @@
 //! A parser whose input is a tree's builder.
 
 use super::{Buffered, Input, Parser};
+use crate::source::Scan;
 use crate::stack::StackPolicy;
 use crate::text::Slice;
 use crate::token::Kind;
-use crate::tree::private::{Builder, Outcome};
+use crate::tree::private::{Builder, FusedBuilder, Leaves, Outcome, Shapes};
 use crate::{Error, Span, Tree};
 
 impl<'input> Input<'input> for &mut Builder<'input> {
@@ -47,22 +48,36 @@ impl<'input> Buffered<'input> for &mut Builder<'input> {
 
 impl<I, A> Parser<I, A> {
     /// Runs `rule` over a builder, and says how that went.
-    pub fn build(
-        mut self,
-        stack: impl StackPolicy,
-        mut rule: impl FnMut(&mut Self) -> Option<()>,
-    ) -> Outcome {
+    pub fn build(mut self, stack: impl StackPolicy, rule: impl FnMut(&mut Self) -> Option<()>) -> Outcome {
+        if self.succeeds(stack, rule) { Outcome::Done } else { self.error.map_or(Outcome::Syntax, Outcome::Limit) }
+    }
+
+    #[inline]
+    fn succeeds(&mut self, stack: impl StackPolicy, mut rule: impl FnMut(&mut Self) -> Option<()>) -> bool {
         let mut is_done = false;
         let mut parse = |limit| {
             self.stack_limit = limit;
-            is_done = rule(&mut self).is_some();
+            is_done = rule(self).is_some();
             is_done
         };
         match stack.limit(0) {
             Some(limit) => _ = parse(limit),
             None => stack.run(0, &mut parse),
         }
-        if is_done { Outcome::Done } else { self.error.map_or(Outcome::Syntax, Outcome::Limit) }
+        is_done
+    }
+}
+
+impl<'input, S: Scan, A> Parser<FusedBuilder<'input, S>, A> {
+    /// The tree of the text, if that is a sentence of `rule`.
+    #[inline]
+    pub fn draw(
+        &mut self,
+        shapes: Shapes,
+        stack: impl StackPolicy,
+        rule: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<Tree<'input>> {
+        if Leaves::can_hold(self.input.text()) && self.succeeds(stack, rule) { self.input.finish(shapes) } else { None }
     }
 }
 

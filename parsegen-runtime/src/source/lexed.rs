@@ -7,7 +7,7 @@ use crate::error::{Expected, Locator};
 use crate::lexer::{Flaw, Lexer, Table};
 use crate::lines::{Lead, Read};
 use crate::text::Slice;
-use crate::token::{Kind, Token};
+use crate::token::{INVALID, Kind, Token};
 use crate::{Error, Span};
 
 /// A source that reads a text with the built-in lexer, and so can give the skipped tokens too.
@@ -140,6 +140,11 @@ pub trait Scan {
     /// The start of the first token from `at` on that is not skipped.
     fn skip(lexer: &mut Lexer<'_>, at: usize) -> usize {
         lexer.skip(at)
+    }
+
+    /// The kind of a token that is known to be just `byte`, or [`INVALID`] if that does not tell.
+    fn kind_of_byte(_byte: u8) -> Kind {
+        INVALID
     }
 }
 

@@ -12,7 +12,6 @@ use crate::error::Locator;
 use crate::leaves::{Leaves, Tag};
 use crate::network::Network;
 use crate::recover::{Recover, Recovery};
-use crate::text::Slice;
 use crate::token::END;
 use crate::{Error, ErrorKind, Span};
 
@@ -105,22 +104,7 @@ fn parsed<'input>(
     (elements, leaves): (Vec<Element>, Leaves<'input>),
     errors: Vec<Error>,
 ) -> Tree<'input> {
-    let store = tree_of(shapes, leaves.text, elements).store;
-    Store { has_lines: leaves.has_lines(), errors, ..store }.into_tree()
-}
-
-pub(super) fn tree_of<'input>(shapes: Shapes, text: Slice<'input>, elements: Vec<Element>) -> Tree<'input> {
-    let root = elements.iter().take_while(|element| element.tag.has(Tag::SKIPPED)).count() as u32;
-    Store {
-        text: text.into(),
-        shapes,
-        elements,
-        root,
-        has_lines: false,
-        errors: Vec::new(),
-        spellings: Default::default(),
-    }
-    .into_tree()
+    Store { has_lines: leaves.has_lines(), errors, ..Store::new(shapes, leaves.text, elements) }.into_tree()
 }
 
 /// A tree whose root is an error node of all the tokens.

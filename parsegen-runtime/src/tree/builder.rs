@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 
 use super::check::Feed;
 use super::element::Element;
-use super::late;
 use super::writer::{Mark, Writer};
 use crate::Span;
 use crate::growth::FIRST_ROOM;
@@ -21,7 +20,6 @@ const ELEMENTS_PER_PIECE: usize = 3;
 pub struct Builder<'input> {
     pub(crate) leaves: Leaves<'input>,
     pub(super) writer: Writer,
-    has_late_nodes: bool,
     /// Where more leaves come from, if it does not have all, and how many tokens it has dropped before them.
     feed: Option<Feed<'input>>,
     dropped: usize,
@@ -31,8 +29,6 @@ pub struct Builder<'input> {
     /// The index of the next token's piece, and that of the first piece which is not in the tree yet.
     next_piece: u32,
     pub(super) written: u32,
-    /// If the skipped text before the next token is in the tree, the index of its first element, and else 0.
-    skipped_at: u32,
 }
 
 impl<'input> Builder<'input> {
@@ -42,14 +38,12 @@ impl<'input> Builder<'input> {
         Self {
             leaves,
             writer,
-            has_late_nodes: false,
             feed: None,
             dropped: 0,
             position: 0,
             next,
             next_piece,
             written: 0,
-            skipped_at: 0,
         }
     }
 
@@ -132,7 +126,7 @@ impl<'input> Builder<'input> {
     /// Moves past the next token, which is written.
     #[inline(always)]
     fn arrive_at(&mut self, after: Leaf) {
-        (self.position, self.written, self.skipped_at) = (self.position + 1, self.next_piece + 1, 0);
+        (self.position, self.written, self.writer.gap) = (self.position + 1, self.next_piece + 1, 0..0);
         (self.next, self.next_piece) = (after.kind, after.piece);
     }
 
@@ -146,7 +140,7 @@ impl<'input> Builder<'input> {
             feed.shift(&mut self.leaves, dropped);
             (self.dropped, self.position) = (self.dropped + dropped, self.position - dropped);
             self.next_piece = self.leaves.read[self.position].piece;
-            (self.written, self.skipped_at) = (self.next_piece, 0);
+            self.written = self.next_piece;
             self.writer.forget();
         }
         self.leaves.read[(self.position + distance).min(self.leaves.read.len() - 1)]
@@ -169,8 +163,8 @@ impl<'input> Builder<'input> {
 
     /// Makes an empty node that belongs before the last node that [`Self::close`] made.
     pub fn close_late(&mut self, alternative: u32, from: Mark) {
-        self.has_late_nodes = true;
-        self.close_as(Tag::new(Tag::RULE | Tag::LATE, alternative), from);
+        let tag = self.writer.late(alternative);
+        self.close_as(tag, from);
     }
 
     /// Makes an `<EOF>` leaf.
@@ -181,7 +175,7 @@ impl<'input> Builder<'input> {
 
     #[inline]
     pub(super) fn close_as(&mut self, tag: Tag, from: Mark) {
-        if from.0 < self.skipped_at {
+        if self.writer.ends_in_gap(from) {
             self.take_back_skipped(from);
         }
         self.writer.close(tag, from);
@@ -189,7 +183,7 @@ impl<'input> Builder<'input> {
 
     #[inline(never)]
     fn write_skipped(&mut self) {
-        self.skipped_at = self.writer.len();
+        let first = self.writer.len();
         match self.leaves.pieces.get(self.written as usize..self.next_piece as usize) {
             Some(&[only]) if self.writer.has_room() => {
                 self.writer.leaf(only.tag, only.start);
@@ -197,17 +191,15 @@ impl<'input> Builder<'input> {
             }
             _ => self.write_pieces(self.next_piece),
         }
+        self.writer.gap = first..self.writer.len();
     }
 
-    /// Only empty nodes have come after the skipped text, which must not be the end of the node that started at `from`.
     #[inline(never)]
     fn take_back_skipped(&mut self, from: Mark) {
-        if self.writer.forgets {
-            return;
+        if !self.writer.forgets {
+            self.writer.take_back_gap(from);
+            self.written = self.leaves.gap_before(self.position).start as u32;
         }
-        let pieces = self.leaves.gap_before(self.position);
-        self.writer.remove(self.skipped_at..self.skipped_at + pieces.len() as u32, from);
-        (self.written, self.skipped_at) = (pieces.start as u32, 0);
     }
 
     #[inline(never)]
@@ -225,8 +217,7 @@ impl<'input> Builder<'input> {
             // Finishing may copy the elements.
             (self.leaves.pieces, self.leaves.read) = Default::default();
         }
-        let elements = self.writer.finish(None);
-        (if self.has_late_nodes { late::reorder(&elements) } else { elements }, self.leaves)
+        (self.writer.finish(None), self.leaves)
     }
 
     /// It must have all its leaves.

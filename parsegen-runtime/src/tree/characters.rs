@@ -5,17 +5,17 @@
 
 use alloc::vec::Vec;
 
-use super::build::{Outcome, tree_of};
+use super::build::Outcome;
 use super::builder::Builder;
 use super::element::Element;
 use super::schema::Shapes;
 use super::writer::{Mark, Writer, relink};
-use super::{Store, Tree, late};
+use super::{Store, Tree};
 use crate::Span;
 use crate::alphabet::{Alphabet, TEXT};
 use crate::growth::FIRST_ROOM;
 use crate::leaves::{Leaves, Tag};
-use crate::lexer::{Lexer, Table};
+use crate::lexer::Table;
 use crate::parser::{Buffered, Input};
 use crate::scan::{self, is_in};
 use crate::text::Slice;
@@ -43,7 +43,6 @@ pub struct CharacterBuilder<'input> {
     /// The position of the first character that is in no leaf yet.
     written: usize,
     writer: Writer,
-    has_late_nodes: bool,
 }
 
 /// Runs the entry rule.
@@ -60,9 +59,9 @@ pub fn build_of_characters<'input>(
     let text = text.into();
     if Leaves::can_hold(text) {
         let mut builder = CharacterBuilder::new(text, kinds(alphabet, text), Vec::new());
-        builder.pass_byte_order_mark(Lexer::new(table, text).start());
+        builder.pass_byte_order_mark(table.start(text));
         if matches!(parse(&mut builder), Outcome::Done) && builder.next == END {
-            return tree_of(shapes, text, builder.finish());
+            return Store::new(shapes, text, builder.finish()).into_tree();
         }
     }
     join_characters(build_anyway(&mut |builder| copy_nodes(parse, builder)))
@@ -137,7 +136,7 @@ impl<'input> CharacterBuilder<'input> {
         let (writer, next) =
             (Writer::new(FIRST_ROOM.min(ELEMENTS_PER_BYTE * kinds.len()), kinds.len()), kinds[0]);
         let bytes = scan::Input::new(if offsets.is_empty() { text } else { Slice::default() });
-        Self { text, bytes, kinds, offsets, position: 0, next, written: 0, writer, has_late_nodes: false }
+        Self { text, bytes, kinds, offsets, position: 0, next, written: 0, writer }
     }
 
     fn pass_byte_order_mark(&mut self, length: usize) {
@@ -194,8 +193,8 @@ impl<'input> CharacterBuilder<'input> {
 
     /// See [`Builder::close_late`].
     pub fn close_late(&mut self, alternative: u32, from: Mark) {
-        self.has_late_nodes = true;
-        self.writer.close(Tag::new(Tag::RULE | Tag::LATE, alternative), from);
+        let tag = self.writer.late(alternative);
+        self.writer.close(tag, from);
     }
 
     #[inline(always)]
@@ -208,8 +207,7 @@ impl<'input> CharacterBuilder<'input> {
 
     fn finish(mut self) -> Vec<Element> {
         self.writer.leaf(Tag::GAP, self.position as u32);
-        let elements = self.writer.finish(Some(LEAF));
-        if self.has_late_nodes { late::reorder(&elements) } else { elements }
+        self.writer.finish(Some(LEAF))
     }
 
     /// The position and the kind of the first character that starts at `position` or later.

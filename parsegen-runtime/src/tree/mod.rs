@@ -1,13 +1,14 @@
 //! Lossless syntax trees.
 //!
-//! The input is cut into [`Leaves`]; a generated parser reads them through a [`Builder`], which writes them and
-//! the nodes into one flat array, which [`Node`] and the typed views read.
+//! A generated parser drives a builder, which writes tokens and nodes into one flat array for [`Node`] and the typed views
+//! to read. Where it can, it reads the text itself. Otherwise, and after an error, the text is first cut into `Leaves`.
 
 mod build;
 mod builder;
 mod characters;
 mod check;
 mod element;
+mod fused;
 mod late;
 mod node;
 mod open;
@@ -32,7 +33,8 @@ pub use view::View;
 pub use walk::{Event, Visit, Walk};
 
 use crate::error::Locator;
-use crate::text::Held;
+use crate::leaves::Tag;
+use crate::text::{Held, Slice};
 use crate::{Error, ErrorKind, Span, Text};
 use element::Element;
 use schema::Shapes;
@@ -46,6 +48,7 @@ pub(crate) mod private {
     pub use super::builder::Builder;
     pub use super::characters::{CharacterBuilder, build_of_characters, join_characters, join_in_rules};
     pub use super::check::check;
+    pub use super::fused::FusedBuilder;
     pub use super::schema::{Instruction, Shape, Shapes, encode_schema};
     pub use super::view::{all_labelled, kind_of, labelled, required_labelled, variant_of};
     pub use super::walk::{visit, visit_children};
@@ -144,6 +147,14 @@ impl<T: Text + ?Sized> Tree<'_, T> {
 }
 
 impl<'input> Store<'input> {
+    /// That of a sentence.
+    #[inline]
+    fn new(shapes: Shapes, text: Slice<'input>, elements: Vec<Element>) -> Self {
+        let root = elements.iter().take_while(|element| element.tag.has(Tag::SKIPPED)).count() as u32;
+        let (errors, spellings) = Default::default();
+        Self { text: text.into(), shapes, elements, root, has_lines: false, errors, spellings }
+    }
+
     fn into_tree<T: ?Sized>(self) -> Tree<'input, T> {
         Tree { store: self, text_type: PhantomData }
     }

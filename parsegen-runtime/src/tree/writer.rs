@@ -5,9 +5,11 @@
 //! time, so once many have moved a large one stays, and [`relink`] makes room for all such nodes in one more pass.
 
 use alloc::vec::Vec;
+use core::mem;
 use core::ops::Range;
 
 use super::element::{Element, NO_PARENT};
+use super::late;
 use crate::growth;
 use crate::leaves::Tag;
 
@@ -38,6 +40,9 @@ pub(super) struct Writer {
     pub displaced: Vec<Displaced>,
     /// Whether it has passed a mark at which no node ever ends.
     has_vacancies: bool,
+    has_late_nodes: bool,
+    /// The elements of the skipped text before the next token, once they are written.
+    pub gap: Range<u32>,
     moved: u64,
     /// The length of the text.
     length: usize,
@@ -54,6 +59,8 @@ impl Writer {
             parent: NO_PARENT,
             displaced,
             has_vacancies: false,
+            has_late_nodes: false,
+            gap: 0..0,
             moved: 0,
             length,
             forgets: false,
@@ -63,7 +70,7 @@ impl Writer {
     /// Drops all that is written. The rest is then no tree.
     pub fn forget(&mut self) {
         self.elements.clear();
-        self.parent = NO_PARENT;
+        (self.parent, self.gap) = (NO_PARENT, 0..0);
     }
 
     #[inline(always)]
@@ -115,6 +122,12 @@ impl Writer {
         if self.parent == mark.0 { self.fill(tag, mark) } else { self.close_again(tag, mark) }
     }
 
+    /// The tag of an empty node that belongs before the last node that was closed.
+    pub fn late(&mut self, alternative: u32) -> Tag {
+        self.has_late_nodes = true;
+        Tag::new(Tag::RULE | Tag::LATE, alternative)
+    }
+
     #[inline(always)]
     fn fill(&mut self, tag: Tag, Mark(index): Mark) {
         let after = self.len();
@@ -139,12 +152,14 @@ impl Writer {
             self.elements[index as usize] = Element { tag, after, parent, ..inner };
             return;
         }
-        let mut moving = Element { tag, after: after + 1, parent, ..inner };
-        for element in &mut self.elements[index as usize..] {
-            let parent = if element.parent == parent { index } else { element.parent.wrapping_add(1) };
-            (*element, moving) = (moving, Element { after: element.after + 1, parent, ..*element });
+        growth::push(&mut self.elements, inner, inner.start, self.length);
+        let moved = &mut self.elements[index as usize..];
+        for from in (0..moved.len() - 1).rev() {
+            let Element { after, parent, .. } = moved[from];
+            // A parent outside the subtree lies before it, and gives way to the new node.
+            moved[from + 1] = Element { after: after + 1, parent: parent.wrapping_add(1).max(index), ..moved[from] };
         }
-        growth::push(&mut self.elements, moving, moving.start, self.length);
+        moved[0] = Element { tag, after: after + 1, parent, ..inner };
     }
 
     /// An element that wraps another cannot move.
@@ -161,9 +176,18 @@ impl Writer {
         }
     }
 
-    /// Takes back some `leaves` of the node that is about to end at `mark`. All that follows them has no text.
-    pub fn remove(&mut self, leaves: Range<u32>, mark: Mark) {
+    /// Whether the node that ends at `mark` has only empty nodes after the gap. Skipped text must not end a node.
+    #[inline(always)]
+    pub fn ends_in_gap(&self, Mark(index): Mark) -> bool {
+        index < self.gap.start
+    }
+
+    /// Takes the gap out of such a node, and gives the offset of its text.
+    #[cold]
+    #[inline(never)]
+    pub fn take_back_gap(&mut self, mark: Mark) -> u32 {
         self.abandon_marks_after(mark);
+        let leaves = mem::take(&mut self.gap);
         let (start, count) = (self.elements[leaves.start as usize].start, leaves.end - leaves.start);
         for index in leaves.end..self.len() {
             let Element { tag, after, mut parent, .. } = self.elements[index as usize];
@@ -173,15 +197,17 @@ impl Writer {
             self.elements[(index - count) as usize] = Element { tag, start, after: after - count, parent };
         }
         self.elements.truncate((self.len() - count) as usize);
+        start
     }
 
     /// The elements. With `joined`, no mark that was never used parts two leaves of that tag.
-    pub fn finish(mut self, joined: Option<Tag>) -> Vec<Element> {
-        self.elements.shrink_to_fit();
+    pub fn finish(&mut self, joined: Option<Tag>) -> Vec<Element> {
+        let mut elements = mem::take(&mut self.elements);
+        elements.shrink_to_fit();
         if self.has_vacancies || self.parent != NO_PARENT || !self.displaced.is_empty() {
-            return relink(&self.elements, &self.displaced, joined);
+            elements = relink(&elements, &self.displaced, joined);
         }
-        self.elements
+        if self.has_late_nodes { late::reorder(&elements) } else { elements }
     }
 }
 

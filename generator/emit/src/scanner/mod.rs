@@ -40,10 +40,11 @@ pub struct Start {
     pub function: Ident,
 }
 
-/// Defines the items that read tokens, among them these two:
+/// Defines the items that read tokens, among them these:
 ///
 /// - `token(lexer, at) -> (Kind, usize)`: the kind and the end of the token at `at`, skipped or not.
 /// - `skip(lexer, at) -> usize`: the start of the first token from `at` on that is not skipped.
+/// - `kind_of_byte(byte) -> Kind`, where there is code: the kind of a token that is just that byte.
 ///
 /// Gives a partition of the bytes that can start a token, unless a parser must call `token` for each.
 pub fn define(grammar: &Grammar, analysis: &Analysis, tokens: &mut Tokens) -> Option<Vec<Start>> {
@@ -97,6 +98,7 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
         tokens.define(name, function);
     }
     tokens.define(&format_ident!("token"), token_function(&moves, &groups));
+    tokens.define(&format_ident!("kind_of_byte"), kind_function(&moves));
     skip::define(&moves, &groups, mentions.len() <= thresholds.inlined_gaps, tokens);
 
     let starts = groups.into_iter().map(|(group, function)| Start {
@@ -115,34 +117,41 @@ fn code(moves: &Moves, lookups: &Lookups, group: &Group, most: &Thresholds) -> O
 }
 
 fn token_function(moves: &Moves, groups: &[(Group, Ident)]) -> TokenStream {
-    let (mut singles, mut kinds, mut arms) =
-        (ByteSet::default(), vec![0; if moves.reads_bytes { 256 } else { 128 }], Vec::new());
+    let (mut singles, mut arms) = (ByteSet::default(), Vec::new());
     for (group, function) in groups.iter().filter(|(group, _)| !group.is_rare) {
-        match group
-            .single
-            .filter(|_| group.tokens.len() == 1)
-            .and_then(|token| u8::try_from(token.kind()).ok())
-        {
-            Some(kind) if moves.reads_bytes || !group.bytes.contains(REST) => {
-                singles = singles.union(group.bytes);
-                group.bytes.iter().for_each(|byte| kinds[usize::from(byte)] = kind);
-            }
-            _ => {
-                let bytes = group.bytes.listed();
-                arms.push(quote!(#bytes => #function(lexer, at),));
-            }
+        if group.single.is_some() && group.tokens.len() == 1 && (moves.reads_bytes || !group.bytes.contains(REST)) {
+            singles = singles.union(group.bytes);
+        } else {
+            let bytes = group.bytes.listed();
+            arms.push(quote!(#bytes => #function(lexer, at),));
         }
     }
     let input = moves.input();
     // One arm for all the tokens of one byte leaves the jump fewer targets to mispredict.
     if !singles.is_empty() {
-        let (bytes, kinds) = (singles.listed(), Literal::byte_string(&kinds));
-        arms.push(quote!(byte @ (#bytes) => (#kinds[byte as usize] as __rt::Kind, at + 1),));
+        let bytes = singles.listed();
+        arms.push(quote!(byte @ (#bytes) => (kind_of_byte(byte), at + 1),));
     }
     quote! {
         #[inline]
         pub(super) fn token(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> (__rt::Kind, usize) {
             match #input.byte(at) { #(#arms)* _ => lexer.rare_token(at) }
         }
+    }
+}
+
+fn kind_function(moves: &Moves) -> TokenStream {
+    let kinds = (0..=u8::MAX).map(|byte| starts::alone(moves, byte).unwrap_or(TokenId::INVALID).kind());
+    let kinds = Vec::from_iter(kinds);
+    let kind = match kinds.iter().map(|&kind| u8::try_from(kind)).collect::<Result<Vec<u8>, _>>() {
+        Ok(narrow) => {
+            let table = Literal::byte_string(&narrow);
+            quote!(#table[byte as usize] as __rt::Kind)
+        }
+        Err(_) => quote!([#(#kinds),*][byte as usize]),
+    };
+    quote! {
+        #[inline(always)]
+        pub(super) fn kind_of_byte(byte: u8) -> __rt::Kind { #kind }
     }
 }

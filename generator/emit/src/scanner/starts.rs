@@ -62,9 +62,20 @@ fn tokens(moves: &Moves, bytes: ByteSet) -> TokenSet {
 }
 
 fn single(moves: &Moves, state: StateId) -> Option<TokenId> {
-    let rule = moves.automata.dfa.accepted[state]?;
     let longer = moves.accepted_from(moves.graph[state].iter().copied());
-    let is_whole = moves.rules.is_plain(rule) && longer.into_iter().all(|rule| moves.only_skips(rule));
-    let is_certain = !moves.automata.keywords.are_hidden_by(rule) && !moves.rules.token(rule).is_skipped;
-    (is_whole && is_certain).then_some(moves.rules.all[rule].token)
+    let is_whole = longer.into_iter().all(|rule| moves.only_skips(rule));
+    ending_in(moves, state).filter(|&token| is_whole && !moves.rules.grammar.tokens[token].is_skipped)
+}
+
+/// The token that is just `byte`, where one is known to end after it.
+pub fn alone(moves: &Moves, byte: u8) -> Option<TokenId> {
+    let Move::To(state) = moves.first(byte) else { return None };
+    ending_in(moves, state).filter(|_| moves.starts_plainly(ByteSet::of(byte)))
+}
+
+/// The token that ends in `state`, if nothing else has a say.
+fn ending_in(moves: &Moves, state: StateId) -> Option<TokenId> {
+    let rule = moves.automata.dfa.accepted[state]?;
+    let is_certain = moves.rules.is_plain(rule) && !moves.automata.keywords.are_hidden_by(rule);
+    is_certain.then_some(moves.rules.all[rule].token)
 }
