@@ -84,6 +84,6 @@ pub mod __private {
     }
 
     pub mod scan {
-        pub use crate::scan::{Input, Keywords, is_in, keyword_slot};
+        pub use crate::scan::{Head, Input, Keywords, WINDOWS, is_in, keyword_slot};
     }
 }

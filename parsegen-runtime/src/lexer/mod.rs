@@ -29,7 +29,7 @@ use self::recursive::{Budget, Conditions};
 use self::stacks::{Stack, Stacks};
 pub(crate) use self::table::LineKinds;
 pub use self::table::Table;
-use crate::scan::Input;
+use crate::scan::{Input, Windows};
 use crate::text::Slice;
 use crate::token::{END, INVALID, Kind};
 
@@ -75,6 +75,7 @@ pub struct Lexer<'input> {
     budget: Budget,
     bytes_read: usize,
     watch: Option<Box<Watch>>,
+    windows: Windows,
 }
 
 /// All that the tokens so far have changed in a lexer.
@@ -103,7 +104,7 @@ impl State {
 
 impl<'input> Lexer<'input> {
     /// A lexer in the first mode.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn new(table: &'input Table<'input>, text: impl Into<Slice<'input>>) -> Self {
         let text = text.into();
@@ -124,6 +125,7 @@ impl<'input> Lexer<'input> {
             budget: Budget::default(),
             bytes_read: 0,
             watch: None,
+            windows: Windows::new(),
         }
     }
 
@@ -140,6 +142,7 @@ impl<'input> Lexer<'input> {
     /// Makes the text stop at `end`, the end of a token. The grammar must have one mode.
     pub(crate) fn cut(&mut self, end: usize) {
         self.input = Input::new(self.whole.get(0..end));
+        self.windows = Windows::new();
         if self.latest.0 >= end {
             self.latest.0 = usize::MAX;
         }
@@ -183,6 +186,12 @@ impl<'input> Lexer<'input> {
     #[must_use]
     pub fn byte(&self, at: usize) -> u8 {
         self.input.byte(at)
+    }
+
+    /// [`Input::run`], for a class that fills much of a text. It must be the only one to use this `WINDOW`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn run<const WINDOW: usize, const LOW: u128, const HIGH: u128>(&mut self, at: usize) -> usize {
+        self.windows.run::<WINDOW, LOW, HIGH>(&self.input, at)
     }
 
     /// The kind and the end of the token at `at`, skipped or not. One that changes the mode may be empty.

@@ -22,14 +22,14 @@ pub struct Cursor<'input, S> {
 }
 
 impl<'input, S: Scan> Cursor<'input, S> {
-    /// At the first token of `text`.
-    #[inline]
+    /// Before the first token of `text`.
+    #[inline(always)]
     #[must_use]
     pub fn new(table: &'input Table<'input>, text: impl Into<Slice<'input>>) -> Self {
         Self::at_start(Lexer::new(table, text), None)
     }
 
-    /// At the first token of `prefix`, and with nothing after its last.
+    /// Before the first token of `prefix`, and with nothing after its last.
     #[must_use]
     pub fn of_prefix(table: &'input Table<'input>, text: impl Into<Slice<'input>>, prefix: Prefix) -> Self {
         let whole = text.into();
@@ -38,10 +38,9 @@ impl<'input, S: Scan> Cursor<'input, S> {
         Self::at_start(lexer, Some(Cut::new(whole, prefix)))
     }
 
-    #[inline]
-    fn at_start(mut lexer: Lexer<'input>, cut: Option<Cut<'input>>) -> Self {
-        let start = lexer.start();
-        Self { at: S::skip(&mut lexer, start), lexer, last_end: 0, cut, scan: PhantomData }
+    #[inline(always)]
+    fn at_start(lexer: Lexer<'input>, cut: Option<Cut<'input>>) -> Self {
+        Self { at: lexer.start(), lexer, last_end: 0, cut, scan: PhantomData }
     }
 
     /// The first byte of the next token, or 0 at the end.
@@ -92,6 +91,11 @@ impl<'input, S: Scan> Cursor<'input, S> {
 }
 
 impl<'input, S: Scan> Input<'input> for Cursor<'input, S> {
+    #[inline]
+    fn begin(&mut self) {
+        self.at = S::skip(&mut self.lexer, self.at);
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&self) -> Slice<'input> {
         self.lexer.text()

@@ -18,7 +18,14 @@ pub struct Gather<T, const WORDS: usize = ROOM> {
 impl<T, const WORDS: usize> Default for Gather<T, WORDS> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn default() -> Self {
-        Self { room: MaybeUninit::uninit(), count: 0, spilled: Vec::new() }
+        // With a literal, the compiler would zero the room too.
+        let mut list = MaybeUninit::<Self>::uninit();
+        // SAFETY: the room needs no value, and the other fields are written.
+        unsafe {
+            (&raw mut (*list.as_mut_ptr()).count).write(0);
+            (&raw mut (*list.as_mut_ptr()).spilled).write(Vec::new());
+            list.assume_init()
+        }
     }
 }
 

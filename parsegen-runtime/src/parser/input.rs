@@ -7,6 +7,10 @@ use crate::token::{Kind, Token};
 
 /// A position in some tokens.
 pub trait Input<'input> {
+    /// Moves to the first token, if it is not there yet. An input that reads before it is in its place must be copied there.
+    #[inline(always)]
+    fn begin(&mut self) {}
+
     /// The whole text.
     fn text(&self) -> Slice<'input>;
 

@@ -57,7 +57,7 @@ pub struct Parser<I, A = ()> {
 
 impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// At the start of `input`.
-    #[inline]
+    #[inline(always)]
     pub fn new(input: I, adaptive: A) -> Self {
         let budget = Budget::for_input(input.text().len());
         Self {
@@ -71,6 +71,12 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
             guards: Vec::new(),
             error: None,
         }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, stack_limit: Limit) {
+        self.stack_limit = stack_limit;
+        self.input.begin();
     }
 
     /// The text of `span`.
@@ -162,7 +168,7 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
         entry: usize,
         mut rule: impl FnMut(&mut Self) -> Option<T>,
     ) -> Result<T, Error> {
-        self.stack_limit = limit;
+        self.begin(limit);
         match rule(self) {
             Some(value) if self.input.is_at_end() => Ok(value),
             _ => Err(self.explain(network, entry)),

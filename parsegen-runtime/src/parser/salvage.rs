@@ -21,7 +21,7 @@ impl<'input, I: Source<'input>, A> Parser<I, A> {
         damage.entry = entry;
         let (length, mut value) = (if damage.is_dry() { 0 } else { self.input.length() }, None);
         let mut parse = |limit| {
-            self.stack_limit = limit;
+            self.begin(limit);
             value = rule(self, damage).filter(|_| self.input.is_at_end());
             value.is_some() && damage.is_clean()
         };

@@ -46,7 +46,7 @@ impl<'input> Buffered<'input> for &mut Builder<'input> {
     }
 }
 
-impl<I, A> Parser<I, A> {
+impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// Runs `rule` over a builder, and says how that went.
     pub fn build(mut self, stack: impl StackPolicy, rule: impl FnMut(&mut Self) -> Option<()>) -> Outcome {
         if self.succeeds(stack, rule) { Outcome::Done } else { self.error.map_or(Outcome::Syntax, Outcome::Limit) }
@@ -56,7 +56,7 @@ impl<I, A> Parser<I, A> {
     fn succeeds(&mut self, stack: impl StackPolicy, mut rule: impl FnMut(&mut Self) -> Option<()>) -> bool {
         let mut is_done = false;
         let mut parse = |limit| {
-            self.stack_limit = limit;
+            self.begin(limit);
             is_done = rule(self).is_some();
             is_done
         };

@@ -7,22 +7,28 @@ mod class;
 mod keywords;
 #[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
 mod portable;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod sse2;
 #[cfg(test)]
 mod tests;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
 
 use self::class::Class;
 pub(crate) use self::class::Ranges;
 pub use self::keywords::{Keywords, keyword_slot};
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-use self::portable::first_outside;
+use self::portable as target;
+pub use self::target::Head;
+pub(crate) use self::target::Windows;
+use self::target::first_outside;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-use self::sse2::first_outside;
+use self::x86 as target;
 use crate::text::Slice;
 
 /// How many bytes of a run are tested at once.
 const CHUNK: usize = 16;
+
+/// How many classes a lexer keeps a window for.
+pub const WINDOWS: usize = 3;
 
 /// Whether `byte` is in a class.
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Tests a chunk of bytes with ordinary arithmetic, eight bytes to a word.
 
-use super::CHUNK;
 use super::class::{Range, Ranges};
+use super::{CHUNK, Input};
 
 /// The index of the first byte that is not in a class.
 #[inline(always)]
@@ -19,4 +19,39 @@ pub(super) fn first_outside(ranges: &Ranges, chunk: &[u8; CHUNK]) -> Option<usiz
         let outside = if ranges.is_negated { hits } else { !hits } & splat(0x80);
         (outside != 0).then(|| index * 8 + outside.trailing_zeros() as usize / 8)
     })
+}
+
+/// Without vectors, nothing is gained by testing bytes ahead.
+#[derive(Debug)]
+pub(crate) struct Windows;
+
+impl Windows {
+    pub fn new() -> Self {
+        Self
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn run<const INDEX: usize, const LOW: u128, const HIGH: u128>(&mut self, input: &Input<'_>, at: usize) -> usize {
+        input.run::<LOW, HIGH>(at)
+    }
+}
+
+/// The beginning of a token that has several runs of a class.
+#[derive(Clone, Copy, Debug)]
+pub struct Head<const LOW: u128, const HIGH: u128>;
+
+impl<const LOW: u128, const HIGH: u128> Head<LOW, HIGH> {
+    /// For runs that begin at some offset, or soon after.
+    #[inline(always)]
+    #[must_use]
+    pub fn new(_: Input<'_>, _: usize) -> Self {
+        Self
+    }
+
+    /// [`Input::run`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn run(self, input: Input<'_>, at: usize) -> usize {
+        input.short_run::<LOW, HIGH>(at)
+    }
 }

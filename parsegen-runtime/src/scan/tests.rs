@@ -40,6 +40,9 @@ fn check<const LOW: u128, const HIGH: u128>() {
             assert_eq!(input.run::<LOW, HIGH>(alignment), end);
             assert_eq!(input.short_run::<LOW, HIGH>(alignment), end);
             assert_eq!(input.bytewise_run::<LOW, HIGH>(alignment), end);
+            assert_eq!(Head::<LOW, HIGH>::new(input, 0).run(input, alignment), end);
+            assert_eq!(portable::Head::<LOW, HIGH>::new(input, 0).run(input, alignment), end);
+            assert_eq!(Windows::new().run::<0, LOW, HIGH>(&input, alignment), end);
             assert_eq!(
                 input.run_by_chunks::<LOW, HIGH>(alignment, |chunk| first_outside(
                     &ranges::<LOW, HIGH>(),
@@ -55,6 +58,18 @@ fn check<const LOW: u128, const HIGH: u128>() {
                 end
             );
         }
+    }
+
+    // A window is asked forwards and backwards, across its ends and past that of the text.
+    let lengths = [0, 1, 2, 7, 55, 56, 57, 63, 64, 65, 130, 2100, 0, 0, 3, 4500, 31, 9];
+    let mut text = Vec::new();
+    for length in lengths {
+        text.extend((0..=length).filter_map(|index| pick(index < length)));
+    }
+    let (input, mut windows) = (Input::new(text[..text.len() - 1].into()), Windows::new());
+    for at in (0..=text.len()).chain((0..text.len()).rev().step_by(97)) {
+        let end = portable::Windows::new().run::<1, LOW, HIGH>(&input, at);
+        assert_eq!(windows.run::<1, LOW, HIGH>(&input, at), end);
     }
 }
 

@@ -25,7 +25,7 @@ pub struct FusedBuilder<'input, S> {
 }
 
 impl<'input, S: Scan> FusedBuilder<'input, S> {
-    /// At the first token of `text`.
+    /// Before the first token of `text`.
     #[inline(always)]
     #[must_use]
     pub fn new(table: &'input Table<'input>, text: impl Into<Slice<'input>>) -> Self {
@@ -144,6 +144,11 @@ impl<'input, S: Scan> FusedBuilder<'input, S> {
 }
 
 impl<'input, S: Scan> Input<'input> for FusedBuilder<'input, S> {
+    #[inline]
+    fn begin(&mut self) {
+        self.cursor.begin();
+    }
+
     #[inline]
     fn text(&self) -> Slice<'input> {
         self.cursor.text()

@@ -8,6 +8,7 @@ use quote::quote;
 use super::bytes::{ByteSet, hexadecimal, word};
 use super::keywords::Lookups;
 use super::moves::{Moves, WORD};
+use super::runs::{self, Windows};
 use super::steps::{Ending, Step, StepId, Test};
 
 /// For the tokens that start with `bytes`. `None` if the code would nest too deeply.
@@ -15,14 +16,16 @@ pub fn body(
     moves: &Moves,
     bytes: ByteSet,
     steps: &IdVec<StepId, Step>,
-    lookups: &Lookups,
+    (lookups, windows): (&Lookups, &mut Windows),
     nested_joins: usize,
 ) -> Option<TokenStream> {
     let graph = steps.map(|step| step.edges.iter().map(|&(_, next)| next).collect());
     let shapes = flow::structure(&graph, StepId(0), nested_joins).ok()?;
     let (horizon, unusual) = (moves.horizon(bytes), moves.unusual_before(bytes));
+    let repeated = repeated_class(steps).filter(|_| horizon.is_none());
+    let head = repeated.map(ByteSet::class).map(|class| quote!(let head = __rt::scan::Head::<#class>::new(input, at);));
     let mut printer =
-        Printer { steps, lookups, horizon, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
+        Printer { steps, lookups, windows, repeated, horizon, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
     let code = printer.shapes(&shapes);
     let input = moves.input();
     let entry = printer.dispatches.then(|| quote!(let mut entry;));
@@ -31,9 +34,15 @@ pub fn body(
     Some(quote! {
         let (input, mut at) = (#input, start + 1);
         #(if #is_unusual { return #rare; })*
-        #entry
+        #head #entry
         #code
     })
+}
+
+/// A class of short runs that several steps have.
+fn repeated_class(steps: &IdVec<StepId, Step>) -> Option<ByteSet> {
+    let classes = || steps.values().map(|step| step.run).filter(|&run| !run.is_empty() && !runs::has_long_runs(run));
+    classes().find(|&run| classes().filter(|&other| other == run).count() > 1)
 }
 
 /// What a function gives for a token that it does not read itself.
@@ -44,6 +53,9 @@ pub fn rare() -> TokenStream {
 struct Printer<'a> {
     steps: &'a IdVec<StepId, Step>,
     lookups: &'a Lookups,
+    windows: &'a mut Windows,
+    /// The class for which the head of the token is tested once.
+    repeated: Option<ByteSet>,
     /// The code is right only about a token that it settles within this many bytes.
     horizon: Option<usize>,
     /// The steps that follow each enclosing block, and the entries of each enclosing loop.
@@ -98,7 +110,7 @@ impl Printer<'_> {
     }
 
     /// A step, with the code that follows each of its edges.
-    fn step(&self, id: StepId, arms: &[TokenStream]) -> TokenStream {
+    fn step(&mut self, id: StepId, arms: &[TokenStream]) -> TokenStream {
         let (step, rare) = (&self.steps[id], rare());
         let patterns = step.edges.iter().filter_map(|(test, _)| match test {
             Test::Byte(bytes) | Test::Peek(bytes) => Some(bytes.pattern()),
@@ -156,9 +168,15 @@ impl Printer<'_> {
 
     /// A token that is one run of digits is a short integer. Counting its bytes one by one costs no more than a
     /// vector, and tells the branch predictor how long the action's own loop over them will be.
-    fn run(&self, step: &Step) -> TokenStream {
+    fn run(&mut self, step: &Step) -> TokenStream {
+        let class = step.run.class();
         let is_integer = self.steps.len() == 2 && step.run.iter().all(|byte| byte.is_ascii_digit());
-        let run = if is_integer { step.run.bytewise_run() } else { step.run.run() };
+        let run = match self.horizon {
+            _ if is_integer => quote!(input.bytewise_run::<#class>(at)),
+            _ if self.repeated == Some(step.run) => quote!(head.run(input, at)),
+            Some(_) => runs::in_input(step.run),
+            None => self.windows.run(step.run),
+        };
         match self.horizon.map(Literal::usize_unsuffixed) {
             Some(horizon) => quote!({ let input = input.until(start + #horizon); #run }),
             None => run,

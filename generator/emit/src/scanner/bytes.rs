@@ -46,23 +46,6 @@ impl ByteSet {
         self.iter().next().filter(|&first| self == Self::of(first))
     }
 
-    /// An expression for the end of the run of these bytes in `input` that starts at `at`.
-    pub fn run(self) -> TokenStream {
-        let class = self.class();
-        // Names and numbers are short. Indentation, strings and comments are not.
-        if self.contains(b' ') {
-            quote!(input.run::<#class>(at))
-        } else {
-            quote!(input.short_run::<#class>(at))
-        }
-    }
-
-    /// The same, for a run of only a few bytes.
-    pub fn bytewise_run(self) -> TokenStream {
-        let class = self.class();
-        quote!(input.bytewise_run::<#class>(at))
-    }
-
     /// An expression for whether `byte` is one of these.
     pub fn test(self, byte: &TokenStream) -> TokenStream {
         let class = self.class();

@@ -9,6 +9,7 @@ mod body;
 mod bytes;
 mod keywords;
 mod moves;
+mod runs;
 mod skip;
 mod starts;
 mod steps;
@@ -24,6 +25,7 @@ pub use self::bytes::ByteSet;
 use self::bytes::REST;
 use self::keywords::Lookups;
 use self::moves::Moves;
+use self::runs::Windows;
 use self::starts::Group;
 use super::names::{self, Scope, inline};
 use super::tokens::Tokens;
@@ -81,10 +83,10 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
     }));
     let mentions = Vec::from_iter(grammar.items().into_iter().filter_map(Item::tokens));
 
-    let mut all_steps = 0;
+    let (mut all_steps, mut windows) = (0, Windows::default());
     for (group, name) in &groups {
         let copies = mentions.iter().filter(|tokens| tokens.overlaps(&group.tokens)).count();
-        let (body, steps) = code(&moves, &lookups, group, thresholds).unwrap_or_else(|| (body::rare(), 0));
+        let (body, steps) = code(&moves, (&lookups, &mut windows), group, thresholds).unwrap_or_else(|| (body::rare(), 0));
         all_steps += steps;
         if all_steps > thresholds.scanner_steps {
             return None;
@@ -99,7 +101,7 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
     }
     tokens.define(&format_ident!("token"), token_function(&moves, &groups));
     tokens.define(&format_ident!("kind_of_byte"), kind_function(&moves));
-    skip::define(&moves, &groups, mentions.len() <= thresholds.inlined_gaps, tokens);
+    skip::define(&moves, &groups, mentions.len() <= thresholds.inlined_gaps, &mut windows, tokens);
 
     let starts = groups.into_iter().map(|(group, function)| Start {
         bytes: group.bytes.iter().collect(),
@@ -111,9 +113,9 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
 }
 
 /// The body of a group's function and how many steps it has, unless the table is to read its tokens.
-fn code(moves: &Moves, lookups: &Lookups, group: &Group, most: &Thresholds) -> Option<(TokenStream, usize)> {
+fn code(moves: &Moves, tables: (&Lookups, &mut Windows), group: &Group, most: &Thresholds) -> Option<(TokenStream, usize)> {
     let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes, most.token_steps))??;
-    Some((body::body(moves, group.bytes, &steps, lookups, most.nested_joins)?, steps.len()))
+    Some((body::body(moves, group.bytes, &steps, tables, most.nested_joins)?, steps.len()))
 }
 
 fn token_function(moves: &Moves, groups: &[(Group, Ident)]) -> TokenStream {

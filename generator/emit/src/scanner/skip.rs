@@ -9,12 +9,13 @@ use quote::{format_ident, quote};
 
 use super::bytes::ByteSet;
 use super::moves::{Move, Moves};
+use super::runs::Windows;
 use super::starts::Group;
 use crate::names::inline;
 use crate::tokens::Tokens;
 
 /// Defines `skip`, given each group with its function. With `inlines_runs`, a run of blanks costs no call.
-pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, module: &mut Tokens) {
+pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, windows: &mut Windows, module: &mut Tokens) {
     let (inline, input) = (inline(), moves.input());
     let tokens = &moves.rules.grammar.tokens;
     let blanks = blanks(moves);
@@ -36,7 +37,7 @@ pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, modu
     let is_gap = |at| blanks.union(others).test(&quote!(input.byte(#at)));
     let (is_gap, is_gap_next) = (is_gap(quote!(at)), is_gap(quote!(at + 1)));
     let [is_blank, is_other] = [blanks, others].map(|bytes| bytes.test(&quote!(input.byte(at))));
-    let run = blanks.run();
+    let run = windows.run(blanks);
     let (after_run, one_blank) = if others.is_empty() {
         (quote!(#run), quote!(if !#is_gap_next { return at + 1; }))
     } else {

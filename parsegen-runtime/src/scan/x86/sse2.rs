@@ -5,12 +5,19 @@ use core::arch::x86_64::{
     _mm_set1_epi8, _mm_setzero_si128,
 };
 
-use super::CHUNK;
-use super::class::{Range, Ranges};
+use crate::scan::CHUNK;
+use crate::scan::class::{Range, Ranges};
 
 /// The index of the first byte that is not in a class.
 #[inline(always)]
-pub(super) fn first_outside(ranges: &Ranges, chunk: &[u8; CHUNK]) -> Option<usize> {
+pub fn first_outside(ranges: &Ranges, chunk: &[u8; CHUNK]) -> Option<usize> {
+    let outside = outside(ranges, chunk);
+    (outside != 0).then(|| outside.trailing_zeros() as usize)
+}
+
+/// A bit for each byte that is not in a class.
+#[inline(always)]
+pub fn outside(ranges: &Ranges, chunk: &[u8; CHUNK]) -> u32 {
     // SAFETY: this module is compiled only where SSE2 is enabled, and the load reads exactly `chunk`.
     let in_ranges = unsafe {
         let splat = |byte: u8| _mm_set1_epi8(byte as i8);
@@ -31,6 +38,5 @@ pub(super) fn first_outside(ranges: &Ranges, chunk: &[u8; CHUNK]) -> Option<usiz
         }
         _mm_movemask_epi8(hits) as u32
     };
-    let outside = if ranges.is_negated { in_ranges } else { in_ranges ^ 0xffff };
-    (outside != 0).then(|| outside.trailing_zeros() as usize)
+    if ranges.is_negated { in_ranges } else { in_ranges ^ 0xffff }
 }

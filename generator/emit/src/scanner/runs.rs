@@ -1,0 +1,34 @@
+//! Chooses how the end of a run of bytes is found.
+
+use parsegen_runtime::__private::scan::WINDOWS;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::bytes::ByteSet;
+use crate::names::number;
+
+/// The classes that have been given one of the lexer's windows.
+#[derive(Default)]
+pub struct Windows(Vec<ByteSet>);
+
+impl Windows {
+    /// An expression for the end of the run of `bytes` that starts at `at`. The first classes with long runs get a window.
+    pub fn run(&mut self, bytes: ByteSet) -> TokenStream {
+        if has_long_runs(bytes) && self.0.len() < WINDOWS && !self.0.contains(&bytes) {
+            self.0.push(bytes);
+        }
+        let (window, class) = (self.0.iter().position(|&other| other == bytes).map(number), bytes.class());
+        window.map_or_else(|| in_input(bytes), |window| quote!(lexer.run::<#window, #class>(at)))
+    }
+}
+
+/// The same for a run that must end with `input`.
+pub fn in_input(bytes: ByteSet) -> TokenStream {
+    let class = bytes.class();
+    if has_long_runs(bytes) { quote!(input.run::<#class>(at)) } else { quote!(input.short_run::<#class>(at)) }
+}
+
+/// Names and numbers are short. Indentation, strings and comments are not.
+pub fn has_long_runs(bytes: ByteSet) -> bool {
+    bytes.contains(b' ')
+}
