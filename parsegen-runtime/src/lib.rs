@@ -10,6 +10,7 @@ mod completion;
 mod error;
 mod glossary;
 mod growth;
+mod guard_log;
 pub mod hook;
 mod leaves;
 mod lexer;

@@ -27,13 +27,18 @@ impl<T: Send> Pool<T> {
         Self { slots: [const { AtomicPtr::new(ptr::null_mut()) }; SLOTS] }
     }
 
+    /// With their number hidden, or the compiler would write out each round of a loop over them.
+    fn slots(&self) -> &[AtomicPtr<T>] {
+        core::hint::black_box(&self.slots[..])
+    }
+
     pub(crate) fn take(&self) -> Option<Box<T>> {
-        self.slots.iter().filter(|slot| is_occupied(slot)).find_map(|slot| exchange(slot, None))
+        self.slots().iter().filter(|slot| is_occupied(slot)).find_map(|slot| exchange(slot, None))
     }
 
     pub(crate) fn give(&self, item: Box<T>) {
         // Another thread may fill a slot first. Then its item moves on to the next.
-        let mut free = self.slots.iter().filter(|slot| !is_occupied(slot));
+        let mut free = self.slots().iter().filter(|slot| !is_occupied(slot));
         drop(free.try_fold(item, |item, slot| exchange(slot, Some(item))));
     }
 }

@@ -77,7 +77,10 @@ pub fn bodies(
     let tree = quote!(__rt::hook::tree(#arguments));
     [
         (Entry::Whole, quote!(__rt::first_error(&#tree))),
-        (Entry::Prefix, quote!(__rt::hook::prefix(#arguments).map(|__end| ((), &text[__end..])))),
+        (
+            Entry::Prefix,
+            quote!(__rt::hook::prefix(#arguments, &__MEASURES).map(|__end| ((), &text[__end..]))),
+        ),
         (
             Entry::Tree,
             if grammar.options.encoding == Encoding::Bytes {

@@ -3,7 +3,6 @@
 use model::analysis::Analysis;
 use model::grammar::Grammar;
 use model::lexicon::Characters;
-use model::plan::{Operation, Statement};
 use model::rust::Type;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -14,14 +13,16 @@ use super::names::number;
 use super::tokens::Tokens;
 
 /// The type that runs the generated code for tokens. With hooks the table reads them all.
-pub fn scanner(grammar: &Grammar, analysis: &Analysis, has_code: bool, module: &mut Tokens) -> TokenStream {
+pub fn scanner(
+    grammar: &Grammar,
+    analysis: &Analysis,
+    has_code: bool,
+    needs_ends: bool,
+    module: &mut Tokens,
+) -> TokenStream {
     if grammar.options.hooks.is_some() {
         return TokenStream::new();
     }
-    let statements = analysis.values.iter().flat_map(|plan| plan.statements());
-    let needs_ends = statements
-        .filter_map(Statement::operation)
-        .any(|it| matches!(it, Operation::End | Operation::Mark { start: Some(_), .. }));
     let skip = has_code.then(|| {
         quote! {
             #[inline(always)]

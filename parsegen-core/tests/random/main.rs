@@ -17,6 +17,7 @@ mod levels;
 mod lines;
 mod meaning;
 mod model;
+mod one_pass;
 mod operators;
 mod oracle;
 mod precedence;
@@ -126,6 +127,12 @@ fn generated_code_without_a_lexer_agrees_with_the_plan() {
 #[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
 fn generated_code_agrees_with_the_plan() {
     compiled::check(seeds(200).start.., 200);
+}
+
+#[test]
+#[ignore = "builds a crate, so `.ci/run` gives it a step of its own"]
+fn trees_and_prefixes_of_one_pass_agree_with_those_of_two() {
+    one_pass::check(seeds(100).start.., seeds(100).count());
 }
 
 #[test]

@@ -25,6 +25,8 @@ const BODIES: &[&str] = &[
     r#""ab" !"ab" !"1""#,
     r#""aa""#,
     r#"r"1+""#,
+    r#"r"1+(\.1+)?(a1+)?""#,
+    r#"r"\.[^.]*\.""#,
     r#"r"[ab]{1,70}""#,
     r#"r"[a1]{66}""#,
     r#"r"[^ ]{2,80}\.""#,
@@ -42,6 +44,7 @@ macro_rules! compare {
             let outcome = |result: Result<_, parsegen::Error>| result.map_err(|error| error.span().start);
             assert_eq!(outcome($code::all(text)), outcome($table::all(text)), "{} on {text:?}", stringify!($code));
             assert_eq!($code::prefix::two(text).ok(), $table::prefix::two(text).ok(), "{} on {text:?}", stringify!($code));
+            assert_eq!($code::tree::all(text).dump(), $table::tree::all(text).dump(), "{} on {text:?}", stringify!($code));
             println!("{}", $code::all(text).is_ok());
         }
     };
@@ -67,7 +70,7 @@ pub fn check(seeds: std::ops::Range<u64>) {
         for (name, more) in [("code", ""), ("table", modes)] {
             writeln!(
                 modules,
-                "#[parsegen::grammar({options})] mod {name}{seed} {{ bnf! {{ {grammar} {more} }} }}"
+                "#[parsegen::grammar(tree, {options})] mod {name}{seed} {{ bnf! {{ {grammar} {more} }} }}"
             )
             .unwrap();
         }

@@ -228,6 +228,13 @@ pub fn too_much_lookahead(text: Slice<'_>, span: Span) -> Error {
     Locator::new(text).error(ErrorKind::Limit, span, message.into())
 }
 
+/// The error for a text whose offsets do not fit the lists of `work`.
+#[cold]
+pub(crate) fn too_long(work: &str) -> Error {
+    let message = ["the input is too long for ", work, ", which takes less than 4 GiB"].concat();
+    Locator::new("").error(ErrorKind::Limit, Span::default(), message)
+}
+
 /// The error for a prefix that ends before `span`, where the parser has taken the cut for an `EOF`.
 #[cold]
 #[must_use]

@@ -21,7 +21,7 @@ pub(crate) use self::bytes::write_byte;
 pub use self::expected::Expected;
 pub use self::fix::Fix;
 pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
-pub(crate) use self::locator::{is_ordinary, quoted};
+pub(crate) use self::locator::{is_ordinary, quoted, too_long};
 pub(crate) use self::unclosed::Unclosed;
 pub use self::with::{ErrorWith, with_action};
 use crate::{AsText, Span};

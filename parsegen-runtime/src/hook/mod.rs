@@ -4,6 +4,7 @@
 //!
 //! The whole input is lexed first, and once. The parser then reads the tokens, and again if they had to be repaired.
 
+mod hooked;
 mod lexer;
 mod output;
 mod parser;
@@ -20,8 +21,9 @@ use crate::{Span, Text};
 
 /// What generated code uses.
 pub(crate) mod private {
+    pub use super::hooked::Hooked;
     pub use super::prefix::prefix;
-    pub use super::run::{Hooked, Plan, tree};
+    pub use super::run::{Plan, tree};
     pub use super::scan::leaves;
     pub use super::{Child, Lexer, Parser, Token};
     use super::{Kind, Text};

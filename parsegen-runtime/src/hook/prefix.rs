@@ -6,7 +6,8 @@
 use super::private::{Calls, Names, Plan};
 use super::run::Session;
 use super::scan::scan;
-use crate::error::{Expected, Locator};
+use crate::Error;
+use crate::error::{Expected, Locator, too_long};
 use crate::leaves::Leaves;
 use crate::lexer::Lexer;
 use crate::source::Tokens;
@@ -14,7 +15,6 @@ use crate::stepper::{Measures, longest_prefix};
 use crate::text::Slice;
 use crate::token::{INVALID, Token};
 use crate::tree::private::{Builder, Outcome};
-use crate::{Error, ErrorKind};
 
 /// Each attempt reads all the tokens again, and nearly always the second is the last.
 const MAX_ATTEMPTS: usize = 16;
@@ -28,18 +28,18 @@ pub fn prefix<'input, G: Names>(
     text: impl Into<Slice<'input>>,
     mut calls: impl Calls<G>,
     mut plan: Plan<'_, 'input>,
+    measures: &Measures,
 ) -> Result<usize, Error> {
     let (output, places) = scan(plan.table, text.into(), &mut calls);
     let leaves = &output.leaves;
     if !Leaves::can_hold(leaves.text) {
-        let message = "the input is too long for a grammar with hooks, which reads less than 4 GiB".into();
-        return Err(Locator::new("").error(ErrorKind::Limit, crate::Span::default(), message));
+        return Err(too_long("a grammar with hooks"));
     }
     let mut session = Session::new(calls, &places, output.tokens, plan.schema);
     let mut barrier = usize::MAX;
     for _ in 0..MAX_ATTEMPTS {
         let prefix = match longest_prefix(
-            (plan.network, plan.entry, &Measures::new()),
+            (plan.network, plan.entry, measures),
             &[],
             &mut Listed { leaves, barrier, pulled: 0 },
         ) {

@@ -9,18 +9,19 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::hooked::{Hooked, Predicates, Runs};
 use super::parser::Stream;
 use super::places::Places;
 use super::private::{Calls, Names};
 use super::{Parser, Token, scan};
 use crate::error::{self, Locator};
 use crate::lexer::Table;
-use crate::network::{Flags, Network};
-use crate::parser;
-use crate::predict::{Ahead, Pool, Predictor, Trails};
+use crate::network::Network;
+use crate::parser::Adaptive;
+use crate::predict::Pool;
 use crate::recover::recover;
 use crate::text::Slice;
-use crate::token::{END, Kind};
+use crate::token::END;
 use crate::tree::OpenRule;
 use crate::tree::private::{Builder, Mark, Outcome, Shapes, build};
 use crate::{Error, ErrorKind, Span, Tree};
@@ -96,9 +97,11 @@ impl<'a, G: Names, C: Calls<G>> Session<'a, G, C> {
     ) -> Outcome {
         self.calls.rewind();
         (self.rejections, self.failures) = Default::default();
-        let (network, predictor) = (plan.network, Predictor::new(plan.network, plan.pool));
-        let (calls, open) = (Vec::new(), (0, None));
-        (plan.parse)(builder, Hooked { session: self, is_lenient, open, network, predictor, calls })
+        let adaptive = Adaptive::new(plan.network, plan.pool);
+        (plan.parse)(
+            builder,
+            Hooked { predicates: Predicates { session: self, open: (0, None) }, is_lenient, adaptive },
+        )
     }
 
     /// In order.
@@ -121,15 +124,6 @@ impl<'a, G: Names, C: Calls<G>> Session<'a, G, C> {
     }
 }
 
-/// A [`Session`] of any grammar.
-trait Runs {
-    fn holds(&mut self, hook: u32, builder: &Builder<'_>, open: (u32, Option<Mark>)) -> bool;
-
-    fn is_seen_from(&self, hook: u32, rule: u32) -> bool;
-
-    fn note_failure(&mut self, hook: u32, position: usize);
-}
-
 impl<G: Names, C: Calls<G>> Runs for Session<'_, G, C> {
     fn holds(&mut self, hook: u32, builder: &Builder<'_>, (rule, start): (u32, Option<Mark>)) -> bool {
         let (places, stream) = (self.places, self.repaired.as_ref().unwrap_or(&self.stream));
@@ -146,93 +140,5 @@ impl<G: Names, C: Calls<G>> Runs for Session<'_, G, C> {
             let span = self.repaired.as_ref().unwrap_or(&self.stream).token(position).span;
             self.failures.push(Failure { hook, position, span });
         }
-    }
-}
-
-/// What a parser with hooks keeps, in the place of [`Adaptive`](parser::Adaptive).
-pub struct Hooked<'a> {
-    session: &'a mut dyn Runs,
-    is_lenient: bool,
-    /// The rule that is open, and where its node starts.
-    open: (u32, Option<Mark>),
-    network: Network<'static>,
-    predictor: Predictor<'static>,
-    /// The state that each open call returns to, outermost first.
-    calls: Vec<u32>,
-}
-
-impl parser::Parser<&mut Builder<'_>, Hooked<'_>> {
-    /// Notes what the next hooks find open.
-    #[inline]
-    pub fn open_rule(&mut self, rule: u32, start: Option<Mark>) {
-        self.adaptive.open = (rule, start);
-    }
-
-    /// Runs a hook, and tells whether the parser may go on.
-    #[inline(never)]
-    pub fn hook(&mut self, hook: u32) -> bool {
-        let Hooked { session, open, is_lenient, .. } = &mut self.adaptive;
-        let (position, holds) = (self.input.position(), session.holds(hook, self.input, *open));
-        // A repair has its error already.
-        if !holds && !self.input.leaves.is_repaired_before(position) {
-            session.note_failure(hook, position);
-        }
-        holds || *is_lenient
-    }
-
-    /// Notes the state that the coming call returns to.
-    #[inline]
-    pub fn enter(&mut self, returns_to: u32) {
-        self.adaptive.calls.push(returns_to);
-    }
-
-    /// Takes back the latest note.
-    #[inline]
-    pub fn leave(&mut self) {
-        self.adaptive.calls.pop();
-    }
-
-    /// The edge to take from this state of the network.
-    #[inline(never)]
-    pub fn predict(&mut self, state: u32) -> Option<usize> {
-        let Hooked { session, is_lenient, open, network, predictor, calls } = &mut self.adaptive;
-        let flags = if *is_lenient { Flags::BLIND } else { Flags::NONE };
-        let is_strained = self.budget.is_strained(self.input.text().len());
-        let trails = is_strained.then(|| Trails::start(&mut self.trails, self.input.position()));
-        let mut tokens =
-            Reader { builder: self.input, session: &mut **session, open: *open, trails, read: 0 };
-        let edge = predictor.predict(state, calls, flags, &mut tokens, &mut self.budget);
-        tokens.trails.into_iter().zip(edge).for_each(|(trails, edge)| trails.finish(edge));
-        let edge = if *is_lenient { edge.map(|edge| edge % network.edge_ids(state).len()) } else { edge };
-        self.unless_stuck(edge)
-    }
-}
-
-/// Reads on from the next token, before which alone predicates count.
-struct Reader<'a, 'input> {
-    builder: &'a Builder<'input>,
-    session: &'a mut dyn Runs,
-    open: (u32, Option<Mark>),
-    trails: Option<&'a mut Trails>,
-    read: usize,
-}
-
-impl Ahead for Reader<'_, '_> {
-    #[inline(always)]
-    fn read(&mut self) -> Kind {
-        self.read += 1;
-        self.builder.kind_at(self.builder.position() + self.read - 1)
-    }
-
-    #[inline]
-    fn guard(&mut self, hook: u32) -> Option<bool> {
-        let counts = self.read == 1 && self.session.is_seen_from(hook, self.open.0);
-        counts.then(|| self.session.holds(hook, self.builder, self.open))
-    }
-
-    #[inline(always)]
-    fn point(&mut self) -> Option<(&mut Trails, usize)> {
-        let (trails, position) = (self.trails.as_deref_mut()?, self.builder.position() + self.read);
-        Trails::is_point([position - 1, position]).then_some((trails, position))
     }
 }

@@ -1,8 +1,8 @@
 //! The steps of a parser that consume nothing and may fail: guards, and the bans of `#[nonassoc]`.
 
 use super::{Input, Parser};
+use crate::guard_log::{Event, Logged};
 use crate::network::Flags;
-use crate::stepper::{Event, Logged};
 use crate::text::Slice;
 use crate::token::END;
 
@@ -30,11 +30,6 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
         holds: impl FnOnce(Slice<'input>) -> bool,
     ) -> bool {
         let held = self.guard(holds);
-        self.log_guard(guard, reads_next, held)
-    }
-
-    #[inline]
-    pub(super) fn log_guard(&mut self, guard: u32, reads_next: bool, held: bool) -> bool {
         self.guards
             .push(Logged { at: self.input.position(), event: Event::Guard { guard, held, reads_next } });
         held

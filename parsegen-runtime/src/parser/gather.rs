@@ -1,7 +1,7 @@
 //! Collects a list whose length is not known yet.
 
 use alloc::vec::Vec;
-use core::mem::{self, MaybeUninit};
+use core::mem::{self, ManuallyDrop, MaybeUninit};
 use core::ptr;
 
 /// Unoptimized, the room would only make stack frames larger.
@@ -40,16 +40,23 @@ impl<T, const WORDS: usize> Gather<T, WORDS> {
     /// Adds an item at the end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, item: T) {
-        if self.count < Self::FITS {
-            // SAFETY: the room has the alignment of `T`, and space for `FITS` of them.
-            unsafe { self.room.as_mut_ptr().cast::<T>().add(self.count).write(item) };
+        // An item that needs no drop if the list fails to grow can stay in registers. To copy one that was just written to
+        // memory, field by field, stalls the processor.
+        let item = ManuallyDrop::new(item);
+        let place = if self.count < Self::FITS {
             self.count += 1;
+            self.room.as_mut_ptr().cast::<T>().wrapping_add(self.count - 1)
         } else {
-            if self.count != Self::SPILLED {
-                self.spill();
+            if self.spilled.len() == self.spilled.capacity() || self.count != Self::SPILLED {
+                self.grow();
             }
-            self.spilled.push(item);
-        }
+            let length = self.spilled.len();
+            // SAFETY: there is space for one more item, which is written below.
+            unsafe { self.spilled.set_len(length + 1) };
+            self.spilled.as_mut_ptr().wrapping_add(length)
+        };
+        // SAFETY: the room has the alignment of `T` and space for `FITS` of them. The place is counted, and has no item yet.
+        unsafe { place.write(ManuallyDrop::into_inner(item)) };
     }
 
     /// The list. None of it is left here.
@@ -62,10 +69,14 @@ impl<T, const WORDS: usize> Gather<T, WORDS> {
         }
     }
 
+    /// Makes space on the heap for one more item.
     #[cold]
-    fn spill(&mut self) {
-        self.spilled = self.leave_room(4 * Self::FITS);
-        self.count = Self::SPILLED;
+    fn grow(&mut self) {
+        if self.count != Self::SPILLED {
+            self.spilled = self.leave_room(4 * Self::FITS);
+            self.count = Self::SPILLED;
+        }
+        self.spilled.reserve(1);
     }
 
     /// Moves the items of the room, which has not spilled, to a vector of this capacity or more.

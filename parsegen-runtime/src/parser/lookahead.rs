@@ -6,19 +6,19 @@ use alloc::vec::Vec;
 use super::checks::text_at;
 use super::{Input, Parser};
 use crate::error;
+use crate::guard_log::Logged;
 use crate::network::Network;
 use crate::predict::{
     Ahead, Budget, COUNT, Pool, Predictor, Stuck, Trails, run_automaton, run_far_automaton,
 };
-use crate::stepper::Logged;
 use crate::token::Kind;
 
 /// What only a parser with adaptive prediction keeps.
 pub struct Adaptive<'grammar> {
-    predictor: Predictor<'grammar>,
-    network: Network<'grammar>,
+    pub(crate) predictor: Predictor<'grammar>,
+    pub(crate) network: Network<'grammar>,
     /// The state that each open call returns to, outermost first.
-    calls: Vec<u32>,
+    pub(crate) calls: Vec<u32>,
 }
 
 impl<'grammar> Adaptive<'grammar> {
@@ -29,26 +29,54 @@ impl<'grammar> Adaptive<'grammar> {
     }
 }
 
-/// Reads on from a parser's next token.
-struct Reader<'a, I> {
-    input: &'a mut I,
-    /// Runs the guards that read no `state`.
+impl<'grammar> AsMut<Self> for Adaptive<'grammar> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+/// Tells lookahead what the guards on its way say.
+pub(crate) trait Judge<I> {
+    /// Whether `guard` holds before the token at `distance`, if that can be told.
+    fn guard(&mut self, input: &mut I, guard: u32, distance: usize) -> Option<bool>;
+
+    /// See [`Ahead::leave_decision`].
+    fn leave_decision(&mut self) {}
+}
+
+/// Runs the guards that read no `state`, and looks up the others.
+#[derive(Default)]
+struct Guards<'a> {
     network: Option<&'a Network<'a>>,
     log: &'a [Logged],
+}
+
+impl<'input, I: Input<'input>> Judge<I> for Guards<'_> {
+    fn guard(&mut self, input: &mut I, guard: u32, distance: usize) -> Option<bool> {
+        let Some(text) = text_at(input, distance) else { return Some(true) };
+        self.network?.guard(guard, Some(text)).or_else(|| {
+            let here = self.log.iter().rev().take_while(|it| it.at == input.position());
+            here.filter_map(|outcome| outcome.of(guard)).next()
+        })
+    }
+
+    fn leave_decision(&mut self) {
+        self.log = &[];
+    }
+}
+
+/// Reads on from a parser's next token.
+pub(crate) struct Reader<'a, I, J> {
+    input: &'a mut I,
+    judge: J,
     trails: Option<&'a mut Trails>,
     /// The distances of the token that was read last, and of the one after it.
     last: usize,
     coming: usize,
 }
 
-impl<'a, I> Reader<'a, I> {
-    #[inline(always)]
-    fn new(input: &'a mut I, network: Option<&'a Network<'a>>, log: &'a [Logged]) -> Self {
-        Self { input, network, log, trails: None, last: 0, coming: 0 }
-    }
-}
-
-impl<'input, I: Input<'input>> Ahead for Reader<'_, I> {
+impl<'input, I: Input<'input>, J: Judge<I>> Ahead for Reader<'_, I, J> {
     #[inline(always)]
     fn read(&mut self) -> Kind {
         let (kind, coming) = self.input.peek(self.coming);
@@ -57,15 +85,11 @@ impl<'input, I: Input<'input>> Ahead for Reader<'_, I> {
     }
 
     fn guard(&mut self, guard: u32) -> Option<bool> {
-        let Some(text) = text_at(self.input, self.last) else { return Some(true) };
-        self.network?.guard(guard, Some(text)).or_else(|| {
-            let here = self.log.iter().rev().take_while(|it| it.at == self.input.position());
-            here.filter_map(|outcome| outcome.of(guard)).next()
-        })
+        self.judge.guard(self.input, guard, self.last)
     }
 
     fn leave_decision(&mut self) {
-        self.log = &[];
+        self.judge.leave_decision();
     }
 
     #[inline(always)]
@@ -76,10 +100,15 @@ impl<'input, I: Input<'input>> Ahead for Reader<'_, I> {
     }
 }
 
-impl<'a, 'input, I: Input<'input>> Reader<'a, I> {
+impl<'a, 'input, I: Input<'input>, J> Reader<'a, I, J> {
+    #[inline(always)]
+    pub fn new(input: &'a mut I, judge: J) -> Self {
+        Self { input, judge, trails: None, last: 0, coming: 0 }
+    }
+
     /// Runs a lookahead of any length, which follows and leaves `trails` once the `budget` calls for that.
     #[inline(always)]
-    fn run(
+    pub fn run(
         mut self,
         (budget, trails): (&mut Budget, &'a mut Option<Box<Trails>>),
         look: impl FnOnce(&mut Self, &mut Budget) -> Result<usize, Stuck>,
@@ -97,12 +126,12 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// The edge that an automaton with neither a cycle nor a guard names.
     #[inline]
     pub fn look(&mut self, automaton: &[u8]) -> Option<usize> {
-        run_automaton(automaton, &mut Reader::new(&mut self.input, None, &[])).ok()
+        run_automaton(automaton, &mut Reader::new(&mut self.input, Guards::default())).ok()
     }
 
     /// The edge that any other automaton names.
     pub fn look_far(&mut self, automaton: &[u8], network: &Network<'_>) -> Option<usize> {
-        let tokens = Reader::new(&mut self.input, Some(network), &[]);
+        let tokens = Reader::new(&mut self.input, Guards { network: Some(network), log: &[] });
         let edge = tokens.run((&mut self.budget, &mut self.trails), |tokens, budget| {
             run_far_automaton(automaton, tokens, budget)
         });
@@ -118,30 +147,33 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     }
 }
 
-impl<'input, I: Input<'input>> Parser<I, Adaptive<'_>> {
+impl<'grammar, I, A: AsMut<Adaptive<'grammar>>> Parser<I, A> {
     /// Notes the state that the coming call returns to.
     #[inline]
     pub fn enter(&mut self, returns_to: u32) {
-        self.adaptive.calls.push(returns_to);
+        self.adaptive.as_mut().calls.push(returns_to);
     }
 
     /// Notes a counter of the state that is entered or predicted next, the outermost first.
     #[inline]
     pub fn enter_count(&mut self, count: u32) {
-        self.adaptive.calls.push(COUNT | count);
+        self.adaptive.as_mut().calls.push(COUNT | count);
     }
 
     /// Takes back the latest note.
     #[inline]
     pub fn leave(&mut self) {
-        self.adaptive.calls.pop();
+        self.adaptive.as_mut().calls.pop();
     }
+}
 
+impl<'input, I: Input<'input>> Parser<I, Adaptive<'_>> {
     /// The edge to take from this state of the network.
     #[inline(never)]
     pub fn predict(&mut self, state: u32) -> Option<usize> {
         let (flags, Adaptive { predictor, network, calls }) = (self.flags(), &mut self.adaptive);
-        let tokens = Reader::new(&mut self.input, Some(network), &self.guards);
+        let tokens =
+            Reader::new(&mut self.input, Guards { network: Some(network), log: self.guards.latest() });
         let edge = tokens.run((&mut self.budget, &mut self.trails), |tokens, budget| {
             predictor.predict(state, calls, flags, tokens, budget)
         });

@@ -19,23 +19,24 @@ mod stream;
 mod trees;
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
 pub use self::cursor::Cursor;
 pub use self::fallible::{Exit, ExitWith, Fallible, Settle};
 pub use self::gather::Gather;
 pub use self::input::{Buffered, Input, Source, fail, has};
 pub use self::lookahead::Adaptive;
+pub(crate) use self::lookahead::{Judge, Reader};
 pub use self::pending::Pending;
 pub use self::prefix::{Cut, Prefixed};
 pub use self::spans::{Start, span};
 pub use self::stream::Stream;
 pub use self::trees::first_error;
+use crate::guard_log::GuardLog;
 use crate::network::{Flags, Network};
 use crate::predict::{Budget, Trails};
 use crate::source::Tokens;
 use crate::stack::{Limit, StackPolicy};
-use crate::stepper::{Logged, replay};
+use crate::stepper::replay;
 use crate::text::Slice;
 use crate::{ActionError, Error, ErrorKind, Span, Text, error};
 
@@ -51,7 +52,7 @@ pub struct Parser<I, A = ()> {
     anchor: usize,
     /// The operators that `#[nonassoc]` has banned, and the position of the input at which it did.
     bans: (usize, Flags),
-    guards: Vec<Logged>,
+    guards: GuardLog,
     error: Option<Error>,
 }
 
@@ -68,7 +69,7 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
             stack_limit: Limit::default(),
             anchor: 0,
             bans: (0, Flags::NONE),
-            guards: Vec::new(),
+            guards: GuardLog::default(),
             error: None,
         }
     }
@@ -77,6 +78,22 @@ impl<'input, I: Input<'input>, A> Parser<I, A> {
     fn begin(&mut self, stack_limit: Limit) {
         self.stack_limit = stack_limit;
         self.input.begin();
+    }
+
+    /// Runs a `rule` that has no value, and so builds no chain that would need spare room on the stack.
+    #[inline]
+    fn succeeds(&mut self, stack: impl StackPolicy, mut rule: impl FnMut(&mut Self) -> Option<()>) -> bool {
+        let mut is_done = false;
+        let mut parse = |limit| {
+            self.begin(limit);
+            is_done = rule(self).is_some();
+            is_done
+        };
+        match stack.limit(0) {
+            Some(limit) => _ = parse(limit),
+            None => stack.run(0, &mut parse),
+        }
+        is_done
     }
 
     /// The text of `span`.

@@ -3,8 +3,10 @@
 use alloc::boxed::Box;
 
 use super::{Parser, Source};
+use crate::guard_log::{Event, Logged};
 use crate::network::{Network, State};
-use crate::stepper::{Event, Logged, Prefix, Remeasure, judged};
+use crate::stack::StackPolicy;
+use crate::stepper::{Prefix, Remeasure, judged};
 use crate::text::Slice;
 use crate::token::{END, Token};
 use crate::{Error, error};
@@ -88,6 +90,26 @@ impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
         }
         *self.input.cut() = Some(cut);
         self.error.is_none()
+    }
+
+    /// The end of the longest beginning that is a sentence of `rule`, which runs no code and never looks past the next token.
+    /// That is where the rule returns. If it fails instead, the stepper must `measure` the text.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such beginning, or it passes a limit.
+    #[inline]
+    pub fn find_prefix(
+        &mut self,
+        stack: impl StackPolicy,
+        rule: impl FnMut(&mut Self) -> Option<()>,
+        measure: impl FnOnce() -> Result<Prefix, Error>,
+    ) -> Result<usize, Error> {
+        if self.succeeds(stack, rule) {
+            return Ok(self.input.end());
+        }
+        let end = measure()?.end;
+        self.error.take().filter(|error| error.span().start < end).map_or(Ok(end), Err)
     }
 
     /// Whether an `EOF` at the end of the input stands at the end of the text too.

@@ -2,6 +2,7 @@
 
 use super::checks::text_at;
 use super::{Cursor, Parser, Source, span};
+use crate::guard_log::{Event, Logged};
 use crate::network::{Network, State};
 use crate::salvage::{Damage, Doubt, End, Outcome, Place, Rowed, Run, Stretch};
 use crate::source::Scan;
@@ -51,7 +52,7 @@ impl<'input, I: Rowed<'input>, A> Parser<I, A> {
         if let Some((referee, spare)) =
             damage.referee.as_deref_mut().filter(|it| !held && it.0.may_need(position, guard))
         {
-            let (text, log, start) = (self.input.text(), &self.guards[..], (*network, damage.entry));
+            let (text, log, start) = (self.input.text(), self.guards.latest(), (*network, damage.entry));
             let doubt = Doubt { guard, position, log, position_of: I::position_of, text, start };
             let (input, mut distance) = (&mut self.input, 0);
             let ahead = &mut || {
@@ -62,7 +63,8 @@ impl<'input, I: Rowed<'input>, A> Parser<I, A> {
             held = decision.is_none_or(|state| !referee.is_harmless(&doubt, state, ahead))
                 && referee.overrules(&doubt, self.input.row(spare));
         }
-        self.log_guard(guard, reads_next, held)
+        self.guards.push_unpacked(Logged { at: position, event: Event::Guard { guard, held, reads_next } });
+        held
     }
 }
 

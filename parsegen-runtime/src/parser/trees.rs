@@ -49,22 +49,11 @@ impl<'input> Buffered<'input> for &mut Builder<'input> {
 impl<'input, I: Input<'input>, A> Parser<I, A> {
     /// Runs `rule` over a builder, and says how that went.
     pub fn build(mut self, stack: impl StackPolicy, rule: impl FnMut(&mut Self) -> Option<()>) -> Outcome {
-        if self.succeeds(stack, rule) { Outcome::Done } else { self.error.map_or(Outcome::Syntax, Outcome::Limit) }
-    }
-
-    #[inline]
-    fn succeeds(&mut self, stack: impl StackPolicy, mut rule: impl FnMut(&mut Self) -> Option<()>) -> bool {
-        let mut is_done = false;
-        let mut parse = |limit| {
-            self.begin(limit);
-            is_done = rule(self).is_some();
-            is_done
-        };
-        match stack.limit(0) {
-            Some(limit) => _ = parse(limit),
-            None => stack.run(0, &mut parse),
+        if self.succeeds(stack, rule) {
+            Outcome::Done
+        } else {
+            self.error.map_or(Outcome::Syntax, Outcome::Limit)
         }
-        is_done
     }
 }
 
@@ -77,7 +66,11 @@ impl<'input, S: Scan, A> Parser<FusedBuilder<'input, S>, A> {
         stack: impl StackPolicy,
         rule: impl FnMut(&mut Self) -> Option<()>,
     ) -> Option<Tree<'input>> {
-        if Leaves::can_hold(self.input.text()) && self.succeeds(stack, rule) { self.input.finish(shapes) } else { None }
+        if Leaves::can_hold(self.input.text()) && self.succeeds(stack, rule) {
+            self.input.finish(shapes)
+        } else {
+            None
+        }
     }
 }
 

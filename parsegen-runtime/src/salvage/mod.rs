@@ -15,12 +15,12 @@ pub use self::damage::{Damage, End, Known, Part, Place, Push, Run, Stretch, appe
 pub use self::list::{List, Row};
 pub use self::listed::{Listed, Rowed};
 pub(crate) use self::referee::Doubt;
-use crate::error::Locator;
+use crate::error::too_long;
 use crate::leaves::Leaves;
 use crate::network::Network;
 use crate::recover::{Recover, Recovery};
 use crate::text::Slice;
-use crate::{Error, ErrorKind, ErrorWith, Span};
+use crate::{Error, ErrorWith, Span};
 
 /// How a run of the parser ended. Only a dry run fails without saying why, and only where a token did not fit.
 pub type Outcome<V> = Result<Option<V>, Option<Error>>;
@@ -40,8 +40,7 @@ pub fn salvage<'input, T, V, E>(
     parse: Parse<'_, 'input, T, V, E>,
 ) -> Salvaged<V, E> {
     if list.is_too_long {
-        let message = "the input is too long to recover from its errors, which takes less than 4 GiB".into();
-        return (None, vec![Locator::new("").error(ErrorKind::Limit, Span::default(), message).into()]);
+        return (None, vec![too_long("recovery").into()]);
     }
     let (mut damage, mut errors) = (Damage::new(true), Vec::new());
     if let Err(None) = parse(Listed::new(&mut list), &mut damage) {

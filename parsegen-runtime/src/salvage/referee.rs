@@ -9,9 +9,10 @@ use alloc::vec::Vec;
 use super::list::Row;
 use crate::Error;
 use crate::error::Locator;
+use crate::guard_log::Logged;
 use crate::lexer::Flaw;
 use crate::network::{Network, State};
-use crate::stepper::{Advanced, Logged, Position, Stacks, Stepper};
+use crate::stepper::{Advanced, Position, Stacks, Stepper};
 use crate::text::Slice;
 use crate::token::Kind;
 

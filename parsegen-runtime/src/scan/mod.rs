@@ -28,7 +28,7 @@ use crate::text::Slice;
 const CHUNK: usize = 16;
 
 /// How many classes a lexer keeps a window for.
-pub const WINDOWS: usize = 3;
+pub const WINDOWS: usize = 4;
 
 /// Whether `byte` is in a class.
 #[inline(always)]
@@ -37,6 +37,9 @@ pub fn is_in<const LOW: u128, const HIGH: u128>(byte: u8) -> bool {
     if const { HIGH == 0 && (LOW >> (LOW.trailing_zeros() % 128)).trailing_ones() == LOW.count_ones() } {
         // The class is one range.
         byte.wrapping_sub(const { LOW.trailing_zeros() as u8 }) < const { LOW.count_ones() as u8 }
+    } else if const { HIGH == 0 && LOW >> b' ' <= 1 } {
+        // It has only blanks. The comparison nearly always tells, and a wrong guess at it shows before a load would end.
+        byte <= b' ' && Class::<LOW, HIGH>::MEMBERS[byte as usize]
     } else {
         Class::<LOW, HIGH>::MEMBERS[byte as usize]
     }

@@ -31,7 +31,11 @@ impl Windows {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn run<const INDEX: usize, const LOW: u128, const HIGH: u128>(&mut self, input: &Input<'_>, at: usize) -> usize {
+    pub fn run<const INDEX: usize, const LOW: u128, const HIGH: u128>(
+        &mut self,
+        input: &Input<'_>,
+        at: usize,
+    ) -> usize {
         input.run::<LOW, HIGH>(at)
     }
 }

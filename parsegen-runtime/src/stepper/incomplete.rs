@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::replay::{Logged, Position, Walk};
+use super::replay::{Position, Walk};
+use crate::guard_log::{GuardLog, Logged};
 use crate::lexer::format::LineRole;
 use crate::network::Network;
 use crate::source::Tokens;
@@ -19,7 +20,7 @@ pub(crate) fn judged(
     (network, entry): (Network<'_>, usize),
     tokens: &mut dyn Tokens<'_>,
     position: Position,
-    log: &[Logged],
+    log: &GuardLog,
 ) -> Error {
     let (text, span) = (tokens.text(), error.span());
     let mut until = match error.kind() {
@@ -34,7 +35,7 @@ pub(crate) fn judged(
     let (mut walk, mut places) = (Walk::new(network, entry, text), Vec::new());
     let (mut stuck, _) = walk.until_stuck(tokens, position, log, |tokens, token, stacks, outcomes| {
         if tokens.built_in_lexer().is_some_and(|lexer| lexer.has_met_end()) {
-            places.push((token.span.start, stacks, outcomes));
+            places.push((token.span.start, stacks, outcomes.to_vec()));
         }
         token.span.start < until
     });
@@ -49,7 +50,7 @@ pub(crate) fn judged(
     let comes = &mut |start, kind| {
         let later = &places[places.partition_point(|place| place.0 < start)..];
         // Empty tokens may stand before it.
-        later.iter().take_while(|place| place.0 == later[0].0).any(|&(_, stacks, outcomes)| {
+        later.iter().take_while(|place| place.0 == later[0].0).any(|&(_, stacks, ref outcomes)| {
             let guards =
                 &mut |guard| network.guard(guard, None).or_else(|| Logged::before_any(outcomes, guard));
             walk.stepper.advance(stacks, kind, guards).is_some()

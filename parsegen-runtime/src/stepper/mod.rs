@@ -30,7 +30,7 @@ use self::next::Assumption;
 pub(crate) use self::prefix::Remeasure;
 pub use self::prefix::{Measures, Prefix, longest_prefix};
 use self::recent::Recent;
-pub(crate) use self::replay::{Event, Logged, Position, replay};
+pub(crate) use self::replay::{Position, replay};
 pub use self::spelling::Goal;
 pub(crate) use self::spelling::shorter;
 use self::stacks::Cell;

@@ -15,6 +15,7 @@ use super::replay::{Position, Walk};
 use super::{Advanced, Memory, Outcomes, Stacks, judged};
 use crate::Error;
 use crate::budget::{Budget, Stuck};
+use crate::guard_log::GuardLog;
 use crate::network::{Network, State};
 use crate::pool::Pool;
 use crate::source::Tokens;
@@ -52,7 +53,7 @@ pub fn longest_prefix<'input>(
     let length = tokens.text().len();
     let open = Prefix { end: length, tokens: usize::MAX, next: Token::end(length), entry };
     measure((network, measures), open, visited, tokens).map_err(|error| {
-        tokens.again(|tokens| judged(error, (network, entry), tokens, |index, _| index, &[]))
+        tokens.again(|tokens| judged(error, (network, entry), tokens, |index, _| index, &GuardLog::default()))
     })
 }
 

@@ -10,7 +10,8 @@ use super::{Memory, Outcomes, Stacks, Stepper};
 use crate::Span;
 use crate::brackets::{Bracket, Unclosed};
 use crate::error::{self, Error, ErrorKind, Locator};
-use crate::network::{Network, State};
+use crate::guard_log::{Event, GuardLog, Logged};
+use crate::network::Network;
 use crate::source::{Lexing, Tokens};
 use crate::text::Slice;
 use crate::token::{END, Kind, Token};
@@ -19,50 +20,6 @@ use crate::token::{END, Kind, Token};
 /// each frame that a token pushes or pops, and only in a stack that it has not seen before.
 pub(super) const BASE_WORK: u64 = 1 << 21;
 pub(super) const WORK_PER_TOKEN: u64 = 128;
-
-/// An entry in a parser's log of what hangs on `state`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Logged {
-    /// The input's position.
-    pub at: usize,
-    pub event: Event,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Event {
-    /// The parser has come to this decision, in which such guards take part.
-    Visit(State),
-    /// The guard of this alternative has run. Unless it `reads_next`, it would have said the same before any token.
-    Guard { guard: u32, held: bool, reads_next: bool },
-}
-
-impl Logged {
-    /// What `guard` said, if this is an entry of it.
-    pub fn of(&self, wanted: u32) -> Option<bool> {
-        match self.event {
-            Event::Guard { guard, held, .. } if guard == wanted => Some(held),
-            _ => None,
-        }
-    }
-
-    fn guard(&self) -> Option<(u32, bool)> {
-        if let Event::Guard { guard, held, .. } = self.event { Some((guard, held)) } else { None }
-    }
-
-    /// The outcome of `guard` among those before one token, unless it has none or both.
-    pub(crate) fn find(outcomes: &[Self], guard: u32) -> Option<bool> {
-        let mut all = outcomes.iter().filter_map(|outcome| outcome.of(guard));
-        let first = all.next()?;
-        all.all(|held| held == first).then_some(first)
-    }
-
-    /// The same, if it holds for any other token in that place.
-    pub(super) fn before_any(outcomes: &[Self], wanted: u32) -> Option<bool> {
-        let is_general =
-            |it: &Self| matches!(it.event, Event::Guard { guard, reads_next: false, .. } if guard == wanted);
-        Self::find(outcomes, wanted).filter(|_| outcomes.iter().any(is_general))
-    }
-}
 
 /// The position that a parser's input has when the token with this index is next.
 pub type Position = fn(usize, Token) -> usize;
@@ -74,7 +31,7 @@ pub(crate) fn replay(
     entry: usize,
     tokens: &mut dyn Tokens<'_>,
     position: Position,
-    log: &[Logged],
+    log: &GuardLog,
 ) -> Error {
     let (text, mut open) = (tokens.text(), Vec::<Unclosed>::new());
     let (mut walk, mut consumed) = (Walk::new(network, entry, text), Token::end(0));
@@ -90,7 +47,7 @@ pub(crate) fn replay(
         }
         true
     });
-    let mut error = walk.error(token, outcomes, tokens);
+    let mut error = walk.error(token, &outcomes, tokens);
     if let Some(open) = open.last().filter(|_| token == consumed && error.kind() == ErrorKind::Syntax)
         && open.explains(network, token.kind, error.expected())
     {
@@ -159,36 +116,42 @@ impl<'a> Walk<'a> {
     /// Consumes tokens, and gives the one that it cannot consume, with the outcomes of the guards before it.
     ///
     /// `watch` sees the source, each token, and the stacks and the outcomes before it. It tells whether the walk is to go on.
-    pub fn until_stuck<'input, 'log>(
+    pub fn until_stuck<'input>(
         &mut self,
         tokens: &mut dyn Tokens<'input>,
         position: Position,
-        mut log: &'log [Logged],
-        mut watch: impl FnMut(&mut dyn Tokens<'input>, Token, Stacks, &'log [Logged]) -> bool,
-    ) -> (Token, &'log [Logged]) {
-        let (mut index, mut blamed) = (0, (Stacks::NONE, (Token::end(self.text.len()), &log[..0])));
+        log: &GuardLog,
+        mut watch: impl FnMut(&mut dyn Tokens<'input>, Token, Stacks, &[Logged]) -> bool,
+    ) -> (Token, Vec<Logged>) {
+        let (mut index, mut blamed) = (0, (Stacks::NONE, (Token::end(self.text.len()), Vec::new())));
+        let (mut entries, mut outcomes) = (log.entries(), Vec::new());
+        let mut coming = entries.next();
         loop {
             let (token, from) = (tokens.pull(), self.stacks);
             index += 1;
-            if log.is_empty() && self.repeat(token.kind).is_some() {
-                if watch(tokens, token, from, log) {
+            if coming.is_none() && self.repeat(token.kind).is_some() {
+                if watch(tokens, token, from, &[]) {
                     continue;
                 }
                 self.stacks = from;
-                return (token, log);
+                return (token, Vec::new());
             }
             let position = if token.kind == END { usize::MAX } else { position(index - 1, token) };
-            let outcomes;
-            (outcomes, log) = log.split_at(log.iter().take_while(|outcome| outcome.at <= position).count());
+            outcomes.clear();
+            while let Some(entry) = coming.filter(|entry| entry.at <= position) {
+                outcomes.push(entry);
+                coming = entries.next();
+            }
             // Only a guard that prediction could not run makes the parser fail on a sentence. Blame that guard.
-            if log.is_empty() && outcomes.iter().rev().find_map(Logged::guard).is_some_and(|(_, held)| !held)
+            if coming.is_none()
+                && outcomes.iter().rev().find_map(Logged::guard).is_some_and(|(_, held)| !held)
             {
-                blamed = (self.stacks, (token, outcomes));
+                blamed = (self.stacks, (token, outcomes.clone()));
             }
             let (network, text, mut is_plain) = (self.stepper.network, self.text, outcomes.is_empty());
-            let latest = self.follow_visits(token.kind, outcomes);
+            let latest = self.follow_visits(token.kind, &outcomes);
             // A parser that has gone on by a guard has run every guard on its way.
-            let is_whole = !log.is_empty() && latest.iter().filter_map(Logged::guard).any(|(_, held)| held);
+            let is_whole = coming.is_some() && latest.iter().filter_map(Logged::guard).any(|(_, held)| held);
             let unlisted =
                 |guard| (is_whole && latest.iter().all(|it| it.of(guard).is_none())).then_some(false);
             let guards = &mut |guard| {

@@ -1,11 +1,11 @@
 //! Sums up the expected tokens for a message: by the rules that could start, and by classes of tokens.
 
-use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{Stacks, Stepper};
 use crate::glossary::{MAX_LISTED, Naming, Note, is_punctuation};
+use crate::memo::Memo;
 use crate::network::{Network, State};
 use crate::token::{END, Kind};
 
@@ -40,13 +40,16 @@ impl<'a> Stepper<'a> {
 
     /// The states from which `stacks` may consume a token, innermost first.
     fn open_states(&self, stacks: Stacks) -> Vec<State> {
-        let (mut states, mut seen, mut work) = (Vec::new(), BTreeSet::new(), vec![stacks]);
+        let (mut states, mut seen, mut work) = (Vec::new(), Memo::default(), vec![stacks]);
         while let Some(stacks) = work.pop().filter(|_| states.len() < MAX_FRAMES) {
             for (frame, below) in self.frames(stacks) {
                 let (state, _) = self.locate(frame);
                 if state < self.network.states() {
                     states.push(state);
-                    work.extend((self.network.may_return(state) && seen.insert(below)).then_some(below));
+                    if self.network.may_return(state) && seen.get([below.0; 3]).is_none() {
+                        seen.insert([below.0; 3], 0);
+                        work.push(below);
+                    }
                 }
             }
         }

@@ -8,12 +8,12 @@ use super::builder::Builder;
 use super::element::Element;
 use super::schema::Shapes;
 use super::{Store, Tree, patch};
-use crate::error::Locator;
+use crate::error::{Locator, too_long};
 use crate::leaves::{Leaves, Tag};
 use crate::network::Network;
 use crate::recover::{Recover, Recovery};
 use crate::token::END;
-use crate::{Error, ErrorKind, Span};
+use crate::{Error, ErrorKind};
 
 /// How a run of the parser ended.
 pub enum Outcome {
@@ -38,7 +38,7 @@ pub fn build<'input>(
     parse: Parse<'_, 'input>,
 ) -> Tree<'input> {
     if !Leaves::can_hold(leaves.text) {
-        return unparsed(shapes, Leaves::collect("", iter::empty()), vec![too_long()]);
+        return unparsed(shapes, Leaves::collect("", iter::empty()), vec![too_long("a tree")]);
     }
     let mut builder = Builder::new(leaves);
     match run(parse, &mut builder) {
@@ -50,12 +50,6 @@ pub fn build<'input>(
             parse_again(shapes, leaves, recovery, parse)
         }
     }
-}
-
-#[cold]
-pub(super) fn too_long() -> Error {
-    let message = "the input is too long for a tree, which holds less than 4 GiB".into();
-    Locator::new("").error(ErrorKind::Limit, Span::default(), message)
 }
 
 pub(super) fn run<'input>(parse: Parse<'_, 'input>, builder: &mut Builder<'input>) -> Outcome {

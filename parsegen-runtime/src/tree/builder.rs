@@ -11,7 +11,7 @@ use crate::Span;
 use crate::growth::FIRST_ROOM;
 use crate::leaves::{Leaf, Leaves, Tag};
 use crate::text::Slice;
-use crate::token::{END, Kind, Token};
+use crate::token::{Kind, Token};
 
 /// The room reserved for the elements of a short text, which is what a grammar with a few levels of precedence needs.
 const ELEMENTS_PER_PIECE: usize = 3;
@@ -35,16 +35,7 @@ impl<'input> Builder<'input> {
     pub(crate) fn new(leaves: Leaves<'input>) -> Self {
         let writer = Writer::new(FIRST_ROOM.min(leaves.pieces.len() * ELEMENTS_PER_PIECE), leaves.text.len());
         let (next, next_piece) = (leaves.read[0].kind, leaves.read[0].piece);
-        Self {
-            leaves,
-            writer,
-            feed: None,
-            dropped: 0,
-            position: 0,
-            next,
-            next_piece,
-            written: 0,
-        }
+        Self { leaves, writer, feed: None, dropped: 0, position: 0, next, next_piece, written: 0 }
     }
 
     /// One that keeps no tree, and no token that it has consumed.
@@ -62,7 +53,7 @@ impl<'input> Builder<'input> {
         self.leaves.text
     }
 
-    /// All the tokens that are not skipped, from the first one on, and then [`END`] for ever.
+    /// All the tokens that are not skipped, from the first one on, and then the end of the input for ever.
     pub fn tokens(&self) -> impl Iterator<Item = Token> {
         (0..).map(|index| self.leaves.token(index))
     }
@@ -97,7 +88,7 @@ impl<'input> Builder<'input> {
         (!self.leaves.read.get(index).is_some_and(is_missing)).then(|| self.leaves.token(index).span)
     }
 
-    /// Consumes the next token, which is not [`END`].
+    /// Consumes the next token, which is not the end of the input.
     #[inline(never)]
     pub fn bump(&mut self) {
         let (pieces, after) = (&self.leaves.pieces[..], self.leaves.read.get(self.position + 1));
@@ -218,11 +209,5 @@ impl<'input> Builder<'input> {
             (self.leaves.pieces, self.leaves.read) = Default::default();
         }
         (self.writer.finish(None), self.leaves)
-    }
-
-    /// It must have all its leaves.
-    #[inline]
-    pub(crate) fn kind_at(&self, index: usize) -> Kind {
-        self.leaves.read.get(index).map_or(END, |leaf| leaf.kind)
     }
 }

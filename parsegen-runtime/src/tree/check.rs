@@ -5,9 +5,11 @@
 
 use alloc::boxed::Box;
 
-use super::build::{Outcome, Parse, run, too_long};
+use super::build::{Outcome, Parse, run};
 use super::builder::Builder;
 use crate::Error;
+use crate::error::too_long;
+use crate::guard_log::GuardLog;
 use crate::leaves::{Leaves, Piece, Tag};
 use crate::network::Network;
 use crate::source::Tokens;
@@ -30,14 +32,15 @@ pub fn check<'input, T: Tokens<'input> + 'input>(
     let mut tokens = source();
     let text = tokens.text();
     if !Leaves::can_hold(text) {
-        return Err(too_long());
+        return Err(too_long("a tree"));
     }
     let mut builder = Builder::forgetful(text, Feed(Box::new(move || tokens.pull())));
     match run(parse, &mut builder) {
         Outcome::Limit(error) => Err(error),
         Outcome::Done => Ok(()),
         Outcome::Syntax => {
-            Err(source().again(|tokens| replay(network, entry, tokens, |index, _| index, &[])))
+            Err(source()
+                .again(|tokens| replay(network, entry, tokens, |index, _| index, &GuardLog::default())))
         }
     }
 }

@@ -30,7 +30,8 @@ impl<'input, S: Scan> FusedBuilder<'input, S> {
     #[must_use]
     pub fn new(table: &'input Table<'input>, text: impl Into<Slice<'input>>) -> Self {
         let text = text.into();
-        let (mut writer, written) = (Writer::new(FIRST_ROOM.min(text.len() + 16), text.len()), table.start(text));
+        let (mut writer, written) =
+            (Writer::new(FIRST_ROOM.min(text.len() + 16), text.len()), table.start(text));
         if written > 0 {
             writer.leaf(Tag::GAP, 0);
         }

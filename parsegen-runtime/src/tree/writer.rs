@@ -157,7 +157,8 @@ impl Writer {
         for from in (0..moved.len() - 1).rev() {
             let Element { after, parent, .. } = moved[from];
             // A parent outside the subtree lies before it, and gives way to the new node.
-            moved[from + 1] = Element { after: after + 1, parent: parent.wrapping_add(1).max(index), ..moved[from] };
+            moved[from + 1] =
+                Element { after: after + 1, parent: parent.wrapping_add(1).max(index), ..moved[from] };
         }
         moved[0] = Element { tag, after: after + 1, parent, ..inner };
     }

@@ -23,9 +23,19 @@ pub fn body(
     let shapes = flow::structure(&graph, StepId(0), nested_joins).ok()?;
     let (horizon, unusual) = (moves.horizon(bytes), moves.unusual_before(bytes));
     let repeated = repeated_class(steps).filter(|_| horizon.is_none());
-    let head = repeated.map(ByteSet::class).map(|class| quote!(let head = __rt::scan::Head::<#class>::new(input, at);));
-    let mut printer =
-        Printer { steps, lookups, windows, repeated, horizon, blocks: Vec::new(), loops: Vec::new(), dispatches: false };
+    let head = repeated
+        .map(ByteSet::class)
+        .map(|class| quote!(let head = __rt::scan::Head::<#class>::new(input, at);));
+    let mut printer = Printer {
+        steps,
+        lookups,
+        windows,
+        repeated,
+        horizon,
+        blocks: Vec::new(),
+        loops: Vec::new(),
+        dispatches: false,
+    };
     let code = printer.shapes(&shapes);
     let input = moves.input();
     let entry = printer.dispatches.then(|| quote!(let mut entry;));
@@ -41,7 +51,8 @@ pub fn body(
 
 /// A class of short runs that several steps have.
 fn repeated_class(steps: &IdVec<StepId, Step>) -> Option<ByteSet> {
-    let classes = || steps.values().map(|step| step.run).filter(|&run| !run.is_empty() && !runs::has_long_runs(run));
+    let classes =
+        || steps.values().map(|step| step.run).filter(|&run| !run.is_empty() && !runs::has_long_runs(run));
     classes().find(|&run| classes().filter(|&other| other == run).count() > 1)
 }
 

@@ -86,7 +86,8 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
     let (mut all_steps, mut windows) = (0, Windows::default());
     for (group, name) in &groups {
         let copies = mentions.iter().filter(|tokens| tokens.overlaps(&group.tokens)).count();
-        let (body, steps) = code(&moves, (&lookups, &mut windows), group, thresholds).unwrap_or_else(|| (body::rare(), 0));
+        let (body, steps) =
+            code(&moves, (&lookups, &mut windows), group, thresholds).unwrap_or_else(|| (body::rare(), 0));
         all_steps += steps;
         if all_steps > thresholds.scanner_steps {
             return None;
@@ -113,7 +114,12 @@ fn define_code(rules: &Rules, analysis: &Analysis, tokens: &mut Tokens) -> Optio
 }
 
 /// The body of a group's function and how many steps it has, unless the table is to read its tokens.
-fn code(moves: &Moves, tables: (&Lookups, &mut Windows), group: &Group, most: &Thresholds) -> Option<(TokenStream, usize)> {
+fn code(
+    moves: &Moves,
+    tables: (&Lookups, &mut Windows),
+    group: &Group,
+    most: &Thresholds,
+) -> Option<(TokenStream, usize)> {
     let steps = (!group.is_rare).then(|| steps::steps(moves, group.bytes, most.token_steps))??;
     Some((body::body(moves, group.bytes, &steps, tables, most.nested_joins)?, steps.len()))
 }
@@ -121,7 +127,10 @@ fn code(moves: &Moves, tables: (&Lookups, &mut Windows), group: &Group, most: &T
 fn token_function(moves: &Moves, groups: &[(Group, Ident)]) -> TokenStream {
     let (mut singles, mut arms) = (ByteSet::default(), Vec::new());
     for (group, function) in groups.iter().filter(|(group, _)| !group.is_rare) {
-        if group.single.is_some() && group.tokens.len() == 1 && (moves.reads_bytes || !group.bytes.contains(REST)) {
+        if group.single.is_some()
+            && group.tokens.len() == 1
+            && (moves.reads_bytes || !group.bytes.contains(REST))
+        {
             singles = singles.union(group.bytes);
         } else {
             let bytes = group.bytes.listed();

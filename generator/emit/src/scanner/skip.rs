@@ -15,7 +15,13 @@ use crate::names::inline;
 use crate::tokens::Tokens;
 
 /// Defines `skip`, given each group with its function. With `inlines_runs`, a run of blanks costs no call.
-pub fn define(moves: &Moves, groups: &[(Group, Ident)], inlines_runs: bool, windows: &mut Windows, module: &mut Tokens) {
+pub fn define(
+    moves: &Moves,
+    groups: &[(Group, Ident)],
+    inlines_runs: bool,
+    windows: &mut Windows,
+    module: &mut Tokens,
+) {
     let (inline, input) = (inline(), moves.input());
     let tokens = &moves.rules.grammar.tokens;
     let blanks = blanks(moves);

@@ -27,7 +27,12 @@ impl Avx2 {
     /// Fills `words` with a bit for each byte of `text` from `start` on, which is set unless the byte is in the class.
     /// So are those past the end.
     #[inline]
-    pub fn classify<const LOW: u128, const HIGH: u128>(self, text: &[u8], start: usize, words: &mut [MaybeUninit<u32>]) {
+    pub fn classify<const LOW: u128, const HIGH: u128>(
+        self,
+        text: &[u8],
+        start: usize,
+        words: &mut [MaybeUninit<u32>],
+    ) {
         // SAFETY: only `detect` makes `self`.
         unsafe { classify::<LOW, HIGH>(text, start, words) }
     }
@@ -77,7 +82,8 @@ fn outside<const LOW: u128, const HIGH: u128>(block: &[u8; BLOCK]) -> u32 {
     let load = |block: &[u8; BLOCK]| unsafe { _mm256_loadu_si256(block.as_ptr().cast()) };
     let bytes = load(block);
     if let (Some(members), 0) = (const { &sole_members(LOW) }, HIGH) {
-        return !_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_shuffle_epi8(load(members), bytes), bytes)) as u32;
+        return !_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_shuffle_epi8(load(members), bytes), bytes))
+            as u32;
     }
     // A class with all the bytes beyond ASCII is tested by those that it lacks.
     let is_negated = HIGH == !0;

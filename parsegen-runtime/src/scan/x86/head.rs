@@ -18,7 +18,9 @@ impl<const LOW: u128, const HIGH: u128> Head<LOW, HIGH> {
     pub fn new(input: Input<'_>, start: usize) -> Self {
         let outside = match (const { &Class::<LOW, HIGH>::RANGES }, input.chunk(start)) {
             (Some(ranges), Some(first)) => {
-                let second = input.chunk(start + CHUNK).map_or_else(|| past_the_end().into(), |it| outside(ranges, it));
+                let second = input
+                    .chunk(start + CHUNK)
+                    .map_or_else(|| past_the_end().into(), |it| outside(ranges, it));
                 outside(ranges, first) | second << CHUNK
             }
             _ => past_the_end().into(),

@@ -44,7 +44,11 @@ impl Windows {
 
     /// [`Input::run`], by the window with this `INDEX`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn run<const INDEX: usize, const LOW: u128, const HIGH: u128>(&mut self, input: &Input<'_>, at: usize) -> usize {
+    pub fn run<const INDEX: usize, const LOW: u128, const HIGH: u128>(
+        &mut self,
+        input: &Input<'_>,
+        at: usize,
+    ) -> usize {
         match self.outside_from(INDEX, at).unwrap_or(0) {
             0 => self.run_on::<INDEX, LOW, HIGH>(input.text.as_bytes(), at),
             outside => at + outside.trailing_zeros() as usize,
@@ -54,11 +58,12 @@ impl Windows {
     /// Follows a run through as many stretches as it takes.
     #[cold]
     #[inline(never)]
-    fn run_on<const INDEX: usize, const LOW: u128, const HIGH: u128>(&mut self, text: &[u8], mut at: usize) -> usize {
-        // Unoptimized, vector code is slower than a table.
-        let Some(avx2) = Avx2::detect().filter(|_| cfg!(any(test, not(debug_assertions)))) else {
-            return long_run::<LOW, HIGH>(text, at);
-        };
+    fn run_on<const INDEX: usize, const LOW: u128, const HIGH: u128>(
+        &mut self,
+        text: &[u8],
+        mut at: usize,
+    ) -> usize {
+        let Some(avx2) = Avx2::detect() else { return long_run::<LOW, HIGH>(text, at) };
         loop {
             match self.outside_from(INDEX, at) {
                 Some(0) => at += SEEN,
@@ -77,7 +82,8 @@ impl Windows {
     fn outside_from(&self, index: usize, at: usize) -> Option<u64> {
         let offset = at.wrapping_sub(self.stretches[index].start);
         // SAFETY: these eight bytes start among the words for the length, and so end within the two after them.
-        let read = || unsafe { self.words[index].as_ptr().byte_add(offset / 8).cast::<u64>().read_unaligned() };
+        let read =
+            || unsafe { self.words[index].as_ptr().byte_add(offset / 8).cast::<u64>().read_unaligned() };
         (offset < self.stretches[index].length).then(|| read() >> (offset % 8))
     }
 }
