@@ -7,6 +7,7 @@ use model::diagnostic::Parsed;
 use model::diagnostic::words::too_large;
 use model::grammar::{Encoding, Grammar, LexerRule, Mode, Pattern, Token, TokenId, TokenSet};
 use model::id::Id;
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use model::source::Location;
 
@@ -64,7 +65,7 @@ impl Classes {
 
     fn stretches(&self, set: &Ranges) -> Vec<usize> {
         let index = |character: u32| self.starts.partition_point(|&start| start < character);
-        set.iter().flat_map(|&(first, last)| index(first)..index(last + 1)).collect()
+        set.iter().flat_map(|&(first, last)| index(first)..index(last + 1)).collect_vec()
     }
 
     /// Numbers the classes by their first character, and gives the characters of each from [`TokenId::TEXT`] on.
@@ -110,10 +111,14 @@ fn name(ranges: &[(char, char)], encoding: Encoding) -> String {
         {
             return quoted(lower);
         }
-        _ => Vec::from_iter(ranges.iter().take(MAX_NAMED).map(|&(first, last)| match first == last {
-            true => quoted(first),
-            false => format!("{}...{}", quoted(first), quoted(last)),
-        })),
+        _ => ranges
+            .iter()
+            .take(MAX_NAMED)
+            .map(|&(first, last)| match first == last {
+                true => quoted(first),
+                false => format!("{}...{}", quoted(first), quoted(last)),
+            })
+            .collect_vec(),
     };
     names.extend((ranges.len() > MAX_NAMED).then(|| "...".to_owned()));
     names.join("/")

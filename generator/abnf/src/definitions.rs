@@ -7,6 +7,7 @@ use model::diagnostic::words::{duplicate, undefined};
 use model::grammar::RuleId;
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::names::{MAX_SUGGESTIONS, nearest};
 use model::source::Location;
 
@@ -54,7 +55,7 @@ impl Definitions {
         let (mut all, known) = (Self::default(), diagnostics.len());
         written.into_iter().for_each(|rule| diagnostics.extend(all.add(rule)));
         let lacking = starts.iter().filter(|(name, _)| all.id(name).is_none());
-        all.add_core(Vec::from_iter(lacking.map(|&(name, at)| (name.to_owned(), at))), settings);
+        all.add_core(lacking.map(|&(name, at)| (name.to_owned(), at)).collect_vec(), settings);
         let mut next = RuleId(0);
         while let Some(rule) = all.rules.get(next) {
             let is_unfinished = rule.is_increment || is_prose(rule);
@@ -141,7 +142,7 @@ impl Definitions {
 
     /// The rules that each rule mentions.
     pub fn references(&self) -> Graph<RuleId> {
-        self.rules.map(|rule| mentions(rule).iter().filter_map(|(name, _)| self.id(name)).collect())
+        self.rules.map(|rule| mentions(rule).iter().filter_map(|(name, _)| self.id(name)).collect_vec())
     }
 
     fn only(self, is_kept: &IdVec<RuleId, bool>) -> Self {
@@ -194,7 +195,7 @@ fn is_prose(rule: &Rule) -> bool {
 /// Equal for two rules that are written alike, as where two specifications both repeat a third.
 fn outline(rule: &Rule) -> Vec<String> {
     let lengths = |alternatives: &[Sequence]| {
-        format!("{:?}", Vec::from_iter(alternatives.iter().map(|it| it.elements.len())))
+        format!("{:?}", alternatives.iter().map(|it| it.elements.len()).collect_vec())
     };
     let mut parts = vec![lengths(&rule.alternatives)];
     syntax::walk(&rule.alternatives, &mut |element| {

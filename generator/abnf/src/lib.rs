@@ -16,6 +16,7 @@ mod words;
 
 use model::dialect::Context;
 use model::grammar::{Allowance, Grammar};
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use self::definitions::Definitions;
@@ -34,7 +35,7 @@ pub fn read(source: SourceId, mut context: Context) -> Option<Grammar> {
             .allowances
             .extend(["unused-rule", "unused-token", "never-taken"].map(|code| Allowance { code, scope }));
     }
-    let rules = files.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
+    let rules = files.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect_vec();
     let definitions =
         Definitions::new(rules, starts, dialect, diagnostics)?.needed_by(starts, diagnostics)?;
     lower::lower(&definitions, options.encoding, source).map_err(|mistake| diagnostics.push(*mistake)).ok()

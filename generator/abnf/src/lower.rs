@@ -7,6 +7,7 @@ use model::grammar::{
     Alternative, AlternativeId, Ambiguity, Encoding, FirstSets, Grammar, Item, Operand, Preference, Repeat,
     Rule, RuleId, Symbol,
 };
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use crate::characters::{Width, Widths};
@@ -63,16 +64,16 @@ impl Lowering<'_> {
     /// Neighbours that match one character become one alternative.
     fn choice(&mut self, alternatives: &[Sequence]) -> Vec<AlternativeId> {
         let is_one = |sequence: &Sequence| self.widths.set_of(slice::from_ref(sequence)).is_some();
-        let runs = Vec::from_iter(alternatives.chunk_by(|one, next| is_one(one) && is_one(next)));
+        let runs = alternatives.chunk_by(|one, next| is_one(one) && is_one(next)).collect_vec();
         let lower = |run: &[Sequence]| {
             let at = run[0].location.to(run[run.len() - 1].location.max(run[0].location));
             if let Some(set) = self.widths.set_of(run) {
                 return self.spelled(&[set], self.spelling(run), at);
             }
-            let items = run[0].elements.iter().map(|element| self.item(element)).collect();
+            let items = run[0].elements.iter().map(|element| self.item(element)).collect_vec();
             self.grammar.alternatives.push(Alternative::new(self.rule, items, at))
         };
-        runs.into_iter().map(lower).collect()
+        runs.into_iter().map(lower).collect_vec()
     }
 
     fn item(&mut self, element @ &Element { ref term, location }: &Element) -> Item {
@@ -116,8 +117,8 @@ impl Lowering<'_> {
     /// Of alternatives that match one character.
     fn spelling(&self, alternatives: &[Sequence]) -> String {
         let sequence =
-            |it: &Sequence| Vec::from_iter(it.elements.iter().map(|it| self.spelling_of(it))).join(" ");
-        Vec::from_iter(alternatives.iter().map(sequence)).join(" | ")
+            |it: &Sequence| it.elements.iter().map(|it| self.spelling_of(it)).collect_vec().join(" ");
+        alternatives.iter().map(sequence).collect_vec().join(" | ")
     }
 
     fn spelling_of(&self, element: &Element) -> String {

@@ -3,6 +3,7 @@
 use model::diagnostic::words::{too_large, unclosed};
 use model::diagnostic::{Diagnostic, Parsed};
 use model::grammar::{Encoding, MAX_NESTING, Times};
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use crate::scan::{self, Kind, Lexeme};
@@ -179,9 +180,10 @@ fn string(lexeme: &Lexeme, settings: Settings) -> Parsed<Term> {
         }
         _ => vec![byte],
     };
-    let sets =
-        inside.bytes().map(|byte| cases(byte).into_iter().map(|case| (case.into(), case.into())).collect());
-    Ok(Term::Characters(sets.collect(), lexeme.text.to_owned()))
+    let sets = inside
+        .bytes()
+        .map(|byte| cases(byte).into_iter().map(|case| (case.into(), case.into())).collect_vec());
+    Ok(Term::Characters(sets.collect_vec(), lexeme.text.to_owned()))
 }
 
 fn value(lexeme: &Lexeme, encoding: Encoding) -> Parsed<Term> {
@@ -204,7 +206,7 @@ fn value(lexeme: &Lexeme, encoding: Encoding) -> Parsed<Term> {
     if bounds[0].0 > bounds[0].1 {
         return Err(words::reversed_range(lexeme).into());
     }
-    let sets = Vec::from_iter(bounds.into_iter().map(|range| characters_in(range, encoding)));
+    let sets = bounds.into_iter().map(|range| characters_in(range, encoding)).collect_vec();
     let written = lexeme.text.to_owned();
     Ok(if sets.iter().any(Vec::is_empty) {
         Term::Impossible(written)
@@ -217,5 +219,5 @@ fn value(lexeme: &Lexeme, encoding: Encoding) -> Parsed<Term> {
 pub fn characters_in((first, last): (u32, u32), encoding: Encoding) -> Ranges {
     let last = last.min(encoding.last_character().into());
     let halves = [(first, last.min(SURROGATES.0 - 1)), (first.max(SURROGATES.1 + 1), last)];
-    halves.into_iter().filter(|(first, last)| first <= last).collect()
+    halves.into_iter().filter(|(first, last)| first <= last).collect_vec()
 }

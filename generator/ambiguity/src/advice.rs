@@ -5,6 +5,7 @@
 use model::budget::Budget;
 use model::decision::Decided;
 use model::grammar::{AlternativeId, Associativity, Grammar, Item, Preference, RuleId, Symbol};
+use model::lists::CollectVec;
 use model::machine::Machine;
 use model::ordered::Sort;
 use model::source::Location;
@@ -28,7 +29,7 @@ pub fn advise(
     trees: [&[Node]; 2],
     rebuild: Rebuild,
 ) -> Option<(Advice, usize)> {
-    let mut candidates = Vec::from_iter(levels(grammar, trees));
+    let mut candidates = levels(grammar, trees).into_iter().collect_vec();
     for advice in preferences(grammar, witness, trees) {
         candidates.extend((!candidates.contains(&advice)).then_some(advice));
     }
@@ -75,8 +76,8 @@ fn preferences(grammar: &Grammar, witness: &Witness, trees: [&[Node]; 2]) -> Vec
         trees[side].iter().rev().filter(move |node| !is_shared(node)).map(|node| node.alternative)
     };
     let roots = trees.map(|tree| derivation::root(tree).alternative);
-    let passed = Vec::from_iter(parting.into_iter().chain(roots).chain(own(0)).chain(own(1)));
-    let all = Vec::from_iter(passed.iter().flat_map(|&id| extents(grammar, grammar.alternatives[id].rule)));
+    let passed = parting.into_iter().chain(roots).chain(own(0)).chain(own(1)).collect_vec();
+    let all = passed.iter().flat_map(|&id| extents(grammar, grammar.alternatives[id].rule)).collect_vec();
     // The edge that leaves an option or a repetition stands for all of it.
     let holds = |extent: &Extent, side: usize| {
         witness.parting[side].1 != extent.at && is_inside(witness.parting[side].1, extent.at)
@@ -98,8 +99,8 @@ fn preferences(grammar: &Grammar, witness: &Witness, trees: [&[Node]; 2]) -> Vec
     let are_siblings = parting[0] != parting[1] && siblings(grammar, parting[0]).contains(&parting[1]);
     let first = parting.iter().filter(|_| are_siblings).filter_map(alternative);
     let [entered, near] =
-        [Vec::from_iter(entered), Vec::from_iter(near)].map(|it| it.into_iter().copied().map(Advice::Extent));
-    first.chain(entered).chain(passed.iter().filter_map(alternative)).chain(near).collect()
+        [entered.collect_vec(), near.collect_vec()].map(|it| it.into_iter().copied().map(Advice::Extent));
+    first.chain(entered).chain(passed.iter().filter_map(alternative)).chain(near).collect_vec()
 }
 
 /// The options and repetitions of `rule` that have no mark, each before those inside it.

@@ -14,6 +14,7 @@ use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenSet};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 use super::guards::{Passed, Question};
 use super::network::{Action, EdgeId, Network, StateId, UnitId};
@@ -67,7 +68,7 @@ pub fn examine<'c>(
         }
         if newly_uncertain.is_empty() {
             let suspects = contests.iter().zip(outcomes).filter(|(_, outcome)| outcome.0 != Outcome::Apart);
-            let suspects = suspects.map(|(contest, (_, late))| (contest, late)).collect();
+            let suspects = suspects.map(|(contest, (_, late))| (contest, late)).collect_vec();
             return Findings { suspects, has_uncertain_extent: uncertain };
         }
         newly_uncertain.extend(uncertain.ids().filter(|&unit| uncertain[unit]));
@@ -216,7 +217,7 @@ impl Walk<'_> {
             calls.return_points.clone()
         } else {
             pair.passed = pair.passed.leaving(side);
-            self.network.units[unit].callers.iter().map(|&(_, after)| (after, Depth::Outside)).collect()
+            self.network.units[unit].callers.iter().map(|&(_, after)| (after, Depth::Outside)).collect_vec()
         };
         points.into_iter().for_each(|point| self.advance(pair, side, point, &next));
     }

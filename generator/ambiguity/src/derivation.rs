@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use model::grammar::AlternativeId;
+use model::lists::CollectVec;
 use model::machine::{Constructor, Marker, Step, Term, TypeKey};
 
 use super::network::Network;
@@ -118,7 +119,7 @@ pub fn difference(mut trees: [&[Node]; 2]) -> [&[Node]; 2] {
     loop {
         let ([one, other], [ours, theirs]) = (trees.map(root), trees.map(children));
         let extents =
-            |children: &[&[Node]]| Vec::from_iter(children.iter().map(|child| root(child).tokens.clone()));
+            |children: &[&[Node]]| children.iter().map(|child| root(child).tokens.clone()).collect_vec();
         let is_alike = one.alternative == other.alternative && extents(&ours) == extents(&theirs);
         match ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs) {
             Some(pair) if is_alike => trees = pair.into(),
@@ -136,7 +137,7 @@ struct Scope {
 
 impl Scope {
     fn evaluate_all(&self, terms: &[Term]) -> Vec<Value> {
-        terms.iter().map(|term| self.evaluate(term)).collect()
+        terms.iter().map(|term| self.evaluate(term)).collect_vec()
     }
 
     fn evaluate(&self, term: &Term) -> Value {

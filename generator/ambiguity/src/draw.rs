@@ -8,6 +8,7 @@
 
 use model::grammar::written::alternative;
 use model::grammar::{AlternativeId, Grammar, TokenId};
+use model::lists::CollectVec;
 use model::machine::Constructor;
 
 use super::derivation::{self, Atom, Node};
@@ -69,7 +70,7 @@ pub fn reading(grammar: &Grammar, tokens: &[TokenId], tree: &[Node], rival: &[No
         }
     }
     let width = rows.iter().map(|(left, _)| left.chars().count()).max().unwrap_or(0);
-    let mut lines = Vec::from_iter(rows.iter().map(|(left, right)| format!("{left:width$}    {right}")));
+    let mut lines = rows.iter().map(|(left, right)| format!("{left:width$}    {right}")).collect_vec();
     lines.extend((!work.is_empty()).then(|| "...".to_owned()));
     if differs_in_values_only {
         lines.push(operands(grammar, tokens, derivation::root(tree)));
@@ -83,7 +84,7 @@ fn operands(grammar: &Grammar, tokens: &[TokenId], node: &Node) -> String {
         let name = labels.get(index).map_or("the value", |label| &label.name);
         format!("{name} = {}", value(grammar, tokens, atoms))
     };
-    format!("with {}", Vec::from_iter(node.operands.iter().enumerate().map(describe)).join(", "))
+    format!("with {}", node.operands.iter().enumerate().map(describe).collect_vec().join(", "))
 }
 
 /// A token is followed by its place in the sentence, since two readings may differ in nothing else.

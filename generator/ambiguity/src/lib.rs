@@ -28,6 +28,7 @@ use model::budget::Budget;
 use model::decision::Decided;
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Ambiguity, Grammar, RuleId, TokenId};
+use model::lists::CollectVec;
 use model::machine::Machine;
 use model::ordered::{Map, Sort};
 
@@ -125,7 +126,7 @@ pub fn check_guards(
     let (mut budget, mut errors) = (Budget(SEARCH_STEPS_IN_ALL), Map::<AlternativeId, Diagnostic>::new());
     for &(contest, late) in &findings.suspects {
         let Some(late) = late.filter(|late| !errors.contains_key(late)) else { continue };
-        let forks = Vec::from_iter(&contest.open);
+        let forks = contest.open.iter().collect_vec();
         match budget.lend(SEARCH_STEPS_PER_RULE, |budget| search::search(terrain, &forks, budget)) {
             Outcome::Exhausted => {}
             Outcome::Found(witness) => {

@@ -8,6 +8,7 @@ use model::decision::{Choice, Conflict, ConflictKind, Decided, Decision};
 use model::grammar::{AlternativeId, Grammar, RuleId, TokenId, TokenSet};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{self, Check, Count, Floor, FunctionId, Machine, Step, Strength};
 use model::source::Location;
 
@@ -101,7 +102,7 @@ impl<'a> Network<'a> {
 
     /// The units that call each unit.
     pub fn callers(&self) -> Graph<UnitId> {
-        self.units.map(|unit| unit.callers.iter().map(|&(edge, _)| self.unit_of(edge)).collect())
+        self.units.map(|unit| unit.callers.iter().map(|&(edge, _)| self.unit_of(edge)).collect_vec())
     }
 
     /// How `winner` wins where both it and `loser`, an edge of the same state, can parse the input.

@@ -3,6 +3,7 @@
 use model::decision::ConflictKind;
 use model::grammar::TokenSet;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::Strength;
 use model::ordered::Map;
 
@@ -36,7 +37,7 @@ pub fn contests(network: &Network, question: Question) -> Vec<Contest> {
             let with_index = |&outgoing: &EdgeId| Some((outgoing, network.edges[outgoing].source?.1));
             let rivals =
                 state.edges.iter().filter_map(with_index).filter(|(_, edge)| conflict.edges.contains(edge));
-            let rivals = Vec::from_iter(rivals);
+            let rivals = rivals.collect_vec();
             for (index, &(one, our_edge)) in rivals.iter().enumerate() {
                 for &(other, their_edge) in &rivals[index + 1..] {
                     let next = conflict.tokens.intersection(&network.edges[one].open);
@@ -53,9 +54,8 @@ pub fn contests(network: &Network, question: Question) -> Vec<Contest> {
                 }
             }
         }
-        let [settled, open] = forks.map(|forks| {
-            Vec::from_iter(forks.iter().map(|(&edges, next)| Fork { edges, next: next.clone() }))
-        });
+        let [settled, open] = forks
+            .map(|forks| forks.iter().map(|(&edges, next)| Fork { edges, next: next.clone() }).collect_vec());
         contests.push(Contest { state: id, open, settled });
     }
     contests

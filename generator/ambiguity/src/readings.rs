@@ -2,6 +2,7 @@
 
 use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenId};
+use model::lists::CollectVec;
 use model::ordered::Set;
 use model::source::Location;
 
@@ -42,7 +43,7 @@ pub fn witness(
         _ => {
             let guards =
                 Set::from_iter(all.onward.values().flatten().filter_map(|&(edge, _)| network.guard(edge)));
-            let mut cases = Vec::from_iter(network.has_guards.then_some(Failing::All));
+            let mut cases = network.has_guards.then_some(Failing::All).into_iter().collect_vec();
             cases.extend(guards.iter().copied().map(Failing::Only));
             rivals(network, all, budget).map(|paths| (paths, Failing::None, None)).or_else(|| {
                 cases.into_iter().find_map(|failing| {
@@ -73,7 +74,7 @@ pub fn winners(network: &Network, witness: &Witness, budget: &mut Budget) -> Opt
             .paths(PointId::START)
             .take(MOST_READINGS)
             .map(|path| Derivation::along(network, &path))
-            .collect(),
+            .collect_vec(),
     )
 }
 
@@ -82,7 +83,7 @@ fn rivals(network: &Network, mut steps: Steps, budget: &mut Budget) -> Option<[P
     steps.keep_winners();
     let guards = |path: &[_]| {
         let guard = |&(point, edge): &_| Some((network.guard(edge)?, steps.points[point].position));
-        Vec::from_iter(path.iter().filter_map(guard))
+        path.iter().filter_map(guard).collect_vec()
     };
     let is_favoured = |first: &Path, later: &Path| {
         let shared = first.iter().zip(later).take_while(|(one, other)| one == other).count();
@@ -131,7 +132,7 @@ fn misled(network: &Network, all: &Steps) -> Option<([Path; 2], AlternativeId)> 
             let is_near = |point: Point| point.position == at && point.depth >= depth;
             let first_steps =
                 path[last_chance..].iter().take_while(|&&(point, _)| is_near(all.points[point]));
-            Vec::from_iter(first_steps.filter_map(|&(_, edge)| network.guard(edge)))
+            first_steps.filter_map(|&(_, edge)| network.guard(edge)).collect_vec()
         });
         let has_run = ours.iter().any(|&guard| !theirs.contains(&guard) && network.runs((guard, fork)));
         (!has_run).then(|| ([taken.clone(), other], guard))

@@ -9,6 +9,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use model::budget::Budget;
 use model::grammar::{TokenId, TokenSet};
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 
 use super::guards::{Passed, Question};
 use super::network::{Action, EdgeId, Network, StateId, UnitId};
@@ -47,7 +48,7 @@ pub fn search(terrain: Terrain, forks: &[&Fork], budget: &mut Budget) -> Outcome
             let unrolled = Unrolled::new(terrain.network);
             let (network, forks) = (&unrolled.network, unrolled.forks(terrain.network, forks));
             let shortest = &Shortest::new(network);
-            search_twice(Terrain { network, shortest, ..terrain }, &Vec::from_iter(&forks), budget)
+            search_twice(Terrain { network, shortest, ..terrain }, &forks.iter().collect_vec(), budget)
         }
         outcome => outcome,
     }
@@ -261,7 +262,7 @@ impl<'a> Search<'a> {
         let Pair { edges, stacks, base, .. } = &self.visits[id].pair;
         let visits = std::iter::successors(Some(id), |&id| self.visits[id].parent);
         let mut tokens = Vec::new();
-        for id in Vec::from_iter(visits).into_iter().rev() {
+        for id in visits.collect_vec().into_iter().rev() {
             match self.visits[id].piece {
                 Piece::Nothing => {}
                 Piece::Token(token) => tokens.push(token),

@@ -5,6 +5,7 @@
 use model::grammar::TokenId;
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 use super::network::{Action, EdgeId, Network, StateId, UnitId};
 
@@ -60,18 +61,21 @@ impl<'a> Shortest<'a> {
             }
         }
         graph::fixpoint(&needs, |state| {
-            let offers =
-                network.states[state].edges.iter().map(|&edge| (this.starting_with(edge), edge)).collect();
+            let offers = network.states[state]
+                .edges
+                .iter()
+                .map(|&edge| (this.starting_with(edge), edge))
+                .collect_vec();
             this.after[state].improve(offers)
         });
 
         network.units.values().for_each(|unit| this.before[unit.start] = Way::EMPTY);
         graph::fixpoint(
-            &incoming.map(|edges| edges.iter().map(|&edge| network.edges[edge].from).collect()),
+            &incoming.map(|edges| edges.iter().map(|&edge| network.edges[edge].from).collect_vec()),
             |state| {
                 let offer =
                     |&edge| (this.before(network.edges[edge].from).saturating_add(this.across(edge)), edge);
-                let offers = incoming[state].iter().map(offer).collect();
+                let offers = incoming[state].iter().map(offer).collect_vec();
                 this.before[state].improve(offers)
             },
         );
@@ -82,7 +86,7 @@ impl<'a> Shortest<'a> {
                 let beside = this.before(network.edges[edge].from).saturating_add(this.after(after));
                 (beside.saturating_add(this.around(network.unit_of(edge))), edge)
             };
-            let offers = network.units[unit].callers.iter().map(offer).collect();
+            let offers = network.units[unit].callers.iter().map(offer).collect_vec();
             this.around[unit].improve(offers)
         });
         this
@@ -130,7 +134,7 @@ impl<'a> Shortest<'a> {
         let opened_by = network.units.map(|unit| {
             let at_start =
                 unit.callers.iter().filter(|&&(edge, _)| self.before(network.edges[edge].from) == 0);
-            at_start.map(|&(edge, _)| network.unit_of(edge)).collect()
+            at_start.map(|&(edge, _)| network.unit_of(edge)).collect_vec()
         });
         let mut ranks = network.units.map(|_| 0);
         for (rank, unit) in graph::components(&opened_by).concat().into_iter().rev().enumerate() {
@@ -148,7 +152,8 @@ impl<'a> Shortest<'a> {
     pub fn tokens_before(&self, state: StateId) -> Vec<TokenId> {
         let last = self.before[state].edge;
         self.spell(
-            std::iter::successors(last, |&edge| self.before[self.network.edges[edge].from].edge).collect(),
+            std::iter::successors(last, |&edge| self.before[self.network.edges[edge].from].edge)
+                .collect_vec(),
         )
     }
 
@@ -168,7 +173,7 @@ impl<'a> Shortest<'a> {
             Action::Pass(target) | Action::Token(target) | Action::Call(_, target) => self.after[target].edge,
             Action::Return => None,
         };
-        let mut edges: Vec<EdgeId> = std::iter::successors(first, next).collect();
+        let mut edges: Vec<EdgeId> = std::iter::successors(first, next).collect_vec();
         edges.reverse();
         edges
     }

@@ -8,6 +8,7 @@ use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenId};
 use model::graph::{self, Graph};
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{Bans, Check, Claim, Step, Strength};
 
 use super::network::{Action, EdgeId, Network, StateId, UnitId};
@@ -157,7 +158,7 @@ impl<'a> Steps<'a> {
     }
 
     fn successors(&self) -> Graph<PointId> {
-        self.onward.map(|onward| onward.iter().map(|&(_, point)| point).collect())
+        self.onward.map(|onward| onward.iter().map(|&(_, point)| point).collect_vec())
     }
 
     pub fn drop_dead_ends(&mut self) {
@@ -171,7 +172,7 @@ impl<'a> Steps<'a> {
         for id in graph::components(&self.successors()).into_iter().flatten() {
             let point = self.points[id];
             let with_taking = |&(edge, to): &(EdgeId, PointId)| (edge, self.taking(point, edge, takings[to]));
-            let viable = Vec::from_iter(self.onward[id].iter().map(with_taking));
+            let viable = self.onward[id].iter().map(with_taking).collect_vec();
             takings[id].is_claimed = viable.iter().any(|(_, taking)| taking.is_claimed);
             takings[id].depth = viable.iter().map(|(_, taking)| taking.depth).max().unwrap_or(0);
 
@@ -188,7 +189,7 @@ impl<'a> Steps<'a> {
                 (strength, _) => strength.is_some(),
             };
             let mut wins =
-                Vec::from_iter(viable.iter().map(|own| !viable.iter().any(|rival| beats(rival, own))));
+                viable.iter().map(|own| !viable.iter().any(|rival| beats(rival, own))).collect_vec();
             if !wins.contains(&true) {
                 // Marks that beat each other in a circle.
                 wins.iter_mut().take(1).for_each(|first| *first = true);
@@ -217,7 +218,7 @@ impl<'a> Steps<'a> {
         let leaving = |point: PointId, depth: usize| {
             self.onward[point].iter().rev().map(move |&step| (depth, point, step))
         };
-        let (mut path, mut untried) = (Vec::new(), Vec::from_iter(leaving(from, 0)));
+        let (mut path, mut untried) = (Vec::new(), leaving(from, 0).collect_vec());
         std::iter::from_fn(move || {
             loop {
                 let (depth, from, (edge, to)) = untried.pop()?;

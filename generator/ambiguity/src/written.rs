@@ -7,6 +7,7 @@
 use lr::{Automaton, Bnf, Method, Nonterminal, Table, Terminal};
 use model::grammar::{AlternativeId, Grammar, Item, Repeat, RuleId, Symbol, Times, TokenId};
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 const STEPS: usize = 1_000_000;
 
@@ -78,7 +79,7 @@ impl Writer<'_> {
             Symbol::Tokens { set, .. } => {
                 let rest = self.name(rest);
                 let with = |token| vec![rest[0], self.terminals[token].into()];
-                self.choice(set.iter().map(with).collect())
+                self.choice(set.iter().map(with).collect_vec())
             }
             Symbol::Group(alternatives) => {
                 let (group, rest) = (self.bnf.add_nonterminal(""), self.name(rest));

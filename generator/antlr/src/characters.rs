@@ -3,6 +3,7 @@
 use std::str::Chars;
 
 use model::diagnostic::Parsed;
+use model::lists::CollectVec;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
 use super::properties;
@@ -65,7 +66,7 @@ fn cases(range: CodePoints) -> [CodePoints; 2] {
         return [range; 2];
     };
     let lower = |character: char| character.to_lowercase().next().unwrap_or(character) as u32;
-    let upper = |character: char| match Vec::from_iter(character.to_uppercase())[..] {
+    let upper = |character: char| match character.to_uppercase().collect_vec()[..] {
         [single] => single as u32,
         _ => character as u32,
     };

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use model::grammar::{Argument, Hook, HookCode, HookId, HookRole, Hooks, Method, MethodId, RuleId};
+use model::lists::CollectVec;
 use model::names::snake_case;
 
 use super::calls;
@@ -36,7 +37,7 @@ impl Collector {
         let mut method = |name: &str, arguments: &[Argument]| self.method(name, role, arguments, piece);
         let calls = Some(&piece.body).filter(|_| piece.role != Role::Arguments);
         let calls = calls.and_then(|body| calls::parse(body, role.is_predicate(), &mut method));
-        let text = Vec::from_iter(piece.text.split_whitespace()).join(" ");
+        let text = piece.text.split_whitespace().collect_vec().join(" ");
         let key = (piece.text.clone(), role, calls.is_none().then(|| rule.text.clone()));
         if let Some(&known) = self.known.get(&key) {
             return known;
@@ -60,14 +61,14 @@ impl Collector {
         arguments: &[Argument],
         piece: &ForeignCode,
     ) -> MethodId {
-        let key = (name.to_owned(), role, arguments.iter().map(|it| it.parameter().1).collect());
+        let key = (name.to_owned(), role, arguments.iter().map(|it| it.parameter().1).collect_vec());
         if let Some(&known) = self.methods.get(&key) {
             return known;
         }
         let parameters = arguments.iter().map(Argument::parameter).zip(1..).map(|((name, kind), number)| {
             (if arguments.len() > 1 { format!("{name}_{number}") } else { name.to_owned() }, kind)
         });
-        let method = self.add_method(snake_case(name), role, parameters.collect(), piece);
+        let method = self.add_method(snake_case(name), role, parameters.collect_vec(), piece);
         self.methods.insert(key, method);
         method
     }

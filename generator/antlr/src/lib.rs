@@ -25,6 +25,7 @@ use std::collections::HashMap;
 use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
 use model::dialect::Context;
 use model::grammar::{Ambiguity, Grammar, Hooks, Options, Policies, TokenId};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 use model::source::SourceId;
 
@@ -94,7 +95,7 @@ fn build(halves: &Halves, nocase: bool, has_hooks: bool, diagnostics: &mut Vec<D
 fn report_code(halves: &Halves, hooks: &Hooks, has_hooks: bool, diagnostics: &mut Vec<Diagnostic>) {
     let of_parser = halves.parser_rules().flat_map(|rule| &rule.code).filter(|code| code.role == Role::Other);
     let of_lexer = halves.lexer_rules().flat_map(|rule| &rule.code);
-    let others = Vec::from_iter(halves.files().flat_map(|file| &file.code).chain(of_lexer).chain(of_parser));
+    let others = halves.files().flat_map(|file| &file.code).chain(of_lexer).chain(of_parser).collect_vec();
     if has_hooks {
         return diagnostics.extend(others.into_iter().map(words::code_without_hook));
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use model::diagnostic::Parsed;
 use model::dialect::{self, Context};
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use super::parse::{parse, parse_tokens};
@@ -40,7 +41,7 @@ impl Halves {
 pub fn load(main: SourceId, context: &mut Context) -> Parsed<Halves> {
     let (path, _) = context.sources.file(main).unwrap_or_default();
     let folder = path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)].to_owned();
-    let folders = [folder].into_iter().chain(context.libraries.iter().cloned()).collect();
+    let folders = [folder].into_iter().chain(context.libraries.iter().cloned()).collect_vec();
     let mut loader = Loader { folders, context };
     let mut file = loader.with_imports(main)?;
     if file.kind == Kind::Lexer {
@@ -142,7 +143,7 @@ impl Loader<'_, '_> {
         let mut root = self.parse(source)?;
         let mut defined: HashSet<_> = root.rules.iter().map(|rule| rule.name.text.clone()).collect();
         let mut seen = HashSet::from([root.name.text.clone()]);
-        let mut waiting = Vec::from_iter(root.imports.drain(..).rev());
+        let mut waiting = root.imports.drain(..).rev().collect_vec();
         while let Some(name) = waiting.pop() {
             if seen.insert(name.text.clone()) {
                 let source = self.find(&format!("{}.g4", name.text), name.location)?;

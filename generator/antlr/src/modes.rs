@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use model::diagnostic::Parsed;
 use model::grammar::{self, Effects, LexerRule, Mode, ModeChange, ModeId, Pattern, TokenId};
 use model::id::{Id, IdVec};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use super::load::Halves;
@@ -21,7 +22,7 @@ pub fn build(vocabulary: &mut Vocabulary, patterns: &mut Patterns) -> IdVec<Mode
     let mut modes = names.modes.map(|&name| Mode { name: name.to_owned(), rules: Vec::new() });
     modes[DEFAULT_MODE].rules = implicit;
     patterns.hooks.hooks.named_modes = modes.len();
-    patterns.hooks.hooks.channels = names.channels().map(str::to_owned).collect();
+    patterns.hooks.hooks.channels = names.channels().map(str::to_owned).collect_vec();
     for rule in halves.lexer_rules().filter(|rule| !rule.is_fragment) {
         let mode = rule.mode.as_deref().map_or(DEFAULT_MODE, |name| names.mode_ids[name]);
         let share_a_rule =
@@ -144,7 +145,7 @@ impl<'a> Names<'a> {
         let named = named.filter(|name| seen.insert(&name.text)).map(Type::Named);
         let numbered = implicit.iter().map(|rule| Type::Literal(rule.token)).chain(named);
         // The numbers of a lexer grammar go on from those of its vocabulary.
-        let numbered = numbered.filter(|_| !has_more_tokens || file.kind != Kind::Lexer).collect();
+        let numbered = numbered.filter(|_| !has_more_tokens || file.kind != Kind::Lexer).collect_vec();
         Self { modes, mode_ids, tokens, numbered, channels: &file.channels, has_more_tokens }
     }
 
@@ -171,7 +172,7 @@ impl<'a> Names<'a> {
             _ if name.text == "EOF" => Ok(Type::End),
             _ if self.has_more_tokens && name.is_token() => Ok(Type::Named(name)),
             _ => {
-                let mut known = Vec::from_iter(self.tokens.keys().copied());
+                let mut known = self.tokens.keys().copied().collect_vec();
                 known.order();
                 Err(words::undefined(name, "token", known).into())
             }

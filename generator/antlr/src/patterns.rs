@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use model::diagnostic::Diagnostic;
 use model::grammar::{Fragment, FragmentId, LexerActions, Pattern};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::{graph, only_or};
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
@@ -41,7 +42,7 @@ impl<'a> Patterns<'a> {
         let rules: IdVec<FragmentId, _> =
             halves.lexer_rules().filter(|rule| mentioned.contains(rule.name.text.as_str())).collect();
         let ids: HashMap<_, _> = rules.iter().map(|(id, rule)| (rule.name.text.as_str(), id)).collect();
-        let uses = rules.map(|rule| mentions(rule).filter_map(|name| ids.get(name).copied()).collect());
+        let uses = rules.map(|rule| mentions(rule).filter_map(|name| ids.get(name).copied()).collect_vec());
         let fragments = rules.map(|rule| Fragment {
             name: rule.name.text.clone(),
             location: rule.name.location,
@@ -66,7 +67,7 @@ impl<'a> Patterns<'a> {
     /// Those actions.
     pub fn actions(&mut self, rule: &Rule, alternatives: &[Alternative]) -> LexerActions {
         let pieces = elements(alternatives).into_iter().filter_map(Element::code);
-        let actions = Vec::from_iter(pieces.filter(|code| code.role == Role::Action));
+        let actions = pieces.filter(|code| code.role == Role::Action).collect_vec();
         let last = alternatives[0].elements.iter().rev().map_while(Element::code);
         let at_end = last.filter(|code| code.role == Role::Action && alternatives.len() == 1);
         if at_end.count() < actions.len() {
@@ -74,7 +75,9 @@ impl<'a> Patterns<'a> {
                 self.choice(alternatives, Scope { keeps_actions: true, ..self.scope(rule) }),
             );
         }
-        LexerActions::AtEnd(actions.into_iter().map(|code| self.hooks.hook(code, &rule.name, None)).collect())
+        LexerActions::AtEnd(
+            actions.into_iter().map(|code| self.hooks.hook(code, &rule.name, None)).collect_vec(),
+        )
     }
 
     fn scope<'r>(&self, rule: &'r Rule) -> Scope<'r> {
@@ -93,9 +96,9 @@ impl<'a> Patterns<'a> {
                 |it: &&Element| scope.keeps_actions || it.code().is_none_or(|code| code.role != Role::Action);
             let parts =
                 alternative.elements.iter().filter(counts).map(|element| self.element(element, scope));
-            only_or(parts.collect(), Pattern::Sequence)
+            only_or(parts.collect_vec(), Pattern::Sequence)
         });
-        only_or(sequences.collect(), Pattern::Choice)
+        only_or(sequences.collect_vec(), Pattern::Choice)
     }
 
     fn element(&mut self, element: &Element, scope: Scope) -> Pattern {
@@ -179,11 +182,11 @@ fn literal(written: &Literal, ignores_case: bool) -> Pattern {
     let letters = text.chars().map(u32::from).map(|code| {
         from_class(&CharacterSet { ranges: vec![(code, code)], properties: Vec::new() }.class(true))
     });
-    only_or(letters.collect(), Pattern::Sequence)
+    only_or(letters.collect_vec(), Pattern::Sequence)
 }
 
 fn from_class(class: &ClassUnicode) -> Pattern {
-    Pattern::Class(class.iter().map(|range| (range.start(), range.end())).collect())
+    Pattern::Class(class.iter().map(|range| (range.start(), range.end())).collect_vec())
 }
 
 fn nothing() -> Pattern {

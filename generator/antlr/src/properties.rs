@@ -1,5 +1,6 @@
 //! The code points of a Unicode property, by the name that it has in `\p{..}`.
 
+use model::lists::CollectVec;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 
 use super::syntax::CodePoints;
@@ -31,7 +32,7 @@ pub fn ranges(name: &str, is_negated: bool) -> Option<Vec<CodePoints>> {
     if is_negated {
         class.negate();
     }
-    Some(class.iter().map(|range| (range.start().into(), range.end().into())).collect())
+    Some(class.iter().map(|range| (range.start().into(), range.end().into())).collect_vec())
 }
 
 fn normalized(name: &str) -> String {
@@ -41,7 +42,7 @@ fn normalized(name: &str) -> String {
 fn block(name: &str) -> Option<ClassUnicode> {
     let wanted = ["in", "block=", "blk="].iter().find_map(|prefix| name.strip_prefix(prefix))?;
     let character = |digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
-    BLOCKS.lines().find_map(|line| match Vec::from_iter(line.splitn(3, ' '))[..] {
+    BLOCKS.lines().find_map(|line| match line.splitn(3, ' ').collect_vec()[..] {
         [first, last, names] if names.split('|').any(|name| normalized(name) == wanted) => {
             let range = character(first).zip(character(last));
             Some(ClassUnicode::new(range.map(|(first, last)| ClassUnicodeRange::new(first, last))))

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use model::diagnostic::{Diagnostic, Parsed};
 use model::grammar::*;
 use model::id::Id;
+use model::lists::CollectVec;
 use model::source::Location;
 
 use super::hooks::Collector;
@@ -61,14 +62,14 @@ impl<'a> Builder<'a, '_> {
         let init = written.code.iter().find(|code| code.role == Role::Init);
         let prelude = init.map(|code| self.hook(code));
         let built = self.alternatives(&written.alternatives);
-        let prelude = self.surround(written, prelude, &Vec::from_iter(built.iter().map(|&(id, _)| id)));
+        let prelude = self.surround(written, prelude, &built.iter().map(|&(id, _)| id).collect_vec());
         let rule = self.grammar.rules.push(Rule {
             prelude,
-            alternatives: built.iter().map(|&(id, _)| id).collect(),
+            alternatives: built.iter().map(|&(id, _)| id).collect_vec(),
             ..Rule::new(written.name.text.clone(), written.name.location)
         });
         let associativities = built.iter().map(|(_, alternative)| precedence::associativity(alternative));
-        precedence::rank(self.grammar, rule, associativities.collect());
+        precedence::rank(self.grammar, rule, associativities.collect_vec());
     }
 
     /// Ends the `alternatives` of a rule with its `@after` and `finally`. In a left-recursive rule the `prelude` begins
@@ -81,7 +82,7 @@ impl<'a> Builder<'a, '_> {
     ) -> Option<HookId> {
         let own = Some(RuleId::new(self.grammar.rules.len()));
         let first_rule = |id: AlternativeId| self.grammar.alternatives[id].items.first().and_then(Item::rule);
-        let others = Vec::from_iter(alternatives.iter().copied().filter(|&id| first_rule(id) != own));
+        let others = alternatives.iter().copied().filter(|&id| first_rule(id) != own).collect_vec();
         let is_recursive = others.len() < alternatives.len();
         // ANTLR's rewrite of left recursion puts an empty action before the first of the others.
         if let Some(&first) = others.first().filter(|_| is_recursive && self.has_predicates) {
@@ -136,7 +137,7 @@ impl<'a> Builder<'a, '_> {
             }
             for alternative in run {
                 let mut items =
-                    Vec::from_iter(alternative.elements.iter().map(|element| self.element(element)));
+                    alternative.elements.iter().map(|element| self.element(element)).collect_vec();
                 // To ANTLR `EOF` is a token, past which no choice sees a predicate.
                 let end = items.iter().position(|item| matches!(item.symbol, Symbol::End));
                 if let Some(end) = end.filter(|_| self.has_predicates) {
@@ -200,7 +201,7 @@ impl<'a> Builder<'a, '_> {
                 Symbol::token(self.literal(literal, element.location)?)
             }
             Atom::Block(choice) if element.label.is_none() || !choice.iter().all(is_one_token) => {
-                Symbol::Group(self.alternatives(choice).into_iter().map(|(id, _)| id).collect())
+                Symbol::Group(self.alternatives(choice).into_iter().map(|(id, _)| id).collect_vec())
             }
             _ => Symbol::Tokens { set: self.tokens(element)?, named: None },
         })

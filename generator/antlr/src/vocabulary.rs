@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use model::grammar::{Token, TokenId, TokenSet};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::source::Location;
 
 use super::load::Halves;
@@ -88,7 +89,9 @@ impl<'a> Vocabulary<'a> {
     /// Each token that has a skipped one of the same name, and that one.
     pub fn twins(&self) -> Vec<[TokenId; 2]> {
         let skipped = self.tokens.iter().filter(|(_, token)| token.is_skipped);
-        skipped.filter_map(|(id, token)| Some([*self.ids.get(&(token.name.as_str(), false))?, id])).collect()
+        skipped
+            .filter_map(|(id, token)| Some([*self.ids.get(&(token.name.as_str(), false))?, id]))
+            .collect_vec()
     }
 
     /// The tokens, with a suffix on the name of each skipped one that has a twin.

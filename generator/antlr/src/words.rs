@@ -2,6 +2,7 @@
 
 use model::diagnostic::{Diagnostic, words};
 use model::grammar::Hooks;
+use model::lists::CollectVec;
 use model::source::Location;
 
 use super::syntax::{ForeignCode, Name};
@@ -92,7 +93,7 @@ pub fn reserved(name: &Name) -> Diagnostic {
 }
 
 pub fn no_file(name: &Name, folders: &[String]) -> Diagnostic {
-    let folders = Vec::from_iter(folders.iter().map(|folder| if folder.is_empty() { "." } else { folder }));
+    let folders = folders.iter().map(|folder| if folder.is_empty() { "." } else { folder }).collect_vec();
     let message = format!("cannot read `{}.g4` in `{}`", name.text, folders.join("` or `"));
     let help = "name its folder with the option `lib = \"folder\"`, or with `--lib` for the command";
     Diagnostic::error("unreadable-file", name.location, message, help)
@@ -139,7 +140,7 @@ pub fn code_without_hook(code: &ForeignCode) -> Diagnostic {
 }
 
 fn brief(code: &str) -> String {
-    let mut text = Vec::from_iter(code.split_whitespace()).join(" ");
+    let mut text = code.split_whitespace().collect_vec().join(" ");
     if let Some((cut, _)) = text.char_indices().nth(SHOWN_CHARACTERS) {
         text.replace_range(cut.., "...");
     }

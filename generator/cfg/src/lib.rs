@@ -16,6 +16,7 @@ use model::grammar::{
     Alternative, Encoding, Grammar, Item, LexerRule, Mode, ModeId, Operand, Pattern, Rule, RuleId, Symbol,
     Token, TokenId, TokenSet,
 };
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use self::productions::{PRIMES, Word};
@@ -90,7 +91,7 @@ fn add_literal(grammar: &mut Grammar, word: &Word, encoding: Encoding, nocase: b
 fn add_blanks(grammar: &mut Grammar, encoding: Encoding) {
     let blanks = BLANKS.into_iter().filter(|blank| encoding == Encoding::Utf8 || blank.0.is_ascii());
     let pattern = Pattern::Repeat {
-        pattern: Box::new(Pattern::Class(blanks.collect())),
+        pattern: Box::new(Pattern::Class(blanks.collect_vec())),
         min: 1,
         max: None,
         is_lazy: false,
@@ -123,8 +124,7 @@ fn renamed(name: &str) -> Option<String> {
 
 /// The head that a literal such as `aSb`, `(E)` or `AB` seems to hold, were it written with spaces.
 fn glued_head<'a>(literal: &'a str, rules: &HashMap<String, RuleId>) -> Option<&'a str> {
-    let cuts =
-        Vec::from_iter(literal.char_indices().map(|(at, _)| at).chain([literal.len()]).take(MAX_GLUED));
+    let cuts = literal.char_indices().map(|(at, _)| at).chain([literal.len()]).take(MAX_GLUED).collect_vec();
     let is_head = |part: &str| rules.contains_key(&key(part));
     let parts = cuts
         .iter()

@@ -1,6 +1,7 @@
 //! Cuts the lines of a file into heads, alternatives and symbols.
 
 use model::diagnostic::Diagnostic;
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use crate::words;
@@ -93,5 +94,5 @@ fn around_bars(word: &str) -> Vec<&str> {
         let (symbol, bar) = part.split_at(part.trim_end_matches(BARS).len());
         [symbol, bar]
     });
-    parts.filter(|part| !part.is_empty()).collect()
+    parts.filter(|part| !part.is_empty()).collect_vec()
 }

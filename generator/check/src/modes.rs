@@ -10,6 +10,7 @@ use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar, Item, LexerRule, ModeChange, ModeId, RuleId, Symbol, TokenSet};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 use model::ordered::Set;
 use model::source::Location;
 
@@ -24,7 +25,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let (modes, states) = (Modes::new(grammar), States::new(grammar));
     let start = |rule| (rule, ModeId(0));
     let enter = |call @ (rule, mode): Call| (call, states.of_rule[rule].0, mode);
-    let mut work = Vec::from_iter(grammar.public_rules().map(start).map(enter));
+    let mut work = grammar.public_rules().map(start).map(enter).collect_vec();
     let mut seen = HashSet::new();
     // For each call, the modes in which it can end, and where it goes on.
     let mut calls: HashMap<Call, (Vec<ModeId>, Vec<_>)> = HashMap::new();
@@ -65,7 +66,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     }
     for item in states.edges.values().flatten().filter_map(|&(item, _)| item) {
         if let (Symbol::Tokens { set, .. }, Some(Some(failed))) = (&item.symbol, needs.get(&item.location)) {
-            let failed = Vec::from_iter(failed.iter().map(|&mode| &*grammar.modes[mode].name));
+            let failed = failed.iter().map(|&mode| &*grammar.modes[mode].name).collect_vec();
             let token = set.iter().next().map_or("", |token| &grammar.tokens[token].name);
             diagnostics.push(words::wrong_mode(item.location, token, &failed, is_fatal));
         }

@@ -4,6 +4,7 @@ use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, FirstSets, Grammar, Item, RuleId, Symbol, Times};
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::ordered::Sort;
 use model::source::Location;
 
@@ -34,13 +35,13 @@ pub fn cycles(first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) -> IdVec<Rul
     if grammar.may_be_cyclic() {
         return is_cyclic;
     }
-    for mut members in graph::cycles(&mentions.map(|own| own.iter().map(|&(rule, _)| rule).collect())) {
+    for mut members in graph::cycles(&mentions.map(|own| own.iter().map(|&(rule, _)| rule).collect_vec())) {
         members.order();
         let steps = members.iter().filter_map(|&rule| {
             let &(next, at) = mentions[rule].iter().find(|(next, _)| members.binary_search(next).is_ok())?;
             Some(words::Step { rule: &grammar.rules[rule], next: &grammar.rules[next], at })
         });
-        diagnostics.push(words::cycle(&Vec::from_iter(steps)));
+        diagnostics.push(words::cycle(&steps.collect_vec()));
         members.iter().for_each(|&member| is_cyclic[member] = true);
     }
     is_cyclic
@@ -53,7 +54,7 @@ fn sole_mentions(first: &FirstSets, alternatives: &[AlternativeId]) -> Vec<(Rule
         let items = &first.grammar.alternatives[alternative].items;
         let mut required = items.iter().filter(|item| !first.is_nullable(item));
         let mut work = match (required.next(), required.next()) {
-            (None, _) => Vec::from_iter(items.iter().rev()),
+            (None, _) => items.iter().rev().collect_vec(),
             (Some(only), None) => vec![only],
             _ => continue,
         };
@@ -80,7 +81,7 @@ pub fn endless_rules(grammar: &Grammar, is_cyclic: &IdVec<RuleId, bool>, diagnos
     let finishes = finishing(grammar, &references, |_, mentioned| is_cyclic[mentioned]);
     let is_stuck = |rule: RuleId| !finishes[rule] && !is_cyclic[rule];
     let waits_for: Graph<RuleId> =
-        references.map(|all| all.iter().copied().filter(|&rule| is_stuck(rule)).collect());
+        references.map(|all| all.iter().copied().filter(|&rule| is_stuck(rule)).collect_vec());
     let mut knots = graph::cycles(&waits_for);
     let mut knot_of = grammar.rules.map(|_| None);
     for (index, members) in knots.iter().enumerate() {
@@ -94,7 +95,7 @@ pub fn endless_rules(grammar: &Grammar, is_cyclic: &IdVec<RuleId, bool>, diagnos
             (can_finish(grammar, &grammar.rules[member].alternatives, &|rule| rule != member), member)
         });
         if let [culprit, others @ ..] = &members[..] {
-            let others = Vec::from_iter(others.iter().map(|&other| &grammar.rules[other]));
+            let others = others.iter().map(|&other| &grammar.rules[other]).collect_vec();
             diagnostics.push(words::endless_rule(&grammar.rules[*culprit], &others));
         }
     }

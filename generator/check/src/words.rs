@@ -2,6 +2,7 @@
 
 use model::diagnostic::{Diagnostic, Severity};
 use model::grammar::{Fragment, Label, Rule, Token};
+use model::lists::CollectVec;
 use model::rust::{Block, Type};
 use model::source::Location;
 
@@ -11,7 +12,10 @@ const SHOWN_RULES: usize = 4;
 pub fn empty_loop(at: Location, culprit: Option<&Rule>) -> Diagnostic {
     let message = "this loop could go on for ever, because what it repeats can be empty";
     let help = "make the repeated part match at least one token, and let `*` allow for none";
-    let labels = Vec::from_iter(culprit.map(|rule| (rule.location, format!("`{}` can be empty", rule.name))));
+    let labels = culprit
+        .map(|rule| (rule.location, format!("`{}` can be empty", rule.name)))
+        .into_iter()
+        .collect_vec();
     Diagnostic { labels, ..Diagnostic::error("empty-loop", at, message, help) }
 }
 
@@ -39,7 +43,7 @@ pub fn cycle(steps: &[Step]) -> Diagnostic {
     };
     let help = "remove one step of the cycle, or require a token beside it";
     let label = |step: &Step| (step.at, format!("`{}` can be just `{}`", step.rule.name, step.next.name));
-    let labels = steps[1..].iter().take(SHOWN_RULES).map(label).collect();
+    let labels = steps[1..].iter().take(SHOWN_RULES).map(label).collect_vec();
     Diagnostic { labels, ..Diagnostic::error("cyclic-rule", at, message, help) }
 }
 
@@ -48,7 +52,7 @@ pub fn endless_rule(rule: &Rule, others: &[&Rule]) -> Diagnostic {
     let message = format!("`{name}` can never finish: each of its alternatives leads back to it");
     let help = format!("add an alternative that does not need `{name}`");
     let label = |other: &&Rule| (other.location, format!("`{}` cannot finish either", other.name));
-    let labels = others.iter().take(SHOWN_RULES).map(label).collect();
+    let labels = others.iter().take(SHOWN_RULES).map(label).collect_vec();
     Diagnostic { labels, ..Diagnostic::error("endless-rule", rule.location, message, help) }
 }
 

@@ -4,6 +4,7 @@ use model::decision::Automaton;
 use model::grammar::{AlternativeId, TokenId, TokenSet};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 use model::ordered::{Set, Sort};
 use parsegen_runtime::__private::predict::{GUARD_ROW, Target};
 
@@ -30,7 +31,9 @@ pub type Rows = IdVec<RowId, Row>;
 
 pub fn successors(rows: &Rows) -> Graph<RowId> {
     let next = |target| if let Target::Row(next) = target { Some(RowId(next as u32)) } else { None };
-    rows.map(|row| row.rows.iter().map(|&(_, next)| next).chain(row.outcomes().filter_map(next)).collect())
+    rows.map(|row| {
+        row.rows.iter().map(|&(_, next)| next).chain(row.outcomes().filter_map(next)).collect_vec()
+    })
 }
 
 impl Row {
@@ -93,13 +96,13 @@ fn table(
             }
         }
     }
-    Some(cells.into_iter().flat_map(u16::to_le_bytes).collect())
+    Some(cells.into_iter().flat_map(u16::to_le_bytes).collect_vec())
 }
 
 /// Each run of tokens that lead the same way, by its last token. A row is named by its id.
 fn runs(row: &Row, tokens: usize) -> Vec<(u16, Target)> {
     let mut targets =
-        Vec::from_iter(row.rows.iter().map(|&(token, next)| (token.kind(), Target::Row(next.0 as usize))));
+        row.rows.iter().map(|&(token, next)| (token.kind(), Target::Row(next.0 as usize))).collect_vec();
     for (set, edge) in &row.edges {
         targets.extend(set.iter().map(|token| (token.kind(), Target::Edge(*edge))));
     }

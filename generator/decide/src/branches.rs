@@ -2,6 +2,7 @@
 
 use model::decision::Choice;
 use model::grammar::{AlternativeId, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::ordered::Set;
 use parsegen_runtime::__private::predict::{Flags, Stacks};
 
@@ -35,7 +36,7 @@ impl Chooser<'_> {
     pub fn leading_guards(&self, fork: &Fork, edges: &[usize]) -> Vec<(AlternativeId, TokenSet)> {
         let ahead =
             |&edge: &usize| self.hoisted.of_edge(self.flat, self.sets, &self.flat.states[fork.state][edge]);
-        edges.iter().flat_map(|edge| ahead(edge).guards).collect()
+        edges.iter().flat_map(|edge| ahead(edge).guards).collect_vec()
     }
 
     pub fn choose_by_guards(&mut self, fork: &Fork, edges: &[usize], token: TokenId) -> Option<Choice> {
@@ -51,8 +52,8 @@ impl Chooser<'_> {
         let otherwise = loop {
             let candidates = self.candidates(question, &known);
             let pending =
-                Vec::from_iter(candidates.iter().flat_map(|candidate| candidate.pending.iter().copied()));
-            let edges = Vec::from_iter(candidates.iter().map(|candidate| candidate.edge));
+                candidates.iter().flat_map(|candidate| candidate.pending.iter().copied()).collect_vec();
+            let edges = candidates.iter().map(|candidate| candidate.edge).collect_vec();
             let guard = match (&edges[..], pending.first()) {
                 ([], _) => break None,
                 (&[edge], _) => break Some(Choice::Edge(edge)),

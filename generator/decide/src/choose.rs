@@ -3,6 +3,7 @@
 use model::budget::Budget;
 use model::decision::{AutomatonId, Choice, Conflict, ConflictKind, Decision, Decisions, Prediction};
 use model::grammar::{AlternativeId, Grammar, TokenSet};
+use model::lists::CollectVec;
 use model::machine::Machine;
 use model::ordered::{Map, Set, Sort};
 use parsegen_runtime::__private::predict::{Flags, Network, Step, Stepper};
@@ -90,7 +91,7 @@ impl<'a> Chooser<'a> {
             }
         }
         let flat = self.flat;
-        let groups = Vec::from_iter(flat.forks.iter().map(|fork| groups(flat, fork)));
+        let groups = flat.forks.iter().map(|fork| groups(flat, fork)).collect_vec();
         let is_contested = |groups: &[Group]| groups.iter().any(|(_, edges)| edges.len() > 1);
         let mut contested = groups.iter().filter(|groups| is_contested(groups)).count();
         let factor = if self.grammar.options.linear { LINEAR_FACTOR } else { 1 };
@@ -149,7 +150,7 @@ impl<'a> Chooser<'a> {
             floor: fork.floor,
             edges: edges.to_vec(),
             tokens: predicted.clone(),
-            example: predicted.iter().take(1).collect(),
+            example: predicted.iter().take(1).collect_vec(),
             kind: ConflictKind::Adaptive,
             unranked: Vec::new(),
             is_murky: false,
@@ -221,7 +222,7 @@ impl<'a> Chooser<'a> {
                 .edges
                 .into_iter()
                 .chain(race.edges().filter(|edge| !witness.edges.contains(edge)))
-                .collect(),
+                .collect_vec(),
             tokens: found.unsettled.iter().chain(found.overlaps.iter().map(|(it, _)| it.input[0])).collect(),
             example: witness.input.clone(),
             kind,
@@ -247,9 +248,9 @@ impl<'a> Chooser<'a> {
             let id = self.automata.entry(automaton.table.clone()).or_insert_with(|| automata.push(automaton));
             return Method::Automaton(*id);
         }
-        let edges = Vec::from_iter(race.edges());
+        let edges = race.edges().collect_vec();
         let too_large =
-            Witness { edges: [edges[0], edges[1]], input: found.unsettled.iter().take(1).collect() };
+            Witness { edges: [edges[0], edges[1]], input: found.unsettled.iter().take(1).collect_vec() };
         let witness = found.dead_end.as_ref().unwrap_or(&too_large);
         self.chosen.conflicts.push(conflict(witness, ConflictKind::Adaptive, race.unranked(fork)));
         Method::Adaptive
@@ -257,7 +258,7 @@ impl<'a> Chooser<'a> {
 
     /// A state with an edge for each of `contenders`, unless the fork's own will do.
     fn race_state(&mut self, fork: &Fork, contenders: &[Contender]) -> Option<(u32, Vec<usize>)> {
-        let edges = Vec::from_iter(contenders.iter().map(|contender| contender.edge));
+        let edges = contenders.iter().map(|contender| contender.edge).collect_vec();
         if edges.is_sorted() {
             return None;
         }
@@ -288,7 +289,7 @@ enum Method {
 /// Splits the tokens by the edges that they open.
 fn groups(flat: &Flat, fork: &Fork) -> Vec<Group> {
     let opens =
-        Vec::from_iter(flat.states[fork.state].iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)));
+        flat.states[fork.state].iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)).collect_vec();
     let (mut seen, mut contested) = (TokenSet::default(), TokenSet::default());
     for open in &opens {
         if seen.overlaps(open) {
@@ -318,7 +319,7 @@ fn groups(flat: &Flat, fork: &Fork) -> Vec<Group> {
     }
     // The cheapest first, in case the budget runs out.
     shared.order_by(|(tokens, edges)| tokens.len() * edges.len());
-    alone.into_iter().filter(|(tokens, _)| !tokens.is_empty()).chain(shared).collect()
+    alone.into_iter().filter(|(tokens, _)| !tokens.is_empty()).chain(shared).collect_vec()
 }
 
 /// One entry for each choice, plain edges first and in order.
@@ -333,5 +334,5 @@ fn merged(choices: Vec<(TokenSet, Choice)>) -> Decision {
             others.push((tokens, choice));
         }
     }
-    Decision(edges.into_iter().map(|(edge, tokens)| (tokens, Choice::Edge(edge))).chain(others).collect())
+    Decision(edges.into_iter().map(|(edge, tokens)| (tokens, Choice::Edge(edge))).chain(others).collect_vec())
 }

@@ -5,6 +5,7 @@
 //! token, and wins. An edge with both kinds of reading enters the race twice.
 
 use model::grammar::{TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{Claim, Strength};
 use model::ordered::Set;
 use parsegen_runtime::__private::predict::{Flags, Stacks, Step, Stepper};
@@ -91,11 +92,11 @@ impl<'a> Claims<'a> {
         tokens: &TokenSet,
     ) -> Vec<(TokenSet, Race)> {
         let Some(unclaimed) = &self.unclaimed else {
-            let edges = edges.iter().map(|&edge| (edge, Standing::Never)).collect();
+            let edges = edges.iter().map(|&edge| (edge, Standing::Never)).collect_vec();
             return vec![(tokens.clone(), Race { edges, is_murky: false })];
         };
         let sure = |&edge: &usize| (edge, self.guarded(fork, edge, tokens), unclaimed.open(fork, edge));
-        let sure = Vec::from_iter(edges.iter().map(sure));
+        let sure = edges.iter().map(sure).collect_vec();
         let mut races: Vec<(TokenSet, Race)> = Vec::new();
         for token in tokens.iter() {
             let standing = |(edge, guarded, unclaimed): &(usize, TokenSet, TokenSet)| match () {
@@ -104,7 +105,7 @@ impl<'a> Claims<'a> {
                 () if may_claim(flat, stepper, fork, *edge, token) => (*edge, Standing::Sometimes),
                 () => (*edge, Standing::Never),
             };
-            let edges = Vec::from_iter(sure.iter().map(standing));
+            let edges = sure.iter().map(standing).collect_vec();
             let is_mixed = |&(edge, standing): &_| {
                 standing == Standing::Sometimes && meets_mixed_claim(flat, sets, fork, edge, token)
             };
@@ -196,7 +197,7 @@ impl Race {
                 index -= 1;
             }
         }
-        front.into_iter().chain(back.into_iter().rev()).collect()
+        front.into_iter().chain(back.into_iter().rev()).collect_vec()
     }
 
     /// Whether the grammar says that `winner` wins where `loser`, a later contender, parses the same input.
@@ -212,7 +213,7 @@ impl Race {
         let later =
             |one: usize| self.edges().filter(move |&other| one < other).map(move |other| [one, other]);
         let pairs = self.edges().filter(|_| !fork.first_wins).flat_map(later);
-        pairs.filter(|&pair| !self.ranks(fork, pair)).collect()
+        pairs.filter(|&pair| !self.ranks(fork, pair)).collect_vec()
     }
 
     fn ranks(&self, fork: &Fork, [one, other]: [usize; 2]) -> bool {

@@ -7,6 +7,7 @@ use model::budget::Budget;
 use model::grammar::{AlternativeId, Grammar, TokenId, TokenSet};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use parsegen_runtime::__private::predict::{Outcomes, Stacks, Stepper, Target};
 
@@ -82,7 +83,7 @@ struct Progress {
 
 impl Progress {
     fn witness(&self, edges: [usize; 2], mut row: RowId, last: Option<TokenId>) -> Witness {
-        let mut input = Vec::from_iter(last);
+        let mut input = last.into_iter().collect_vec();
         while let Some((parent, token)) = self.origins[row] {
             input.push(token);
             row = parent;
@@ -113,7 +114,7 @@ impl Explorer<'_, '_> {
     pub fn explore(&mut self, tokens: &TokenSet) -> Exploration {
         let mut progress = Progress::default();
         let start = |contender| Runner { contender, inner: Stacks::NONE, outer: Stacks::NONE };
-        progress.add_row((0..self.contenders.len()).map(start).collect(), None);
+        progress.add_row((0..self.contenders.len()).map(start).collect_vec(), None);
         for token in tokens.iter() {
             if !self.add_transition(&mut progress, START, token) {
                 break;
@@ -155,11 +156,11 @@ impl Explorer<'_, '_> {
 
     fn fill(&mut self, progress: &mut Progress, row: RowId) {
         let runners = progress.runners[row].clone();
-        let shape = runners.iter().map(|runner| (runner.contender, self.states_in(runner))).collect();
+        let shape = runners.iter().map(|runner| (runner.contender, self.states_in(runner))).collect_vec();
         let lookalikes = progress.lookalikes.entry(shape).or_default();
         *lookalikes += 1;
 
-        let outlooks = Vec::from_iter(runners.iter().map(|runner| self.outlook(runner)));
+        let outlooks = runners.iter().map(|runner| self.outlook(runner)).collect_vec();
         let (mut seen, mut contested) = (TokenSet::default(), TokenSet::default());
         for outlook in &outlooks {
             contested.add(&seen.intersection(outlook));

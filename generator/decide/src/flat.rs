@@ -3,6 +3,7 @@
 use model::decision::Numbering;
 use model::grammar::{Ambiguity, Grammar, HookId, TokenId, TokenSet};
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{self, Check, Claim, Floor, FunctionId, Machine, Marker, Strength};
 use model::ordered::{Map, Sort};
 use parsegen_runtime::__private::predict::{self as runtime, Step};
@@ -193,7 +194,7 @@ impl Builder<'_, '_> {
         let Instance { function, floor, id: instance } = within;
         let originals = &self.machine.functions[function].states;
         let source = &originals[original];
-        self.flat.states[state] = source.edges.iter().map(|edge| self.edge(within, edge)).collect();
+        self.flat.states[state] = source.edges.iter().map(|edge| self.edge(within, edge)).collect_vec();
         if source.edges.len() > 1 && self.machine.functions[function].bound_at(original).is_none() {
             let first_wins = self.grammar.options.ambiguity == Ambiguity::First;
             self.flat.forks.push(Fork {

@@ -7,6 +7,7 @@
 use model::grammar::{AlternativeId, Grammar, TokenSet};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use parsegen_runtime::__private::predict::Step;
 
 use super::flat::{Edge, Flat, Fork, StateId};
@@ -50,7 +51,7 @@ impl<'a> Hoisted<'a> {
             hoisted.ahead = flat.states.map(|_| Ahead::default());
             graph::fixpoint(&sets.silent_successors, |state| {
                 let ahead =
-                    Vec::from_iter(flat.states[state].iter().map(|edge| hoisted.of_edge(flat, sets, edge)));
+                    flat.states[state].iter().map(|edge| hoisted.of_edge(flat, sets, edge)).collect_vec();
                 ahead.iter().fold(false, |grew, ahead| hoisted.ahead[state].add(ahead) | grew)
             });
         }
@@ -78,7 +79,7 @@ impl<'a> Hoisted<'a> {
             .iter()
             .map(|&(guard, _)| guard)
             .filter(|&guard| self.grammar.guard_reads_state(guard))
-            .collect()
+            .collect_vec()
     }
 
     pub fn of_edge(&self, flat: &Flat, sets: &Sets, edge: &Edge) -> Ahead {

@@ -7,6 +7,7 @@
 use model::grammar::{Grammar, TokenSet};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use parsegen_runtime::__private::predict::{Flags, Step};
 
 use super::flat::{Edge, Flat, Fork, InstanceId, StateId};
@@ -33,7 +34,8 @@ impl Sight {
                 TokenSet::union(flat.states[state].iter().map(|it| sight.within(grammar, flat, sets, it)));
             sight.inside[state].add(&seen)
         });
-        let callers = flat.callers.map(|callers| callers.iter().filter_map(|&(_, caller)| caller).collect());
+        let callers =
+            flat.callers.map(|callers| callers.iter().filter_map(|&(_, caller)| caller).collect_vec());
         graph::fixpoint(&callers, |instance| {
             let seen = TokenSet::union(flat.callers[instance].iter().map(|&(state, caller)| {
                 let further =

@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 
 use model::grammar::TokenSet;
 use model::graph::{self, Graph};
+use model::lists::CollectVec;
 use model::machine::{self, Check, Claim, Strength};
 use model::ordered::{Map, Set};
 use parsegen_runtime::__private::predict::{Flags, Step};
@@ -34,7 +35,7 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
     flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
     let losing = &losing_edges(flat, sets, &copies, &predecessors);
     let checks = flat.states.ids().filter(|&state| flat.states[state].iter().any(is_conditional));
-    let checks = Vec::from_iter(checks.chain(losing.iter().map(|&(state, _)| state)));
+    let checks = checks.chain(losing.iter().map(|&(state, _)| state)).collect_vec();
     let (mut closed, mut closed_by_guards) = (Vec::new(), Map::new());
     for forks in copies.values() {
         let mut needs_walking = None;
@@ -43,23 +44,24 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
             if edges[1..].iter().all(|outgoing| outgoing.step == Step::Token) {
                 continue;
             }
-            let open = Vec::from_iter(edges.iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)));
-            let guarded =
-                Vec::from_iter((0..edges.len()).map(|edge| claims.guarded(fork, edge, &open[edge])));
+            let open = edges.iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)).collect_vec();
+            let guarded = (0..edges.len()).map(|edge| claims.guarded(fork, edge, &open[edge])).collect_vec();
             let stateful =
-                Vec::from_iter(edges.iter().map(|outgoing| hoisted.state_tokens(flat, sets, fork, outgoing)));
+                edges.iter().map(|outgoing| hoisted.state_tokens(flat, sets, fork, outgoing)).collect_vec();
             for edge in (1..edges.len()).filter(|&edge| edges[edge].step != Step::Token) {
                 let contested = |rival: usize| match fork.strength(rival, edge) {
                     Some(_) => open[rival].intersection(&open[edge]),
                     None => guarded[rival].intersection(&open[edge]),
                 };
-                let if_guards_hold = Vec::from_iter((0..edge).map(contested));
+                let if_guards_hold = (0..edge).map(contested).collect_vec();
                 if if_guards_hold.iter().all(TokenSet::is_empty) {
                     continue;
                 }
-                let sure = Vec::from_iter(
-                    if_guards_hold.iter().zip(&stateful).map(|(all, unsure)| all.without(unsure)),
-                );
+                let sure = if_guards_hold
+                    .iter()
+                    .zip(&stateful)
+                    .map(|(all, unsure)| all.without(unsure))
+                    .collect_vec();
                 let needs_walking = needs_walking.get_or_insert_with(|| {
                     ancestors(
                         &predecessors,
@@ -100,7 +102,7 @@ fn losing_edges(
             let edges = &flat.states[fork.state];
             for (edge, source) in fork.source.edges.iter().enumerate() {
                 let rivals =
-                    &Vec::from_iter(edges[..edge].iter().map(|outgoing| outgoing.admitted(&source.unless)));
+                    &edges[..edge].iter().map(|outgoing| outgoing.admitted(&source.unless)).collect_vec();
                 let search = Search {
                     flat,
                     sets,
@@ -121,7 +123,7 @@ fn losing_edges(
 }
 
 fn ancestors(predecessors: &Graph<StateId>, states: impl Iterator<Item = StateId>) -> Set<StateId> {
-    let (mut reached, mut work) = (Set::new(), Vec::from_iter(states));
+    let (mut reached, mut work) = (Set::new(), states.collect_vec());
     while let Some(state) = work.pop() {
         if reached.insert(state) {
             work.extend(&predecessors[state]);

@@ -6,6 +6,7 @@ use model::decision::{Numbering, Openings};
 use model::grammar::{FirstSets, Grammar, RuleId};
 use model::graph::{self, Graph};
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{Edge, Floor, Function, FunctionId, Machine, Marker, StateId, Step, Term};
 use model::ordered::{Map, Set};
 
@@ -47,15 +48,18 @@ pub fn openings(grammar: &Grammar, machine: &Machine, numbering: &Numbering) -> 
     let (mut sets, mut indices) = (Vec::new(), Map::new());
     let mut intern = |rules: &Rules| {
         *indices.entry(rules.clone()).or_insert_with(|| {
-            sets.push(Vec::from_iter(rules.iter().map(|rule| rule.0)));
+            sets.push(rules.iter().map(|rule| rule.0).collect_vec());
             sets.len() as u32 - 1
         })
     };
     let starts = machine.entries.iter().map(|&(_, function)| points.id(function, 0, StateId::START));
-    let of_entries = starts.map(|start| intern(&ahead[start].rules)).collect();
-    let of_states = of_states.iter().map(intern).collect();
-    let first =
-        FirstSets::new(grammar).first.values().map(|first| first.to_bytes().into_iter().collect()).collect();
+    let of_entries = starts.map(|start| intern(&ahead[start].rules)).collect_vec();
+    let of_states = of_states.iter().map(intern).collect_vec();
+    let first = FirstSets::new(grammar)
+        .first
+        .values()
+        .map(|first| first.to_bytes().into_iter().collect_vec())
+        .collect_vec();
     Openings { sets, of_states, of_entries, first }
 }
 
@@ -101,7 +105,7 @@ impl<'a> Points<'a> {
             }
         }
         let silent = |id| self.edges(id).filter(|edge| !matches!(edge.step, Step::Token(_)));
-        let successors = |id| silent(id).flat_map(|edge| self.after(id, edge)).flatten().collect();
+        let successors = |id| silent(id).flat_map(|edge| self.after(id, edge)).flatten().collect_vec();
         graph::fixpoint(&Graph::from_iter(self.list.ids().map(successors)), |id: PointId| {
             let mut own = ahead[id].clone();
             for [next, callee] in silent(id).map(|edge| self.after(id, edge)) {
@@ -145,7 +149,7 @@ fn begun(grammar: &Grammar, function: &Function, floor: Floor) -> Vec<Rules> {
         }
         has_grown
     });
-    begun.into_iter().collect()
+    begun.into_iter().collect_vec()
 }
 
 /// Tells whether `to` has grown.

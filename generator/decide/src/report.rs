@@ -3,6 +3,7 @@
 use model::decision::{Choice, Conflict, ConflictKind, Decided, Decisions};
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar};
+use model::lists::CollectVec;
 use model::machine::{Edge, FunctionId, Machine, Marker, StateId, Step};
 use model::ordered::Set;
 
@@ -32,7 +33,7 @@ pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnosti
 
 /// The alternatives that a decision could enter and never does, here or anywhere else.
 fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item = AlternativeId> {
-    let mut work = Vec::from_iter(machine.entries.iter().map(|&(_, function)| (function, StateId::START)));
+    let mut work = machine.entries.iter().map(|&(_, function)| (function, StateId::START)).collect_vec();
     let (mut reached, mut entered, mut ended, mut refused) = (Set::new(), Set::new(), Set::new(), Set::new());
     while let Some((function, state)) = work.pop() {
         if !reached.insert((function, state)) {

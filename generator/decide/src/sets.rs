@@ -3,6 +3,7 @@
 use model::grammar::{TokenId, TokenSet};
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use parsegen_runtime::__private::predict::Step;
 
 use super::flat::{Edge, Flat, InstanceId, StateId};
@@ -74,7 +75,7 @@ impl Sets {
             }
         }
         graph::fixpoint(
-            &inherits.map(|callers| callers.iter().map(|&(caller, _)| caller).collect()),
+            &inherits.map(|callers| callers.iter().map(|&(caller, _)| caller).collect_vec()),
             |instance| {
                 let mut grew = false;
                 for &(caller, returns) in &inherits[instance] {
@@ -155,7 +156,7 @@ impl Sets {
                 caller.map_or(StateId::RETURN, |caller| callers_state(flat, caller)),
             )
         };
-        flat.callers.values().map(|callers| callers.iter().map(edge).collect()).collect()
+        flat.callers.values().map(|callers| callers.iter().map(edge).collect_vec()).collect_vec()
     }
 
     /// The tokens that `state` can consume first. It may stand for callers.

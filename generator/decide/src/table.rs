@@ -1,6 +1,7 @@
 //! Writes the network in the form that the runtime's `Network` reads.
 
 use model::grammar::{Grammar, Pattern, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::machine::Claim;
 use model::ordered::Map;
 use parsegen_runtime::__private::predict::{self as runtime, FORMAT, Half, Lookahead, Step};
@@ -56,7 +57,7 @@ pub fn serialize(
             // `TokenId::LIMIT` lies below the surrogates.
             names.extend(wholes.iter().filter_map(|&kind| char::from_u32(kind.into())));
             let named = |literal: &String| format!("{literal}\0{}", grammar.options.encoding.quoted(literal));
-            names.push_str(&Vec::from_iter(grammar.tokens[token].begins.iter().map(named)).join("\0"));
+            names.push_str(&grammar.tokens[token].begins.iter().map(named).collect_vec().join("\0"));
         }
         name_offsets.push(names.len() as u32);
     }
@@ -76,7 +77,7 @@ pub fn serialize(
     let lengths =
         [flat.entries.len(), states.len() - 1, edges.len() / 3, notes.len() / 2, glossary.names.len()];
     let header = lengths.map(|length| length as u32);
-    let entries = Vec::from_iter(flat.entries.iter().map(|entry| entry.0));
+    let entries = flat.entries.iter().map(|entry| entry.0).collect_vec();
     let cells = [&[tokens][..], &header, &entries, &states, &edges, &notes, &name_offsets].concat();
     let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
     let mut bytes = vec![FORMAT, width as u8];

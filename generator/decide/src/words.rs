@@ -2,6 +2,7 @@
 
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar, TokenId};
+use model::lists::CollectVec;
 use model::machine::Edge;
 
 pub fn unbounded_lookahead(
@@ -37,5 +38,5 @@ fn both_start(grammar: &Grammar, example: &[TokenId]) -> String {
         let text = token.literal.as_ref().filter(|text| grammar.options.encoding.is_text(text));
         text.map_or(token.name.clone(), |text| text.escape_debug().to_string())
     };
-    format!("both can start with: {}", Vec::from_iter(example.iter().map(word)).join(" "))
+    format!("both can start with: {}", example.iter().map(word).collect_vec().join(" "))
 }

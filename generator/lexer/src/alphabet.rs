@@ -5,6 +5,7 @@
 
 use model::id::{Id, IdVec};
 use model::lexicon::{Alphabet, ClassId};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use super::expression::{END_OF_INPUT, SetId, Sets};
@@ -20,7 +21,7 @@ pub struct Partition {
 impl Partition {
     pub fn new(sets: &Sets, used: impl Iterator<Item = SetId>, limits: &mut Limits) -> Limited<Self> {
         let mut is_used = sets.map(|_| false);
-        let used: Vec<_> = used.filter(|&set| !std::mem::replace(&mut is_used[set], true)).collect();
+        let used = used.filter(|&set| !std::mem::replace(&mut is_used[set], true)).collect_vec();
         let mut firsts = vec![0, 0x80, END_OF_INPUT];
         for &set in &used {
             firsts.extend(sets[set].iter().flat_map(|&(first, last)| [first, last + 1]));
@@ -59,14 +60,15 @@ impl Partition {
                 ClassId::new(len - 1)
             })
         };
-        let classes: Vec<_> = labels.iter().map(new_class).collect();
+        let classes = labels.iter().map(new_class).collect_vec();
         let mut listed_for = vec![None; len];
         let classes_of = covered.iter().map(|(set, stretches)| {
             let classes = stretches.iter().map(|&stretch| classes[stretch]);
-            classes.filter(|class| listed_for[class.index()].replace(set) != Some(set)).collect()
+            classes.filter(|class| listed_for[class.index()].replace(set) != Some(set)).collect_vec()
         });
         let classes_of = classes_of.collect();
-        let stretches = firsts.into_iter().zip(classes).filter(|&(first, _)| first < END_OF_INPUT).collect();
+        let stretches =
+            firsts.into_iter().zip(classes).filter(|&(first, _)| first < END_OF_INPUT).collect_vec();
         Ok(Self { alphabet: Alphabet { stretches, class_count: len }, classes_of })
     }
 }

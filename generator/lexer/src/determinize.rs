@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use model::grammar::{ModeId, Side};
 use model::id::{Id, IdVec};
 use model::lexicon::{ClassId, ConditionId, Dfa, LexerRuleId, Rules, StateId, Test};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
@@ -185,7 +186,7 @@ impl<'a> Determinizer<'a> {
                 outcome.next = origin.next.or((test == Test::Class(Side::Ahead)).then_some(class));
                 outcome
             });
-            self.dfa.rows[state] = self.closures(&Vec::from_iter(outcomes))?;
+            self.dfa.rows[state] = self.closures(&outcomes.collect_vec())?;
         }
         Ok(())
     }
@@ -228,7 +229,7 @@ impl<'a> Determinizer<'a> {
     /// The state of all that the threads of `origin` reach without reading a character.
     fn close(&mut self, origin: &Origin) -> Limited<StateId> {
         self.closure_count += 1;
-        let mut work: Vec<_> = origin.threads.iter().rev().copied().collect();
+        let mut work = origin.threads.iter().rev().copied().collect_vec();
         let (mut threads, mut steps) = (Vec::new(), 2 * LOOKUP_STEPS);
         let mut accepted = Vec::new();
         while let Some(thread) = work.pop() {
@@ -342,7 +343,7 @@ impl<'a> Determinizer<'a> {
         self.dfa.rows.push(Vec::new());
         self.dfa.tests.push(test);
         self.dfa.accepted.push(accepted.first().copied());
-        self.dfa.outranked.push(accepted.iter().skip(1).copied().collect());
+        self.dfa.outranked.push(accepted.iter().skip(1).copied().collect_vec());
         let state = self.threads.push(threads);
         self.limits.check(self.threads.len(), limits::STATES)?;
         self.limits.check(self.threads.len() * self.partition.alphabet.class_count, limits::TRANSITIONS)?;

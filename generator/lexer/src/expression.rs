@@ -7,6 +7,7 @@ use model::grammar::{FragmentId, HookId, LexerActions, Pattern, Side};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
 use model::lexicon::{ConditionId, LexerRuleId, Rules};
+use model::lists::CollectVec;
 use model::only_or;
 use model::ordered::{Map, Sort};
 use model::source::Location;
@@ -156,7 +157,7 @@ impl Reducer<'_> {
                 only_or(reads.collect::<Result<_, _>>()?, Expression::Sequence)
             }
             Pattern::Class(ranges) => {
-                self.read(ranges.iter().map(|&(first, last)| (first.into(), last.into())).collect())?
+                self.read(ranges.iter().map(|&(first, last)| (first.into(), last.into())).collect_vec())?
             }
             Pattern::End => self.read(vec![(END_OF_INPUT, END_OF_INPUT)])?,
             Pattern::Sequence(parts) => only_or(self.reduce_all(parts)?, Expression::Sequence),

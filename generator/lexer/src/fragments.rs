@@ -5,6 +5,7 @@ use model::grammar::FragmentId;
 use model::graph;
 use model::id::IdVec;
 use model::lexicon::Rules;
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use super::expression::{Expression, Expressions, Repeat};
@@ -35,7 +36,8 @@ impl<'a> Fragments<'a> {
         let (nullable, nests, recursive, unbounded) = (none.clone(), none.clone(), none.clone(), none);
         let mut fragments = Self { expressions, nullable, nests, recursive, unbounded };
         // A condition is matched by itself, so what it mentions is no part of the fragment.
-        let mentions = &bodies.map(|body| fragments.mentions(body).into_iter().map(|(id, _)| id).collect());
+        let mentions =
+            &bodies.map(|body| fragments.mentions(body).into_iter().map(|(id, _)| id).collect_vec());
         let looping = bodies.ids().filter(|&id| has_loop(&bodies[id]));
         let looping = looping.chain(graph::cycles(mentions).into_iter().flatten());
         fragments.unbounded = graph::reachable(&graph::reversed(mentions), looping);
@@ -65,11 +67,15 @@ impl<'a> Fragments<'a> {
     /// Reports the fragments that start with themselves, and the tokens that can be empty.
     pub fn report(&self, rules: &Rules, diagnostics: &mut Vec<Diagnostic>) {
         let starts_with = self.expressions.fragments.map(|body| {
-            self.mentions(body).into_iter().filter(|(_, place)| place.is_first).map(|(id, _)| id).collect()
+            self.mentions(body)
+                .into_iter()
+                .filter(|(_, place)| place.is_first)
+                .map(|(id, _)| id)
+                .collect_vec()
         });
         for mut cycle in graph::cycles(&starts_with) {
             cycle.order();
-            let cycle: Vec<_> = cycle.iter().map(|&id| &rules.grammar.fragments[id]).collect();
+            let cycle = cycle.iter().map(|&id| &rules.grammar.fragments[id]).collect_vec();
             diagnostics.push(words::left_recursive(&cycle));
         }
         let is_fatal = !rules.grammar.policies.tolerates_mistakes;
@@ -107,10 +113,10 @@ impl<'a> Fragments<'a> {
                     .iter()
                     .enumerate()
                     .flat_map(|(index, part)| self.mentions_at(part, place(index)))
-                    .collect()
+                    .collect_vec()
             }
             Expression::Choice(parts) => {
-                parts.iter().flat_map(|part| self.mentions_at(part, place)).collect()
+                parts.iter().flat_map(|part| self.mentions_at(part, place)).collect_vec()
             }
             Expression::Repeat(Repeat { body, max, .. }) => {
                 self.mentions_at(body, Place { is_last: place.is_last && *max == Some(1), ..place })

@@ -5,6 +5,7 @@
 //! no state to the loop of an identifier.
 
 use model::lexicon::{Alphabet, ClassId, Dfa, Keyword, Keywords, Letter, LexerRuleId, Rules, StateId};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
@@ -66,7 +67,7 @@ pub fn find_hiders(keywords: &mut Keywords, dfa: &Dfa, alphabet: &Alphabet, rule
     for keyword in &mut keywords.0 {
         let start = vec![dfa.starts[rules.mode_of[keyword.rule]]];
         let ends = keyword.letters.iter().fold(start, |states, &letter| step(dfa, alphabet, &states, letter));
-        keyword.matched_by = ends.iter().filter_map(|&state| dfa.accepted[state]).collect();
+        keyword.matched_by = ends.iter().filter_map(|&state| dfa.accepted[state]).collect_vec();
     }
 }
 

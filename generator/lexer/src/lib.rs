@@ -27,6 +27,7 @@ use model::diagnostic::{Diagnostic, has_errors};
 use model::grammar::{Grammar, Pattern};
 use model::id::IdVec;
 use model::lexicon::{Automata, Lexicon, Rules};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use self::alphabet::Partition;
@@ -90,7 +91,7 @@ fn lexicon(
         rules.all.ids().partition(|&rule| is_searched(&fragments, &expressions.rules[rule]));
     let regular = Nfa::new(&fragments, rules, regular, &IdVec::default(), written_out, limits)?;
     let counted = regular.entries.iter().filter(|entry| regular.is_counted(entry));
-    let counted = Vec::from_iter(counted.map(|entry| entry.rule));
+    let counted = counted.map(|entry| entry.rule).collect_vec();
     let is_counted = |entry: &Entry| counted.binary_search(&entry.rule).is_ok();
     searched.extend(&counted);
     searched.order();
@@ -113,7 +114,7 @@ fn lexicon(
     let admitted = searched.admitted_classes(&partition, limits)?;
     let [recursive, counted] = [false, true].map(|counts| {
         let entries = searched.entries.iter().filter(|entry| is_counted(entry) == counts);
-        entries.map(|entry| (entry.rule, admitted[entry.node].clone())).collect()
+        entries.map(|entry| (entry.rule, admitted[entry.node].clone())).collect_vec()
     });
     let horizon = regular.horizon.map_or(MAX_HORIZON, |horizon| horizon.min(MAX_HORIZON)) as usize;
     let automata = Automata { alphabet: partition.alphabet, dfa, keywords, recursive, counted, horizon };
@@ -122,7 +123,7 @@ fn lexicon(
         return Ok(None);
     }
     shadows::report(&automata, rules, &beaten_by, diagnostics);
-    let finishers = rules.all.values().filter_map(|rule| rule.finisher.clone()).collect();
+    let finishers = rules.all.values().filter_map(|rule| rule.finisher.clone()).collect_vec();
     let contests = contests::find(&automata, rules, limits)?;
     let skips = rules.grammar.tokens.values().filter(|token| token.is_skipped).count();
     let has_sure_skips = contests.as_ref().is_some_and(|it| it.sure_skips.len() == skips);

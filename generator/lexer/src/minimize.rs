@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use model::id::{Id, IdVec};
 use model::lexicon::{Dfa, StateId};
+use model::lists::CollectVec;
 
 /// Minimizing makes the code of a small lexer shorter. A lexer that needs more steps is a table anyway.
 const MINIMIZING_STEPS: usize = 1_000_000;
@@ -17,13 +18,13 @@ pub fn minimized(dfa: Dfa) -> Dfa {
     // Short of the horizon a state may accept nothing ever, and yet be on the way to a counted match.
     let is_counting = |state| state != StateId::DEAD && !dfa.uncounted_starts.is_empty();
     let (mut groups, mut members) = group(
-        dfa.rows.ids().map(|state| (Vec::from_iter(dfa.tied(state)), dfa.tests[state], is_counting(state))),
+        dfa.rows.ids().map(|state| (dfa.tied(state).collect_vec(), dfa.tests[state], is_counting(state))),
     );
     for _ in 0..MINIMIZING_STEPS / cost_of_round {
         let behaviours = dfa
             .rows
             .iter()
-            .map(|(state, row)| row.iter().chain([&state]).map(|&next| groups[next].0).collect::<Vec<_>>());
+            .map(|(state, row)| row.iter().chain([&state]).map(|&next| groups[next].0).collect_vec());
         let count = members.len();
         (groups, members) = group(behaviours);
         if members.len() == count {
@@ -33,7 +34,7 @@ pub fn minimized(dfa: Dfa) -> Dfa {
                 tests: members.map(|&member| dfa.tests[member]),
                 accepted: members.map(|&member| dfa.accepted[member]),
                 outranked: members.map(|&member| dfa.outranked[member].clone()),
-                rows: members.map(|&member| dfa.rows[member].iter().map(|&next| groups[next]).collect()),
+                rows: members.map(|&member| dfa.rows[member].iter().map(|&next| groups[next]).collect_vec()),
             };
         }
     }

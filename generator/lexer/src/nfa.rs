@@ -10,6 +10,7 @@ use model::grammar::FragmentId;
 use model::graph;
 use model::id::{IdVec, ids};
 use model::lexicon::{ConditionId, LexerRuleId, Rules};
+use model::lists::CollectVec;
 use model::ordered::{Map, Set, Sort};
 
 use super::alphabet::Partition;
@@ -273,7 +274,7 @@ impl Builder<'_> {
                 parts.iter().try_rfold(next, |next, part| self.build(part, next, lazy))
             }
             Expression::Choice(ref parts) => {
-                let mut parts = Vec::from_iter(parts);
+                let mut parts = parts.iter().collect_vec();
                 if lazy == Fork::Nesting {
                     // In `. | C` too, an opener begins an inner match.
                     parts.order_by(|part| matches!(part, Expression::Read(_)));

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use model::diagnostic::Diagnostic;
 use model::grammar::{FirstSets, Grammar, Symbol, TokenSet};
 use model::lexicon::{Automata, Keyword, Rules};
+use model::lists::CollectVec;
 use model::ordered::Map;
 
 use super::alphabet::Partition;
@@ -29,7 +30,7 @@ pub fn find_rivals_of_counted(
                 && rules.mode_of[other.rule] == rules.mode_of[entry.rule]
                 && is_ordinary(other)
         };
-        let entries = Vec::from_iter(uncounted.iter().filter(is_rival).chain([entry]).cloned());
+        let entries = uncounted.iter().filter(is_rival).chain([entry]).cloned().collect_vec();
         // With a plain loop, a lazy rule might stop short of its real match.
         let may_lose = entries.len() > 1 && is_ordinary(entry) && !nfa.is_lazy(entry.node);
         let rival = || {
@@ -92,7 +93,7 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
 /// What can come at the start of the input or after an item, as far as its own alternative tells.
 fn first_tokens_of_places(grammar: &Grammar) -> Vec<TokenSet> {
     let sets = FirstSets::new(grammar);
-    let mut places = Vec::from_iter(grammar.public_rules().map(|rule| sets.first[rule].clone()));
+    let mut places = grammar.public_rules().map(|rule| sets.first[rule].clone()).collect_vec();
     for items in grammar.alternatives.values().map(|alternative| &alternative.items) {
         places.extend((1..items.len()).map(|next| sets.of_items(&items[next..])));
     }

@@ -3,6 +3,7 @@
 use model::grammar::{Encoding, ModeId, TokenId, TokenSet, propagate};
 use model::id::IdVec;
 use model::lexicon::{Automata, Characters, ClassId, Rules, StateId};
+use model::lists::CollectVec;
 
 /// Each token that begins a longer one, with the tokens that can begin the rest of that.
 pub fn beginnings(automata: &Automata, rules: &Rules) -> Vec<(TokenId, TokenSet)> {
@@ -16,7 +17,7 @@ pub fn beginnings(automata: &Automata, rules: &Rules) -> Vec<(TokenId, TokenSet)
     propagate(&dfa.graph(), &mut ahead);
     let mut beginnings = Vec::new();
     for (state, tokens) in accepted.iter().filter(|(_, tokens)| !tokens.is_empty()) {
-        let classes = Vec::from_iter(going_on(automata, state));
+        let classes = going_on(automata, state).collect_vec();
         let rest =
             TokenSet::union(classes.iter().map(|&class| &ahead[dfa.next(dfa.starts[ModeId(0)], class)]));
         beginnings.extend(tokens.iter().filter(|_| !classes.is_empty()).map(|token| (token, rest.clone())));

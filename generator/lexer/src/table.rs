@@ -3,6 +3,7 @@
 use model::grammar::{Encoding, ModeChange, ModeId, Side};
 use model::id::{Id, IdVec};
 use model::lexicon::{Automata, Keywords, Rules, StateId, Test};
+use model::lists::CollectVec;
 use parsegen_runtime::__private::lexer::format::*;
 
 use super::contests::Contests;
@@ -31,7 +32,7 @@ pub fn write(
     let mut ranges = alphabet.beyond_ascii().to_vec();
     ranges.dedup_by_key(|(_, class)| *class);
     if encoding == Encoding::Bytes {
-        ranges = ('\u{80}'..='\u{ff}').map(|byte| (byte.into(), alphabet.class(byte))).collect();
+        ranges = ('\u{80}'..='\u{ff}').map(|byte| (byte.into(), alphabet.class(byte))).collect_vec();
     }
     table.records(ranges.iter().map(|&(first, class)| [first as usize, class.index()]));
     table.records([[alphabet.class_count]]);
@@ -57,7 +58,7 @@ pub fn write(
         [start.index(), own.start.index(), empty_rule, recursive_before(own.start), recursive_before(own.end)]
     }));
     write_rules(&mut table, rules, automata);
-    table.section(&bits(&Vec::from_iter(rules.grammar.tokens.values().map(|token| token.is_skipped))));
+    table.section(&bits(&rules.grammar.tokens.values().map(|token| token.is_skipped).collect_vec()));
     let roles = rules.grammar.tokens.values().map(|token| token.line_role.map_or(0, |role| role as u8));
     table.bytes(roles.take(if rules.grammar.has_lines() { usize::MAX } else { 0 }));
     write_keywords(&mut table, keywords, encoding);
@@ -94,8 +95,8 @@ pub fn write(
 
 fn write_contests(table: &mut Writer, rules: &Rules, automata: &Automata, contests: &Contests) {
     let tokens = &rules.grammar.tokens;
-    table.section(&bits(&Vec::from_iter(tokens.values().map(|token| token.is_contextual))));
-    table.section(&bits(&Vec::from_iter(tokens.ids().map(|token| contests.sure_skips.contains(token)))));
+    table.section(&bits(&tokens.values().map(|token| token.is_contextual).collect_vec()));
+    table.section(&bits(&tokens.ids().map(|token| contests.sure_skips.contains(token)).collect_vec()));
     let mut lists = Vec::new();
     table.records(contests.prospects.iter().map(|(state, prospects)| {
         let start = lists.len();
@@ -195,7 +196,7 @@ fn write_keywords(table: &mut Writer, keywords: &Keywords, encoding: Encoding) {
 }
 
 fn bits(members: &[bool]) -> Vec<u8> {
-    members.chunks(8).map(|bits| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit))).collect()
+    members.chunks(8).map(|bits| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit))).collect_vec()
 }
 
 struct Writer(Vec<u8>);
@@ -207,7 +208,7 @@ impl Writer {
     }
 
     fn bytes(&mut self, bytes: impl Iterator<Item = u8>) {
-        self.section(&Vec::from_iter(bytes));
+        self.section(&bytes.collect_vec());
     }
 
     fn records<const FIELDS: usize>(&mut self, records: impl IntoIterator<Item = [usize; FIELDS]>) {

@@ -3,6 +3,7 @@
 use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 use super::sets::Useful;
 use super::state::{Item, State, StateId, States};
@@ -82,7 +83,7 @@ impl Automaton {
 
     /// The productions that take part in some sentence, in order. No state has an item of any other.
     pub fn useful_productions(&self) -> Vec<ProductionId> {
-        let mut useful: Vec<ProductionId> = self.useful.values().flatten().copied().collect();
+        let mut useful: Vec<ProductionId> = self.useful.values().flatten().copied().collect_vec();
         useful.sort_unstable();
         useful
     }

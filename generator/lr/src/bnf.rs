@@ -1,6 +1,7 @@
 //! A grammar in plain BNF, with yacc's precedence declarations.
 
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 
 ids! {
     /// A terminal of one [`Bnf`], numbered in the order they were added.
@@ -127,7 +128,7 @@ impl Bnf {
         if self.productions[ProductionId::ACCEPT].right[0] == Nonterminal::ACCEPT.into() {
             self.set_start(left);
         }
-        let right = Vec::from_iter(right);
+        let right = right.into_iter().collect_vec();
         let precedence_of = right.iter().rev().find_map(|symbol| symbol.terminal());
         self.productions.push(Production { left, right, precedence_of })
     }

@@ -9,6 +9,7 @@ use model::budget::{Budget, OverBudget};
 use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 
 use super::sets::Useful;
 use super::state::States;
@@ -54,7 +55,7 @@ pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Re
             production: reduction.production,
             lookahead: sets[lookaheads[source]].clone(),
         });
-        states.push(State { kernel: core.kernel.clone(), transitions, reductions: reductions.collect() });
+        states.push(State { kernel: core.kernel.clone(), transitions, reductions: reductions.collect_vec() });
     }
     Ok(states)
 }
@@ -111,7 +112,7 @@ impl Flow {
         let sources = close(terminals, &inherits, core.kernel.len());
         let steps = transitions.iter().map(Vec::len).sum::<usize>()
             + sources.values().map(|source| 1 + source.inherited.len()).sum::<usize>();
-        Self { sources, transitions, reductions: core.reductions.iter().map(at_end).collect(), steps }
+        Self { sources, transitions, reductions: core.reductions.iter().map(at_end).collect_vec(), steps }
     }
 }
 
@@ -127,7 +128,7 @@ fn close(
     propagate(inherits, &mut inherited);
     let lookahead = |source| Lookahead {
         terminals: std::mem::take(&mut terminals[source]),
-        inherited: inherited[source].iter().map(Id::index).collect(),
+        inherited: inherited[source].iter().map(Id::index).collect_vec(),
     };
     inherits.ids().map(lookahead).collect()
 }

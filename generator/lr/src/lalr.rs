@@ -8,6 +8,7 @@ use model::budget::{Budget, OverBudget};
 use model::grammar::{TokenSet, propagate};
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 
 use super::sets::Useful;
 use super::state::States;
@@ -59,7 +60,7 @@ fn readable(grammar: &Useful, states: &States) -> IdVec<StateId, TokenSet> {
     let mut readable = states.map(|state| state.shifted());
     let past_nullable = states.map(|state| {
         let vanishing = state.transitions.iter().filter(|&&(symbol, _)| grammar.is_nullable(symbol));
-        vanishing.map(|&(_, target)| target).collect()
+        vanishing.map(|&(_, target)| target).collect_vec()
     });
     propagate(&past_nullable, &mut readable);
     readable

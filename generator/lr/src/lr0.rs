@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
 use model::id::{Id, IdVec};
+use model::lists::CollectVec;
 
 use super::sets::Useful;
 use super::state::States;
 use super::{Item, Nonterminal, ProductionId, Reduction, State, StateId, Symbol};
 
 pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, OverBudget> {
-    let start = Vec::from_iter(grammar.start_items(Nonterminal::ACCEPT));
+    let start = grammar.start_items(Nonterminal::ACCEPT).collect_vec();
     let mut kernels: IdVec<StateId, Vec<Item>> = IdVec::from_iter([start]);
     let mut by_kernel: HashMap<Vec<Item>, StateId> = HashMap::new();
     let mut closure = Closure::new(grammar);
@@ -37,7 +38,7 @@ pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, Ov
         states.push(State {
             kernel,
             transitions,
-            reductions: closure.complete.drain(..).map(reduce).collect(),
+            reductions: closure.complete.drain(..).map(reduce).collect_vec(),
         });
     }
     Ok(states)

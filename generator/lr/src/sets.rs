@@ -3,6 +3,7 @@
 use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 use super::{Bnf, Item, Nonterminal, ProductionId, Symbol, Terminal};
 
@@ -123,7 +124,7 @@ fn deriving(bnf: &Bnf, allows_terminals: bool) -> IdVec<Nonterminal, bool> {
         nonterminals(&production.right).for_each(|part| users[part].push(id));
     }
     let mut derives = bnf.nonterminals.map(|_| false);
-    let mut complete: Vec<ProductionId> = missing.ids().filter(|&id| missing[id] == 0).collect();
+    let mut complete: Vec<ProductionId> = missing.ids().filter(|&id| missing[id] == 0).collect_vec();
     while let Some(id) = complete.pop() {
         let left = bnf.productions[id].left;
         derives[left] = true;

@@ -6,6 +6,7 @@ use std::fmt;
 use model::grammar::TokenSet;
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 use super::sets::terminals;
 use super::{
@@ -98,7 +99,7 @@ impl<'a> Table<'a> {
         let successors = automaton.states().map(|(id, state)| {
             let is_kept = |terminal: Terminal| rows[id].shifts.contains(terminal.bit());
             let kept = state.transitions.iter().filter(|(symbol, _)| symbol.terminal().is_none_or(is_kept));
-            kept.map(|&(_, target)| target).collect()
+            kept.map(|&(_, target)| target).collect_vec()
         });
         let reachable = graph::reachable(&successors.collect(), [StateId::START]);
         Self { automaton, rows, reachable }
@@ -150,9 +151,9 @@ impl<'a> Table<'a> {
             state,
             terminal,
             shift: self.shift(state, terminal),
-            reductions: row.reductions_on(terminal).collect(),
+            reductions: row.reductions_on(terminal).collect_vec(),
         };
-        terminals(&contested).map(conflict).collect()
+        terminals(&contested).map(conflict).collect_vec()
     }
 
     /// The conflicts that precedence settled in one state, by production and then by terminal.

@@ -2,6 +2,7 @@
 
 use crate::decision::{Decided, Openings};
 use crate::lexicon::{Characters, Lexicon};
+use crate::lists::CollectVec;
 use crate::machine::Machine;
 use crate::plan::Plan;
 use crate::thresholds::Thresholds;
@@ -36,7 +37,7 @@ impl Analysis {
                 (self.decided.numbering.address(function, state), self.machine.functions[function].floors);
             visited.extend((0..floors).filter_map(|floor| Some(address?.at(floor))));
         }
-        visited.into_iter().collect()
+        visited.into_iter().collect_vec()
     }
 
     /// Whether the tokens depend on what the parser can take.

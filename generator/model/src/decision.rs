@@ -2,6 +2,7 @@
 
 use crate::grammar::{AlternativeId, TokenId, TokenSet};
 use crate::id::{IdVec, ids};
+use crate::lists::CollectVec;
 use crate::machine::{Floor, FunctionId, StateId};
 use crate::ordered::{Map, Set};
 
@@ -122,7 +123,7 @@ impl Choice {
     pub fn outcomes(&self) -> Vec<&Choice> {
         let Choice::Guarded { guards, otherwise } = self else { return vec![self] };
         let inner = guards.iter().map(|(_, choice)| choice).chain(otherwise.as_deref());
-        inner.flat_map(Choice::outcomes).collect()
+        inner.flat_map(Choice::outcomes).collect_vec()
     }
 }
 

@@ -9,6 +9,7 @@
 
 use crate::graph::{self, Graph};
 use crate::id::{Id, IdVec, ids};
+use crate::lists::CollectVec;
 use crate::ordered::{Map, Set};
 
 /// How deeply shapes may nest, which bounds the recursion of every pass over them, and rustc's.
@@ -74,7 +75,7 @@ fn ways_out(graph: &Graph<Member>, predecessors: &Graph<Member>, cycle: &[Member
         _ => None,
     };
     let firsts = exits.iter().map(|&&exit| exit).filter(|exit| exits.len() > 1 && has_one_way_in(exit));
-    firsts.flat_map(|first| std::iter::successors(Some(first), straight_on)).collect()
+    firsts.flat_map(|first| std::iter::successors(Some(first), straight_on)).collect_vec()
 }
 
 /// The body of a loop, or the whole graph.
@@ -147,7 +148,9 @@ impl<'a, I: Id + Ord> Region<'a, I> {
             let successors =
                 scope.graph[nodes[Member::new(inner.len())]].iter().filter(|&&next| scope.holds(next));
             inner.push(
-                successors.map(|&next| *members.entry(next).or_insert_with(|| nodes.push(next))).collect(),
+                successors
+                    .map(|&next| *members.entry(next).or_insert_with(|| nodes.push(next)))
+                    .collect_vec(),
             );
         }
 
@@ -164,7 +167,7 @@ impl<'a, I: Id + Ord> Region<'a, I> {
             region.part_of.extend(component.iter().map(|&member| (nodes[member], region.parts.len())));
             region.parts.push(Part {
                 is_loop,
-                nodes: component.iter().map(|&member| nodes[member]).collect(),
+                nodes: component.iter().map(|&member| nodes[member]).collect_vec(),
                 entries: Vec::new(),
                 ways_in: 0,
                 dominator: None,
@@ -222,9 +225,10 @@ impl<'a, I: Id + Ord> Region<'a, I> {
             let part = &self.parts[index];
             let is_crowded = part.joins.len() > self.scope.nested_joins;
             let is_plain = |&join: &usize| !self.parts[join].is_loop;
-            let runs = Vec::from_iter(
-                part.joins.chunk_by(|one, other| is_crowded && is_plain(one) && is_plain(other)),
-            );
+            let runs = part
+                .joins
+                .chunk_by(|one, other| is_crowded && is_plain(one) && is_plain(other))
+                .collect_vec();
             let depth = depth + runs.len();
             if depth > MAX_NESTING {
                 return Err(TooDeep);
@@ -233,7 +237,7 @@ impl<'a, I: Id + Ord> Region<'a, I> {
             (own, next) = self.own_shapes(part, depth)?;
             for (position, &run) in runs.iter().enumerate() {
                 let entries = run.iter().flat_map(|&join| self.parts[join].entries.clone());
-                own = vec![Shape::Block(entries.collect(), own)];
+                own = vec![Shape::Block(entries.collect_vec(), own)];
                 next = None;
                 match *run {
                     [join] if position + 1 == runs.len() => next = Some(join),

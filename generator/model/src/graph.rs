@@ -1,6 +1,7 @@
 //! Graph algorithms that several passes share. None recurses.
 
 use crate::id::{Id, IdVec};
+use crate::lists::CollectVec;
 
 /// Each node's successors.
 pub type Graph<I> = IdVec<I, Vec<I>>;
@@ -53,7 +54,7 @@ pub fn cycles<I: Id + PartialEq>(graph: &Graph<I>) -> Vec<Vec<I>> {
 /// Which nodes can be reached from `roots`, themselves included.
 pub fn reachable<I: Id>(graph: &Graph<I>, roots: impl IntoIterator<Item = I>) -> IdVec<I, bool> {
     let mut reached = graph.map(|_| false);
-    let mut work = Vec::from_iter(roots);
+    let mut work = roots.into_iter().collect_vec();
     while let Some(node) = work.pop() {
         if !std::mem::replace(&mut reached[node], true) {
             work.extend(&graph[node]);

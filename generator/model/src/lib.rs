@@ -12,6 +12,7 @@ pub mod grammar;
 pub mod graph;
 pub mod id;
 pub mod lexicon;
+pub mod lists;
 pub mod machine;
 pub mod names;
 pub mod ordered;

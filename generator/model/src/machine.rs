@@ -8,6 +8,7 @@ pub use parsegen_runtime::__private::predict::{Count, Flags as Bans};
 use crate::grammar::{Action, AlternativeId, Grammar, HookId, RuleId, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{IdVec, ids};
+use crate::lists::CollectVec;
 use crate::ordered::Map;
 use crate::source::Location;
 
@@ -261,7 +262,7 @@ impl Function {
 
     /// Where the edges of each state lead.
     pub fn successors(&self) -> Graph<StateId> {
-        self.states.map(|state| state.edges.iter().filter_map(Edge::next).collect())
+        self.states.map(|state| state.edges.iter().filter_map(Edge::next).collect_vec())
     }
 }
 
@@ -318,7 +319,7 @@ impl Step {
 impl Term {
     /// The first `count` registers, in order.
     pub fn registers(count: usize) -> Vec<Term> {
-        (0..count).map(Term::Register).collect()
+        (0..count).map(Term::Register).collect_vec()
     }
 
     /// Visits this term and all the terms inside it, outermost first.

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span};
 
 use crate::grammar::{Grammar, Rule, RuleId};
+use crate::lists::CollectVec;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
     final fn for gen if impl in let loop macro match mod move mut override priv pub ref return static struct \
@@ -44,7 +45,7 @@ pub fn snake_case(name: &str) -> String {
 
 /// The words of `fooBar`, `foo_bar` or `HTMLElement`, in lower case.
 pub fn words(name: &str) -> Vec<String> {
-    let characters: Vec<char> = name.chars().collect();
+    let characters: Vec<char> = name.chars().collect_vec();
     let mut spaced = String::new();
     for (index, &character) in characters.iter().enumerate() {
         let follows_capital = index > 0 && characters[index - 1].is_uppercase();
@@ -55,7 +56,7 @@ pub fn words(name: &str) -> Vec<String> {
         let is_letter = character != '_' && unicode_ident::is_xid_continue(character);
         spaced.extend(if is_letter { character } else { ' ' }.to_lowercase());
     }
-    spaced.split_whitespace().map(str::to_owned).collect()
+    spaced.split_whitespace().map(str::to_owned).collect_vec()
 }
 
 /// `name` without what Rust does not allow in one.
@@ -75,7 +76,7 @@ pub const MAX_SUGGESTIONS: usize = 100;
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     /// Comparing takes quadratic time, and nobody types a name this long.
     const LONGEST: usize = 100;
-    let letters = |text: &str| Vec::from_iter(text.to_lowercase().chars());
+    let letters = |text: &str| text.to_lowercase().chars().collect_vec();
     let wanted = letters(name);
     let allowed = wanted.len().div_ceil(3);
     let candidates =
@@ -87,7 +88,7 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// Levenshtein's distance.
 fn edits(from: &[char], to: &[char]) -> usize {
-    let mut row = Vec::from_iter(0..=to.len());
+    let mut row = (0..=to.len()).collect_vec();
     for letter in from {
         let mut diagonal = row[0];
         row[0] += 1;

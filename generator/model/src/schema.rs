@@ -3,6 +3,7 @@
 use parsegen_runtime::__private::tree::{Shape, encode_schema};
 
 use crate::grammar::Grammar;
+use crate::lists::CollectVec;
 
 /// A shape for each alternative that names its rule, which is all that a tree without typed views needs.
 pub fn plain_shapes(grammar: &Grammar) -> Vec<Shape> {
@@ -10,11 +11,11 @@ pub fn plain_shapes(grammar: &Grammar) -> Vec<Shape> {
         .alternatives
         .values()
         .map(|alternative| Shape { rule: alternative.rule.0, ..Shape::default() })
-        .collect()
+        .collect_vec()
 }
 
 pub fn encode(grammar: &Grammar, shapes: &[Shape]) -> Vec<u8> {
-    let rule_names: Vec<&str> = grammar.rules.values().map(|rule| rule.name.as_str()).collect();
-    let token_names: Vec<&str> = grammar.tokens.values().map(|token| token.name.as_str()).collect();
+    let rule_names: Vec<&str> = grammar.rules.values().map(|rule| rule.name.as_str()).collect_vec();
+    let token_names: Vec<&str> = grammar.tokens.values().map(|token| token.name.as_str()).collect_vec();
     encode_schema(&rule_names, &token_names, shapes)
 }

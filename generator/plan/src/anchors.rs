@@ -10,6 +10,7 @@ use std::slice;
 use model::decision::Decisions;
 use model::grammar::{Action, FirstSets, Grammar, Item, TokenId, TokenSet};
 use model::graph;
+use model::lists::CollectVec;
 use model::machine::{Constructor, Edge, EdgeId, Function, FunctionId, Machine, Marker, StateId, Step, Term};
 use model::ordered::{Map, Set};
 
@@ -92,7 +93,7 @@ impl Ahead {
         let fresh = vec![false; function.states[state].registers];
         let first = Path { state, fresh, may_have_empty_span: false };
         let mut work =
-            Vec::from_iter(edges.iter().filter_map(|edge| ahead.follow(machine, sets, edge, &first)));
+            edges.iter().filter_map(|edge| ahead.follow(machine, sets, edge, &first)).collect_vec();
         while let Some(path) = work.pop() {
             if seen.insert(path.clone()) {
                 let edges = function.states[path.state].edges.iter();
@@ -140,7 +141,7 @@ impl Ahead {
             _ => {}
         }
         let (state, terms) = edge.target.as_ref()?;
-        let fresh = terms.iter().map(|term| is_fresh(term, &path.fresh)).collect();
+        let fresh = terms.iter().map(|term| is_fresh(term, &path.fresh)).collect_vec();
         Some(Path { state: *state, fresh, may_have_empty_span })
     }
 }

@@ -1,6 +1,7 @@
 //! Declares each local in the innermost body that holds all its mentions.
 
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::ordered::Map;
 use model::plan::{Body, Local, Statement};
 
@@ -39,7 +40,7 @@ fn place(body: &mut Body, totals: &IdVec<Local, usize>) -> Vec<(Local, usize)> {
     // The first statement that mentions each local, and the number of mentions.
     let mut mentions: Map<Local, (usize, usize)> = Map::new();
     for (index, statement) in body.iter_mut().enumerate() {
-        let mut own = Vec::from_iter(statement.locals().into_iter().map(|local| (*local, 1)));
+        let mut own = statement.locals().into_iter().map(|local| (*local, 1)).collect_vec();
         own.extend(statement.bodies_mut().into_iter().flat_map(|inner| place(inner, totals)));
         own.into_iter().for_each(|(local, count)| mentions.entry(local).or_insert((index, 0)).1 += count);
     }

@@ -5,6 +5,7 @@
 
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::Set;
 use model::thresholds::Thresholds;
@@ -14,14 +15,14 @@ pub type Inlining = IdVec<FunctionId, Option<Vec<usize>>>;
 
 pub fn choose(machine: &Machine, thresholds: &Thresholds) -> Inlining {
     let calls: Graph<FunctionId> =
-        machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect());
+        machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec());
     let (callers, inlining, sizes) = (graph::reversed(&calls), calls.map(|_| None), calls.map(|_| 1));
     let mut chooser = Chooser { machine, thresholds, callers, inlining, sizes, hosts: Set::new() };
     for component in graph::components(&calls) {
         let recursive = Set::from_iter(component.iter().copied());
         let is_candidate =
             |id: &FunctionId| chooser.callers[*id].len() > 1 && machine.functions[*id].floors == 1;
-        let candidates = Vec::from_iter(component.into_iter().filter(is_candidate));
+        let candidates = component.into_iter().filter(is_candidate).collect_vec();
         candidates.iter().for_each(|&id| chooser.inline_leaves(id, &recursive));
         candidates.iter().for_each(|&id| chooser.inline_into_host(id));
     }
@@ -46,13 +47,13 @@ impl Chooser<'_> {
         if first_edges.len() > self.thresholds.copied_steps {
             return;
         }
-        let branches = Vec::from_iter(first_edges.iter().map(|edge| branch(function, edge)));
+        let branches = first_edges.iter().map(|edge| branch(function, edge)).collect_vec();
         let recurses = |&index: &usize| {
             branches[index].iter().copied().filter_map(Edge::callee).any(|callee| recursive.contains(&callee))
         };
         let (outlined, leaves): (Vec<usize>, Vec<usize>) = (0..branches.len()).partition(recurses);
         let size = outlined.len() + leaves.iter().map(|&leaf| self.size(&branches[leaf])).sum::<usize>();
-        let share_no_code = self.size(&branches.concat()) == self.size(&Vec::from_iter(function.edges()));
+        let share_no_code = self.size(&branches.concat()) == self.size(&function.edges().collect_vec());
         if !leaves.is_empty()
             && share_no_code
             && size * self.callers[id].len() <= self.thresholds.copied_steps
@@ -64,7 +65,7 @@ impl Chooser<'_> {
     /// For a function that only one other calls, as `expr` calls `term`.
     fn inline_into_host(&mut self, id: FunctionId) {
         let (callers, host) = (&self.callers[id], self.callers[id][0]);
-        let size = self.size(&Vec::from_iter(self.machine.functions[id].edges()));
+        let size = self.size(&self.machine.functions[id].edges().collect_vec());
         let is_free = host != id && self.inlining[id].is_none() && !self.hosts.contains(&id);
         let has_host = self.inlining[host].is_none() && callers.iter().all(|&caller| caller == host);
         if is_free && has_host && size * callers.len() <= self.thresholds.hosted_steps {

@@ -21,6 +21,7 @@ use model::decision::Decisions;
 use model::diagnostic::Diagnostic;
 use model::grammar::Grammar;
 use model::id::{Id, IdVec};
+use model::lists::CollectVec;
 use model::machine::{Floor, Function, FunctionId, Machine, StateId};
 use model::ordered::Map;
 use model::plan::{Plan, Procedure, ProcedureId, Product, Role};
@@ -96,7 +97,7 @@ pub fn plan(
         .entries
         .iter()
         .map(|&(rule, function)| (rule, roles.id(context.tail_calls.role(function, None))));
-    let entries = entries.collect();
+    let entries = entries.collect_vec();
     let mut procedures = IdVec::default();
     while procedures.len() < roles.list.len() {
         let role = roles.list[ProcedureId::new(procedures.len())];

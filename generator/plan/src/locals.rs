@@ -2,6 +2,7 @@
 
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::plan::{Body, Local, SlotId, Statement};
 
 use super::translate::Code;
@@ -37,7 +38,7 @@ fn originals(code: &Code) -> IdVec<Local, Local> {
         }
         local
     };
-    let mut open = Vec::from_iter(sources.ids().filter(|&local| !sources[local].is_empty()));
+    let mut open = sources.ids().filter(|&local| !sources[local].is_empty()).collect_vec();
     loop {
         let count = open.len();
         open.retain(|&local| {
@@ -99,7 +100,7 @@ fn sweep(body: Body, needed: &IdVec<Local, bool>, unpacked: &IdVec<SlotId, Vec<L
         }
         Statement::Defer(slot, values) => {
             let wanted = unpacked[slot].iter().zip(values).filter(|&(&to, _)| needed[to]);
-            Some(Statement::Defer(slot, wanted.map(|(_, from)| from).collect()))
+            Some(Statement::Defer(slot, wanted.map(|(_, from)| from).collect_vec()))
         }
         Statement::Unpack(mut locals) => {
             locals.retain(|&local| needed[local]);
@@ -107,5 +108,5 @@ fn sweep(body: Body, needed: &IdVec<Local, bool>, unpacked: &IdVec<SlotId, Vec<L
         }
         other => Some(other),
     };
-    body.into_iter().filter_map(keep).collect()
+    body.into_iter().filter_map(keep).collect_vec()
 }

@@ -2,6 +2,7 @@
 
 use model::flow::{Shape, Shapes};
 use model::id::Id;
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use model::plan::{Body, Label, Statement};
 
@@ -12,7 +13,7 @@ use super::translate::Code;
 /// runs the code of the one whose slot is filled.
 pub fn dispatched(shapes: &Shapes<NodeId>) -> Set<NodeId> {
     let mut entries = Set::new();
-    let mut work = Vec::from_iter(shapes);
+    let mut work = shapes.iter().collect_vec();
     while let Some(shape) = work.pop() {
         match shape {
             Shape::Fork(_, arms) => work.extend(arms.iter().flatten()),
@@ -61,7 +62,7 @@ impl Nester {
                     let label = self.label();
                     self.loops.extend(parts.iter().map(|&(entry, _)| (entry, label)));
                     let inner = parts.into_iter().flat_map(|(entry, part)| self.entered(entry, part));
-                    body.push(Statement::Loop(label, inner.collect()));
+                    body.push(Statement::Loop(label, inner.collect_vec()));
                 }
                 Shape::Break(node) => body.push(Statement::Break(self.blocks[&node])),
                 Shape::Continue(node) => body.push(Statement::Continue(self.loops[&node])),
@@ -89,7 +90,7 @@ impl Nester {
                     Node::Edge(edge) => Some((edge.index, self.body(shapes))),
                     _ => None,
                 };
-                body.push(Statement::Switch(switch, arms.filter_map(arm).collect()));
+                body.push(Statement::Switch(switch, arms.filter_map(arm).collect_vec()));
             }
             _ if self.nodes.rounds.contains_key(&node) => {
                 let (counter, bound) = self.nodes.rounds[&node];

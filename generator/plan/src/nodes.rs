@@ -4,6 +4,7 @@ use model::decision::Choice;
 use model::grammar::AlternativeId;
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{Edge, EdgeId, FunctionId, Marker, StateId, Step, Term};
 use model::ordered::Map;
 use model::plan::{Product, Role, Switch};
@@ -116,7 +117,7 @@ impl Nodes {
         });
         while nodes.successors.len() < nodes.list.len() {
             let successors = nodes.after(context, NodeId::new(nodes.successors.len()));
-            let successors = successors.into_iter().map(|node| nodes.id(node)).collect();
+            let successors = successors.into_iter().map(|node| nodes.id(node)).collect_vec();
             nodes.successors.push(successors);
         }
         nodes
@@ -149,7 +150,7 @@ impl Nodes {
         match self.list[id] {
             Node::State(function, state) => {
                 let edges = &context.machine.functions[function].states[state].edges;
-                let mut taken = Vec::from_iter(0..edges.len());
+                let mut taken = (0..edges.len()).collect_vec();
                 let counters = context.counters[function][state];
                 self.counters = self.counters.max(counters);
                 if let Some(bound) = context.machine.functions[function].bound_at(state) {
@@ -168,7 +169,7 @@ impl Nodes {
                     });
                     self.switches.insert(id, Switch { run: context.run(function, state), ..switch });
                 }
-                taken.into_iter().map(|index| Node::Edge(EdgeId { function, state, index })).collect()
+                taken.into_iter().map(|index| Node::Edge(EdgeId { function, state, index })).collect_vec()
             }
             Node::Edge(edge) if self.is_outlined(context, edge) => Vec::new(),
             Node::Edge(call) if self.is_jump(call) => vec![Node::State(self.jumps[&call], StateId::START)],
@@ -181,7 +182,7 @@ impl Nodes {
             },
             Node::Unwind(function) => {
                 let waiting = self.jumps.iter().filter(|&(_, &callee)| callee == function);
-                waiting.map(|(&call, _)| Node::Resumed(call)).chain([Node::Finish(function)]).collect()
+                waiting.map(|(&call, _)| Node::Resumed(call)).chain([Node::Finish(function)]).collect_vec()
             }
             Node::Finish(_) => Vec::new(),
         }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use model::decision::{Choice, Decision};
 use model::grammar::{AlternativeId, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{Edge, Floor, FunctionId, StateId, Step};
 use model::plan::{Case, Switch};
 
@@ -39,7 +40,7 @@ pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]
             .any(|(index, edge)| matches!(edge.step, Step::Token(_)) && may_choose(&case, index, edge));
         case
     };
-    let cases = runs.into_iter().map(case).collect();
+    let cases = runs.into_iter().map(case).collect_vec();
     Switch { state, cases, counters, default, reserved, run: None }
 }
 

@@ -5,6 +5,7 @@
 
 use model::grammar::{AlternativeId, TokenId, TokenSet};
 use model::id::{Id, IdVec};
+use model::lists::CollectVec;
 use model::machine::{Check, Constructor, Count, Edge, EdgeId, Floor, FunctionId, Marker, Step, Term};
 use model::ordered::{Map, Set};
 use model::plan::{Body, Call, Local, Operation, ProcedureId, Product, Role, Slot, SlotId, Statement};
@@ -54,7 +55,7 @@ pub fn translate(context: &Context, nodes: &Nodes, dispatched: &Set<NodeId>, rol
             Node::Resumed(call) => (registers(call.function, call.state) + 2, Some(Slot::Pending)),
             Node::Edge(_) | Node::Finish(_) => (0, None),
         };
-        let parameters = (0..count).map(|_| translator.local()).collect();
+        let parameters = (0..count).map(|_| translator.local()).collect_vec();
         translator.parameters.push(parameters);
         if let Some(slot) = slot.or(dispatched.contains(&id).then_some(Slot::Entry)) {
             translator.code.slot_of.insert(id, translator.code.slots.push(slot));
@@ -99,7 +100,7 @@ impl Translator<'_> {
             Node::State(function, state) => {
                 let guards = self.context.decisions.state_guards.get(&(function, state));
                 if let Some(guards) = guards.filter(|_| self.context.reads_prefixes()) {
-                    self.run(Operation::FitPrefix((function, state), guards.iter().copied().collect()));
+                    self.run(Operation::FitPrefix((function, state), guards.iter().copied().collect_vec()));
                 }
                 if self.nodes.predicts_at(id) {
                     self.open_rule(function, self.parameters[id].first().copied());
@@ -293,7 +294,7 @@ impl Translator<'_> {
     }
 
     fn terms(&mut self, terms: &[Term], scope: &Scope) -> Vec<Local> {
-        terms.iter().map(|term| self.term(term, scope)).collect()
+        terms.iter().map(|term| self.term(term, scope)).collect_vec()
     }
 
     fn term(&mut self, term: &Term, scope: &Scope) -> Local {
@@ -339,7 +340,7 @@ impl Translator<'_> {
         let to = self.nodes.successors[from][0];
         self.body.push(match self.code.slot_of.get(&to) {
             Some(&slot) => Statement::Defer(slot, values),
-            None => Statement::Move(self.parameters[to].iter().copied().zip(values).collect()),
+            None => Statement::Move(self.parameters[to].iter().copied().zip(values).collect_vec()),
         });
     }
 

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 
 use model::grammar::{self, AlternativeId, Grammar, Pattern, RuleId, Symbol, TokenId};
+use model::lists::CollectVec;
 use model::names::rule_named;
 use model::ordered::Map;
 
@@ -37,7 +38,7 @@ impl Borrowing {
     }
 
     pub fn wanted(&self) -> Vec<Name> {
-        self.wanted.values().map(|(name, _)| name.clone()).collect()
+        self.wanted.values().map(|(name, _)| name.clone()).collect_vec()
     }
 
     /// Declares the rules of `lender`. Without one, which a mistake has lost, each name is declared as broken.
@@ -114,7 +115,7 @@ fn undeclared(declarations: &mut Declarations, visit: &mut dyn FnMut(&str, &mut 
         _ => None,
     });
     for (alternatives, parameters, is_in_rule) in rules.chain(bodies) {
-        let mut work = Vec::from_iter(alternatives.iter_mut().rev().flat_map(|it| items_of(it).rev()));
+        let mut work = alternatives.iter_mut().rev().flat_map(|it| items_of(it).rev()).collect_vec();
         while let Some(item) = work.pop() {
             let name = match &item.term {
                 // Where all rules have angle brackets, a bare word is a literal.
@@ -169,8 +170,8 @@ impl<'a> Lent<'a> {
     fn choice(&self, alternatives: &[AlternativeId]) -> Vec<Alternative> {
         let written = alternatives.iter().map(|&id| &self.grammar.alternatives[id]);
         written
-            .map(|it| Alternative::of(it.items.iter().map(|item| self.item(item)).collect(), it.location))
-            .collect()
+            .map(|it| Alternative::of(it.items.iter().map(|item| self.item(item)).collect_vec(), it.location))
+            .collect_vec()
     }
 
     fn item(&self, item: &grammar::Item) -> Item {
@@ -180,7 +181,7 @@ impl<'a> Lent<'a> {
                     .filter_map(|token| self.classes.get(&token))
                     .flat_map(|ranges| *ranges)
                     .copied()
-                    .collect(),
+                    .collect_vec(),
             ),
             Symbol::Rule { rule, .. } => Term::Angled(self.grammar.rules[*rule].name.clone()),
             Symbol::End => Term::Angled("EOF".to_owned()),

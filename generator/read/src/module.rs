@@ -3,6 +3,7 @@
 //! The macro is handed that item, and the command has to find it in a file. Other items stay plain tokens, so
 //! their mistakes are left to rustc.
 
+use model::lists::CollectVec;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::TokenStreamExt;
 use syn::parse::{Parse, ParseStream};
@@ -91,5 +92,5 @@ pub(crate) fn options(attributes: &[Attribute]) -> Vec<Part> {
         }
         _ => None,
     };
-    attributes.iter().filter_map(list).collect()
+    attributes.iter().filter_map(list).collect_vec()
 }

@@ -3,6 +3,7 @@
 use model::diagnostic::Diagnostic;
 use model::dialect::Dialect;
 use model::grammar::{Grammar, Token};
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use crate::borrow::Borrowing;
@@ -26,7 +27,8 @@ impl Reader<'_> {
         files: &[Name],
         dialects: Dialects,
     ) -> Option<Grammar> {
-        let (mut stretches, mut lenders, known) = (Vec::from_iter(body), Vec::new(), self.diagnostics.len());
+        let (mut stretches, mut lenders, known) =
+            (body.into_iter().collect_vec(), Vec::new(), self.diagnostics.len());
         for (index, file @ Name { text: path, location }) in files.iter().enumerate() {
             let kind = dialects(path);
             if let Some(earlier) = files[..index].iter().find(|earlier| earlier.text == *path) {
@@ -41,7 +43,7 @@ impl Reader<'_> {
             }
         }
         let is_complete = self.diagnostics.len() == known;
-        let sources = Vec::from_iter(lenders.iter().map(|&(source, _)| source));
+        let sources = lenders.iter().map(|&(source, _)| source).collect_vec();
         let mut dialect = lenders.first().map(|&(_, dialect)| dialect);
         if stretches.is_empty() {
             is_complete.then_some(())?;

@@ -6,6 +6,7 @@ use model::diagnostic::words::needs_lexer;
 use model::diagnostic::{Diagnostic, has_errors};
 use model::dialect::{Context, Files, Loaded, load};
 use model::grammar::{Grammar, Rule, TokenId};
+use model::lists::CollectVec;
 use model::names::{is_identifier, nearest, rule_named, without_angles};
 use model::source::{Location, Source, SourceId, Sources};
 use proc_macro2::{Span, TokenStream};
@@ -104,7 +105,7 @@ impl<'a> Reader<'a> {
     ) -> Option<Grammar> {
         let Self { settings: Settings { options, nocase, libraries, .. }, files, sources, diagnostics } =
             self;
-        let starts = &Vec::from_iter(starts.iter().map(|start| (&*start.text, start.location)));
+        let starts = &starts.iter().map(|start| (&*start.text, start.location)).collect_vec();
         let (&first, companions) = all.split_first()?;
         dialect(
             first,

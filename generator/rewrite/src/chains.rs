@@ -12,6 +12,7 @@
 
 use model::grammar::{FirstSets, Grammar, TokenSet, propagate};
 use model::id::{Id, IdVec};
+use model::lists::CollectVec;
 use model::machine::{
     Edge, Floor, Function, FunctionId, Machine, Marker, State, StateId, Step, Strength, Term,
 };
@@ -70,7 +71,7 @@ fn find_chains(grammar: &Grammar, machine: &Machine) -> Vec<Vec<Level>> {
     };
     let mut chains = Vec::new();
     for id in facts.bottom_up.iter().rev() {
-        let mut chain = Vec::from_iter(levels.remove(id));
+        let mut chain = levels.remove(id).into_iter().collect_vec();
         while let Some(outer) = chain.last()
             && let Some(inner) = outer.operand
             && levels.get(&inner).is_some_and(|inner| can_join(outer, inner))
@@ -182,7 +183,7 @@ fn collapse(machine: &Machine, chain: &[Level], origin: u32) -> Function {
     let mut function = Function {
         name: loosest.name.clone(),
         rule: loosest.rule,
-        chain: chain.iter().map(|level| machine.functions[level.function].rule).collect(),
+        chain: chain.iter().map(|level| machine.functions[level.function].rule).collect_vec(),
         floors: chain.len(),
         has_operators: true,
         states,

@@ -4,6 +4,7 @@
 //! the loop turns gets a copy of the ways on from there, which turn at no state twice.
 
 use model::graph;
+use model::lists::CollectVec;
 use model::machine::StateId;
 use model::ordered::{Map, Set};
 
@@ -50,7 +51,7 @@ fn unroll(
     let edges_of = |state: StateId, twin, depth| {
         written.states[state].edges.iter().rev().map(move |edge| (twin, edge, depth))
     };
-    let (mut turns, mut twins, mut work) = (vec![from], Map::new(), Vec::from_iter(edges_of(from, from, 1)));
+    let (mut turns, mut twins, mut work) = (vec![from], Map::new(), edges_of(from, from, 1).collect_vec());
     draft.states[from].edges.clear();
     while let Some((at, edge, depth)) = work.pop() {
         splitter.drafts.spend(1, written.rule)?;

@@ -5,6 +5,7 @@
 use model::grammar::{AlternativeId, FirstSets, Grammar, Operand, RuleId, TokenId, TokenSet};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{
     Check, Edge, Function, FunctionId, Machine, State, StateId, Step, Strength, Term, Types,
 };
@@ -180,7 +181,7 @@ impl DraftState {
                 committed.add(tokens);
             }
         }
-        greedy.into_iter().map(|earlier| earlier.unwrap_or_else(|| committed.clone())).collect()
+        greedy.into_iter().map(|earlier| earlier.unwrap_or_else(|| committed.clone())).collect_vec()
     }
 }
 
@@ -207,7 +208,12 @@ impl Draft {
     /// Where the edges that `is_followed` holds for lead.
     pub fn graph(&self, is_followed: impl Fn(&DraftEdge) -> bool) -> Graph<StateId> {
         self.states.map(|state| {
-            state.edges.iter().filter(|edge| is_followed(edge)).filter_map(|edge| edge.plain.next()).collect()
+            state
+                .edges
+                .iter()
+                .filter(|edge| is_followed(edge))
+                .filter_map(|edge| edge.plain.next())
+                .collect_vec()
         })
     }
 
@@ -238,7 +244,7 @@ impl DraftState {
                     let beaten = |(other, index): (&DraftEdge, usize)| {
                         Some((index, edge.priority.strength_over(&other.priority)?))
                     };
-                    edge.plain.outranks = later.iter().zip(index + 1..).filter_map(beaten).collect();
+                    edge.plain.outranks = later.iter().zip(index + 1..).filter_map(beaten).collect_vec();
                 }
             }
         }
@@ -246,7 +252,7 @@ impl DraftState {
         State {
             registers: self.registers,
             origin: self.origin,
-            edges: self.edges.into_iter().map(finish).collect(),
+            edges: self.edges.into_iter().map(finish).collect_vec(),
         }
     }
 }
@@ -342,7 +348,7 @@ impl<'a> Drafts<'a> {
     /// What each function can call before it has consumed a token. The cycles are the left recursion.
     pub fn leading_calls(&self) -> Graph<FunctionId> {
         self.all.map(|draft| {
-            self.leading_edges(draft, StateId::START).into_iter().filter_map(DraftEdge::callee).collect()
+            self.leading_edges(draft, StateId::START).into_iter().filter_map(DraftEdge::callee).collect_vec()
         })
     }
 
@@ -363,7 +369,7 @@ impl<'a> Drafts<'a> {
             _ => None,
         });
         let (registers, count) = (*registers, edges.len());
-        for (winner, tokens, guard) in Vec::from_iter(greedy) {
+        for (winner, tokens, guard) in greedy.collect_vec() {
             let others = TokenSet::from_iter(self.grammar.tokens.ids()).without(&tokens);
             for index in 0..count {
                 let edge = self.all[function].states[state].edges[index].clone();
@@ -390,7 +396,7 @@ impl<'a> Drafts<'a> {
         }
         Machine {
             functions: self.all.into_iter().map(Draft::finish).collect(),
-            entries: self.grammar.public_rules().map(|rule| (rule, Self::function_of(rule))).collect(),
+            entries: self.grammar.public_rules().map(|rule| (rule, Self::function_of(rule))).collect_vec(),
             types: self.types,
         }
     }

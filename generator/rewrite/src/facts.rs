@@ -5,6 +5,7 @@
 use model::grammar::{FirstSets, TokenId, TokenSet, propagate};
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{Check, Claim, Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::Set;
 
@@ -28,7 +29,7 @@ pub struct Facts {
 impl Facts {
     pub fn new(machine: &Machine, sets: &FirstSets) -> Self {
         let functions = &machine.functions;
-        let callees = functions.map(|function| function.edges().filter_map(Edge::callee).collect());
+        let callees = functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec());
         let mut facts = Self {
             first: functions.map(|function| sets.first[function.rule].clone()),
             is_nullable: functions.map(|_| false),
@@ -50,7 +51,7 @@ impl Facts {
             facts.refresh(machine, id);
         }
         let leading: Graph<FunctionId> = functions
-            .map(|function| facts.leading_edges(function).into_iter().filter_map(Edge::callee).collect());
+            .map(|function| facts.leading_edges(function).into_iter().filter_map(Edge::callee).collect_vec());
         facts.bottom_up = graph::components(&leading).concat();
         for (height, id) in facts.bottom_up.clone().into_iter().enumerate() {
             facts.height[id] = height;

@@ -13,6 +13,7 @@
 use model::grammar::{Ambiguity, TokenId};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{FunctionId, StateId, Step, Term};
 use model::ordered::{Map, Set};
 
@@ -150,7 +151,10 @@ impl<'a, 'b> Splitter<'a, 'b> {
             let priority = if inlining.favoured == Some(side) { Priority::Prefer } else { Priority::Plain };
             Some(DraftEdge { priority, ..edge? })
         };
-        Ok([(consuming, Favoured::Tokens), (empty, Favoured::Empty)].into_iter().filter_map(rank).collect())
+        Ok([(consuming, Favoured::Tokens), (empty, Favoured::Empty)]
+            .into_iter()
+            .filter_map(rank)
+            .collect_vec())
     }
 
     fn nonempty_variant(&mut self, function: FunctionId) -> Option<FunctionId> {
@@ -194,7 +198,7 @@ impl<'a, 'b> Splitter<'a, 'b> {
             let is_empty = |edge: &DraftEdge| {
                 self.drafts.can_vanish(edge) && edge.plain.next().is_none_or(|next| returning[next])
             };
-            let empties = Vec::from_iter(draft_state.edges.iter().map(is_empty));
+            let empties = draft_state.edges.iter().map(is_empty).collect_vec();
             inlining.favoured = inlining.favoured.or_else(|| self.favoured(draft_state, &empties));
             let edges = draft_state.edges.iter().zip(draft_state.closed_tokens()).zip(empties);
             for ((edge, closed), _) in edges.filter(|&(_, is_empty)| is_empty) {

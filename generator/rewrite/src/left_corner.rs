@@ -14,6 +14,7 @@ use model::diagnostic::Diagnostic;
 use model::grammar::Grammar;
 use model::graph;
 use model::id::{Id, IdVec};
+use model::lists::CollectVec;
 use model::machine::{Check, Constructor, FunctionId, Marker, StateId, Step, Term};
 use model::ordered::{Map, Set, Sort};
 
@@ -43,7 +44,7 @@ pub fn transform(drafts: &mut Drafts, levels: &levels::Table) -> Result<Vec<Diag
     misplaced.dedup_by_key(|error| error.location);
 
     let (mut is_called, mut variants) = (Set::new(), Map::new());
-    let mut work = Vec::from_iter(drafts.grammar.public_rules().map(Drafts::function_of));
+    let mut work = drafts.grammar.public_rules().map(Drafts::function_of).collect_vec();
     let cycle_of = |function| cycle_of.get(function).copied().flatten().map(|cycle: usize| &cycles[cycle]);
     while let Some(function) = work.pop() {
         if !is_called.insert(function) {
@@ -163,7 +164,7 @@ impl Cycle {
             (0..self.members[&member].states[StateId::START].edges.len()).map(move |index| (member, index))
         };
         let (mut order, mut seen) = (Vec::new(), Set::from_iter([goal]));
-        let mut work = Vec::from_iter(branches(goal).rev());
+        let mut work = branches(goal).rev().collect_vec();
         while let Some(branch) = work.pop() {
             order.push(branch);
             let unseen =
@@ -194,7 +195,7 @@ impl Corner {
             };
             Some(words::code_before_recursion(what, code, self.call.plain.location, rule))
         };
-        self.way.edges.iter().filter_map(error).collect()
+        self.way.edges.iter().filter_map(error).collect_vec()
     }
 }
 
@@ -235,7 +236,7 @@ impl<'a, 'b> Goal<'a, 'b> {
         let branches = cycle.branches_from(goal);
         branches.iter().for_each(|&branch| built.add_seed(branch));
         let rank = Map::from_iter(branches.into_iter().zip(0..));
-        let mut corners = Vec::from_iter(&cycle.corners);
+        let mut corners = cycle.corners.iter().collect_vec();
         corners.order_by(|corner| rank[&(corner.owner, corner.way.branch)]);
         let mut entrances = Vec::new();
         corners.retain(|corner| built.stance(corner) != Some(Stance::Refuse));
@@ -265,7 +266,7 @@ impl<'a, 'b> Goal<'a, 'b> {
                 _ => edge.raised(1, |next| StateId::new(offset + next.index())),
             };
             let id = self.add_state(1 + state.registers, state.origin);
-            self.draft.states[id].edges = state.edges.iter().map(copy).collect();
+            self.draft.states[id].edges = state.edges.iter().map(copy).collect_vec();
         }
     }
 

@@ -4,6 +4,7 @@
 
 use model::grammar::written::Style;
 use model::grammar::{Ambiguity, Grammar, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{Check, Count, Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::{Map, Set, Sort};
 
@@ -39,7 +40,7 @@ fn printers<'a>(
     let literals = grammar.tokens.values().filter(|_| grammar.policies.style.prime.is_some());
     let rules = grammar.rules.values().map(|rule| &rule.name).chain(literals.map(|token| &token.name));
     let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).cloned().collect();
-    let mut functions = Vec::from_iter(machine.functions.iter());
+    let mut functions = machine.functions.iter().collect_vec();
     functions.order_by(|(_, function)| function.rule);
     functions.into_iter().map(move |(id, _)| (id, Printer::new(grammar, machine, id, &mut taken)))
 }
@@ -75,7 +76,7 @@ impl<'a> Printer<'a> {
             [only] => ways_in[state] > 1 && only.next().is_some_and(|next| !is_end(next)),
             _ => true,
         };
-        let tails = Vec::from_iter(function.states.ids().filter(is_tail));
+        let tails = function.states.ids().filter(is_tail).collect_vec();
         let style = grammar.policies.style;
         let mut names = Map::from_iter([(start, rule_name(style, &function.name))]);
         for (&tail, number) in tails.iter().zip(1..) {
@@ -110,7 +111,7 @@ impl<'a> Printer<'a> {
 
     fn rule(&self, head: StateId) -> PrintedRule {
         let alternatives =
-            self.function.states[head].edges.iter().map(|edge| self.alternative(edge)).collect();
+            self.function.states[head].edges.iter().map(|edge| self.alternative(edge)).collect_vec();
         PrintedRule { name: self.names[&head].clone(), alternatives }
     }
 
@@ -178,7 +179,7 @@ impl<'a> Printer<'a> {
     }
 
     fn tokens(&self, set: &TokenSet) -> String {
-        match &Vec::from_iter(set.iter().map(|token| self.grammar.tokens[token].name.as_str()))[..] {
+        match &set.iter().map(|token| self.grammar.tokens[token].name.as_str()).collect_vec()[..] {
             [only] => (*only).to_owned(),
             several => format!("({})", several.join(" | ")),
         }

@@ -3,6 +3,7 @@
 use model::grammar::Grammar;
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{Edge, Floor, Function, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Set;
 
@@ -113,7 +114,7 @@ fn drop_unreachable_states(function: &mut Function) {
 fn drop_dead_registers(function: &mut Function) {
     let mut live = function.states.map(|state| vec![false; state.registers]);
     let predecessors = graph::reversed(&function.successors());
-    let mut work = Vec::from_iter(function.states.ids());
+    let mut work = function.states.ids().collect_vec();
     while let Some(state) = work.pop() {
         let mut used = live[state].clone();
         for edge in &function.states[state].edges {
@@ -149,7 +150,7 @@ fn drop_dead_registers(function: &mut Function) {
 }
 
 pub fn drop_unused_functions(machine: &mut Machine) {
-    let callees = machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect());
+    let callees = machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec());
     let is_used = graph::reachable(&callees, machine.entries.iter().map(|&(_, function)| function));
     let mut renamed = is_used.map(|_| FunctionId(0));
     let all = is_used.ids().zip(std::mem::take(&mut machine.functions));

@@ -10,6 +10,7 @@
 
 use model::grammar::{Alternative, Preference};
 use model::graph;
+use model::lists::CollectVec;
 use model::machine::Claim;
 
 use super::draft::{DraftEdge, Drafts};
@@ -20,14 +21,14 @@ pub fn pass_marks_on(drafts: &mut Drafts) {
     if !grammar.alternatives.values().any(is_marked_unit) {
         return;
     }
-    let callees = drafts.all.map(|draft| draft.edges().filter_map(DraftEdge::callee).collect());
+    let callees = drafts.all.map(|draft| draft.edges().filter_map(DraftEdge::callee).collect_vec());
     let entries = || grammar.public_rules().map(Drafts::function_of);
     let (is_used, cycle_of) = (graph::reachable(&callees, entries()), drafts.cycle_of());
     let mut calls = drafts.all.map(|_| 0);
     let used = callees.iter().filter(|&(caller, _)| is_used[caller]).flat_map(|(_, callees)| callees);
     used.copied().chain(entries()).for_each(|callee| calls[callee] += 1);
 
-    let mut work = Vec::from_iter(drafts.all.ids().filter(|&id| is_used[id]).map(|id| (id, false)));
+    let mut work = drafts.all.ids().filter(|&id| is_used[id]).map(|id| (id, false)).collect_vec();
     while let Some((function, inherits)) = work.pop() {
         let heir = |edge: &DraftEdge| {
             let (written, callee) = (&grammar.alternatives[edge.plain.alternative], edge.callee()?);
@@ -36,7 +37,7 @@ pub fn pass_marks_on(drafts: &mut Drafts) {
             let is_marked = is_marked_unit(written) || (inherits && written.sole_rule().is_some());
             (is_whole && is_marked && is_corner && calls[callee] == 1).then_some(callee)
         };
-        for heir in Vec::from_iter(drafts.all[function].edges().filter_map(heir)) {
+        for heir in drafts.all[function].edges().filter_map(heir).collect_vec() {
             let edges = drafts.all[heir].states.values_mut().flat_map(|state| &mut state.edges);
             edges.filter(|edge| edge.plain.step.may_consume()).for_each(|edge| edge.plain.claim = Claim::Yes);
             work.push((heir, true));

@@ -5,13 +5,14 @@
 
 use model::grammar::Grammar;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::rust::Block;
 use model::source::{SourceId, Sources};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote_spanned;
 
 pub fn mark(grammar: &mut Grammar, sources: &Sources) {
-    let breaks = |text: &str| Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset));
+    let breaks = |text: &str| text.match_indices('\n').map(|(offset, _)| offset).collect_vec();
     let breaks = IdVec::<SourceId, _>::from_iter(sources.0.ids().map(|id| sources.text(id).map(breaks)));
     let wrap = |owner: &str, block: &mut Block| {
         let at = block.location;
@@ -44,7 +45,7 @@ pub fn mark(grammar: &mut Grammar, sources: &Sources) {
 /// The letters and digits of `words`, with `_` for each run of anything else. Rust's lints take only ASCII in silence.
 fn identifier(words: &str) -> String {
     let words = words.split(|next: char| !next.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let name = Vec::from_iter(words).join("_");
+    let name = words.collect_vec().join("_");
     if name.starts_with(|first: char| first.is_ascii_digit()) { format!("_{name}") } else { name }
 }
 

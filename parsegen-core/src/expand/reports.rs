@@ -1,6 +1,7 @@
 //! Turns diagnostics into the items that make rustc show them.
 
 use model::diagnostic::{Diagnostic, Severity};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 use model::source::Sources;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -13,7 +14,7 @@ const MAX_SHOWN: usize = 100;
 
 /// Errors come first, so that there is one among those shown if there is any.
 pub fn all(diagnostics: &[Diagnostic], sources: &Sources, quote: Quote) -> TokenStream {
-    let mut in_order = Vec::from_iter(diagnostics);
+    let mut in_order = diagnostics.iter().collect_vec();
     in_order.order_by(|diagnostic| (diagnostic.severity == Severity::Warning, diagnostic.location));
     let report = |(index, diagnostic): (usize, &Diagnostic)| {
         let (mut text, spans) = (render(diagnostic, sources, quote), sources.spans(diagnostic.location));

@@ -7,6 +7,7 @@ mod tokens;
 use model::decision::Numbering;
 use model::grammar::{FirstSets, Grammar, Item, RuleId, TokenId, TokenSet};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::Machine;
 use model::ordered::{Map, Sort};
 use parsegen_runtime::__private::predict::{MAX_LISTED, Naming, Note, unquoted};
@@ -114,5 +115,5 @@ fn classes(grammar: &Grammar) -> Vec<RuleId> {
         }
     }
     classes.order_by(|&(_, size)| usize::MAX - size);
-    classes.into_iter().map(|(rule, _)| rule).collect()
+    classes.into_iter().map(|(rule, _)| rule).collect_vec()
 }

@@ -5,6 +5,7 @@
 use model::grammar::{FragmentId, Grammar, Pattern, TokenId, TokenSet};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::ordered::Map;
 
 /// A mode with more patterns than this is not searched, since all pairs are compared.
@@ -32,7 +33,7 @@ pub fn rivals(grammar: &Grammar, spelled: &TokenSet) -> Map<TokenId, TokenSet> {
             !spelled.contains(id) && !token.is_skipped && token.literal.is_none() && !token.is_made_by_lexer()
         };
         let rules = mode.rules.iter().filter(|rule| is_pattern(rule.token));
-        let shapes = Vec::from_iter(rules.map(|rule| (rule.token, shape(&rule.pattern, &fragments))));
+        let shapes = rules.map(|rule| (rule.token, shape(&rule.pattern, &fragments))).collect_vec();
         for &(found, own) in shapes.iter().filter(|_| shapes.len() <= MAX_PATTERNS) {
             // A contextual token that could come would have won.
             for &(wanted, other) in

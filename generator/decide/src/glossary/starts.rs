@@ -7,6 +7,7 @@ use model::decision::Numbering;
 use model::grammar::{AlternativeId, FirstSets, Item, RuleId, Symbol};
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{self, Function, Machine, Marker, Term};
 use model::ordered::{Map, Set};
 use parsegen_runtime::__private::predict::Step;
@@ -51,7 +52,7 @@ impl Starts<'_> {
             let outermost = known.entry(rules.clone()).or_insert_with(|| {
                 let begins = |inner, outer| self.begins(&leading, inner, outer);
                 let is_inner = |rule| rules.iter().any(|&other| begins(rule, other) && !begins(other, rule));
-                Vec::from_iter(rules.iter().copied().filter(|&rule| !is_inner(rule)))
+                rules.iter().copied().filter(|&rule| !is_inner(rule)).collect_vec()
             });
             found.extend(outermost.iter().map(|&rule| (state, rule)));
         }

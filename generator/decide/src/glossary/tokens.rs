@@ -1,6 +1,7 @@
 //! What the form of a grammar tells of its tokens: which have one text, and which close or separate.
 
 use model::grammar::{Grammar, Item, MAX_NESTING, Pattern, Symbol, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::ordered::Map;
 use parsegen_runtime::__private::predict::is_punctuation;
 
@@ -51,7 +52,7 @@ fn text(grammar: &Grammar, pattern: &Pattern, steps: &mut usize, depth: usize) -
             }
             all
         }
-        Pattern::Choice(choices) => common_text(grammar, &Vec::from_iter(choices), steps, depth + 1)?,
+        Pattern::Choice(choices) => common_text(grammar, &choices.iter().collect_vec(), steps, depth + 1)?,
         Pattern::Fragment(fragment) => {
             text(grammar, &grammar.fragments[*fragment].pattern, steps, depth + 1)?
         }

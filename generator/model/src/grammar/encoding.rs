@@ -1,5 +1,6 @@
 //! What the characters of literals and patterns stand for.
 
+use crate::lists::CollectVec;
 use proc_macro2::TokenStream;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,7 +30,11 @@ impl Encoding {
 
     /// The input that `literal` matches.
     pub fn bytes(self, literal: &str) -> Vec<u8> {
-        if self == Self::Bytes { literal.chars().map(|byte| byte as u8).collect() } else { literal.into() }
+        if self == Self::Bytes {
+            literal.chars().map(|byte| byte as u8).collect_vec()
+        } else {
+            literal.into()
+        }
     }
 
     /// Whether `literal` can be shown as it is, without quotes and escapes.

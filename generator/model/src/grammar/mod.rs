@@ -11,6 +11,7 @@ mod values;
 pub mod written;
 
 use crate::id::{IdVec, ids};
+use crate::lists::CollectVec;
 pub use encoding::Encoding;
 pub use first::{FirstSets, propagate};
 pub use hooks::*;
@@ -105,7 +106,7 @@ impl Grammar {
 
     /// Those of all rules.
     pub fn items(&self) -> Vec<&Item> {
-        self.rules.values().flat_map(|rule| self.items_of(&rule.alternatives)).collect()
+        self.rules.values().flat_map(|rule| self.items_of(&rule.alternatives)).collect_vec()
     }
 
     /// `item` and all the items inside it, outermost first.
@@ -114,13 +115,14 @@ impl Grammar {
             Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => Vec::new(),
             Symbol::Group(alternatives) => self.items_of(alternatives),
             Symbol::Optional(inner, _) => self.parts(inner),
-            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.parts(part)).collect(),
+            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.parts(part)).collect_vec(),
         };
         [vec![item], inside].concat()
     }
 
     /// The rules that each rule mentions.
     pub fn references(&self) -> crate::graph::Graph<RuleId> {
-        self.rules.map(|rule| self.items_of(&rule.alternatives).into_iter().filter_map(Item::rule).collect())
+        self.rules
+            .map(|rule| self.items_of(&rule.alternatives).into_iter().filter_map(Item::rule).collect_vec())
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use super::TokenId;
+use crate::lists::CollectVec;
 
 /// A bit set with no trailing zero word, so that equal sets compare and hash alike.
 ///
@@ -72,7 +73,7 @@ impl TokenSet {
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
-        Self::trimmed(self.0.iter().zip(&other.0).map(|(one, another)| one & another).collect())
+        Self::trimmed(self.0.iter().zip(&other.0).map(|(one, another)| one & another).collect_vec())
     }
 
     pub fn without(&self, other: &Self) -> Self {
@@ -90,7 +91,7 @@ impl TokenSet {
 
     /// A bit for each token, lowest first.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().concat()
+        self.0.iter().map(|word| word.to_le_bytes()).collect_vec().concat()
     }
 
     fn trimmed(mut words: Vec<u128>) -> Self {

@@ -4,6 +4,7 @@ use parsegen_runtime::__private as runtime;
 pub use runtime::lexer::format::LineRole;
 
 use super::{Action, Effects, FragmentId, HookId, ModeId, TokenId};
+use crate::lists::CollectVec;
 use crate::rust;
 use crate::source::Location;
 
@@ -179,6 +180,6 @@ impl Pattern {
     /// The fragments that it mentions.
     pub fn mentions(&self) -> Vec<FragmentId> {
         let fragment = |part: &Pattern| if let Self::Fragment(id) = part { Some(*id) } else { None };
-        self.parts().into_iter().filter_map(fragment).collect()
+        self.parts().into_iter().filter_map(fragment).collect_vec()
     }
 }

@@ -1,6 +1,7 @@
 //! Which items have a value, and which labels an action sees.
 
 use super::{AlternativeId, Grammar, Item, Label, Symbol, Token, TokenId};
+use crate::lists::CollectVec;
 use crate::rust::Type;
 
 impl Grammar {
@@ -29,7 +30,7 @@ impl Grammar {
     /// Whether the value of an alternative with no action is that of one name, declared with its rule's type.
     pub fn has_evident_type(&self, alternative: AlternativeId) -> bool {
         let alternative = &self.alternatives[alternative];
-        let declared = match Vec::from_iter(alternative.items.iter().filter(|item| self.gives_value(item)))[..]
+        let declared = match alternative.items.iter().filter(|item| self.gives_value(item)).collect_vec()[..]
         {
             [Item { symbol: Symbol::Rule { rule, .. }, label: None, .. }] => &self.rules[*rule].value_type,
             [Item { symbol: Symbol::Tokens { named: Some(token), .. }, label: None, .. }] => {
@@ -69,7 +70,7 @@ impl Grammar {
         match &item.symbol {
             Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => Vec::new(),
             Symbol::Optional(inner, _) => self.bound_labels(inner),
-            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.bound_labels(part)).collect(),
+            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.bound_labels(part)).collect_vec(),
             Symbol::Group(alternatives) => {
                 let mut labels: Vec<&Label> = Vec::new();
                 for &inner in alternatives.iter().filter(|&&inner| self.alternatives[inner].action.is_none())
@@ -85,6 +86,6 @@ impl Grammar {
 
     /// The labels that the action of `alternative` sees, in order.
     pub fn action_labels(&self, alternative: AlternativeId) -> Vec<&Label> {
-        self.alternatives[alternative].items.iter().flat_map(|item| self.bound_labels(item)).collect()
+        self.alternatives[alternative].items.iter().flat_map(|item| self.bound_labels(item)).collect_vec()
     }
 }

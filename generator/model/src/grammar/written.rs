@@ -1,6 +1,7 @@
 //! Prints the grammar in the notation, without its code.
 
 use super::{AlternativeId, Associativity, Grammar, Item, Preference, RuleId, Symbol};
+use crate::lists::CollectVec;
 use crate::ordered::Sort;
 
 /// The signs with which rules are printed.
@@ -45,7 +46,7 @@ pub fn rule(grammar: &Grammar, id: RuleId) -> Vec<(char, String)> {
         let text = [associativity, preference, guard, &self::alternative(grammar, id)].concat();
         (if is_first_of_level { '>' } else { '|' }, text)
     });
-    parts.collect()
+    parts.collect_vec()
 }
 
 /// An alternative in the notation, without its marks and action.
@@ -53,7 +54,7 @@ pub fn alternative(grammar: &Grammar, id: AlternativeId) -> String {
     match (&grammar.alternatives[id].spelling, &grammar.alternatives[id].items[..]) {
         (Some(spelling), _) => spelling.clone(),
         (None, []) => "ε".to_owned(),
-        (None, items) => Vec::from_iter(items.iter().map(|inner| item(grammar, inner))).join(" "),
+        (None, items) => items.iter().map(|inner| item(grammar, inner)).collect_vec().join(" "),
     }
 }
 
@@ -70,7 +71,7 @@ pub fn item(grammar: &Grammar, whole: &Item) -> String {
         Symbol::Tokens { named: Some(token), .. } => grammar.tokens[*token].name.clone(),
         Symbol::Tokens { set, .. } => {
             // The halves of a split literal have the name of their character.
-            let mut names = Vec::from_iter(set.iter().map(|token| grammar.tokens[token].name.clone()));
+            let mut names = set.iter().map(|token| grammar.tokens[token].name.clone()).collect_vec();
             names.dedup();
             if names.len() == 1 { names.concat() } else { choice(names) }
         }
@@ -79,7 +80,7 @@ pub fn item(grammar: &Grammar, whole: &Item) -> String {
         Symbol::Group(inner) if inner.len() == 1 && grammar.alternatives[inner[0]].spelling.is_some() => {
             alternative(grammar, inner[0])
         }
-        Symbol::Group(inner) => choice(inner.iter().map(|&id| alternative(grammar, id)).collect()),
+        Symbol::Group(inner) => choice(inner.iter().map(|&id| alternative(grammar, id)).collect_vec()),
         Symbol::Optional(inner, _) => operand(inner) + "?",
         Symbol::Repeat(repeat) => {
             let mark = if repeat.allows_trailing { "#[trailing] " } else { "" };

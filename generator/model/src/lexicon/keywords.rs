@@ -2,6 +2,7 @@
 
 use super::LexerRuleId;
 use crate::grammar::Encoding;
+use crate::lists::CollectVec;
 use crate::ordered;
 
 /// A character, or an ASCII letter in either case.
@@ -38,7 +39,7 @@ impl Keyword {
             let width = if encoding == Encoding::Bytes { 1 } else { letter.character.len_utf8() };
             std::iter::repeat_n(if letter.nocase { 0x20 } else { 0 }, width)
         });
-        (encoding.bytes(&text), free_bits.collect())
+        (encoding.bytes(&text), free_bits.collect_vec())
     }
 
     /// The rules that match its text and give way to it.

@@ -11,6 +11,7 @@ pub use self::rules::{LexerRuleId, Rules};
 use crate::grammar::{ModeId, Side, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{Id, IdVec, ids};
+use crate::lists::CollectVec;
 use crate::ordered::Sort;
 use crate::rust;
 
@@ -152,7 +153,7 @@ impl Dfa {
     /// The distinct states to which a character of `class` can lead from `states`, however tests turn out.
     pub fn after(&self, states: &[StateId], class: ClassId) -> Vec<StateId> {
         let reading = self.settled(states.to_vec(), Some(class));
-        self.settled(reading.iter().map(|&state| self.next(state, class)).collect(), None)
+        self.settled(reading.iter().map(|&state| self.next(state, class)).collect_vec(), None)
     }
 
     /// The distinct states with no test that `states` can come to, before a character of `next` if that is known.
@@ -176,7 +177,7 @@ impl Dfa {
     /// The distinct states that follow each state, but for the dead one.
     pub fn graph(&self) -> Graph<StateId> {
         self.rows.map(|row| {
-            let mut successors: Vec<_> = row.iter().copied().filter(|&next| next != StateId::DEAD).collect();
+            let mut successors = row.iter().copied().filter(|&next| next != StateId::DEAD).collect_vec();
             successors.order();
             successors.dedup();
             successors

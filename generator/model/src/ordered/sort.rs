@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::lists::CollectVec;
+
 pub trait Sort<T> {
     fn order(&mut self)
     where
@@ -26,7 +28,7 @@ impl<T> Sort<T> for [T] {
 }
 
 fn sorted_indices(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indices = Vec::from_iter(0..length);
+    let mut indices = (0..length).collect_vec();
     indices.sort_by(|&one, &other| compare(one, other));
     indices
 }

@@ -8,6 +8,7 @@ mod statement;
 pub use self::statement::*;
 use crate::grammar::RuleId;
 use crate::id::{IdVec, ids};
+use crate::lists::CollectVec;
 use crate::machine::{FunctionId, StateId};
 
 ids! {
@@ -91,7 +92,7 @@ pub struct CallFacts {
 
 impl Plan {
     pub fn statements(&self) -> Vec<&Statement> {
-        self.procedures.values().flat_map(|procedure| statements(&procedure.body)).collect()
+        self.procedures.values().flat_map(|procedure| statements(&procedure.body)).collect_vec()
     }
 
     pub fn nesting(&self, caller: ProcedureId, call: &Call) -> Nesting {

@@ -6,6 +6,7 @@ use super::ProcedureId;
 use crate::decision::Choice;
 use crate::grammar::{AlternativeId, RuleId, TokenSet};
 use crate::id::ids;
+use crate::lists::CollectVec;
 use crate::machine::{Check, Constructor, Count, Floor, FunctionId, Marker, StateId};
 
 ids! {
@@ -174,11 +175,11 @@ impl Operation {
 
     pub fn operands(&mut self) -> Vec<&mut Local> {
         match self {
-            Self::Build(_, operands) => operands.iter_mut().collect(),
+            Self::Build(_, operands) => operands.iter_mut().collect_vec(),
             Self::Yield(_, value) | Self::Finish(value) => vec![value],
             Self::Add { list, item } => vec![list, item],
-            Self::OpenRule(_, start) => start.iter_mut().collect(),
-            Self::Mark { start, operands, .. } => start.iter_mut().chain(operands).collect(),
+            Self::OpenRule(_, start) => start.iter_mut().collect_vec(),
+            Self::Mark { start, operands, .. } => start.iter_mut().chain(operands).collect_vec(),
             _ => Vec::new(),
         }
     }
@@ -197,12 +198,12 @@ impl Statement {
         match self {
             Self::Declare(local) | Self::Return(Some(local)) => vec![local],
             Self::Let(local, operation) | Self::Set(local, operation) => {
-                operation.operands().into_iter().chain([local]).collect()
+                operation.operands().into_iter().chain([local]).collect_vec()
             }
             Self::Run(operation) => operation.operands(),
-            Self::Move(pairs) => pairs.iter_mut().flat_map(|(to, from)| [to, from]).collect(),
+            Self::Move(pairs) => pairs.iter_mut().flat_map(|(to, from)| [to, from]).collect_vec(),
             Self::Append { list, item } => vec![list, item],
-            Self::Defer(_, locals) | Self::Unpack(locals) => locals.iter_mut().collect(),
+            Self::Defer(_, locals) | Self::Unpack(locals) => locals.iter_mut().collect_vec(),
             _ => Vec::new(),
         }
     }
@@ -212,7 +213,7 @@ impl Statement {
         match (self, self.operation()) {
             (Self::Set(local, _), Some(Operation::Finish(list))) => vec![*local, *list],
             (Self::Set(local, _) | Self::Append { list: local, .. }, _) => vec![*local],
-            (Self::Move(pairs), _) => pairs.iter().map(|&(to, _)| to).collect(),
+            (Self::Move(pairs), _) => pairs.iter().map(|&(to, _)| to).collect_vec(),
             (Self::Unpack(locals), _) => locals.clone(),
             (_, Some(Operation::Add { list, .. } | Operation::Finish(list))) => vec![*list],
             _ => Vec::new(),
@@ -221,8 +222,8 @@ impl Statement {
 
     pub fn bodies(&self) -> Vec<&Body> {
         match self {
-            Self::Switch(_, arms) => arms.iter().map(|(_, arm)| arm).collect(),
-            Self::Round { arms, .. } => arms.iter().collect(),
+            Self::Switch(_, arms) => arms.iter().map(|(_, arm)| arm).collect_vec(),
+            Self::Round { arms, .. } => arms.iter().collect_vec(),
             Self::Block(_, body) | Self::Loop(_, body) | Self::Resume(_, body) => vec![body],
             _ => Vec::new(),
         }
@@ -230,8 +231,8 @@ impl Statement {
 
     pub fn bodies_mut(&mut self) -> Vec<&mut Body> {
         match self {
-            Self::Switch(_, arms) => arms.iter_mut().map(|(_, arm)| arm).collect(),
-            Self::Round { arms, .. } => arms.iter_mut().collect(),
+            Self::Switch(_, arms) => arms.iter_mut().map(|(_, arm)| arm).collect_vec(),
+            Self::Round { arms, .. } => arms.iter_mut().collect_vec(),
             Self::Block(_, body) | Self::Loop(_, body) | Self::Resume(_, body) => vec![body],
             _ => Vec::new(),
         }

@@ -1,6 +1,7 @@
 //! Spells the assertions of a regex, such as `^` and `\b`, as conditions on the characters to either side.
 
 use model::grammar::{Encoding, Pattern, Side};
+use model::lists::CollectVec;
 use regex_syntax::hir::{Class, HirKind, Look};
 
 use super::utf8;
@@ -26,7 +27,7 @@ pub fn pattern(look: Look, encoding: Encoding) -> Pattern {
         ),
         _ => of_words(look, encoding),
     };
-    let meaning = Box::new(Pattern::Choice(alternatives.into_iter().map(Pattern::Sequence).collect()));
+    let meaning = Box::new(Pattern::Choice(alternatives.into_iter().map(Pattern::Sequence).collect_vec()));
     Pattern::Assertion { spelling, meaning }
 }
 
@@ -67,7 +68,7 @@ fn condition(side: Side, pattern: Pattern, holds: bool) -> Pattern {
 fn class(regex: &str) -> Vec<(char, char)> {
     match regex_syntax::parse(regex).map(|class| class.into_kind()) {
         Ok(HirKind::Class(Class::Unicode(class))) => {
-            class.iter().map(|range| (range.start(), range.end())).collect()
+            class.iter().map(|range| (range.start(), range.end())).collect_vec()
         }
         _ => unreachable!("`{regex}` is a class"),
     }

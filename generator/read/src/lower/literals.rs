@@ -10,6 +10,7 @@ use model::diagnostic::Parsed;
 use model::diagnostic::words::{needs_lexer, too_large};
 use model::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
 use model::id::Id;
+use model::lists::CollectVec;
 use model::ordered::Sort;
 use model::source::Location;
 
@@ -102,15 +103,18 @@ impl Lowering<'_> {
         self.spell_all(&mentions, &splits);
         let [characters, in_utf8] =
             [Spelt::AsIs, Spelt::InUtf8].map(|spelt| self.cut_ranges(&mentions, spelt));
-        let sequences = Vec::from_iter(mentions.iter().map(|(mention, _)| match mention {
-            Mention::Literal { text, nocase, .. } => {
-                splits.sequence(&Spelling::new(text, *nocase), &self.literals)
-            }
-            Mention::Range(ranges) => {
-                vec![splits.with_halves(super::ranges::tokens_within(&characters, ranges))]
-            }
-            Mention::Utf8Range(ranges) => vec![super::ranges::tokens_within(&in_utf8, ranges)],
-        }));
+        let sequences = mentions
+            .iter()
+            .map(|(mention, _)| match mention {
+                Mention::Literal { text, nocase, .. } => {
+                    splits.sequence(&Spelling::new(text, *nocase), &self.literals)
+                }
+                Mention::Range(ranges) => {
+                    vec![splits.with_halves(super::ranges::tokens_within(&characters, ranges))]
+                }
+                Mention::Utf8Range(ranges) => vec![super::ranges::tokens_within(&in_utf8, ranges)],
+            })
+            .collect_vec();
         let mut also: HashMap<TokenId, TokenSet> = HashMap::new();
         for &(token, index) in &self.literals.keywords {
             if let [keyword] = &sequences[index][..] {
@@ -164,7 +168,7 @@ impl Lowering<'_> {
             Symbol::Tokens { set, named: None } => {
                 let sequence = set.iter().flat_map(|index| &meanings.sequences[index.index()]);
                 let symbols = sequence.map(|set| Symbol::Tokens { set: set.clone(), named: None });
-                let mut items = Vec::from_iter(symbols.map(|symbol| Item { symbol, label: None, location }));
+                let mut items = symbols.map(|symbol| Item { symbol, label: None, location }).collect_vec();
                 item.symbol = match items.len() {
                     1 => items.remove(0).symbol,
                     _ => {

@@ -2,6 +2,7 @@
 
 use model::diagnostic::Parsed;
 use model::grammar::{Fragment, FragmentId, LineRole, Pattern, Preference, Side, Times};
+use model::lists::CollectVec;
 use model::only_or;
 use model::source::Location;
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
@@ -14,14 +15,14 @@ impl Lowering<'_> {
     /// `nocase` tells whether a mark asks for it.
     pub(super) fn choice_pattern(&mut self, alternatives: &[Alternative], nocase: bool) -> Pattern {
         let sequences = alternatives.iter().map(|alternative| {
-            let mut parts = Vec::from_iter(alternative.items.iter().map(|item| self.pattern(item, nocase)));
+            let mut parts = alternative.items.iter().map(|item| self.pattern(item, nocase)).collect_vec();
             for &Condition { ref item, is_negated } in &alternative.conditions {
                 let pattern = Box::new(self.pattern(item, nocase));
                 parts.push(Pattern::Condition { side: Side::Ahead, pattern, is_negated });
             }
             only_or(parts, Pattern::Sequence)
         });
-        only_or(sequences.collect(), Pattern::Choice)
+        only_or(sequences.collect_vec(), Pattern::Choice)
     }
 
     fn pattern(&mut self, item: &Item, nocase: bool) -> Pattern {
@@ -64,7 +65,7 @@ impl Lowering<'_> {
         let more =
             repeated(Pattern::Sequence(vec![separator.clone(), item.clone()]), 0, None, repeat.preference);
         let trailing = repeat.allows_trailing.then(|| repeated(separator, 0, Some(1), repeat.preference));
-        let list = Pattern::Sequence([item, more].into_iter().chain(trailing).collect());
+        let list = Pattern::Sequence([item, more].into_iter().chain(trailing).collect_vec());
         repeated(list, min, Some(1), repeat.preference)
     }
 
@@ -100,11 +101,11 @@ pub fn class(ranges: &[(char, char)], nocase: bool) -> Vec<(char, char)> {
     let cases = ('a'..='z').zip('A'..='Z').filter(|&(lower, upper)| holds(lower) || holds(upper));
     let all = cases.flat_map(|(lower, upper)| [(lower, lower), (upper, upper)]).chain(ranges.iter().copied());
     let merged = ClassUnicode::new(all.map(|(first, last)| ClassUnicodeRange::new(first, last)));
-    merged.iter().map(|range| (range.start(), range.end())).collect()
+    merged.iter().map(|range| (range.start(), range.end())).collect_vec()
 }
 
 fn in_any_case(pattern: Pattern) -> Pattern {
-    let all = |parts: Vec<Pattern>| parts.into_iter().map(in_any_case).collect();
+    let all = |parts: Vec<Pattern>| parts.into_iter().map(in_any_case).collect_vec();
     match pattern {
         Pattern::Literal { text, .. } => Pattern::Literal { text, nocase: true },
         Pattern::Class(ranges) => Pattern::Class(class(&ranges, true)),

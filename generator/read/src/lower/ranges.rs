@@ -3,6 +3,7 @@
 //! `"0"..."9"`, `"0"..."7"` and `"0"` become the tokens `"0"`, `"1"..."7"` and `"8"..."9"`.
 
 use model::grammar::{Encoding, Pattern, Token, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use model::source::Location;
 
@@ -56,7 +57,7 @@ impl Lowering<'_> {
         }
         let decoded = |text| str::from_utf8(&Encoding::Bytes.bytes(text)).ok()?.parse().ok();
         let all = self.literals.spelled.values().flatten();
-        all.filter_map(|it| Some((decoded(&it.spelling.text)?, it.token))).collect()
+        all.filter_map(|it| Some((decoded(&it.spelling.text)?, it.token))).collect_vec()
     }
 }
 

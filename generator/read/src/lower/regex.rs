@@ -2,6 +2,7 @@
 
 use model::diagnostic::Parsed;
 use model::grammar::{Encoding, MAX_NESTING, Pattern};
+use model::lists::CollectVec;
 use model::source::Location;
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -30,15 +31,15 @@ fn convert(regex: &Hir, encoding: Encoding) -> Pattern {
             Pattern::Literal { text: String::from_utf8_lossy(&bytes.0).into(), nocase: false }
         }
         HirKind::Class(Class::Unicode(class)) => {
-            let ranges = Vec::from_iter(class.iter().map(|range| (range.start(), range.end())));
+            let ranges = class.iter().map(|range| (range.start(), range.end())).collect_vec();
             if encoding == Encoding::Bytes { utf8::class(&ranges) } else { Pattern::Class(ranges) }
         }
         HirKind::Class(Class::Bytes(class)) => {
-            Pattern::Class(class.iter().map(|range| (range.start().into(), range.end().into())).collect())
+            Pattern::Class(class.iter().map(|range| (range.start().into(), range.end().into())).collect_vec())
         }
         HirKind::Capture(capture) => convert(&capture.sub),
-        HirKind::Concat(parts) => Pattern::Sequence(parts.iter().map(convert).collect()),
-        HirKind::Alternation(parts) => Pattern::Choice(parts.iter().map(convert).collect()),
+        HirKind::Concat(parts) => Pattern::Sequence(parts.iter().map(convert).collect_vec()),
+        HirKind::Alternation(parts) => Pattern::Choice(parts.iter().map(convert).collect_vec()),
         HirKind::Repetition(repeat) => {
             let pattern = Box::new(convert(&repeat.sub));
             Pattern::Repeat { pattern, min: repeat.min, max: repeat.max, is_lazy: !repeat.greedy }

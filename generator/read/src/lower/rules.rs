@@ -4,6 +4,7 @@ use model::diagnostic::Parsed;
 use model::grammar::{
     Alternative, AlternativeId, Associativity, Grammar, Item, Operand, Recovery, Repeat, RuleId, Symbol,
 };
+use model::lists::CollectVec;
 
 use super::spellings::Mention;
 use super::words;
@@ -41,7 +42,7 @@ impl Lowering<'_> {
         let rule = &mut self.grammar.rules[rule];
         rule.alternatives = alternatives;
         if levels != [None] {
-            rule.levels = levels.into_iter().map(|level| level.unwrap_or(Associativity::Left)).collect();
+            rule.levels = levels.into_iter().map(|level| level.unwrap_or(Associativity::Left)).collect_vec();
         }
     }
 
@@ -56,7 +57,7 @@ impl Lowering<'_> {
     }
 
     fn alternative(&mut self, written: &syntax::Alternative, scope: Scope) -> AlternativeId {
-        let items = written.items.iter().map(|item| self.item(item, scope)).collect();
+        let items = written.items.iter().map(|item| self.item(item, scope)).collect_vec();
         self.grammar.alternatives.push(Alternative {
             preference: written.preference,
             guard: written.guard.clone(),
@@ -100,7 +101,7 @@ impl Lowering<'_> {
             &Term::Utf8Range(first, last) => self.literal(Mention::Utf8Range(vec![(first, last)]), at)?,
             Term::Regex(_) => return Err(notation::regex_in_rule(at).into()),
             Term::Group(inner) => {
-                Symbol::Group(inner.iter().map(|inner| self.alternative(inner, scope)).collect())
+                Symbol::Group(inner.iter().map(|inner| self.alternative(inner, scope)).collect_vec())
             }
             Term::Optional(inner, preference) => {
                 Symbol::Optional(Box::new(self.item(inner, scope)), *preference)

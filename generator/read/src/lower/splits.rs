@@ -4,6 +4,7 @@
 //! while a plain `">"` accepts both kinds. So `>>` can close two lists, and `> >` is no shift.
 
 use model::grammar::{Pattern, Token, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use model::source::Location;
 
@@ -68,7 +69,7 @@ impl Splits {
             return vec![self.with_halves(literals.tokens(spelling))];
         };
         let halves = pairs(&spelling.text).map(|pair| TokenSet::of(self.halves[&pair]));
-        halves.chain([self.with_halves(literals.tokens(&exactly(last)))]).collect()
+        halves.chain([self.with_halves(literals.tokens(&exactly(last)))]).collect_vec()
     }
 
     pub fn with_halves(&self, mut tokens: TokenSet) -> TokenSet {

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use model::diagnostic::Parsed;
 use model::diagnostic::words::{duplicate, unused_rule};
 use model::grammar::{Label, MAX_NESTING, Rule, RuleId};
+use model::lists::CollectVec;
 use model::source::Location;
 
 use super::words;
@@ -97,9 +98,11 @@ impl<'a> Lowering<'a> {
             Term::Bare(name) | Term::Angled(name) | Term::Call(Name { text: name, .. }, _) => Some(&**name),
             _ => None,
         });
-        let stem =
-            Vec::from_iter([template].into_iter().chain(names.filter(|name| self.names.contains_key(name))))
-                .join("_");
+        let stem = [template]
+            .into_iter()
+            .chain(names.filter(|name| self.names.contains_key(name)))
+            .collect_vec()
+            .join("_");
         let mut name = stem.clone();
         while self.instances.names.contains_key(&name)
             || (name != template && self.names.contains_key(&*name))
@@ -118,7 +121,7 @@ fn keep_value(alternative: &mut Alternative, parameter: &str) {
     if alternative.action.is_some() {
         return;
     }
-    let mut work = Vec::from_iter(&mut alternative.items);
+    let mut work = alternative.items.iter_mut().collect_vec();
     while let Some(item) = work.pop() {
         match &mut item.term {
             _ if item.label.is_some() => {}

@@ -1,6 +1,7 @@
 //! Lowers the declarations of tokens, fragments, skips and modes.
 
 use model::grammar::{LexerRule, LineRole, Mode, ModeChange, ModeId, Pattern, Token, TokenId};
+use model::lists::CollectVec;
 use model::names::nearest;
 
 use super::spellings::{Spelled, Spelling};
@@ -98,7 +99,7 @@ impl Lowering<'_> {
         let push = token.marks.pushes.as_ref().map(|mode| ModeChange::Push(self.mode(mode)));
         let mode = token.mode.as_ref().map_or(DEFAULT_MODE, |mode| self.mode(mode));
         self.grammar.modes[mode].rules.push(LexerRule {
-            mode_changes: pop.into_iter().chain(push).collect(),
+            mode_changes: pop.into_iter().chain(push).collect_vec(),
             finisher: token.marks.finisher.clone(),
             ..LexerRule::new(pattern, id, token.name.location)
         });

@@ -1,6 +1,7 @@
 //! Spells a class of characters in bytes, for a grammar with the option `bytes`.
 
 use model::grammar::Pattern;
+use model::lists::CollectVec;
 use model::only_or;
 use regex_syntax::utf8::{Utf8Range, Utf8Sequence, Utf8Sequences};
 
@@ -8,7 +9,7 @@ use super::patterns;
 
 /// Matches the UTF-8 of one character of these sorted `ranges`.
 pub fn class(ranges: &[(char, char)]) -> Pattern {
-    let sequences = Vec::from_iter(ranges.iter().flat_map(|&(first, last)| Utf8Sequences::new(first, last)));
+    let sequences = ranges.iter().flat_map(|&(first, last)| Utf8Sequences::new(first, last)).collect_vec();
     choice(&sequences, 0)
 }
 
@@ -26,7 +27,7 @@ fn choice(sequences: &[Utf8Sequence], depth: usize) -> Pattern {
     }
     let branches = branches.into_iter().map(|(bytes, rest)| {
         let first = Pattern::Class(patterns::class(&bytes, false));
-        only_or([first].into_iter().chain(rest).collect(), Pattern::Sequence)
+        only_or([first].into_iter().chain(rest).collect_vec(), Pattern::Sequence)
     });
-    only_or(branches.collect(), Pattern::Choice)
+    only_or(branches.collect_vec(), Pattern::Choice)
 }

@@ -4,6 +4,7 @@
 
 use model::diagnostic::{Parsed, WARNINGS};
 use model::grammar::{Allowance, Associativity, LineRole, Preference};
+use model::lists::CollectVec;
 use model::source::Location;
 use proc_macro2::Delimiter;
 
@@ -66,7 +67,7 @@ impl<'a> Marks<'a> {
 
     pub fn docs(&mut self) -> Vec<String> {
         let docs = self.0.extract_if(.., |(name, _)| name.text == "doc");
-        docs.filter_map(|(_, mut rest)| value(&mut rest)).collect()
+        docs.filter_map(|(_, mut rest)| value(&mut rest)).collect_vec()
     }
 
     /// Takes every `#[allow(...)]`, to hold for `scope`.

@@ -1,6 +1,7 @@
 //! The notation as it was written, before any name is looked up.
 
 use model::grammar::{Action, Allowance, Associativity, Label, LineRole, Preference};
+use model::lists::CollectVec;
 use model::rust::{Block, Expression, Pattern, Restriction, Type};
 use model::source::Location;
 
@@ -169,10 +170,12 @@ impl Item {
             | Term::Utf8Range(..) => {
                 vec![]
             }
-            Term::Call(_, arguments) => arguments.iter_mut().collect(),
-            Term::Group(alternatives) => alternatives.iter_mut().flat_map(|inner| &mut inner.items).collect(),
+            Term::Call(_, arguments) => arguments.iter_mut().collect_vec(),
+            Term::Group(alternatives) => {
+                alternatives.iter_mut().flat_map(|inner| &mut inner.items).collect_vec()
+            }
             Term::Optional(inner, _) => vec![inner],
-            Term::Repeat(repeat) => [&mut repeat.item].into_iter().chain(&mut repeat.separator).collect(),
+            Term::Repeat(repeat) => [&mut repeat.item].into_iter().chain(&mut repeat.separator).collect_vec(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The words for mistakes in the form of the notation and of the options.
 
 use model::diagnostic::{Diagnostic, WARNINGS, words::did_you_mean};
+use model::lists::CollectVec;
 use model::names::nearest;
 use model::source::Location;
 
@@ -50,7 +51,7 @@ pub fn unclosed(at: Location, what: &str) -> Diagnostic {
 
 pub fn unmatched_bracket(at: Location, bracket: char, open: Option<Location>) -> Diagnostic {
     let help = format!("remove it, or write `\"{bracket}\"` for the literal");
-    let labels = Vec::from_iter(open.map(|open| (open, "this bracket is still open".to_owned())));
+    let labels = open.map(|open| (open, "this bracket is still open".to_owned())).into_iter().collect_vec();
     Diagnostic { labels, ..syntax(at, format!("this `{bracket}` closes nothing"), help) }
 }
 
@@ -168,8 +169,8 @@ pub fn misplaced_mark(at: Location, name: &str) -> Diagnostic {
 }
 
 pub fn unknown_warning(at: Location, name: &str) -> Diagnostic {
-    let known = Vec::from_iter(WARNINGS.iter().map(|code| code.replace('-', "_")));
-    let help = suggestion(name, "warnings", &Vec::from_iter(known.iter().map(String::as_str)));
+    let known = WARNINGS.iter().map(|code| code.replace('-', "_")).collect_vec();
+    let help = suggestion(name, "warnings", &known.iter().map(String::as_str).collect_vec());
     Diagnostic::error("undefined-name", at, format!("there is no warning `{name}`"), help)
 }
 
@@ -218,9 +219,12 @@ pub fn bad_regex(at: Location, regex: &str, error: &regex_syntax::Error) -> Diag
         other => (other.to_string(), None),
     };
     let help = r#"the syntax is that of the `regex` crate; a plain `"..."` needs no escapes"#;
-    let notes = Vec::from_iter(span.map(|span| {
-        let line = regex.lines().nth(span.start.line - 1).unwrap_or_default();
-        format!("{line}\n{}^", " ".repeat(span.start.column - 1))
-    }));
+    let notes = span
+        .map(|span| {
+            let line = regex.lines().nth(span.start.line - 1).unwrap_or_default();
+            format!("{line}\n{}^", " ".repeat(span.start.column - 1))
+        })
+        .into_iter()
+        .collect_vec();
     Diagnostic { notes, ..Diagnostic::error("invalid-pattern", at, format!("invalid regex: {reason}"), help) }
 }

@@ -1,5 +1,6 @@
 //! Finds which of the parser's variables a block uses, by Rust's rules of scope, and where it returns.
 
+use model::lists::CollectVec;
 use model::rust::{Block, Uses};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -212,7 +213,7 @@ impl VisitMut for Scope {
     fn visit_token_stream_mut(&mut self, tokens: &mut TokenStream) {
         let mut work = vec![tokens.clone()];
         while let Some(stream) = work.pop() {
-            let trees = Vec::from_iter(stream);
+            let trees = stream.into_iter().collect_vec();
             let mark = |index: Option<usize>| match index.and_then(|index| trees.get(index)) {
                 Some(TokenTree::Punct(punct)) => punct.as_char(),
                 _ => ' ',

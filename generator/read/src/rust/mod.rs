@@ -10,6 +10,7 @@ mod types;
 pub(crate) mod words;
 
 use model::diagnostic::Parsed;
+use model::lists::CollectVec;
 use model::rust::{Expression, Parameter, Path, Pattern, Restriction};
 use model::source::Location;
 use proc_macro2::{TokenStream, TokenTree};
@@ -50,7 +51,7 @@ pub fn generics(written: Written) -> Parsed<Vec<Parameter>> {
         };
         Parameter { name: name.clone(), is_lifetime, declaration: parameter.to_token_stream() }
     };
-    Ok(generics.params.iter().map(parameter).collect())
+    Ok(generics.params.iter().map(parameter).collect_vec())
 }
 
 /// `None` for a plain `pub`.
@@ -68,7 +69,7 @@ pub fn restriction(written: Written) -> Parsed<Option<Restriction>> {
 
 /// The tokens at every depth of `tokens`, in no particular order.
 pub fn leaves(tokens: &TokenStream) -> impl Iterator<Item = TokenTree> {
-    let mut work = Vec::from_iter(tokens.clone());
+    let mut work = tokens.clone().into_iter().collect_vec();
     std::iter::from_fn(move || {
         loop {
             match work.pop()? {

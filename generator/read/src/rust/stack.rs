@@ -3,6 +3,7 @@
 //! Brackets are not all that nests: so do `- - x`, `|| || x`, `Vec<Vec<T>>` and the tree of `a + b + c`. So each
 //! token of a statement, an arm or a list's element is charged as if it opened a level.
 
+use model::lists::CollectVec;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Code that needs more KiB than this is refused. The command, which parses all of it, has a larger stack.
@@ -26,7 +27,7 @@ pub fn is_shallow(tokens: &TokenStream) -> bool {
 pub fn stack_needed(tokens: &TokenStream) -> usize {
     let (mut work, mut most) = (vec![(tokens.clone(), 0)], 0);
     while let Some((stream, outside)) = work.pop() {
-        let trees = Vec::from_iter(stream);
+        let trees = stream.into_iter().collect_vec();
         for element in elements(&trees) {
             let needed = outside + element.iter().map(charge).sum::<usize>();
             most = most.max(needed);

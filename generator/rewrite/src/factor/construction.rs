@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use model::budget::OverBudget;
 use model::grammar::{Ambiguity, TokenSet};
 use model::id::Id;
+use model::lists::CollectVec;
 use model::machine::{Claim, Edge, State, StateId, Step};
 use model::ordered::Sort;
 
@@ -101,18 +102,18 @@ impl<'a, 'b> Construction<'a, 'b> {
             added.push((index, self.copy(&subset.threads[0], registers)?));
         }
         added.order_by(|(index, _)| *index);
-        Ok(Some((decision, added.into_iter().map(|(_, state)| state).collect())))
+        Ok(Some((decision, added.into_iter().map(|(_, state)| state).collect_vec())))
     }
 
     /// Opens up those of `seeds` that share a step with another, and groups the moves that go together.
     fn groups(&mut self, subset: &Subset, seeds: Vec<Move>) -> Result<Vec<Vec<Move>>, OverBudget> {
         if self.expander.contested(&seeds).is_empty() {
-            return Ok(seeds.into_iter().map(|seed| vec![seed]).collect());
+            return Ok(seeds.into_iter().map(|seed| vec![seed]).collect_vec());
         }
         let opened = self.expander.open(seeds.clone())?;
         self.reaches_mark |= opened.iter().any(|it| self.expander.facts.starts_with_mark(&it.edge));
         let groups = self.ranking(subset).groups(self.expander, opened, seeds);
-        let firsts = Vec::from_iter(groups.iter().map(|group| first_of(group)));
+        let firsts = groups.iter().map(|group| first_of(group)).collect_vec();
         self.has_overlap |= !self.expander.repeated(&firsts).is_empty();
         Ok(groups)
     }
@@ -132,9 +133,10 @@ impl<'a, 'b> Construction<'a, 'b> {
         groups: Vec<Vec<Move>>,
     ) -> Result<State, OverBudget> {
         let (machine, ranking) = (self.expander.machine, self.ranking(subset));
-        let sources = groups.iter().map(|group| group.iter().map(|member| member.sources(machine)).collect());
-        let origin = self.origins.of(sources.collect());
-        let leaders = Vec::from_iter(groups.iter().map(|group| &group[0]));
+        let sources =
+            groups.iter().map(|group| group.iter().map(|member| member.sources(machine)).collect_vec());
+        let origin = self.origins.of(sources.collect_vec());
+        let leaders = groups.iter().map(|group| &group[0]).collect_vec();
         let mut edges = Vec::new();
         for (index, group) in groups.iter().enumerate() {
             if let (Step::Call(callee, _), 2..) = (&group[0].edge.step, group.len()) {
@@ -154,7 +156,7 @@ impl<'a, 'b> Construction<'a, 'b> {
         let (original, moves) = (thread.state(self.expander.machine), self.expander.edges_of(thread)?);
         let (first, mut edges) = (first_of(&moves), Vec::new());
         for (mut only, edge) in moves.into_iter().zip(&original.edges) {
-            let next = Subset { threads: Vec::from_iter(only.after.take()), beats: Vec::new() };
+            let next = Subset { threads: only.after.take().into_iter().collect_vec(), beats: Vec::new() };
             edges.push(Edge { outranks: edge.outranks.clone(), ..self.edge(&only, next)? });
         }
         Ok((State { registers, edges, origin: original.origin }, first))

@@ -11,6 +11,7 @@
 use std::collections::{HashMap, HashSet};
 
 use model::grammar::{Ambiguity, Grammar, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{Claim, Machine, Step, Strength};
 use model::ordered::{Map, Set, Sort};
 
@@ -54,7 +55,7 @@ impl Ranking<'_> {
             return Vec::new();
         }
         let beaten = |later| Some((later, self.beats(moves[index], moves[later])?));
-        (index + 1..moves.len()).filter_map(beaten).collect()
+        (index + 1..moves.len()).filter_map(beaten).collect_vec()
     }
 
     /// The later ones of `groups` that the one at `index` outranks as a whole.
@@ -78,9 +79,8 @@ impl Ranking<'_> {
     /// The threads after `group` has made its step. Nobody can tell equal ones apart, so the first is kept.
     pub fn successor(&self, group: &[Move]) -> Subset {
         let mut seen = HashSet::new();
-        let kept = Vec::from_iter(
-            group.iter().filter(|it| it.after.as_ref().is_some_and(|after| seen.insert(after))),
-        );
+        let kept =
+            group.iter().filter(|it| it.after.as_ref().is_some_and(|after| seen.insert(after))).collect_vec();
         // Only a claim on the first token after the readings part can overturn a weak rank.
         let least = if group[0].edge.step.may_consume() { Strength::Strong } else { Strength::Weak };
         let mut beats = Vec::new();
@@ -90,7 +90,7 @@ impl Ranking<'_> {
                 beats.extend(beaten.map(|(later, strength)| ((index, later), strength.max(least))));
             }
         }
-        Subset { threads: kept.into_iter().filter_map(|it| it.after.clone()).collect(), beats }
+        Subset { threads: kept.into_iter().filter_map(|it| it.after.clone()).collect_vec(), beats }
     }
 
     /// `members`, which have the same step, divided by their claims unless marks rank all that differ.
@@ -119,7 +119,7 @@ impl Ranking<'_> {
                 .or_default()
                 .push(member);
         }
-        classes.into_values().collect()
+        classes.into_values().collect_vec()
     }
 
     /// `members`, which have the same step, divided by how they stand to the moves that compete with them.
@@ -131,21 +131,21 @@ impl Ranking<'_> {
         };
         let rivals = (0..moves.len())
             .filter(|index| members.binary_search(index).is_err() && competes(&moves[*index]));
-        let rivals = Vec::from_iter(rivals);
+        let rivals = rivals.collect_vec();
         let mut classes: Map<Vec<Option<(bool, Strength)>>, Vec<usize>> = Map::new();
         for &member in members {
             let wins = |&rival: &usize| {
                 self.beats(&moves[member.min(rival)], &moves[member.max(rival)])
                     .map(|it| (member < rival, it))
             };
-            classes.entry(rivals.iter().map(wins).collect()).or_default().push(member);
+            classes.entry(rivals.iter().map(wins).collect_vec()).or_default().push(member);
         }
         let mut joined: Vec<Vec<usize>> = Vec::new();
         for mut class in classes.into_values() {
             let dangles = |other: &mut Vec<usize>| {
                 other.iter().any(|&one| class.iter().any(|&own| self.dangle(&moves[one], &moves[own])))
             };
-            class.extend(Vec::from_iter(joined.extract_if(.., dangles)).concat());
+            class.extend(joined.extract_if(.., dangles).collect_vec().concat());
             class.order();
             joined.push(class);
         }
@@ -178,7 +178,7 @@ impl Ranking<'_> {
             }
         }
         let has_ranks = moves.iter().any(|it| self.is_ranked(it));
-        let mut work = Vec::from_iter(by_step.into_values());
+        let mut work = by_step.into_values().collect_vec();
         while let Some(members) = work.pop() {
             let mut classes =
                 if has_ranks && members.len() > 1 { self.alike(moves, &members) } else { vec![members] };
@@ -196,14 +196,14 @@ impl Ranking<'_> {
     pub fn groups(&self, expander: &Expander, opened: Vec<Move>, seeds: Vec<Move>) -> Vec<Vec<Move>> {
         let merged = self.partition(expander, &opened).into_iter().filter(|group| group.len() > 1).flatten();
         let sharing = Set::from_iter(merged.map(|index| opened[index].seed));
-        let mut moves = Vec::from_iter(opened.into_iter().filter(|it| sharing.contains(&it.seed)));
+        let mut moves = opened.into_iter().filter(|it| sharing.contains(&it.seed)).collect_vec();
         moves.extend(seeds.into_iter().filter(|it| !sharing.contains(&it.seed)));
         moves.order_by(|it| it.seed);
         let groups = self.partition(expander, &moves);
-        let mut moves = Vec::from_iter(moves.into_iter().map(Some));
+        let mut moves = moves.into_iter().map(Some).collect_vec();
         groups
             .into_iter()
-            .map(|group| group.into_iter().filter_map(|index| moves[index].take()).collect())
-            .collect()
+            .map(|group| group.into_iter().filter_map(|index| moves[index].take()).collect_vec())
+            .collect_vec()
     }
 }

@@ -21,6 +21,7 @@ use std::collections::HashMap;
 
 use model::budget::Budget;
 use model::grammar::{Ambiguity, FirstSets, Grammar, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{FunctionId, Machine, StateId};
 
 use super::facts::Facts;
@@ -117,7 +118,7 @@ impl Factoring<'_> {
         let edges @ [_, _, ..] = &self.machine.functions[function].states[state].edges[..] else {
             return Vec::new();
         };
-        let firsts = Vec::from_iter(edges.iter().map(|edge| self.facts.first_of(function, edge)));
+        let firsts = edges.iter().map(|edge| self.facts.first_of(function, edge)).collect_vec();
         let contested = moves::repeated(&firsts);
         let mut contests: Vec<TokenSet> = Vec::new();
         for mut tokens in firsts.into_iter().filter(|first| first.overlaps(&contested)) {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use model::budget::{Budget, OverBudget};
 use model::grammar::{Grammar, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{Claim, Edge, EdgeId, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Map;
 
@@ -36,7 +37,7 @@ impl Move {
         let origin = |function, state| machine.functions[function].states[state].origin;
         let turns = self.turns.iter().map(|turn| (origin(turn.function, turn.state), turn.index));
         let stay = self.after.iter().filter(|_| self.turns.is_empty());
-        turns.chain(stay.map(|thread| (thread.state(machine).origin, usize::MAX))).collect()
+        turns.chain(stay.map(|thread| (thread.state(machine).origin, usize::MAX))).collect_vec()
     }
 }
 
@@ -79,7 +80,7 @@ impl Expander<'_> {
     /// For each thread, the move that leaves it where it is.
     pub fn stays(&self, subset: &Subset) -> Vec<Move> {
         let stays = subset.threads.iter().enumerate().map(|(index, thread)| self.stay(thread, index));
-        stays.map(|stay| Move { first: self.first(&stay), ..stay }).collect()
+        stays.map(|stay| Move { first: self.first(&stay), ..stay }).collect_vec()
     }
 
     fn stay(&self, thread: &Thread, index: usize) -> Move {

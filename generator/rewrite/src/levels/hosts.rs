@@ -6,6 +6,7 @@
 use model::grammar::{Alternative, AlternativeId, Grammar, Item, Operand, RuleId};
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 
 use super::mentions::Mention;
@@ -29,7 +30,7 @@ pub fn hosts(grammar: &Grammar, mentions: &Mentions) -> Map<RuleId, Host> {
     let callers = |is_followed: fn(&Mention) -> bool| {
         let callees = |rule: RuleId| {
             let followed = mentions[rule].iter().filter(|it| !hosts.contains(&rule) && is_followed(it));
-            followed.map(|mention| mention.callee).collect()
+            followed.map(|mention| mention.callee).collect_vec()
         };
         graph::reversed(&grammar.rules.ids().map(callees).collect::<Graph<RuleId>>())
     };
@@ -56,7 +57,7 @@ fn find(grammar: &Grammar, mentions: &Mentions) -> Set<RuleId> {
         rule.alternatives
             .iter()
             .filter_map(|&alternative| grammar.alternatives[alternative].sole_rule())
-            .collect()
+            .collect_vec()
     };
     let wrappers = graph::reversed(&grammar.rules.map(units));
     let mut candidates = Vec::new();
@@ -81,7 +82,7 @@ fn find(grammar: &Grammar, mentions: &Mentions) -> Set<RuleId> {
     let nearest = |(rules, operands): &(Vec<RuleId>, Set<RuleId>)| {
         rules.iter().copied().find(|rule| hosts.contains(rule) || operands.contains(rule))
     };
-    let lent = Vec::from_iter(candidates.iter().filter_map(nearest));
+    let lent = candidates.iter().filter_map(nearest).collect_vec();
     hosts.extend(lent);
     hosts
 }
@@ -124,7 +125,7 @@ pub fn ranked_tail(grammar: &Grammar, alternative: &Alternative) -> Option<RuleI
     let (host, tail) = (first.rule().filter(|&rule| rule == alternative.rule)?, last.rule()?);
     let ends = |rule: RuleId, end: fn(&[Item]) -> Option<&Item>| {
         let alternatives = grammar.rules[rule].alternatives.iter();
-        Vec::from_iter(alternatives.filter_map(|&inner| end(&grammar.alternatives[inner].items)?.rule()))
+        alternatives.filter_map(|&inner| end(&grammar.alternatives[inner].items)?.rule()).collect_vec()
     };
     if grammar.rules[tail].levels.is_empty() || !ends(tail, <[Item]>::last).contains(&host) {
         return None;
@@ -140,5 +141,5 @@ pub fn dangling_operands(grammar: &Grammar, alternative: AlternativeId) -> Vec<u
     let own = &grammar.alternatives[alternative];
     let siblings = grammar.rules[own.rule].alternatives.iter().map(|&sibling| &grammar.alternatives[sibling]);
     let rivals = siblings.filter(|sibling| own.preference.is_mark() || sibling.preference.is_mark());
-    rivals.filter_map(|rival| own.last_shared_item(rival)).collect()
+    rivals.filter_map(|rival| own.last_shared_item(rival)).collect_vec()
 }

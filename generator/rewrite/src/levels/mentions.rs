@@ -2,6 +2,7 @@
 
 use model::grammar::{Operand, RuleId};
 use model::graph;
+use model::lists::CollectVec;
 use model::machine::{Check, StateId, Step};
 
 use crate::draft::{Draft, DraftEdge, Drafts, Priority, Role, Site};
@@ -42,7 +43,7 @@ pub fn mentions(drafts: &Drafts, draft: &Draft) -> Vec<Mention> {
             is_greedy: after_greedy[state],
         })
     };
-    draft.states.ids().filter_map(mention).collect()
+    draft.states.ids().filter_map(mention).collect_vec()
 }
 
 fn looks_at_input(drafts: &Drafts, edge: &DraftEdge) -> bool {

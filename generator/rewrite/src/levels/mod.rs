@@ -13,6 +13,7 @@ mod table;
 
 use model::grammar::{self, Grammar, RuleId};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{FunctionId, StateId, Step};
 use model::ordered::Map;
 
@@ -31,7 +32,7 @@ pub fn specialize(drafts: &mut Drafts) -> Result<Table, TooLarge> {
     }
     let mentions = drafts.all.values().map(|draft| mentions::mentions(drafts, draft)).collect();
     let (hosts, written) = (hosts::hosts(grammar, &mentions), drafts.all.clone());
-    let work = Vec::from_iter(hosts.keys().map(|&host| (Drafts::function_of(host), Context::whole(host))));
+    let work = hosts.keys().map(|&host| (Drafts::function_of(host), Context::whole(host))).collect_vec();
     let (table, copies, adopted) = Default::default();
     let mut specializer = Specializer { drafts, written, mentions: &mentions, table, copies, adopted, work };
     let mut nonassoc_ends = Vec::new();
@@ -47,10 +48,10 @@ pub fn specialize(drafts: &mut Drafts) -> Result<Table, TooLarge> {
     table.assign_floors(drafts);
     let starts_with_host = |rule: RuleId, host: RuleId| {
         let operands = mentions[rule].iter().filter(|it| it.is_left && hosts[&host].starting[it.callee]);
-        Vec::from_iter(operands.map(|mention| mention.state))
+        operands.map(|mention| mention.state).collect_vec()
     };
     let ends = nonassoc_ends.into_iter().map(|(id, host)| (id, starts_with_host(drafts.all[id].rule, host)));
-    nonassoc::forbid_chains(Vec::from_iter(ends), drafts, &mut table)?;
+    nonassoc::forbid_chains(ends.collect_vec(), drafts, &mut table)?;
     Ok(table)
 }
 

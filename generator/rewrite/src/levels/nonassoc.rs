@@ -6,6 +6,7 @@
 
 use model::grammar::Associativity;
 use model::graph;
+use model::lists::CollectVec;
 use model::machine::{Bans, Check, FunctionId, Marker, StateId, Step};
 use model::ordered::{Map, Set};
 
@@ -55,7 +56,7 @@ pub fn forbid_chains(
     // Operators that are banned in the same states share a bit.
     let mut bits = Map::new();
     for (id, operator) in table.operators.iter() {
-        let banned_at = Vec::from_iter(sites.iter().map(|(.., banned)| banned.contains(&id)));
+        let banned_at = sites.iter().map(|(.., banned)| banned.contains(&id)).collect_vec();
         if banned_at.contains(&true) {
             let unused = Bans::nth(bits.len());
             table.bans.insert(id, bits.entry(banned_at).or_insert(unused).ok_or(TooLarge(operator.host))?);

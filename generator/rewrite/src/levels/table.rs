@@ -5,6 +5,7 @@
 
 use model::grammar::{Associativity, Grammar, RuleId};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{Bans, Floor};
 use model::ordered::{Map, Sort};
 
@@ -128,10 +129,10 @@ impl Table {
 
     /// Gives each of `operands` its entry, and tells how many floors that takes.
     fn floors_of(&mut self, grammar: &Grammar, host: RuleId, operands: &[OperandId]) -> usize {
-        let operators = Vec::from_iter(self.operators.ids().filter(|&id| self.operators[id].host == host));
-        let stances = |operand| Vec::from_iter(operators.iter().map(|&id| self.stance(grammar, operand, id)));
+        let operators = self.operators.ids().filter(|&id| self.operators[id].host == host).collect_vec();
+        let stances = |operand| operators.iter().map(|&id| self.stance(grammar, operand, id)).collect_vec();
         let (mut floors, mut variants) = (vec![stances(None)], Map::new());
-        let mut operands = Vec::from_iter(operands.iter().map(|&id| (id, stances(Some(id)))));
+        let mut operands = operands.iter().map(|&id| (id, stances(Some(id)))).collect_vec();
         operands.order_by(|(_, stances)| stances.iter().filter(|&&stance| stance == Stance::Refuse).count());
         for (operand, own) in operands {
             let highest = &floors[floors.len() - 1];

@@ -10,6 +10,7 @@
 //! ```
 
 use model::grammar::{Item, Preference, Repeat, Symbol, Times};
+use model::lists::CollectVec;
 use model::machine::{Check, Constructor, Count, StateId, Step, Term, Type, TypeKey};
 
 use super::{Cursor, Lowering, Want};
@@ -54,7 +55,7 @@ impl Lowering<'_, '_> {
         let mut before = std::mem::replace(at, after);
         before.stack.extend(types.iter().map(|&key| Term::Build(Constructor::EmptyList(key), Vec::new())));
         self.jump(before, first.state);
-        types.into_iter().map(|key| self.key(Type::List(key))).collect()
+        types.into_iter().map(|key| self.key(Type::List(key))).collect_vec()
     }
 
     /// The rounds that each copy of the item parses. Leaving out a stretch leaves out all after it.
@@ -68,7 +69,7 @@ impl Lowering<'_, '_> {
             let single = |round| Times { min: (round <= min).into(), max: max.map(|_| 1) };
             let once =
                 |round| if round < rounds { Times { max: Some(1), ..single(round) } } else { single(round) };
-            return (1..=rounds).map(once).collect();
+            return (1..=rounds).map(once).collect_vec();
         }
         // Levels and left recursion ask what can follow a mention, so it must show whether its round can be the last.
         let recurs =

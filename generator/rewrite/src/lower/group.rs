@@ -1,6 +1,7 @@
 //! Lowers a choice in parentheses.
 
 use model::grammar::{AlternativeId, Item, Label, Symbol, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{Constructor, Marker, Step, Term, Type, TypeKey};
 
 use super::{Cursor, Lowering, Want};
@@ -117,13 +118,13 @@ impl Lowering<'_, '_> {
         for ending in endings.iter_mut() {
             let (terms, types) = (ending.at.pop(ending.types.len()), std::mem::take(&mut ending.types));
             let names = self.grammar.action_labels(ending.alternative).into_iter().map(|label| &label.name);
-            bound.push(Vec::from_iter(names.zip(terms.into_iter().zip(types))));
+            bound.push(names.zip(terms.into_iter().zip(types)).collect_vec());
         }
         for label in labels {
             let values: Vec<Option<&(Term, TypeKey)>> = bound
                 .iter()
                 .map(|own| own.iter().find(|(name, _)| **name == label.name).map(|(_, value)| value))
-                .collect();
+                .collect_vec();
             let &&(_, key) = values.iter().flatten().next().expect("some alternative binds each label");
             let is_optional = values.contains(&None);
             let exported = if is_optional { self.key(Type::Option(key)) } else { key };

@@ -12,6 +12,7 @@ use model::grammar::{
 };
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, Type, TypeKey};
 use model::ordered::{Map, Sort};
 use model::source::Location;
@@ -119,7 +120,7 @@ impl Lowering<'_, '_> {
             let written = &self.grammar.alternatives[alternative];
             let dangling = has_marks.then(|| levels::dangling_operands(self.grammar, alternative));
             self.whole.dangling =
-                dangling.iter().flatten().map(|&index| written.items[index].location).collect();
+                dangling.iter().flatten().map(|&index| written.items[index].location).collect_vec();
             self.whole.level = written.level;
             let tail = levels::ranked_tail(self.grammar, written);
             for level in 0..tail.map_or(1, |tail| self.grammar.rules[tail].levels.len()) {
@@ -170,7 +171,7 @@ impl Lowering<'_, '_> {
         self.site = (alternative, written.location);
         let guard = written.guard.as_ref().map(|_| alternative);
         let mut at =
-            self.branch(fork, self.priority(written.preference, guard, &Vec::from_iter(&written.items)));
+            self.branch(fork, self.priority(written.preference, guard, &written.items.iter().collect_vec()));
         if guard.is_some() {
             self.step(&mut at, Step::Check(Check::Guard(alternative)));
         }

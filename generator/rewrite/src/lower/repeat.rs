@@ -1,6 +1,7 @@
 //! Lowers options and repetitions.
 
 use model::grammar::{Item, Preference, Repeat};
+use model::lists::CollectVec;
 use model::machine::{Constructor, StateId, Step, Term, Type, TypeKey};
 
 use super::{Cursor, Lowering, Want};
@@ -23,7 +24,7 @@ impl Lowering<'_, '_> {
         let mut absent = std::mem::replace(at, after);
         absent.stack.extend(types.iter().map(|&key| Term::Build(Constructor::None(key), Vec::new())));
         self.stop(absent, preference, at.state);
-        types.into_iter().map(|key| self.key(Type::Option(key))).collect()
+        types.into_iter().map(|key| self.key(Type::Option(key))).collect_vec()
     }
 
     /// The lists are on top of the stack throughout: those of the item, then those of the separator.
@@ -53,7 +54,7 @@ impl Lowering<'_, '_> {
         let mut before = std::mem::replace(at, after);
         before.stack.extend(types.iter().map(|&key| Term::Build(Constructor::EmptyList(key), Vec::new())));
         self.jump(before, if repeat.times.min > 0 { before_item.state } else { may_stop.state });
-        types.into_iter().map(|key| self.key(Type::List(key))).collect()
+        types.into_iter().map(|key| self.key(Type::List(key))).collect_vec()
     }
 
     /// How many values `item` leaves.

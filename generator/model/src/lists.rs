@@ -1,0 +1,17 @@
+//! Filling a vector from an iterator, in a way that is cheap to compile.
+//!
+//! For each chain of iterators, `collect` and `extend` make rustc compile its `size_hint`, its `fold` and a dozen
+//! functions of std. A plain loop needs only its `next`.
+
+/// `collect`, for a vector.
+pub trait CollectVec: Iterator + Sized {
+    fn collect_vec(self) -> Vec<Self::Item> {
+        let mut all = Vec::new();
+        for item in self {
+            all.push(item);
+        }
+        all
+    }
+}
+
+impl<I: Iterator> CollectVec for I {}
