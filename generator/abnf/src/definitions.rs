@@ -53,7 +53,9 @@ impl Definitions {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let (mut all, known) = (Self::default(), diagnostics.len());
-        written.into_iter().for_each(|rule| diagnostics.extend(all.add(rule)));
+        for rule in written {
+            diagnostics.extend(all.add(rule));
+        }
         let lacking = starts.iter().filter(|(name, _)| all.id(name).is_none());
         all.add_core(lacking.map(|&(name, at)| (name.to_owned(), at)).collect_vec(), settings);
         let mut next = RuleId(0);
@@ -223,7 +225,9 @@ fn core_rule(name: &str, at: Location, settings: Settings) -> Option<Rule> {
 fn move_to(alternatives: &mut [Sequence], at: Location) {
     for sequence in alternatives {
         sequence.location = at;
-        sequence.elements.iter_mut().for_each(|element| move_element(element, at));
+        for element in sequence.elements.iter_mut() {
+            move_element(element, at);
+        }
     }
 }
 

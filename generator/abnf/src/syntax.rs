@@ -52,5 +52,7 @@ impl Element {
 }
 
 pub fn walk<'a>(alternatives: &'a [Sequence], visit: &mut dyn FnMut(&'a Element)) {
-    alternatives.iter().flat_map(|sequence| &sequence.elements).for_each(|element| element.walk(visit));
+    for element in alternatives.iter().flat_map(|sequence| &sequence.elements) {
+        element.walk(visit);
+    }
 }

@@ -153,7 +153,9 @@ fn followed(grammar: &Grammar, advice: Advice) -> Grammar {
         Advice::Alternative { own, .. } => marked.alternatives[own].preference = Preference::Prefer,
         Advice::Extent(Extent { at, .. }) => {
             let items = marked.alternatives.values_mut().flat_map(|alternative| &mut alternative.items);
-            items.for_each(|item| prefer(item, at));
+            for item in items {
+                prefer(item, at);
+            }
         }
     }
     marked

@@ -204,7 +204,9 @@ impl Walk<'_> {
         let (calls, point) = (self.calls.entry((side, callee)).or_default(), (after, pair.depths[side]));
         if !calls.return_points.contains(&point) {
             calls.return_points.push(point);
-            calls.returns.clone().into_iter().for_each(|(pair, next)| self.advance(pair, side, point, &next));
+            for (pair, next) in calls.returns.clone() {
+                self.advance(pair, side, point, &next);
+            }
         }
         self.advance(pair, side, (self.network.units[callee].start, Depth::Inside), next);
     }
@@ -219,7 +221,9 @@ impl Walk<'_> {
             pair.passed = pair.passed.leaving(side);
             self.network.units[unit].callers.iter().map(|&(_, after)| (after, Depth::Outside)).collect_vec()
         };
-        points.into_iter().for_each(|point| self.advance(pair, side, point, &next));
+        for point in points {
+            self.advance(pair, side, point, &next);
+        }
     }
 
     fn advance(&mut self, mut pair: Pair, side: usize, (state, depth): (StateId, Depth), next: &TokenSet) {

@@ -82,7 +82,9 @@ impl<'a> Network<'a> {
         }
         let (copies, work) = Default::default();
         let mut builder = Builder { machine, decided, counters, conflicts, network, copies, work };
-        machine.entries.iter().for_each(|&(rule, function)| builder.add_root(rule, function));
+        for &(rule, function) in machine.entries.iter() {
+            builder.add_root(rule, function);
+        }
         while let Some((state, original)) = builder.work.pop() {
             builder.add_edges(state, original);
         }
@@ -257,7 +259,9 @@ impl Builder<'_> {
 /// The tokens on which `decision` may choose `edge`.
 fn leading_to(edge: usize, decision: &Decision) -> TokenSet {
     let mut tokens = TokenSet::default();
-    decision.0.iter().filter(|(_, choice)| may_choose(edge, choice)).for_each(|(set, _)| _ = tokens.add(set));
+    for (set, _) in decision.0.iter().filter(|(_, choice)| may_choose(edge, choice)) {
+        tokens.add(set);
+    }
     tokens
 }
 

@@ -69,7 +69,9 @@ impl<'a> Shortest<'a> {
             this.after[state].improve(offers)
         });
 
-        network.units.values().for_each(|unit| this.before[unit.start] = Way::EMPTY);
+        for unit in network.units.values() {
+            this.before[unit.start] = Way::EMPTY;
+        }
         graph::fixpoint(
             &incoming.map(|edges| edges.iter().map(|&edge| network.edges[edge].from).collect_vec()),
             |state| {
@@ -80,7 +82,9 @@ impl<'a> Shortest<'a> {
             },
         );
 
-        network.roots.iter().for_each(|&root| this.around[root] = Way::EMPTY);
+        for &root in network.roots.iter() {
+            this.around[root] = Way::EMPTY;
+        }
         graph::fixpoint(&network.callers(), |unit| {
             let offer = |&(edge, after)| {
                 let beside = this.before(network.edges[edge].from).saturating_add(this.after(after));

@@ -163,7 +163,9 @@ impl<'a> Steps<'a> {
 
     pub fn drop_dead_ends(&mut self) {
         let succeeds = graph::reachable(&graph::reversed(&self.successors()), [PointId::DONE]);
-        self.onward.values_mut().for_each(|onward| onward.retain(|&(_, point)| succeeds[point]));
+        for onward in self.onward.values_mut() {
+            onward.retain(|&(_, point)| succeeds[point]);
+        }
     }
 
     /// Drops each step that loses to another by a mark, a claim or a level.
@@ -192,7 +194,9 @@ impl<'a> Steps<'a> {
                 viable.iter().map(|own| !viable.iter().any(|rival| beats(rival, own))).collect_vec();
             if !wins.contains(&true) {
                 // Marks that beat each other in a circle.
-                wins.iter_mut().take(1).for_each(|first| *first = true);
+                for first in wins.iter_mut().take(1) {
+                    *first = true;
+                }
             }
             let mut wins = wins.into_iter();
             self.onward[id].retain(|_| wins.next() == Some(true));

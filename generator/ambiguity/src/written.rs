@@ -124,7 +124,9 @@ impl Writer<'_> {
         let (item, mut later) = (self.name(item), rest.clone());
         match max {
             Some(max) => {
-                (min..max).for_each(|_| later = self.choice(vec![[&later[..], &item].concat(), rest.clone()]))
+                for _ in (min..max) {
+                    later = self.choice(vec![[&later[..], &item].concat(), rest.clone()]);
+                }
             }
             None => {
                 let more = self.bnf.add_nonterminal("");
@@ -143,7 +145,9 @@ impl Writer<'_> {
 
     fn choice(&mut self, options: Vec<Rest>) -> Rest {
         let left = self.bnf.add_nonterminal("");
-        options.into_iter().for_each(|right| self.add(left, right));
+        for right in options {
+            self.add(left, right);
+        }
         vec![left.into()]
     }
 

@@ -40,7 +40,9 @@ pub fn add(
         has_predicates,
         name: &halves.parser.name,
     };
-    halves.parser_rules().for_each(|rule| builder.rule(rule));
+    for rule in halves.parser_rules() {
+        builder.rule(rule);
+    }
 }
 
 struct Builder<'a, 'b> {

@@ -51,7 +51,9 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
                     let after = modes.after_token(mode, set);
                     let need = needs.entry(at).or_insert_with(|| Some(Set::new()));
                     *need = need.take().filter(|_| after.is_empty());
-                    need.iter_mut().for_each(|failed| _ = failed.insert(mode));
+                    for failed in need.iter_mut() {
+                        failed.insert(mode);
+                    }
                     work.extend(after.into_iter().map(|mode| (call, next, mode)));
                 }
                 _ => work.push((call, next, mode)),
@@ -62,7 +64,9 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let is_fatal = !grammar.policies.tolerates_mistakes && !grammar.public_rules().all(can_end);
     if grammar.policies.tolerates_mistakes {
         // ANTLR's grammars often allow `NL*` everywhere, also where a mode hides line ends.
-        states.optional.iter().for_each(|at| _ = needs.remove(at));
+        for at in states.optional.iter() {
+            needs.remove(at);
+        }
     }
     for item in states.edges.values().flatten().filter_map(|&(item, _)| item) {
         if let (Symbol::Tokens { set, .. }, Some(Some(failed))) = (&item.symbol, needs.get(&item.location)) {
@@ -116,18 +120,22 @@ impl<'a> States<'a> {
             Symbol::Optional(inner, _) => {
                 self.optional.push(inner.location);
                 let after = self.add(grammar, inner, from);
-                [from, after].into_iter().for_each(|state| self.edges[state].push((None, to)));
+                for state in [from, after] {
+                    self.edges[state].push((None, to));
+                }
             }
             Symbol::Repeat(repeat) => {
                 self.optional.extend((repeat.times.min == 0).then_some(repeat.item.location));
                 let head = self.edges.push(Vec::new());
                 let after = self.add(grammar, &repeat.item, head);
                 let again = repeat.separator.iter().fold(after, |state, item| self.add(grammar, item, state));
-                [from, again].into_iter().for_each(|state| self.edges[state].push((None, head)));
+                for state in [from, again] {
+                    self.edges[state].push((None, head));
+                }
                 let ends = [(after, true), (from, repeat.times.min == 0), (again, repeat.allows_trailing)];
-                ends.into_iter()
-                    .filter(|end| end.1)
-                    .for_each(|(state, _)| self.edges[state].push((None, to)));
+                for (state, _) in ends.into_iter().filter(|end| end.1) {
+                    self.edges[state].push((None, to));
+                }
             }
         }
         to
@@ -160,7 +168,9 @@ impl<'a> Modes<'a> {
             for (mode, rule) in rules().filter(|(_, rule)| !rule.mode_changes.is_empty()) {
                 let (after, stacked) = change(mode, rule, &below);
                 skips[mode].extend(after.into_iter().filter(|_| grammar.tokens[rule.token].is_skipped));
-                stacked.into_iter().for_each(|(upper, lower)| _ = below[upper].insert(lower));
+                for (upper, lower) in stacked {
+                    below[upper].insert(lower);
+                }
             }
             if size(&below) == before {
                 return Self { grammar, given, below, skips };

@@ -42,7 +42,9 @@ pub fn cycles(first: &FirstSets, diagnostics: &mut Vec<Diagnostic>) -> IdVec<Rul
             Some(words::Step { rule: &grammar.rules[rule], next: &grammar.rules[next], at })
         });
         diagnostics.push(words::cycle(&steps.collect_vec()));
-        members.iter().for_each(|&member| is_cyclic[member] = true);
+        for &member in members.iter() {
+            is_cyclic[member] = true;
+        }
     }
     is_cyclic
 }
@@ -85,7 +87,9 @@ pub fn endless_rules(grammar: &Grammar, is_cyclic: &IdVec<RuleId, bool>, diagnos
     let mut knots = graph::cycles(&waits_for);
     let mut knot_of = grammar.rules.map(|_| None);
     for (index, members) in knots.iter().enumerate() {
-        members.iter().for_each(|&member| knot_of[member] = Some(index));
+        for &member in members.iter() {
+            knot_of[member] = Some(index);
+        }
     }
     let would_finish = finishing(grammar, &references, |rule, mentioned| knot_of[rule] != knot_of[mentioned]);
     for members in &mut knots {

@@ -119,7 +119,9 @@ impl<'a> Chooser<'a> {
             let (tokens, predicted) = self.choose_by_predicates(fork, &edges, &tokens);
             choices.extend(predicted);
             let mut guarded = TokenSet::default();
-            self.leading_guards(fork, &edges).iter().for_each(|(_, some)| _ = guarded.add(some));
+            for (_, some) in self.leading_guards(fork, &edges).iter() {
+                guarded.add(some);
+            }
             for token in guarded.intersection(&tokens).iter() {
                 choices.extend(
                     self.choose_by_guards(fork, &edges, token).map(|choice| (TokenSet::of(token), choice)),

@@ -104,7 +104,9 @@ impl<'a> Hoisted<'a> {
         if reaches_target && !edge.acts_before_target {
             ahead.add(&self.ahead[edge.target]);
         }
-        ahead.guards.iter_mut().for_each(|(_, tokens)| *tokens = edge.admitted(tokens));
+        for (_, tokens) in ahead.guards.iter_mut() {
+            *tokens = edge.admitted(tokens);
+        }
         ahead
     }
 }

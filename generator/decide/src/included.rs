@@ -32,7 +32,9 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
         matches!(outgoing.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_) | Step::Count(_))
     };
     let mut copies = Map::<u32, Vec<&Fork>>::new();
-    flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
+    for fork in flat.forks.iter() {
+        copies.entry(fork.source.origin).or_default().push(fork);
+    }
     let losing = &losing_edges(flat, sets, &copies, &predecessors);
     let checks = flat.states.ids().filter(|&state| flat.states[state].iter().any(is_conditional));
     let checks = checks.chain(losing.iter().map(|&(state, _)| state)).collect_vec();
@@ -175,7 +177,9 @@ impl Frontier {
 impl Search<'_> {
     fn contested(&self) -> TokenSet {
         let mut tokens = TokenSet::default();
-        self.rivals.iter().for_each(|contested| _ = tokens.add(contested));
+        for contested in self.rivals.iter() {
+            tokens.add(contested);
+        }
         tokens
     }
 
@@ -244,7 +248,9 @@ impl Search<'_> {
     /// For an edge that hangs on the next token or on a count, which would be another if the preferred edge came first.
     fn take_all_after(&self, edge: &Edge, tokens: &TokenSet, frontier: &mut Frontier) {
         let after = self.sets.of_edge(self.flat, edge);
-        [&after.first, &after.returns].into_iter().for_each(|next| frontier.take(tokens, next));
+        for next in [&after.first, &after.returns] {
+            frontier.take(tokens, next);
+        }
     }
 
     /// Whether nothing is lost if `bans` are raised after the preferred edges instead of before them. That is so

@@ -69,7 +69,9 @@ impl<'a> Points<'a> {
         for (id, function) in machine.functions.iter() {
             firsts.push(list.len());
             for floor in 0..function.floors {
-                function.states.ids().for_each(|state| _ = list.push((id, floor, state)));
+                for state in function.states.ids() {
+                    list.push((id, floor, state));
+                }
             }
         }
         Self { machine, list, firsts }
@@ -109,9 +111,13 @@ impl<'a> Points<'a> {
         graph::fixpoint(&Graph::from_iter(self.list.ids().map(successors)), |id: PointId| {
             let mut own = ahead[id].clone();
             for [next, callee] in silent(id).map(|edge| self.after(id, edge)) {
-                callee.into_iter().for_each(|callee| _ = add(&mut own.rules, &ahead[callee].rules));
+                for callee in callee {
+                    add(&mut own.rules, &ahead[callee].rules);
+                }
                 if callee.is_none_or(|callee| ahead[callee].may_return) {
-                    next.into_iter().for_each(|next| _ = add(&mut own.rules, &ahead[next].rules));
+                    for next in next {
+                        add(&mut own.rules, &ahead[next].rules);
+                    }
                     own.may_return |= next.is_none_or(|next| ahead[next].may_return);
                 }
             }

@@ -83,7 +83,9 @@ fn taken(decisions: &Decisions, function: FunctionId, state: StateId, edges: usi
         match choice {
             Choice::Edge(edge) => taken[*edge] = true,
             Choice::Automaton(id) => {
-                decisions.automata[*id].edges.iter().for_each(|&edge| taken[edge] = true)
+                for &edge in decisions.automata[*id].edges.iter() {
+                    taken[edge] = true;
+                }
             }
             _ => return vec![true; edges],
         }

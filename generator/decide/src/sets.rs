@@ -123,7 +123,9 @@ impl Sets {
             let Some(instance) = flat.instance_of[state] else { continue };
             for edge in edges.iter().filter(|edge| edge.step == Step::Token) {
                 let next = self.starts[edge.target].before(&self.follow[instance]);
-                edge.admitted(&flat.all_tokens).iter().for_each(|token| _ = followers[token].add(&next));
+                for token in edge.admitted(&flat.all_tokens).iter() {
+                    followers[token].add(&next);
+                }
             }
         }
         followers

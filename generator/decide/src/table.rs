@@ -81,7 +81,9 @@ pub fn serialize(
     let cells = [&[tokens][..], &header, &entries, &states, &edges, &notes, &name_offsets].concat();
     let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
     let mut bytes = vec![FORMAT, width as u8];
-    cells.iter().for_each(|cell| bytes.extend_from_slice(&cell.to_le_bytes()[..width]));
+    for cell in cells.iter() {
+        bytes.extend_from_slice(&cell.to_le_bytes()[..width]);
+    }
     [&bytes, names.as_bytes(), &sets.bytes].concat()
 }
 

@@ -107,9 +107,9 @@ impl<'a> Determinizer<'a> {
     /// The start of each mode, for the rules of `entries`.
     pub fn starts(&mut self, entries: &[Entry]) -> Limited<IdVec<ModeId, StateId>> {
         let mut origins = self.rules.of_mode.map(|_| Origin::default());
-        entries
-            .iter()
-            .for_each(|entry| origins[self.rules.mode_of[entry.rule]].threads.push(2 * entry.node.0));
+        for entry in entries.iter() {
+            origins[self.rules.mode_of[entry.rule]].threads.push(2 * entry.node.0);
+        }
         let starts = self.closures(origins.values().as_slice())?;
         self.expand_tests()?;
         Ok(starts.into_iter().collect())

@@ -49,7 +49,9 @@ impl<'a> Fragments<'a> {
             cycle.order();
             let mut inner = cycle.iter().flat_map(|&id| fragments.mentions(&bodies[id]));
             let nests = inner.any(|(id, place)| !place.is_last && cycle.binary_search(&id).is_ok());
-            cycle.iter().for_each(|&id| fragments.nests[id] = nests);
+            for &id in cycle.iter() {
+                fragments.nests[id] = nests;
+            }
         }
         let nesting = bodies.ids().filter(|&id| fragments.nests[id]);
         fragments.recursive = graph::reachable(&graph::reversed(mentions), nesting);

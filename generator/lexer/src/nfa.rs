@@ -185,16 +185,22 @@ impl Nfa {
             for &member in &component {
                 match self.nodes[member] {
                     Node::Read(set, _) => {
-                        partition.classes_of[set].iter().for_each(|class| classes[class.0 as usize] = true);
+                        for class in partition.classes_of[set].iter() {
+                            classes[class.0 as usize] = true;
+                        }
                     }
                     Node::Return => classes.fill(true),
                     _ => {}
                 }
                 for &next in &leads_to[member] {
-                    classes.iter_mut().zip(&admitted[next]).for_each(|(ours, theirs)| *ours |= theirs);
+                    for (ours, theirs) in classes.iter_mut().zip(&admitted[next]) {
+                        *ours |= theirs;
+                    }
                 }
             }
-            component.iter().for_each(|&member| admitted[member] = classes.clone());
+            for &member in component.iter() {
+                admitted[member] = classes.clone();
+            }
         }
         Ok(admitted)
     }

@@ -66,8 +66,12 @@ pub fn report(automata: &Automata, rules: &Rules, beaten_by: &BeatenBy, diagnost
         }
     }
     // Whether one recursive pattern includes another is undecidable.
-    recursive.iter().for_each(|&(rule, _)| wins[rule] = true);
-    counted.iter().for_each(|&(rule, _)| wins[rule] = beaten_by[rule].is_none());
+    for &(rule, _) in recursive.iter() {
+        wins[rule] = true;
+    }
+    for &(rule, _) in counted.iter() {
+        wins[rule] = beaten_by[rule].is_none();
+    }
 
     let mut spelled_alike: Map<_, Vec<&Keyword>> = Map::new();
     for keyword in &keywords.0 {

@@ -9,7 +9,9 @@ use model::lists::CollectVec;
 pub fn beginnings(automata: &Automata, rules: &Rules) -> Vec<(TokenId, TokenSet)> {
     let (dfa, mut given) = (&automata.dfa, rules.all.map(|rule| TokenSet::of(rule.token)));
     for keyword in &automata.keywords.0 {
-        keyword.matched_by.iter().for_each(|&rule| given[rule].insert(rules.all[keyword.rule].token));
+        for &rule in keyword.matched_by.iter() {
+            given[rule].insert(rules.all[keyword.rule].token);
+        }
     }
     let accepted: IdVec<StateId, TokenSet> =
         dfa.accepted.map(|rule| TokenSet::union(rule.map(|it| &given[it])));

@@ -88,7 +88,11 @@ pub fn write(
     table.records(dfa.uncounted_starts.values().map(|start| [start.index(), automata.horizon]));
     match contests {
         Some(contests) => write_contests(&mut table, rules, automata, contests),
-        None => (0..4).for_each(|_| table.section(&[])),
+        None => {
+            for _ in (0..4) {
+                table.section(&[]);
+            }
+        }
     }
     table.0
 }

@@ -38,7 +38,9 @@ impl<'a> Useful<'a> {
             }
         }
         let reached = graph::reachable(&mentions, [Nonterminal::ACCEPT]);
-        bnf.nonterminals().filter(|&left| !reached[left]).for_each(|left| productions[left].clear());
+        for left in bnf.nonterminals().filter(|&left| !reached[left]) {
+            productions[left].clear();
+        }
         let useful = Self { bnf, productions, nullable: deriving(bnf, false), first: IdVec::default() };
         Self { first: useful.find_first(), ..useful }
     }
@@ -121,7 +123,9 @@ fn deriving(bnf: &Bnf, allows_terminals: bool) -> IdVec<Nonterminal, bool> {
     });
     let mut users = bnf.nonterminals.map(|_| Vec::new());
     for (id, production) in bnf.productions() {
-        nonterminals(&production.right).for_each(|part| users[part].push(id));
+        for part in nonterminals(&production.right) {
+            users[part].push(id);
+        }
     }
     let mut derives = bnf.nonterminals.map(|_| false);
     let mut complete: Vec<ProductionId> = missing.ids().filter(|&id| missing[id] == 0).collect_vec();

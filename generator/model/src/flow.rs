@@ -50,9 +50,17 @@ fn continue_at<I: Id + Ord>(entries: &Set<I>, shapes: &mut Shapes<I>) {
     for shape in shapes {
         match shape {
             Shape::Break(node) if entries.contains(node) => *shape = Shape::Continue(*node),
-            Shape::Fork(_, arms) => arms.iter_mut().for_each(|arm| continue_at(entries, arm)),
+            Shape::Fork(_, arms) => {
+                for arm in arms.iter_mut() {
+                    continue_at(entries, arm);
+                }
+            }
             Shape::Block(_, inner) => continue_at(entries, inner),
-            Shape::Loop(parts) => parts.iter_mut().for_each(|(_, inner)| continue_at(entries, inner)),
+            Shape::Loop(parts) => {
+                for (_, inner) in parts.iter_mut() {
+                    continue_at(entries, inner);
+                }
+            }
             Shape::Straight(_) | Shape::Break(_) | Shape::Continue(_) => {}
         }
     }

@@ -32,7 +32,9 @@ pub fn components<I: Id>(graph: &Graph<I>) -> Vec<Vec<I>> {
                 let Some((node, place, _)) = path.pop() else { return components };
                 if low[node] == place {
                     let component = open.split_off(place - 1);
-                    component.iter().for_each(|&member| low[member] = DONE);
+                    for &member in component.iter() {
+                        low[member] = DONE;
+                    }
                     components.push(component);
                 }
                 node
@@ -67,7 +69,9 @@ pub fn reachable<I: Id>(graph: &Graph<I>, roots: impl IntoIterator<Item = I>) ->
 pub fn reversed<I: Id>(graph: &Graph<I>) -> Graph<I> {
     let mut reversed = graph.map(|_| Vec::new());
     for (node, successors) in graph.iter() {
-        successors.iter().for_each(|&successor| reversed[successor].push(node));
+        for &successor in successors.iter() {
+            reversed[successor].push(node);
+        }
     }
     reversed
 }
@@ -99,7 +103,9 @@ pub fn post_order<I: Id>(graph: &Graph<I>) -> IdVec<I, usize> {
                 Some(node) if std::mem::replace(&mut seen[node], true) => {}
                 Some(node) => path.push((node, graph[node].iter())),
                 None => {
-                    path.pop().into_iter().zip(&mut left).for_each(|((node, _), time)| order[node] = time)
+                    for ((node, _), time) in path.pop().into_iter().zip(&mut left) {
+                        order[node] = time;
+                    }
                 }
             }
             let Some((_, successors)) = path.last_mut() else { break };

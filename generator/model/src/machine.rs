@@ -326,7 +326,9 @@ impl Term {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
         visit(self);
         if let Term::Build(_, parts) = self {
-            parts.iter().for_each(|part| part.walk(visit));
+            for part in parts.iter() {
+                part.walk(visit);
+            }
         }
     }
 
@@ -334,7 +336,11 @@ impl Term {
     pub fn replace(&mut self, replacement: &mut impl FnMut(&Term) -> Option<Term>) {
         match (replacement(self), self) {
             (Some(new), old) => *old = new,
-            (None, Term::Build(_, parts)) => parts.iter_mut().for_each(|part| part.replace(replacement)),
+            (None, Term::Build(_, parts)) => {
+                for part in parts.iter_mut() {
+                    part.replace(replacement);
+                }
+            }
             (None, _) => {}
         }
     }
@@ -348,7 +354,11 @@ impl Term {
     pub fn substitute(&mut self, holds: &[Term]) {
         match self {
             Term::Register(index) => *self = holds[*index].clone(),
-            Term::Build(_, parts) => parts.iter_mut().for_each(|part| part.substitute(holds)),
+            Term::Build(_, parts) => {
+                for part in parts.iter_mut() {
+                    part.substitute(holds);
+                }
+            }
             Term::Result | Term::Start | Term::End | Term::Hole => {}
         }
     }

@@ -34,7 +34,9 @@ pub fn anchors(grammar: &Grammar, machine: &Machine, decisions: &Decisions) -> O
     let starts_with_one =
         graph::reachable(&first_callers, starts.ids().filter(|&id| starts[id].has_empty_span));
     let mut open_ends = machine.functions.map(|_| TokenSet::default());
-    decisions.open_ends.iter().for_each(|(&id, tokens)| open_ends[id].clone_from(tokens));
+    for (&id, tokens) in decisions.open_ends.iter() {
+        open_ends[id].clone_from(tokens);
+    }
     graph::fixpoint(&starts.map(|start| start.callees.clone()), |id| {
         let inner = TokenSet::union(starts[id].callees.iter().map(|&callee| &open_ends[callee]));
         open_ends[id].add(&inner)

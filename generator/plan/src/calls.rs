@@ -26,7 +26,9 @@ pub fn facts(procedures: &IdVec<ProcedureId, Procedure>) -> IdVec<ProcedureId, C
     let mut call_facts =
         reaches_adaptive.map(|&reaches_adaptive| CallFacts { reaches_adaptive, ..CallFacts::default() });
     for (component, members) in graph::components(&calls).into_iter().enumerate() {
-        members.into_iter().for_each(|member| call_facts[member].component = component);
+        for member in members {
+            call_facts[member].component = component;
+        }
     }
     // No cycle is inlined whole, so this ends.
     let real_calls = calls.map(|callees| {

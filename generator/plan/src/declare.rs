@@ -15,7 +15,9 @@ pub fn declare(body: &mut Body, locals: usize) {
 /// Turns `made = f(); kept = made` into `kept = f()`.
 fn set_directly(body: &mut Body, totals: &IdVec<Local, usize>) {
     for mut statement in std::mem::take(body) {
-        statement.bodies_mut().into_iter().for_each(|inner| set_directly(inner, totals));
+        for inner in statement.bodies_mut() {
+            set_directly(inner, totals);
+        }
         if let (Some(Statement::Set(made, _)), Statement::Move(pairs)) = (body.last_mut(), &statement)
             && let [(kept, from)] = pairs[..]
             && from == *made
@@ -30,8 +32,12 @@ fn set_directly(body: &mut Body, totals: &IdVec<Local, usize>) {
 
 fn count(body: &mut Body, totals: &mut IdVec<Local, usize>) {
     for statement in body {
-        statement.locals().into_iter().for_each(|local| totals[*local] += 1);
-        statement.bodies_mut().into_iter().for_each(|inner| count(inner, totals));
+        for local in statement.locals() {
+            totals[*local] += 1;
+        }
+        for inner in statement.bodies_mut() {
+            count(inner, totals);
+        }
     }
 }
 
@@ -42,7 +48,9 @@ fn place(body: &mut Body, totals: &IdVec<Local, usize>) -> Vec<(Local, usize)> {
     for (index, statement) in body.iter_mut().enumerate() {
         let mut own = statement.locals().into_iter().map(|local| (*local, 1)).collect_vec();
         own.extend(statement.bodies_mut().into_iter().flat_map(|inner| place(inner, totals)));
-        own.into_iter().for_each(|(local, count)| mentions.entry(local).or_insert((index, 0)).1 += count);
+        for (local, count) in own {
+            mentions.entry(local).or_insert((index, 0)).1 += count;
+        }
     }
     let mut declared = vec![Vec::new(); body.len()];
     let mut shared = Vec::new();

@@ -23,8 +23,12 @@ pub fn choose(machine: &Machine, thresholds: &Thresholds) -> Inlining {
         let is_candidate =
             |id: &FunctionId| chooser.callers[*id].len() > 1 && machine.functions[*id].floors == 1;
         let candidates = component.into_iter().filter(is_candidate).collect_vec();
-        candidates.iter().for_each(|&id| chooser.inline_leaves(id, &recursive));
-        candidates.iter().for_each(|&id| chooser.inline_into_host(id));
+        for &id in candidates.iter() {
+            chooser.inline_leaves(id, &recursive);
+        }
+        for &id in candidates.iter() {
+            chooser.inline_into_host(id);
+        }
     }
     chooser.inlining
 }

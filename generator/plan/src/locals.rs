@@ -13,7 +13,9 @@ pub fn simplify(code: &mut Code) {
         if let Statement::Move(pairs) = statement {
             pairs.retain(|&(to, from)| originals[to] == to && originals[from] != to);
         }
-        statement.locals().into_iter().for_each(|local| *local = originals[*local]);
+        for local in statement.locals() {
+            *local = originals[*local];
+        }
     }
     let unpacked = unpacked(code);
     let needed = needed(code, &unpacked);
@@ -28,7 +30,9 @@ fn originals(code: &Code) -> IdVec<Local, Local> {
     let mut sources: Graph<Local> = (0..code.locals).map(|_| Vec::new()).collect();
     for statement in code.bodies.values().flatten() {
         if let Statement::Move(pairs) = statement {
-            pairs.iter().for_each(|&(to, from)| sources[to].push(from));
+            for &(to, from) in pairs.iter() {
+                sources[to].push(from);
+            }
         }
     }
     let mut originals: IdVec<Local, Local> = sources.ids().collect();
@@ -76,10 +80,16 @@ fn needed(code: &mut Code, unpacked: &IdVec<SlotId, Vec<Local>>) -> IdVec<Local,
             Statement::Set(_, operation) | Statement::Run(operation) => {
                 used.extend(operation.operands().into_iter().map(|operand| *operand));
             }
-            Statement::Move(pairs) => pairs.iter().for_each(|&(to, from)| made_from[to].push(from)),
+            Statement::Move(pairs) => {
+                for &(to, from) in pairs.iter() {
+                    made_from[to].push(from);
+                }
+            }
             Statement::Append { list, item } => made_from[*list].push(*item),
             Statement::Defer(slot, values) => {
-                unpacked[*slot].iter().zip(values).for_each(|(&to, from)| made_from[to].push(*from));
+                for (&to, from) in unpacked[*slot].iter().zip(values) {
+                    made_from[to].push(*from);
+                }
             }
             Statement::Return(value) => used.extend(*value),
             _ => {}

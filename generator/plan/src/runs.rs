@@ -26,9 +26,9 @@ impl Context<'_> {
         let decision = &self.decisions.by_state.get(&(function, state)).filter(|_| has_runs)?[0];
         let mut runs: Map<Option<AlternativeId>, TokenSet> = Map::new();
         for token in decision.0.iter().flat_map(|(tokens, _)| tokens.iter()) {
-            self.way_back((function, state), token)
-                .into_iter()
-                .for_each(|node| runs.entry(node).or_default().insert(token));
+            for node in self.way_back((function, state), token) {
+                runs.entry(node).or_default().insert(token);
+            }
         }
         runs.into_iter().max_by_key(|(_, tokens)| tokens.len()).map(|(node, tokens)| Run { tokens, node })
     }
@@ -56,7 +56,9 @@ impl Context<'_> {
             };
             if let Some((_, terms)) = edge.target.as_ref().filter(|_| stack.is_empty()) {
                 let mut terms = terms.clone();
-                terms.iter_mut().for_each(|term| term.substitute(&holds));
+                for term in terms.iter_mut() {
+                    term.substitute(&holds);
+                }
                 holds = terms;
             }
             stack.extend(edge.next().map(|state| (id, state)));

@@ -29,7 +29,9 @@ impl TailCalls {
     /// Fails with a function of a group whose copies would be too large.
     pub fn new(machine: &Machine, thresholds: &Thresholds) -> Result<Self, FunctionId> {
         let mut is_entered = machine.functions.map(|_| false);
-        machine.entries.iter().for_each(|&(_, function)| is_entered[function] = true);
+        for &(_, function) in machine.entries.iter() {
+            is_entered[function] = true;
+        }
         let mut calls: Graph<FunctionId> = machine.functions.map(|_| Vec::new());
         for (id, function) in machine.functions.iter() {
             for edge in function.edges() {

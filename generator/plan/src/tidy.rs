@@ -29,7 +29,11 @@ fn drop_last_jumps(body: &mut Body, implied: &[Jump]) {
                 leave_loop_instead(inner, implied, *label);
                 drop_last_jumps(inner, &[Jump::Continue(*label)]);
             }
-            other => other.bodies_mut().into_iter().for_each(|inner| drop_last_jumps(inner, implied)),
+            other => {
+                for inner in other.bodies_mut() {
+                    drop_last_jumps(inner, implied);
+                }
+            }
         }
     }
     body.pop_if(|last| match *last {
@@ -44,17 +48,20 @@ fn leave_loop_instead(body: &mut Body, implied: &[Jump], loop_label: Label) {
     for statement in body {
         match statement {
             Statement::Break(label) if implied.contains(&Jump::Break(*label)) => *label = loop_label,
-            other => other
-                .bodies_mut()
-                .into_iter()
-                .for_each(|inner| leave_loop_instead(inner, implied, loop_label)),
+            other => {
+                for inner in other.bodies_mut() {
+                    leave_loop_instead(inner, implied, loop_label);
+                }
+            }
         }
     }
 }
 
 fn open_blocks(body: &mut Body, left: &Set<Label>) {
     for mut statement in std::mem::take(body) {
-        statement.bodies_mut().into_iter().for_each(|inner| open_blocks(inner, left));
+        for inner in statement.bodies_mut() {
+            open_blocks(inner, left);
+        }
         match statement {
             Statement::Block(label, inner) if !left.contains(&label) => body.extend(inner),
             other => body.push(other),

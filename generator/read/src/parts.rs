@@ -50,7 +50,9 @@ impl Reader<'_> {
             return self.dialect(&sources, &self.settings.starts.clone(), dialect.as_mut()?);
         }
         let mut declarations = Declarations::default();
-        stretches.into_iter().for_each(|stretch| self.declare(stretch, &mut declarations));
+        for stretch in stretches {
+            self.declare(stretch, &mut declarations);
+        }
         Some(match dialect {
             // The public rules are still wanted, but not an error for each name of the lost part.
             _ if !is_complete => lower::lower(&declarations, &self.settings, &mut Vec::new()),

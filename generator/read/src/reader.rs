@@ -176,7 +176,9 @@ impl<'a> Reader<'a> {
             let own_tokens = self.settings.options.tokens.as_ref();
             self.diagnostics.extend(own_tokens.map(|it| needs_lexer(it.location, "the option `contextual`")));
             let tokens = grammar.tokens.values_mut().skip(TokenId::INVALID.0 as usize + 1);
-            tokens.for_each(|token| token.is_contextual = !token.is_skipped && !token.is_made_by_lexer());
+            for token in tokens {
+                token.is_contextual = !token.is_skipped && !token.is_made_by_lexer();
+            }
         }
         let ambiguity = self.settings.ambiguity.unwrap_or(grammar.options.ambiguity);
         grammar.options = self.settings.options;

@@ -199,7 +199,9 @@ fn operators(mut edges: Vec<Edge>, floor: Floor, start: usize, exit_index: usize
         // Returning before an inner level's operator would only leave it to the same loop further out.
         let strength = edge.outranks.pop_if(|(later, _)| *later == own_exit).map(|(_, strength)| strength);
         let strength = strength.or((floor > 0).then_some(Strength::Weak));
-        edge.outranks.iter_mut().for_each(|(later, _)| *later += start);
+        for (later, _) in edge.outranks.iter_mut() {
+            *later += start;
+        }
         edge.outranks.extend(strength.map(|strength| (exit_index, strength)));
         edge.max_floor = floor;
     }

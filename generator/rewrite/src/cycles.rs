@@ -15,10 +15,9 @@ use super::hidden::Splitter;
 pub fn cut(drafts: &mut Drafts) -> Result<(), TooLarge> {
     // The token of a round may now lie before the turn.
     let states = drafts.all.values_mut().flat_map(|draft| draft.states.values_mut());
-    states
-        .flat_map(|state| &mut state.edges)
-        .filter(|edge| edge.role == Role::RoundEnd)
-        .for_each(|edge| edge.role = Role::Plain);
+    for edge in states.flat_map(|state| &mut state.edges).filter(|edge| edge.role == Role::RoundEnd) {
+        edge.role = Role::Plain;
+    }
     let mut splitter = Splitter::new(drafts);
     for function in splitter.drafts.all.ids() {
         // The empty derivations of a callee, which are copied in, may bring their own loops.

@@ -295,7 +295,9 @@ impl<'a> Drafts<'a> {
         let draft_state = DraftState { edges: vec![edge], ..self.new_state(registers) };
         let states = &mut self.all[function].states;
         let between = states.push(draft_state);
-        states[state].edges[0].plain.target.iter_mut().for_each(|(next, _)| *next = between);
+        for (next, _) in states[state].edges[0].plain.target.iter_mut() {
+            *next = between;
+        }
     }
 
     /// Counts `states` that are made for `rule` against the budget.
@@ -356,7 +358,9 @@ impl<'a> Drafts<'a> {
     pub fn cycle_of(&self) -> IdVec<FunctionId, Option<usize>> {
         let mut cycle_of = self.all.map(|_| None);
         for (index, members) in graph::cycles(&self.leading_calls()).into_iter().enumerate() {
-            members.into_iter().for_each(|member| cycle_of[member] = Some(index));
+            for member in members {
+                cycle_of[member] = Some(index);
+            }
         }
         cycle_of
     }
@@ -392,7 +396,9 @@ impl<'a> Drafts<'a> {
 
     pub fn finish(mut self) -> Machine {
         for function in self.all.ids() {
-            self.all[function].states.ids().for_each(|state| self.yield_to_greedy_guards(function, state));
+            for state in self.all[function].states.ids() {
+                self.yield_to_greedy_guards(function, state);
+            }
         }
         Machine {
             functions: self.all.into_iter().map(Draft::finish).collect(),

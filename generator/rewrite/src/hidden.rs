@@ -231,6 +231,8 @@ impl<'a, 'b> Splitter<'a, 'b> {
 /// `terms`, with `value` for what the step gave.
 pub fn with_result(terms: &[Term], value: &Term) -> Vec<Term> {
     let mut terms = terms.to_vec();
-    terms.iter_mut().for_each(|term| term.fill(&Term::Result, value));
+    for term in terms.iter_mut() {
+        term.fill(&Term::Result, value);
+    }
     terms
 }

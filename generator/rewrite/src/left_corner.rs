@@ -35,7 +35,9 @@ const VALUE: Term = Term::Register(2);
 pub fn transform(drafts: &mut Drafts, levels: &levels::Table) -> Result<Vec<Diagnostic>, TooLarge> {
     let (mut cycle_of, mut cycles, mut misplaced) = (drafts.all.map(|_| None), Vec::new(), Vec::new());
     for members in graph::cycles(&drafts.leading_calls()) {
-        members.iter().for_each(|&member| cycle_of[member] = Some(cycles.len()));
+        for &member in members.iter() {
+            cycle_of[member] = Some(cycles.len());
+        }
         let cycle = Cycle::new(drafts, members.into_iter().collect())?;
         misplaced.extend(cycle.corners.iter().flat_map(|corner| corner.misplaced_code(drafts.grammar)));
         cycles.push(cycle);
@@ -234,7 +236,9 @@ impl<'a, 'b> Goal<'a, 'b> {
             built.copy_member(member, draft, origin);
         }
         let branches = cycle.branches_from(goal);
-        branches.iter().for_each(|&branch| built.add_seed(branch));
+        for &branch in branches.iter() {
+            built.add_seed(branch);
+        }
         let rank = Map::from_iter(branches.into_iter().zip(0..));
         let mut corners = cycle.corners.iter().collect_vec();
         corners.order_by(|corner| rank[&(corner.owner, corner.way.branch)]);
@@ -276,7 +280,9 @@ impl<'a, 'b> Goal<'a, 'b> {
 
     fn add_seed(&mut self, (member, branch): (FunctionId, usize)) {
         let mut edge = self.draft.states[StateId::new(self.offsets[&member])].edges[branch].clone();
-        edge.plain.terms_mut().for_each(|term| term.substitute(&[Term::End]));
+        for term in edge.plain.terms_mut() {
+            term.substitute(&[Term::End]);
+        }
         self.draft.states[StateId::START].edges.push(edge);
     }
 

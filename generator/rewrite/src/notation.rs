@@ -62,11 +62,9 @@ impl<'a> Printer<'a> {
         let start = next_visible(function, StateId::START);
         let mut ways_in = function.states.map(|_| 0);
         for state in function.states.values().filter(|state| !is_invisible(&state.edges)) {
-            state
-                .edges
-                .iter()
-                .filter_map(Edge::next)
-                .for_each(|next| ways_in[next_visible(function, next)] += 1);
+            for next in state.edges.iter().filter_map(Edge::next) {
+                ways_in[next_visible(function, next)] += 1;
+            }
         }
         let is_end = |state| {
             matches!(function.states[next_visible(function, state)].edges[..], [Edge { target: None, .. }])

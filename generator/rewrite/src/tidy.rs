@@ -80,7 +80,9 @@ fn absorb_steps(function: &mut Function) {
                 let is_decision = edges.len() > 1;
                 let first = &mut edges[index];
                 let holds = first.target.take().map(|(_, terms)| terms).unwrap_or_default();
-                second.terms_mut().for_each(|term| term.substitute(&holds));
+                for term in second.terms_mut() {
+                    term.substitute(&holds);
+                }
                 first.unless.add(&second.unless);
                 first.max_floor = first.max_floor.min(second.max_floor);
                 if let Step::Token(tokens) = &second.step {
@@ -144,7 +146,9 @@ fn drop_dead_registers(function: &mut Function) {
                 renamed.push(Term::Register(state.registers));
                 state.registers += usize::from(is_live);
             }
-            state.edges.iter_mut().flat_map(Edge::terms_mut).for_each(|term| term.substitute(&renamed));
+            for term in state.edges.iter_mut().flat_map(Edge::terms_mut) {
+                term.substitute(&renamed);
+            }
         }
     }
 }
@@ -154,10 +158,13 @@ pub fn drop_unused_functions(machine: &mut Machine) {
     let is_used = graph::reachable(&callees, machine.entries.iter().map(|&(_, function)| function));
     let mut renamed = is_used.map(|_| FunctionId(0));
     let all = is_used.ids().zip(std::mem::take(&mut machine.functions));
-    all.filter(|&(id, _)| is_used[id])
-        .for_each(|(id, function)| renamed[id] = machine.functions.push(function));
+    for (id, function) in all.filter(|&(id, _)| is_used[id]) {
+        renamed[id] = machine.functions.push(function);
+    }
     redirect_calls(machine, |callee, floor| (renamed[callee], floor));
-    machine.entries.iter_mut().for_each(|(_, function)| *function = renamed[*function]);
+    for (_, function) in machine.entries.iter_mut() {
+        *function = renamed[*function];
+    }
 }
 
 /// Keeps floor 0 and the floors at which a function is called.
@@ -172,7 +179,9 @@ fn drop_unused_floors(machine: &mut Machine) {
     redirect_calls(machine, |callee, floor| (callee, renamed(&used[callee], floor)));
     for (function, used) in machine.functions.values_mut().zip(used.values()) {
         if std::mem::replace(&mut function.floors, used.len()) != used.len() {
-            edges_mut(function).for_each(|edge| edge.max_floor = renamed(used, edge.max_floor));
+            for edge in edges_mut(function) {
+                edge.max_floor = renamed(used, edge.max_floor);
+            }
         }
     }
 }

@@ -26,7 +26,9 @@ pub fn pass_marks_on(drafts: &mut Drafts) {
     let (is_used, cycle_of) = (graph::reachable(&callees, entries()), drafts.cycle_of());
     let mut calls = drafts.all.map(|_| 0);
     let used = callees.iter().filter(|&(caller, _)| is_used[caller]).flat_map(|(_, callees)| callees);
-    used.copied().chain(entries()).for_each(|callee| calls[callee] += 1);
+    for callee in used.copied().chain(entries()) {
+        calls[callee] += 1;
+    }
 
     let mut work = drafts.all.ids().filter(|&id| is_used[id]).map(|id| (id, false)).collect_vec();
     while let Some((function, inherits)) = work.pop() {
@@ -39,7 +41,9 @@ pub fn pass_marks_on(drafts: &mut Drafts) {
         };
         for heir in drafts.all[function].edges().filter_map(heir).collect_vec() {
             let edges = drafts.all[heir].states.values_mut().flat_map(|state| &mut state.edges);
-            edges.filter(|edge| edge.plain.step.may_consume()).for_each(|edge| edge.plain.claim = Claim::Yes);
+            for edge in edges.filter(|edge| edge.plain.step.may_consume()) {
+                edge.plain.claim = Claim::Yes;
+            }
             work.push((heir, true));
         }
     }

@@ -31,14 +31,20 @@ pub fn mark(grammar: &mut Grammar, sources: &Sources) {
     for alternative in alternatives.values_mut() {
         let blocks =
             alternative.guard.iter_mut().chain(alternative.action.iter_mut().map(|action| &mut action.block));
-        blocks.for_each(|block| wrap(&rules[alternative.rule].name, block));
+        for block in blocks {
+            wrap(&rules[alternative.rule].name, block);
+        }
     }
     for rule in rules.values_mut() {
         let action = rule.recovery.as_mut().and_then(|recovery| recovery.action.as_mut());
-        action.into_iter().for_each(|action| wrap(&rule.name, &mut action.block));
+        for action in action {
+            wrap(&rule.name, &mut action.block);
+        }
     }
     for token in tokens.values_mut() {
-        token.action.iter_mut().for_each(|action| wrap(&token.name, &mut action.block));
+        for action in token.action.iter_mut() {
+            wrap(&token.name, &mut action.block);
+        }
     }
 }
 

@@ -71,7 +71,9 @@ pub fn glossary(
                 builder.note(Note::Starts(naming, state.0), rule, &first);
             }
         }
-        classes(grammar).into_iter().for_each(|rule| builder.note(Note::Classes, rule, &first));
+        for rule in classes(grammar) {
+            builder.note(Note::Classes, rule, &first);
+        }
     }
     builder.glossary.notes.order_by(|(note, _)| note.to_number());
     builder.glossary
@@ -104,7 +106,9 @@ impl Builder<'_> {
 /// The described rules of one token whose mentions a reader has replaced by their sets, largest first.
 fn classes(grammar: &Grammar) -> Vec<RuleId> {
     let mut is_called = grammar.rules.map(|rule| rule.is_public);
-    grammar.items().into_iter().filter_map(Item::rule).for_each(|rule| is_called[rule] = true);
+    for rule in grammar.items().into_iter().filter_map(Item::rule) {
+        is_called[rule] = true;
+    }
     let mut classes = Vec::new();
     for (id, rule) in grammar.rules.iter().filter(|&(id, rule)| rule.description.is_some() && !is_called[id])
     {

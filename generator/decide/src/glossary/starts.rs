@@ -40,7 +40,9 @@ impl Starts<'_> {
         let edges = self.flat.states.values().flatten();
         let targets =
             edges.filter(|edge| matches!(edge.step, Step::Token | Step::Call(_))).map(|edge| edge.target);
-        targets.chain(self.flat.entries.iter().copied()).for_each(|state| is_held[state] = true);
+        for state in targets.chain(self.flat.entries.iter().copied()) {
+            is_held[state] = true;
+        }
 
         let leading = self.first.grammar.rules.map(|rule| {
             let mut leading = Vec::new();

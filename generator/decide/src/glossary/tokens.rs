@@ -74,16 +74,17 @@ pub fn delimiters(grammar: &Grammar) -> TokenSet {
         let [first, _, ..] = &items[..] else { continue };
         if first.tokens().is_some() {
             beginnings.add(&literals(first));
-            items
-                .windows(2)
-                .filter(|pair| pair[0].tokens().is_none())
-                .for_each(|pair| _ = ends.add(&literals(&pair[1])));
+            for pair in items.windows(2).filter(|pair| pair[0].tokens().is_none()) {
+                ends.add(&literals(&pair[1]));
+            }
         }
     }
     let mut delimiters = ends.without(&beginnings);
     for item in grammar.items() {
         if let Symbol::Repeat(repeat) = &item.symbol {
-            repeat.separator.iter().for_each(|separator| _ = delimiters.add(&literals(separator)));
+            for separator in repeat.separator.iter() {
+                delimiters.add(&literals(separator));
+            }
         }
     }
     for (id, token) in grammar.tokens.iter() {

@@ -27,7 +27,9 @@ pub fn settle(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     if has_errors(diagnostics) {
         diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
     }
-    diagnostics.iter_mut().for_each(|diagnostic| explain(&grammar.options.doubts, diagnostic));
+    for diagnostic in diagnostics.iter_mut() {
+        explain(&grammar.options.doubts, diagnostic);
+    }
     let mut seen = HashSet::new();
     diagnostics.retain(|diagnostic| {
         !grammar.options.allowances.iter().any(|allowance| covers(allowance, diagnostic))

@@ -85,7 +85,9 @@ pub fn propagate<I: Id>(graph: &Graph<I>, sets: &mut IdVec<I, TokenSet>) {
         for &successor in members.iter().flat_map(|&member| &graph[member]) {
             union.add(&sets[successor]);
         }
-        members[1..].iter().for_each(|&member| sets[member].clone_from(&union));
+        for &member in members[1..].iter() {
+            sets[member].clone_from(&union);
+        }
         sets[members[0]] = union;
     }
 }

@@ -66,10 +66,9 @@ impl Grammar {
     /// The bit set of the borrowed rules.
     pub fn borrowed_rules(&self) -> Vec<u8> {
         let mut bits = vec![0; self.rules.len().div_ceil(8)];
-        self.rules
-            .values()
-            .enumerate()
-            .for_each(|(index, rule)| bits[index / 8] |= u8::from(rule.is_borrowed) << (index % 8));
+        for (index, rule) in self.rules.values().enumerate() {
+            bits[index / 8] |= u8::from(rule.is_borrowed) << (index % 8);
+        }
         bits
     }
 

@@ -21,7 +21,9 @@ impl TokenSet {
 
     pub fn union(sets: impl IntoIterator<Item = impl Borrow<Self>>) -> Self {
         let mut all = Self::default();
-        sets.into_iter().for_each(|set| _ = all.add(set.borrow()));
+        for set in sets {
+            all.add(set.borrow());
+        }
         all
     }
 
@@ -78,7 +80,9 @@ impl TokenSet {
 
     pub fn without(&self, other: &Self) -> Self {
         let mut words = self.0.clone();
-        words.iter_mut().zip(&other.0).for_each(|(word, removed)| *word &= !removed);
+        for (word, removed) in words.iter_mut().zip(&other.0) {
+            *word &= !removed;
+        }
         Self::trimmed(words)
     }
 
@@ -105,7 +109,9 @@ impl TokenSet {
 impl FromIterator<TokenId> for TokenSet {
     fn from_iter<Tokens: IntoIterator<Item = TokenId>>(tokens: Tokens) -> Self {
         let mut set = Self::default();
-        tokens.into_iter().for_each(|token| set.insert(token));
+        for token in tokens {
+            set.insert(token);
+        }
         set
     }
 }

@@ -136,7 +136,9 @@ impl Lowering<'_> {
         for id in self.grammar.alternatives.ids() {
             let Alternative { rule, items, .. } = &mut self.grammar.alternatives[id];
             let (rule, mut items) = (*rule, std::mem::take(items));
-            items.iter_mut().for_each(|item| self.fill_in(item, rule, &meanings));
+            for item in items.iter_mut() {
+                self.fill_in(item, rule, &meanings);
+            }
             self.grammar.alternatives[id].items = items;
         }
         self.order_lexer_rules();
@@ -163,7 +165,9 @@ impl Lowering<'_> {
         let location = item.location;
         match &mut item.symbol {
             Symbol::Tokens { set, named: Some(token) } => {
-                meanings.also.get(token).into_iter().for_each(|more| _ = set.add(more))
+                for more in meanings.also.get(token) {
+                    set.add(more);
+                }
             }
             Symbol::Tokens { set, named: None } => {
                 let sequence = set.iter().flat_map(|index| &meanings.sequences[index.index()]);
@@ -184,7 +188,9 @@ impl Lowering<'_> {
             Symbol::Optional(inner, _) => self.fill_in(inner, rule, meanings),
             Symbol::Repeat(repeat) => {
                 let parts = [&mut repeat.item].into_iter().chain(&mut repeat.separator);
-                parts.for_each(|part| self.fill_in(part, rule, meanings));
+                for part in parts {
+                    self.fill_in(part, rule, meanings);
+                }
             }
             Symbol::Rule { .. } | Symbol::End | Symbol::Group(_) => {}
         }

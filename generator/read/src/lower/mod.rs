@@ -138,7 +138,9 @@ impl<'a> Lowering<'a> {
                 Meaning::Fragment(self.add_fragment(text.clone(), *location, Pattern::Class(Vec::new())))
             } else {
                 let id = self.declare_token(token);
-                token.marks.line_role.iter().for_each(|(role, mark)| self.give_line_role(id, *role, mark));
+                for (role, mark) in token.marks.line_role.iter() {
+                    self.give_line_role(id, *role, mark);
+                }
                 Meaning::Token(id)
             };
             if has_name {

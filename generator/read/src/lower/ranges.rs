@@ -82,7 +82,9 @@ fn pieces(
         for &(first, last) in ranges {
             let longest = cuts.entry(first).or_default();
             *longest = (*longest).max(Some((last, *at)));
-            after(last).into_iter().for_each(|cut| _ = cuts.entry(cut).or_default());
+            for cut in after(last) {
+                cuts.entry(cut).or_default();
+            }
         }
     }
     let (mut pieces, mut reach, mut cuts) = (Vec::new(), None, cuts.into_iter().peekable());

@@ -26,7 +26,9 @@ impl Lowering<'_> {
         for (mention, at) in mentions {
             let Mention::Literal { text, is_split: true, .. } = mention else { continue };
             splits.texts.insert(text.clone());
-            text.chars().for_each(|character| self.spell(exactly(character), *at));
+            for character in text.chars() {
+                self.spell(exactly(character), *at);
+            }
             for (first, second) in pairs(text) {
                 splits.halves.entry((first, second)).or_insert_with(|| {
                     let (text, own) = (String::from_iter([first, second]), first.to_string());

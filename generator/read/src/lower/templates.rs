@@ -64,7 +64,9 @@ impl<'a> Lowering<'a> {
         let mut alternatives = template.alternatives.clone();
         for (name, argument) in named {
             if self.is_only_text(argument)? {
-                alternatives.iter_mut().for_each(|alternative| keep_value(alternative, name));
+                for alternative in alternatives.iter_mut() {
+                    keep_value(alternative, name);
+                }
             }
         }
         let mut items = alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);
@@ -130,7 +132,11 @@ fn keep_value(alternative: &mut Alternative, parameter: &str) {
             }
             Term::Optional(inner, _) => work.push(inner),
             Term::Repeat(repeat) => work.push(&mut repeat.item),
-            Term::Group(inner) => inner.iter_mut().for_each(|inner| keep_value(inner, parameter)),
+            Term::Group(inner) => {
+                for inner in inner.iter_mut() {
+                    keep_value(inner, parameter);
+                }
+            }
             _ => {}
         }
     }

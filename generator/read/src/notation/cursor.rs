@@ -78,7 +78,9 @@ impl<'a> Cursor<'a> {
     pub fn eat(&mut self, operator: &str) -> bool {
         let is_there = self.is_at(operator);
         if is_there {
-            operator.bytes().for_each(|_| _ = self.advance());
+            for _ in operator.bytes() {
+                self.advance();
+            }
         }
         is_there
     }

@@ -102,8 +102,12 @@ impl Scope {
             }
         }
         self.nested(|scope| {
-            names.iter().for_each(|name| scope.bind(name));
-            formats.iter().for_each(|text| scope.format_string(text));
+            for name in names.iter() {
+                scope.bind(name);
+            }
+            for text in formats.iter() {
+                scope.format_string(text);
+            }
         });
     }
 }
@@ -128,7 +132,9 @@ impl VisitMut for Scope {
                     scope.visit_expr_mut(&mut choice.cond);
                     scope.visit_block_mut(&mut choice.then_branch);
                 });
-                choice.else_branch.iter_mut().for_each(|(_, branch)| self.visit_expr_mut(branch));
+                for (_, branch) in choice.else_branch.iter_mut() {
+                    self.visit_expr_mut(branch);
+                }
             }
             Expr::ForLoop(each) => self.nested(|scope| {
                 scope.visit_expr_mut(&mut each.expr);
@@ -158,7 +164,9 @@ impl VisitMut for Scope {
     }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
-        local.init.iter_mut().for_each(|value| self.visit_local_init_mut(value));
+        for value in local.init.iter_mut() {
+            self.visit_local_init_mut(value);
+        }
         self.visit_pat_mut(&mut local.pat);
     }
 
@@ -190,7 +198,9 @@ impl VisitMut for Scope {
             self.nested(|scope| {
                 scope.visit_expr_mut(&mut value);
                 scope.visit_pat_mut(&mut pattern);
-                guard.iter_mut().for_each(|guard| scope.visit_expr_mut(guard));
+                for guard in guard.iter_mut() {
+                    scope.visit_expr_mut(guard);
+                }
             });
             let guard = guard.iter();
             quote!(#value, #pattern #(if #guard)*)

@@ -100,7 +100,9 @@ impl Expander<'_> {
     /// A move for each edge of a thread that is alone.
     pub fn edges_of(&mut self, thread: &Thread) -> Result<Vec<Move>, OverBudget> {
         let mut moves = self.behind(&self.stay(thread, 0))?;
-        moves.iter_mut().enumerate().for_each(|(index, it)| it.seed = index);
+        for (index, it) in moves.iter_mut().enumerate() {
+            it.seed = index;
+        }
         Ok(moves)
     }
 
@@ -161,7 +163,9 @@ impl Expander<'_> {
         for (index, original) in edges.iter().enumerate() {
             let (step, target) = (original.step.clone(), original.target.clone());
             let mut edge = Edge { step, target, ..pass.edge.clone() };
-            edge.terms_mut().for_each(|term| term.substitute(registers));
+            for term in edge.terms_mut() {
+                term.substitute(registers);
+            }
             edge.unless.add(&original.unless);
             if thread.callers.is_empty() {
                 edge.max_floor = edge.max_floor.min(original.max_floor);
@@ -212,7 +216,9 @@ fn inline(call: &mut Move) {
     let (Step::Call(function, _), Some(thread)) = (&call.edge.step, &mut call.after) else { return };
     let callee = Frame::new(*function, StateId::START, Vec::new());
     let mut caller = std::mem::replace(&mut thread.top, callee);
-    caller.registers.iter_mut().for_each(|term| term.fill(&Term::Result, &Term::Hole));
+    for term in caller.registers.iter_mut() {
+        term.fill(&Term::Result, &Term::Hole);
+    }
     caller.claim = std::mem::replace(&mut call.edge.claim, Claim::No);
     thread.callers.push(caller);
     call.edge.step = Step::Pass;
@@ -221,7 +227,9 @@ fn inline(call: &mut Move) {
 /// Turns the return from an inlined call into a `Pass` to its `caller`.
 fn resume(mut caller: Frame, step: &mut Step) -> Frame {
     if let Step::Return(value) = std::mem::replace(step, Step::Pass) {
-        caller.registers.iter_mut().for_each(|term| term.fill(&Term::Hole, &value));
+        for term in caller.registers.iter_mut() {
+            term.fill(&Term::Hole, &value);
+        }
     }
     Frame { claim: Claim::No, ..caller }
 }
@@ -232,10 +240,14 @@ fn split_tokens(moves: Vec<Move>) -> Vec<Move> {
     let shared = repeated(moves.iter().filter(|it| consumes(it)).map(|it| &it.first));
     let mut takers: Map<TokenId, Vec<usize>> = Map::new();
     for (index, it) in moves.iter().enumerate().filter(|(_, it)| consumes(it)) {
-        it.first.intersection(&shared).iter().for_each(|token| takers.entry(token).or_default().push(index));
+        for token in it.first.intersection(&shared).iter() {
+            takers.entry(token).or_default().push(index);
+        }
     }
     let mut pieces: HashMap<&[usize], TokenSet> = HashMap::new();
-    takers.iter().for_each(|(&token, takers)| pieces.entry(takers).or_default().insert(token));
+    for (&token, takers) in takers.iter() {
+        pieces.entry(takers).or_default().insert(token);
+    }
     let mut split = Vec::new();
     for it in moves {
         if !consumes(&it) || !it.first.overlaps(&shared) {

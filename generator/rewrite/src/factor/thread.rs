@@ -97,9 +97,9 @@ impl Subset {
                     built.len() - 1
                 }))
             };
-            thread
-                .terms_mut()
-                .for_each(|term| term.replace(&mut |part| is_ready(part).then(|| register(part))));
+            for term in thread.terms_mut() {
+                term.replace(&mut |part| is_ready(part).then(|| register(part)));
+            }
         }
         built
     }
@@ -117,7 +117,11 @@ fn moved_parts(term: &Term, visit: &mut impl FnMut(&Term)) {
     visit(term);
     match term {
         Term::Build(Constructor::Span | Constructor::Text | Constructor::Literal(_), _) => {}
-        Term::Build(_, parts) => parts.iter().for_each(|part| moved_parts(part, visit)),
+        Term::Build(_, parts) => {
+            for part in parts.iter() {
+                moved_parts(part, visit);
+            }
+        }
         _ => {}
     }
 }

@@ -42,7 +42,9 @@ pub fn hosts(grammar: &Grammar, mentions: &Mentions) -> Map<RuleId, Host> {
         graph::reachable(&callers(|it| it.is_left || it.is_open), grammar.rules.ids().filter(tightens));
     let mut loops = grammar.rules.map(|_| None);
     for (index, members) in graph::cycles(&left).into_iter().enumerate() {
-        members.into_iter().for_each(|member| loops[member] = Some(index));
+        for member in members {
+            loops[member] = Some(index);
+        }
     }
     let host = |&rule: &RuleId| {
         let (starting, ending) = (graph::reachable(&left, [rule]), graph::reachable(&open, [rule]));

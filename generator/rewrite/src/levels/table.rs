@@ -120,7 +120,9 @@ impl Table {
 
     pub(super) fn assign_floors(&mut self, drafts: &mut Drafts) {
         let mut by_host = Map::<RuleId, Vec<OperandId>>::new();
-        self.operands.iter().for_each(|(id, operand)| by_host.entry(operand.host).or_default().push(id));
+        for (id, operand) in self.operands.iter() {
+            by_host.entry(operand.host).or_default().push(id);
+        }
         for (&host, operands) in &by_host {
             let draft = &mut drafts.all[Drafts::function_of(host)];
             (draft.floors, draft.has_operators) = (self.floors_of(drafts.grammar, host, operands), true);

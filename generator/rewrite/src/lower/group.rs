@@ -50,7 +50,9 @@ impl Lowering<'_, '_> {
         let plain = endings.iter().find(|ending| grammar.alternatives[ending.alternative].action.is_none());
         let types = plain.unwrap_or(&endings[0]).types.clone();
         *at = self.new_cursor(at.stack.len() + types.len());
-        endings.into_iter().for_each(|ending| _ = self.jump(ending.at, at.state));
+        for ending in endings {
+            self.jump(ending.at, at.state);
+        }
         types
     }
 

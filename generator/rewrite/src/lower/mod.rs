@@ -24,7 +24,9 @@ use super::levels;
 pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>, thresholds: &Thresholds) -> Drafts<'a> {
     let mut groups = grammar.rules.map(|_| 0);
     for (group, members) in graph::components(&grammar.references()).into_iter().enumerate() {
-        members.into_iter().for_each(|rule| groups[rule] = group);
+        for rule in members {
+            groups[rule] = group;
+        }
     }
     let (groups, unrolled) = (&groups, thresholds.unrolled_steps);
     let (mut drafts, mut types) = (Drafts::new(grammar, first), Map::new());
