@@ -2,6 +2,8 @@
 //!
 //! `"e"`, `DIGIT` and `ALPHA` become three: the two cases of `e`, the digits, and the other letters.
 
+use std::iter::once;
+
 use model::budget::Budget;
 use model::diagnostic::Parsed;
 use model::diagnostic::words::too_large;
@@ -30,7 +32,7 @@ impl Classes {
     /// Gives `grammar` its tokens and its lexer. [`TokenId::TEXT`] has the characters that no element matches.
     pub fn new(sets: Set<&Ranges>, encoding: Encoding, at: Location, grammar: &mut Grammar) -> Parsed<Self> {
         let everything = characters_in((0, u32::MAX), encoding);
-        let ranges = sets.iter().copied().chain([&everything]).flatten();
+        let ranges = sets.iter().copied().chain(once(&everything)).flatten();
         let starts = Set::from_iter(ranges.flat_map(|&(first, last)| [first, last + 1])).to_vec();
         let mut classes = Self { tokens: vec![TokenId::TEXT; starts.len()], starts };
 
@@ -70,7 +72,7 @@ impl Classes {
 
     /// Numbers the classes by their first character, and gives the characters of each from [`TokenId::TEXT`] on.
     fn renumber(&mut self, everything: &Ranges) -> Vec<Vec<(char, char)>> {
-        let (mut numbers, mut members) = (Map::from_iter([(TokenId::TEXT, 0)]), vec![Vec::new()]);
+        let (mut numbers, mut members) = (Map::of(TokenId::TEXT, 0), vec![Vec::new()]);
         for index in self.stretches(everything) {
             let number = *numbers.entry(self.tokens[index]).or_insert_with(|| members.len());
             members.resize(members.len().max(number + 1), Vec::new());

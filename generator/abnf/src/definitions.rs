@@ -1,11 +1,10 @@
 //! Gathers the alternatives of each name, adds the core rules, and picks the rules that are needed.
 
-use std::collections::HashMap;
-
 use model::diagnostic::Diagnostic;
 use model::diagnostic::words::{duplicate, undefined};
 use model::grammar::RuleId;
 use model::graph::{self, Graph};
+use model::hashed::HashMap;
 use model::id::IdVec;
 use model::lists::CollectVec;
 use model::names::{MAX_SUGGESTIONS, nearest};

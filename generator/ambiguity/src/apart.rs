@@ -8,11 +8,12 @@
 //! that enter it at one token leave it at one token. All units are taken to have one, until a fork inside shows
 //! otherwise. That is sound, because the last fork at which an extent goes wrong needs no wrong assumption.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenSet};
 use model::graph;
+use model::hashed::HashMap;
 use model::id::IdVec;
 use model::lists::CollectVec;
 

@@ -2,11 +2,10 @@
 //!
 //! Each public rule gets a root that calls it and then consumes [`TokenId::END`].
 
-use std::collections::HashMap;
-
 use model::decision::{Choice, Conflict, ConflictKind, Decided, Decision};
 use model::grammar::{AlternativeId, Grammar, RuleId, TokenId, TokenSet};
 use model::graph::Graph;
+use model::hashed::HashMap;
 use model::id::{Id, IdVec, ids};
 use model::lists::CollectVec;
 use model::machine::{self, Check, Count, Floor, FunctionId, Machine, Step, Strength};
@@ -226,7 +225,7 @@ impl Builder<'_> {
         let unit = self.network.states[from].unit;
         let decision =
             self.decided.decisions.by_state.get(&(function, state)).and_then(|floors| floors.get(floor));
-        let conflicts = self.conflicts.remove(&(function, floor, state)).unwrap_or_default();
+        let conflicts = self.conflicts.get(&(function, floor, state)).cloned().unwrap_or_default();
         self.network.states[from].conflicts.clone_from(&conflicts);
         self.network.states[from].decision = decision;
         self.network.states[from].counters = self.counters[function][state];

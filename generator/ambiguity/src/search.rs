@@ -4,10 +4,11 @@
 //! before is common to both, and is chosen only when one of them returns into it.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::BinaryHeap;
 
 use model::budget::Budget;
 use model::grammar::{TokenId, TokenSet};
+use model::hashed::{HashMap, HashSet};
 use model::id::{IdVec, ids};
 use model::lists::CollectVec;
 

@@ -2,11 +2,10 @@
 //!
 //! This trusts neither the search nor the lookahead analysis: it reads only the machine's own edges.
 
-use std::collections::HashMap;
-
 use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenId};
 use model::graph::{self, Graph};
+use model::hashed::HashMap;
 use model::id::{Id, IdVec, ids};
 use model::lists::CollectVec;
 use model::machine::{Bans, Check, Claim, Step, Strength};
@@ -90,14 +89,14 @@ impl<'a> Steps<'a> {
         let mut steps = Self {
             network,
             sentence,
-            points: IdVec::from_iter([start, start]),
-            onward: IdVec::from_iter([Vec::new()]),
+            points: [start, start].into_iter().collect(),
+            onward: IdVec::of(Vec::new()),
         };
         let (mut frames, mut stack_ids) =
             (IdVec::<StackId, (StateId, Option<StackId>)>::default(), HashMap::new());
         let mut point_ids = HashMap::new();
-        let mut all_counts = IdVec::<CountsId, _>::from_iter([Vec::new()]);
-        let mut counts_ids = HashMap::from([(Vec::new(), CountsId(0))]);
+        let mut all_counts = IdVec::<CountsId, _>::of(Vec::new());
+        let mut counts_ids = HashMap::of(Vec::new(), CountsId(0));
         while steps.onward.len() < steps.points.len() {
             budget.spend(1).ok()?;
             let point = steps.points[PointId::new(steps.onward.len())];

@@ -3,8 +3,9 @@
 //!
 //! Past a budget a repetition goes on in the original states, which allow any number. So no reading is ever lost.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
+use model::hashed::HashMap;
 use model::id::IdVec;
 use model::machine::Count;
 

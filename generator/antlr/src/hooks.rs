@@ -1,8 +1,7 @@
 //! Turns each piece of code into a hook, and gathers the methods that the hooks call.
 
-use std::collections::HashMap;
-
 use model::grammar::{Argument, Hook, HookCode, HookId, HookRole, Hooks, Method, MethodId, RuleId};
+use model::hashed::HashMap;
 use model::lists::CollectVec;
 use model::names::snake_case;
 

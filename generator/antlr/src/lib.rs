@@ -20,11 +20,10 @@ mod tests;
 mod vocabulary;
 mod words;
 
-use std::collections::HashMap;
-
 use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
 use model::dialect::Context;
 use model::grammar::{Ambiguity, Grammar, Hooks, Options, Policies, TokenId};
+use model::hashed::HashMap;
 use model::lists::CollectVec;
 use model::ordered::Sort;
 use model::source::SourceId;

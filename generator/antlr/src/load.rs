@@ -1,10 +1,11 @@
 //! Gathers the files of a grammar: both of its halves, each with what it imports merged in.
 
-use std::collections::HashSet;
+use std::iter::once;
 use std::path::Path;
 
 use model::diagnostic::Parsed;
 use model::dialect::{self, Context};
+use model::hashed::HashSet;
 use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
@@ -25,7 +26,7 @@ impl Halves {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.lexer.iter().chain([&self.parser])
+        self.lexer.iter().chain(once(&self.parser))
     }
 
     pub fn lexer_rules(&self) -> impl Iterator<Item = &Rule> {
@@ -41,7 +42,7 @@ impl Halves {
 pub fn load(main: SourceId, context: &mut Context) -> Parsed<Halves> {
     let (path, _) = context.sources.file(main).unwrap_or_default();
     let folder = path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)].to_owned();
-    let folders = [folder].into_iter().chain(context.libraries.iter().cloned()).collect_vec();
+    let folders = once(folder).chain(context.libraries.iter().cloned()).collect_vec();
     let mut loader = Loader { folders, context };
     let mut file = loader.with_imports(main)?;
     if file.kind == Kind::Lexer {
@@ -119,7 +120,7 @@ impl Loader<'_, '_> {
     /// What ANTLR would have written to `name.tokens`: a lexer grammar, the lexer of a combined one, or that file.
     fn vocabulary(&mut self, name: &Name, user: &File) -> Parsed<File> {
         let combined = name.text.strip_suffix("Lexer").filter(|&stem| stem != user.name.text);
-        for candidate in [&*name.text].into_iter().chain(combined) {
+        for candidate in once(&*name.text).chain(combined) {
             if let Some(lexer) = self.grammar(candidate, name.location)? {
                 return Ok(lexer);
             }
@@ -142,7 +143,7 @@ impl Loader<'_, '_> {
     fn with_imports(&mut self, source: SourceId) -> Parsed<File> {
         let mut root = self.parse(source)?;
         let mut defined: HashSet<_> = root.rules.iter().map(|rule| rule.name.text.clone()).collect();
-        let mut seen = HashSet::from([root.name.text.clone()]);
+        let mut seen = HashSet::of(root.name.text.clone());
         let mut waiting = root.imports.drain(..).rev().collect_vec();
         while let Some(name) = waiting.pop() {
             if seen.insert(name.text.clone()) {

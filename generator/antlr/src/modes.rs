@@ -1,9 +1,10 @@
 //! Builds the lexer: sorts its rules into modes, and carries out the commands after `->`.
 
-use std::collections::{HashMap, HashSet};
+use std::iter::once;
 
 use model::diagnostic::Parsed;
 use model::grammar::{self, Effects, LexerRule, Mode, ModeChange, ModeId, Pattern, TokenId};
+use model::hashed::{HashMap, HashSet};
 use model::id::{Id, IdVec};
 use model::lists::CollectVec;
 use model::ordered::Sort;
@@ -128,7 +129,7 @@ impl<'a> Names<'a> {
     fn new(halves: &'a Halves, implicit: &[LexerRule]) -> Self {
         let file = halves.lexer_file();
         let (mut modes, mut mode_ids) = (IdVec::default(), HashMap::new());
-        for name in ["DEFAULT_MODE"].into_iter().chain(file.modes.iter().map(|mode| mode.text.as_str())) {
+        for name in once("DEFAULT_MODE").chain(file.modes.iter().map(|mode| mode.text.as_str())) {
             mode_ids.entry(name).or_insert_with(|| modes.push(name));
         }
         let tokens = file.tokens.iter().chain(halves.lexer_rules().map(|rule| &rule.name));

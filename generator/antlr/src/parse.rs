@@ -1,9 +1,8 @@
 //! Turns the text of one `.g4` file into its [`File`], or stops at the first syntax error.
 
-use std::collections::HashMap;
-
 use model::diagnostic::Parsed;
 use model::grammar::MAX_NESTING;
+use model::hashed::HashMap;
 use model::source::SourceId;
 
 use super::characters;
@@ -29,12 +28,12 @@ pub fn parse_tokens(source: SourceId, text: &str, name: &Name) -> Parsed<File> {
         let number = parser.cursor.name_or_number()?.text;
         match element.atom {
             Atom::Reference(name) => names.push((name, number)),
-            _ => _ = literals.insert(number, element),
+            _ => _ = literals.insert(number, Some(element)),
         }
     }
     let mut file = File { kind: Kind::Lexer, name: name.clone(), ..File::default() };
     for (name, number) in names {
-        let Some(element) = literals.remove(&number) else {
+        let Some(element) = literals.insert(number, None).flatten() else {
             file.tokens.push(name);
             continue;
         };

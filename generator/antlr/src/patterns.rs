@@ -1,9 +1,8 @@
 //! Turns the bodies of lexer rules into [`Pattern`]s. A rule that another mentions becomes a fragment.
 
-use std::collections::{HashMap, HashSet};
-
 use model::diagnostic::Diagnostic;
 use model::grammar::{Fragment, FragmentId, LexerActions, Pattern};
+use model::hashed::{HashMap, HashSet};
 use model::id::IdVec;
 use model::lists::CollectVec;
 use model::{graph, only_or};

@@ -1,9 +1,8 @@
 //! Turns parser rules into the rules and alternatives of a [`Grammar`].
 
-use std::collections::HashMap;
-
 use model::diagnostic::{Diagnostic, Parsed};
 use model::grammar::*;
+use model::hashed::HashMap;
 use model::id::Id;
 use model::lists::CollectVec;
 use model::source::Location;

@@ -3,9 +3,8 @@
 //! A name can have two ids, because ANTLR's channel belongs to the match and not to the token's type: one
 //! for the parser, and a skipped one for the matches that the parser never sees.
 
-use std::collections::HashMap;
-
 use model::grammar::{Token, TokenId, TokenSet};
+use model::hashed::HashMap;
 use model::id::IdVec;
 use model::lists::CollectVec;
 use model::source::Location;
@@ -30,7 +29,9 @@ impl<'a> Vocabulary<'a> {
         let (mut aliases, mut texts) = (HashMap::new(), HashMap::new());
         for (name, literal) in halves.lexer_rules().filter_map(|rule| Some((&rule.name, alias(rule)?))) {
             aliases.entry(literal.spelling.as_str()).or_insert(name);
-            texts.extend(literal.text.as_deref().map(|text| (name.text.as_str(), text)));
+            if let Some(text) = &literal.text {
+                texts.insert(name.text.as_str(), text.as_str());
+            }
         }
         let reserved = ["EOF", "INVALID"].map(|name| Token::new(name, halves.parser.name.location));
         Self {

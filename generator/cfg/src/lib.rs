@@ -7,7 +7,7 @@ mod productions;
 mod tests;
 mod words;
 
-use std::collections::HashMap;
+use std::iter::once;
 
 use model::diagnostic::words::too_large;
 use model::dialect::Context;
@@ -16,6 +16,7 @@ use model::grammar::{
     Alternative, Encoding, Grammar, Item, LexerRule, Mode, ModeId, Operand, Pattern, Rule, RuleId, Symbol,
     Token, TokenId, TokenSet,
 };
+use model::hashed::HashMap;
 use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
@@ -124,7 +125,8 @@ fn renamed(name: &str) -> Option<String> {
 
 /// The head that a literal such as `aSb`, `(E)` or `AB` seems to hold, were it written with spaces.
 fn glued_head<'a>(literal: &'a str, rules: &HashMap<String, RuleId>) -> Option<&'a str> {
-    let cuts = literal.char_indices().map(|(at, _)| at).chain([literal.len()]).take(MAX_GLUED).collect_vec();
+    let cuts =
+        literal.char_indices().map(|(at, _)| at).chain(once(literal.len())).take(MAX_GLUED).collect_vec();
     let is_head = |part: &str| rules.contains_key(&key(part));
     let parts = cuts
         .iter()

@@ -4,11 +4,12 @@
 //! modes is not followed: `#[pop]` may lead to any mode that can lie below. So it assumes too many modes and
 //! never too few, and what it reports can never match.
 
-use std::collections::{HashMap, HashSet};
+use std::iter::once;
 
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar, Item, LexerRule, ModeChange, ModeId, RuleId, Symbol, TokenSet};
 use model::graph::{self, Graph};
+use model::hashed::{HashMap, HashSet};
 use model::id::{IdVec, ids};
 use model::lists::CollectVec;
 use model::ordered::Set;
@@ -45,7 +46,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
                 Some((&Symbol::Rule { rule, .. }, _)) => {
                     let (ends, callers) = calls.entry((rule, mode)).or_default();
                     callers.push((call, next));
-                    work.extend(ends.iter().map(|&end| (call, next, end)).chain([enter((rule, mode))]));
+                    work.extend(ends.iter().map(|&end| (call, next, end)).chain(once(enter((rule, mode)))));
                 }
                 Some((Symbol::Tokens { set, .. }, at)) if set.overlaps(&modes.given) => {
                     let after = modes.after_token(mode, set);
@@ -64,8 +65,8 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let is_fatal = !grammar.policies.tolerates_mistakes && !grammar.public_rules().all(can_end);
     if grammar.policies.tolerates_mistakes {
         // ANTLR's grammars often allow `NL*` everywhere, also where a mode hides line ends.
-        for at in states.optional.iter() {
-            needs.remove(at);
+        for &at in &states.optional {
+            needs.insert(at, None);
         }
     }
     for item in states.edges.values().flatten().filter_map(|&(item, _)| item) {

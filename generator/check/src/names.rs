@@ -1,9 +1,8 @@
 //! Finds names that would clash in the generated Rust.
 
-use std::collections::HashMap;
-
 use model::diagnostic::Diagnostic;
 use model::grammar::{Grammar, Rule};
+use model::hashed::HashMap;
 use model::names::{is_identifier, rust_name};
 use proc_macro2::Span;
 

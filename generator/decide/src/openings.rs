@@ -142,7 +142,7 @@ fn begun(grammar: &Grammar, function: &Function, floor: Floor) -> Vec<Rules> {
         for edge in open_edges(function, floor, state) {
             let mut flows = Vec::new();
             if let Step::Mark(Marker::Node(alternative), operands) = &edge.step {
-                flows.push((&operands[0], Rules::from_iter([grammar.alternatives[*alternative].rule])));
+                flows.push((&operands[0], Rules::of(grammar.alternatives[*alternative].rule)));
             }
             flows.extend(edge.target.iter().flat_map(|(next, terms)| terms.iter().zip(held[*next].clone())));
             for (term, rules) in flows {

@@ -8,9 +8,8 @@
 //! the state of the same threads with more facts. Counters are ignored, which is exact up to the horizon: a loop
 //! that may end is a plain one, and one that must first count its rounds never ends.
 
-use std::collections::HashMap;
-
 use model::grammar::{ModeId, Side};
+use model::hashed::HashMap;
 use model::id::{Id, IdVec};
 use model::lexicon::{ClassId, ConditionId, Dfa, LexerRuleId, Rules, StateId, Test};
 use model::lists::CollectVec;

@@ -1,7 +1,8 @@
 //! Minimizes the deterministic automaton.
 
-use std::collections::HashMap;
+use std::iter::once;
 
+use model::hashed::HashMap;
 use model::id::{Id, IdVec};
 use model::lexicon::{Dfa, StateId};
 use model::lists::CollectVec;
@@ -24,7 +25,7 @@ pub fn minimized(dfa: Dfa) -> Dfa {
         let behaviours = dfa
             .rows
             .iter()
-            .map(|(state, row)| row.iter().chain([&state]).map(|&next| groups[next].0).collect_vec());
+            .map(|(state, row)| row.iter().chain(once(&state)).map(|&next| groups[next].0).collect_vec());
         let count = members.len();
         (groups, members) = group(behaviours);
         if members.len() == count {

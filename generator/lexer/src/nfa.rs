@@ -130,7 +130,7 @@ impl Nfa {
 
     /// The sets that can be read first from `start`, unless it can return at once.
     pub fn first_sets(&self, start: NodeId, limits: &mut Limits) -> Limited<Option<Vec<SetId>>> {
-        let (mut work, mut seen, mut sets) = (vec![start], Set::from_iter([start]), Vec::new());
+        let (mut work, mut seen, mut sets) = (vec![start], Set::of(start), Vec::new());
         while let Some(node) = work.pop() {
             limits.spend(4)?;
             if self.only_returns(node) {
@@ -144,7 +144,7 @@ impl Nfa {
 
     /// Whether a lazy repeat can be reached from `start`.
     pub fn is_lazy(&self, start: NodeId) -> bool {
-        let (mut work, mut seen) = (vec![start], Set::from_iter([start]));
+        let (mut work, mut seen) = (vec![start], Set::of(start));
         while let Some(node) = work.pop() {
             let next = match self.nodes[node] {
                 Node::Fork(.., Fork::Lazy | Fork::Nesting) => return true,

@@ -1,6 +1,7 @@
 //! Finds the rules that never win, because an earlier one matches all that they do.
 
 use std::cell::OnceCell;
+use std::iter::once;
 
 use model::diagnostic::Diagnostic;
 use model::grammar::{FirstSets, Grammar, Symbol, TokenSet};
@@ -30,7 +31,7 @@ pub fn find_rivals_of_counted(
                 && rules.mode_of[other.rule] == rules.mode_of[entry.rule]
                 && is_ordinary(other)
         };
-        let entries = uncounted.iter().filter(is_rival).chain([entry]).cloned().collect_vec();
+        let entries = uncounted.iter().filter(is_rival).chain(once(entry)).cloned().collect_vec();
         // With a plain loop, a lazy rule might stop short of its real match.
         let may_lose = entries.len() > 1 && is_ordinary(entry) && !nfa.is_lazy(entry.node);
         let rival = || {

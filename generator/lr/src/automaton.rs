@@ -4,6 +4,7 @@ use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
 use model::id::IdVec;
 use model::lists::CollectVec;
+use model::ordered::Sort;
 
 use super::sets::Useful;
 use super::state::{Item, State, StateId, States};
@@ -77,14 +78,14 @@ impl Automaton {
                 items.extend(self.useful[next].iter().map(|&production| Item { production, dot: 0 }));
             }
         }
-        items[state.kernel.len()..].sort_unstable();
+        items[state.kernel.len()..].order();
         items
     }
 
     /// The productions that take part in some sentence, in order. No state has an item of any other.
     pub fn useful_productions(&self) -> Vec<ProductionId> {
         let mut useful: Vec<ProductionId> = self.useful.values().flatten().copied().collect_vec();
-        useful.sort_unstable();
+        useful.order();
         useful
     }
 }

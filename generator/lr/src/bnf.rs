@@ -99,13 +99,9 @@ impl Bnf {
     pub fn new() -> Self {
         let right = vec![Nonterminal::ACCEPT.into(), Terminal::END.into()];
         Self {
-            terminals: IdVec::from_iter([("$end".to_owned(), None)]),
-            nonterminals: IdVec::from_iter(["$accept".to_owned()]),
-            productions: IdVec::from_iter([Production {
-                left: Nonterminal::ACCEPT,
-                right,
-                precedence_of: None,
-            }]),
+            terminals: IdVec::of(("$end".to_owned(), None)),
+            nonterminals: IdVec::of("$accept".to_owned()),
+            productions: IdVec::of(Production { left: Nonterminal::ACCEPT, right, precedence_of: None }),
         }
     }
 

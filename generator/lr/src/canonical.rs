@@ -3,11 +3,10 @@
 //! Closure moves lookaheads the same way in every copy of a core. So that is worked out once, with
 //! placeholders for the kernel's lookaheads, and a copy only fills those in.
 
-use std::collections::HashMap;
-
 use model::budget::{Budget, OverBudget};
 use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::Graph;
+use model::hashed::HashMap;
 use model::id::{Id, IdVec, ids};
 use model::lists::CollectVec;
 
@@ -29,7 +28,7 @@ pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Re
     let flows = cores.map(|core| Flow::new(grammar, cores, core));
     let (mut sets, mut by_set) = (IdVec::<SetId, TokenSet>::default(), HashMap::new());
     let start = (StateId::START, vec![sets.push(TokenSet::default()); cores[StateId::START].kernel.len()]);
-    let mut kernels: IdVec<StateId, Kernel> = IdVec::from_iter([start]);
+    let mut kernels: IdVec<StateId, Kernel> = IdVec::of(start);
     let mut by_kernel: HashMap<Kernel, StateId> = HashMap::new();
     let (mut states, mut next) = (States::default(), (StateId::START, Vec::new()));
     while states.len() < kernels.len() {

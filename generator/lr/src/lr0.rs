@@ -1,11 +1,11 @@
 //! The LR(0) item sets of a grammar, by closure and goto. Their reductions have no lookahead yet.
 
-use std::collections::HashMap;
-
 use model::budget::{Budget, OverBudget};
 use model::grammar::TokenSet;
+use model::hashed::HashMap;
 use model::id::{Id, IdVec};
 use model::lists::CollectVec;
+use model::ordered::Sort;
 
 use super::sets::Useful;
 use super::state::States;
@@ -13,7 +13,7 @@ use super::{Item, Nonterminal, ProductionId, Reduction, State, StateId, Symbol};
 
 pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, OverBudget> {
     let start = grammar.start_items(Nonterminal::ACCEPT).collect_vec();
-    let mut kernels: IdVec<StateId, Vec<Item>> = IdVec::from_iter([start]);
+    let mut kernels: IdVec<StateId, Vec<Item>> = IdVec::of(start);
     let mut by_kernel: HashMap<Vec<Item>, StateId> = HashMap::new();
     let mut closure = Closure::new(grammar);
     // A symbol mostly leads where it led the last time, which saves hashing the kernel.
@@ -27,7 +27,7 @@ pub(super) fn states(grammar: &Useful, budget: &mut Budget) -> Result<States, Ov
         for symbol in closure.symbols.drain(..) {
             let slot = slot(grammar, symbol);
             let (next, target) = (&mut closure.advanced[slot], &mut latest[slot]);
-            next.sort_unstable();
+            next.order();
             if kernels[*target] != *next {
                 *target = *by_kernel.entry(next.clone()).or_insert_with(|| kernels.push(next.clone()));
             }
@@ -79,8 +79,8 @@ impl<'a> Closure<'a> {
             }
             advanced.push(Item { production, dot: dot + 1 });
         }
-        self.symbols.sort_unstable();
-        self.complete.sort_unstable();
+        self.symbols.order();
+        self.complete.order();
         count
     }
 }

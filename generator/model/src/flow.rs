@@ -149,8 +149,8 @@ impl<I: Id + Ord> Scope<'_, I> {
 
 impl<'a, I: Id + Ord> Region<'a, I> {
     fn new(scope: &'a Scope<'a, I>, entry: I) -> Self {
-        let mut nodes: IdVec<Member, I> = IdVec::from_iter([entry]);
-        let mut members = Map::from_iter([(entry, Member(0))]);
+        let mut nodes: IdVec<Member, I> = IdVec::of(entry);
+        let mut members = Map::of(entry, Member(0));
         let mut inner: Graph<Member> = Graph::default();
         while inner.len() < nodes.len() {
             let successors =

@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
+
+use crate::lists::CollectVec;
 
 /// An index into one kind of [`IdVec`].
 pub trait Id: Copy {
@@ -38,6 +40,10 @@ pub use ids;
 pub struct IdVec<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Id, T> IdVec<I, T> {
+    pub fn of(first: T) -> Self {
+        Self(vec![first], PhantomData)
+    }
+
     pub fn push(&mut self, value: T) -> I {
         self.0.push(value);
         I::new(self.0.len() - 1)
@@ -55,12 +61,12 @@ impl<I: Id, T> IdVec<I, T> {
         self.0.get(id.index())
     }
 
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + use<I, T> {
-        (0..self.0.len()).map(I::new)
+    pub fn ids(&self) -> Ids<I> {
+        Ids(0..self.0.len(), PhantomData)
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
-        self.0.iter().enumerate().map(|(index, value)| (I::new(index), value))
+    pub fn iter(&self) -> Entries<'_, I, T> {
+        Entries(self.ids(), &self.0)
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
@@ -72,8 +78,12 @@ impl<I: Id, T> IdVec<I, T> {
     }
 
     /// A table with an entry for each of these.
-    pub fn map<'a, U>(&'a self, entry: impl FnMut(&'a T) -> U) -> IdVec<I, U> {
-        self.0.iter().map(entry).collect()
+    pub fn map<'a, U>(&'a self, mut entry: impl FnMut(&'a T) -> U) -> IdVec<I, U> {
+        let mut all = Vec::with_capacity(self.0.len());
+        for value in self.values() {
+            all.push(entry(value));
+        }
+        IdVec(all, PhantomData)
     }
 }
 
@@ -85,12 +95,7 @@ impl<I, T> Default for IdVec<I, T> {
 
 impl<I, T> FromIterator<T> for IdVec<I, T> {
     fn from_iter<Values: IntoIterator<Item = T>>(values: Values) -> Self {
-        // `Vec::from_iter` would make rustc compile a dozen functions of std for each caller.
-        let mut all = Vec::new();
-        for value in values {
-            all.push(value);
-        }
-        Self(all, PhantomData)
+        Self(values.into_iter().collect_vec(), PhantomData)
     }
 }
 
@@ -122,5 +127,41 @@ impl<I, T> IntoIterator for IdVec<I, T> {
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()
+    }
+}
+
+/// The ids of an [`IdVec`]. A chain of std's adapters would be compiled again under each loop over it.
+pub struct Ids<I>(Range<usize>, PhantomData<I>);
+
+impl<I: Id> Iterator for Ids<I> {
+    type Item = I;
+
+    fn next(&mut self) -> Option<I> {
+        Some(I::new(self.0.next()?))
+    }
+}
+
+impl<I: Id> DoubleEndedIterator for Ids<I> {
+    fn next_back(&mut self) -> Option<I> {
+        Some(I::new(self.0.next_back()?))
+    }
+}
+
+/// The same, each with its value.
+pub struct Entries<'a, I, T>(Ids<I>, &'a [T]);
+
+impl<'a, I: Id, T> Iterator for Entries<'a, I, T> {
+    type Item = (I, &'a T);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let id = self.0.next()?;
+        Some((id, &self.1[id.index()]))
+    }
+}
+
+impl<I: Id, T> DoubleEndedIterator for Entries<'_, I, T> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        let id = self.0.next_back()?;
+        Some((id, &self.1[id.index()]))
     }
 }

@@ -10,6 +10,7 @@ pub mod dialect;
 pub mod flow;
 pub mod grammar;
 pub mod graph;
+pub mod hashed;
 pub mod id;
 pub mod lexicon;
 pub mod lists;

@@ -5,6 +5,7 @@
 //! one where that token will be consumed before anything ends that holds both the span and an earlier token.
 //! Where only a later decision tells whether it will, it sets none, unless the token may also start a span around this one.
 
+use std::iter::once;
 use std::slice;
 
 use model::decision::Decisions;
@@ -48,8 +49,10 @@ pub fn anchors(grammar: &Grammar, machine: &Machine, decisions: &Decisions) -> O
         let Ahead { mut tokens, first_tokens, may_end, has_empty_span, callees } =
             Ahead::new(machine, &sets, function, id.state, edge);
         if may_end {
-            tokens =
-                callees.iter().chain([&id.function]).fold(tokens, |sure, &it| sure.without(&open_ends[it]));
+            tokens = callees
+                .iter()
+                .chain(once(&id.function))
+                .fold(tokens, |sure, &it| sure.without(&open_ends[it]));
         }
         tokens.add(&first_tokens);
         if !tokens.is_empty() && (has_empty_span || callees.iter().any(|&callee| starts_with_one[callee])) {

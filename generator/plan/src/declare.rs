@@ -1,5 +1,7 @@
 //! Declares each local in the innermost body that holds all its mentions.
 
+use std::iter::once;
+
 use model::id::IdVec;
 use model::lists::CollectVec;
 use model::ordered::Map;
@@ -66,7 +68,7 @@ fn place(body: &mut Body, totals: &IdVec<Local, usize>) -> Vec<(Local, usize)> {
             Statement::Set(local, operation) if locals == [local] => {
                 body.push(Statement::Let(local, operation))
             }
-            other => body.extend(locals.into_iter().map(Statement::Declare).chain([other])),
+            other => body.extend(locals.into_iter().map(Statement::Declare).chain(once(other))),
         }
     }
     shared

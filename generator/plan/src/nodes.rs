@@ -1,5 +1,7 @@
 //! The control-flow graph of one procedure.
 
+use std::iter::once;
+
 use model::decision::Choice;
 use model::grammar::AlternativeId;
 use model::graph::Graph;
@@ -98,7 +100,7 @@ impl Nodes {
             Role::Looped(root) => context.jumps(root),
             Role::Whole(_) | Role::Branch(..) => Map::new(),
         };
-        let mut functions = jumps.values().copied().chain([role.function()]);
+        let mut functions = jumps.values().copied().chain(once(role.function()));
         let mut nodes = Self {
             role,
             list: IdVec::default(),
@@ -182,7 +184,10 @@ impl Nodes {
             },
             Node::Unwind(function) => {
                 let waiting = self.jumps.iter().filter(|&(_, &callee)| callee == function);
-                waiting.map(|(&call, _)| Node::Resumed(call)).chain([Node::Finish(function)]).collect_vec()
+                waiting
+                    .map(|(&call, _)| Node::Resumed(call))
+                    .chain(once(Node::Finish(function)))
+                    .collect_vec()
             }
             Node::Finish(_) => Vec::new(),
         }

@@ -1,5 +1,6 @@
 //! Merges a state's decisions, one for each floor, into one switch on the next token.
 
+use std::iter::once;
 use std::ops::RangeInclusive;
 
 use model::decision::{Choice, Decision};
@@ -27,7 +28,7 @@ pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]
                     *earlier = earlier.without(tokens);
                 }
             }
-            runs.extend(longer.into_iter().chain([(fresh, floor..=floor, choice)]));
+            runs.extend(longer.into_iter().chain(once((fresh, floor..=floor, choice))));
             runs.retain(|(tokens, ..)| !tokens.is_empty());
         }
     }

@@ -3,9 +3,10 @@
 //! They stay rules where the notation has no lexer. Otherwise each that a rule mentions becomes a token, and the rest
 //! become fragments.
 
-use std::collections::HashSet;
+use std::iter::once;
 
 use model::grammar::{self, AlternativeId, Grammar, Pattern, RuleId, Symbol, TokenId};
+use model::hashed::HashSet;
 use model::lists::CollectVec;
 use model::names::rule_named;
 use model::ordered::Map;
@@ -102,7 +103,7 @@ fn is_angled(declarations: &Declarations) -> bool {
 fn declared(declarations: &Declarations) -> HashSet<String> {
     let named = declarations.tokens.iter().filter(|token| matches!(token.role, Role::Named | Role::Fragment));
     let names = declarations.rules.iter().map(|rule| &rule.name).chain(named.map(|token| &token.name));
-    names.map(|name| name.text.clone()).chain(["EOF".to_owned()]).collect()
+    names.map(|name| name.text.clone()).chain(once("EOF".to_owned())).collect()
 }
 
 /// Visits each mention of a name that is not declared, and tells whether it stands in a rule.

@@ -323,7 +323,7 @@ impl<'a> Drafts<'a> {
 
     /// The edges that can come next at `from`, up to the first token.
     pub fn leading_edges<'d>(&self, draft: &'d Draft, from: StateId) -> Vec<&'d DraftEdge> {
-        let (mut edges, mut seen, mut work) = (Vec::new(), Set::from_iter([from]), vec![from]);
+        let (mut edges, mut seen, mut work) = (Vec::new(), Set::of(from), vec![from]);
         while let Some(state) = work.pop() {
             for edge in &draft.states[state].edges {
                 edges.push(edge);

@@ -105,7 +105,7 @@ impl<'a, 'b> Splitter<'a, 'b> {
         watched: &IdVec<StateId, bool>,
     ) -> Result<Draft, TooLarge> {
         let mut draft = self.drafts.all[function].clone();
-        let mut twins = Map::from_iter([(from, from)]);
+        let mut twins = Map::of(from, from);
         let mut work = vec![from];
         while let Some(state) = work.pop() {
             let DraftState { registers, edges: originals, .. } = draft.states[state].clone();

@@ -165,7 +165,7 @@ impl Cycle {
         let branches = |member| {
             (0..self.members[&member].states[StateId::START].edges.len()).map(move |index| (member, index))
         };
-        let (mut order, mut seen) = (Vec::new(), Set::from_iter([goal]));
+        let (mut order, mut seen) = (Vec::new(), Set::of(goal));
         let mut work = branches(goal).rev().collect_vec();
         while let Some(branch) = work.pop() {
             order.push(branch);
@@ -223,7 +223,7 @@ impl<'a, 'b> Goal<'a, 'b> {
         operand: Option<OperandId>,
     ) -> Result<Draft, TooLarge> {
         let written = &cycle.members[&goal];
-        let states = IdVec::from_iter([drafts.new_state(0)]);
+        let states = IdVec::of(drafts.new_state(0));
         let draft = match operand {
             Some(_) => Draft { name: format!("{}_operand", written.name), floors: 1, states, ..*written },
             None => Draft { name: written.name.clone(), states, ..*written },

@@ -76,7 +76,7 @@ impl<'a> Printer<'a> {
         };
         let tails = function.states.ids().filter(is_tail).collect_vec();
         let style = grammar.policies.style;
-        let mut names = Map::from_iter([(start, rule_name(style, &function.name))]);
+        let mut names = Map::of(start, rule_name(style, &function.name));
         for (&tail, number) in tails.iter().zip(1..) {
             let suffix = if number == 1 { String::new() } else { format!("_{number}") };
             names.insert(

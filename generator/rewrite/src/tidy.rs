@@ -1,5 +1,7 @@
 //! Removes from a machine what does nothing: `Pass` edges, dead registers, and all that is never reached.
 
+use std::iter::once;
+
 use model::grammar::Grammar;
 use model::graph;
 use model::id::IdVec;
@@ -35,7 +37,7 @@ pub fn name_variants(grammar: &Grammar, machine: &mut Machine) {
 
 /// `wanted`, with a number after it if it is `taken`.
 pub fn unique_name(wanted: &str, taken: &mut Set<String>) -> String {
-    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}_{number}")));
+    let mut names = once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}_{number}")));
     names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
@@ -169,7 +171,7 @@ pub fn drop_unused_functions(machine: &mut Machine) {
 
 /// Keeps floor 0 and the floors at which a function is called.
 fn drop_unused_floors(machine: &mut Machine) {
-    let mut used = machine.functions.map(|_| Set::from_iter([0]));
+    let mut used = machine.functions.map(|_| Set::of(0));
     for edge in machine.functions.values().flat_map(Function::edges) {
         if let Step::Call(callee, floor) = edge.step {
             used[callee].insert(floor);

@@ -1,9 +1,8 @@
 //! Decides which of all the passes' diagnostics the user gets to see.
 
-use std::collections::HashSet;
-
 use super::{Diagnostic, Severity, has_errors};
 use crate::grammar::{Allowance, Doubt, Grammar};
+use crate::hashed::HashSet;
 use crate::source::Location;
 
 /// The codes that `allow(...)` takes.

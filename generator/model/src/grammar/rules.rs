@@ -1,6 +1,7 @@
 //! Rules, their alternatives, and the items of an alternative.
 
 use std::fmt;
+use std::iter::once;
 
 use super::{AlternativeId, HookId, RuleId, TokenId, TokenSet};
 use crate::rust::{Block, Restriction, Type};
@@ -184,7 +185,7 @@ impl fmt::Display for Times {
 impl Repeat {
     /// The item, and the separator if there is one.
     pub fn parts(&self) -> impl Iterator<Item = &Item> {
-        [&self.item].into_iter().chain(&self.separator)
+        once(&self.item).chain(&self.separator)
     }
 }
 

@@ -16,7 +16,9 @@ const BITS: u32 = u128::BITS;
 
 impl TokenSet {
     pub fn of(token: TokenId) -> Self {
-        Self::from_iter([token])
+        let mut set = Self::default();
+        set.insert(token);
+        set
     }
 
     pub fn union(sets: impl IntoIterator<Item = impl Borrow<Self>>) -> Self {
@@ -87,9 +89,14 @@ impl TokenSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = TokenId> {
-        self.0.iter().zip(0..).flat_map(|(&word, index)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| TokenId(index * BITS + rest.trailing_zeros()))
+        let (mut words, mut rest, mut base) = (self.0.iter(), 0_u128, 0);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                (rest, base) = (*words.next()?, base + BITS);
+            }
+            let token = TokenId(base - BITS + rest.trailing_zeros());
+            rest &= rest - 1;
+            Some(token)
         })
     }
 

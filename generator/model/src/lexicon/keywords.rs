@@ -1,5 +1,7 @@
 //! The keywords that are looked up after another rule has matched their text, and so *hidden* them.
 
+use std::iter::once;
+
 use super::LexerRuleId;
 use crate::grammar::Encoding;
 use crate::lists::CollectVec;
@@ -27,7 +29,7 @@ pub struct Keywords(pub Vec<Keyword>);
 
 impl Letter {
     pub fn cases(self) -> impl Iterator<Item = char> {
-        [self.character].into_iter().chain(self.nocase.then(|| self.character.to_ascii_uppercase()))
+        once(self.character).chain(self.nocase.then(|| self.character.to_ascii_uppercase()))
     }
 }
 

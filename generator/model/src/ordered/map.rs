@@ -23,6 +23,10 @@ impl<K, V> Map<K, V> {
         Self { keys: Vec::new(), values: Vec::new() }
     }
 
+    pub fn of(key: K, value: V) -> Self {
+        Self { keys: vec![key], values: vec![value] }
+    }
+
     pub fn len(&self) -> usize {
         self.keys.len()
     }

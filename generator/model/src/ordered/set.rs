@@ -11,6 +11,10 @@ impl<T> Set<T> {
     pub const fn new() -> Self {
         Self(Vec::new())
     }
+
+    pub fn of(only: T) -> Self {
+        Self(vec![only])
+    }
 }
 
 impl<T: Ord> Set<T> {

@@ -1,5 +1,6 @@
 //! The statements of a plan.
 
+use std::iter::once;
 use std::ops::RangeInclusive;
 
 use super::ProcedureId;
@@ -198,7 +199,7 @@ impl Statement {
         match self {
             Self::Declare(local) | Self::Return(Some(local)) => vec![local],
             Self::Let(local, operation) | Self::Set(local, operation) => {
-                operation.operands().into_iter().chain([local]).collect_vec()
+                operation.operands().into_iter().chain(once(local)).collect_vec()
             }
             Self::Run(operation) => operation.operands(),
             Self::Move(pairs) => pairs.iter_mut().flat_map(|(to, from)| [to, from]).collect_vec(),

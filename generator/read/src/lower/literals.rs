@@ -4,11 +4,12 @@
 //! token of a plain `"a"`, and `"0"..."9"` that of `"0"`. Until all are known, a literal's set holds the
 //! index of its [`Mention`].
 
-use std::collections::HashMap;
+use std::iter::once;
 
 use model::diagnostic::Parsed;
 use model::diagnostic::words::{needs_lexer, too_large};
 use model::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
+use model::hashed::HashMap;
 use model::id::Id;
 use model::lists::CollectVec;
 use model::ordered::Sort;
@@ -129,7 +130,7 @@ impl Lowering<'_> {
         for named in self.literals.spelled.values().flatten().filter(|spelled| !spelled.is_anonymous) {
             let narrower =
                 self.literals.included(&named.spelling).filter(|other| other.is_anonymous && named.suffices);
-            let tokens = narrower.map(|other| other.token).chain([named.token]).collect();
+            let tokens = narrower.map(|other| other.token).chain(once(named.token)).collect();
             also.entry(named.token).or_default().add(&splits.with_halves(tokens));
         }
         let meanings = Meanings { sequences, also };
@@ -187,7 +188,7 @@ impl Lowering<'_> {
             }
             Symbol::Optional(inner, _) => self.fill_in(inner, rule, meanings),
             Symbol::Repeat(repeat) => {
-                let parts = [&mut repeat.item].into_iter().chain(&mut repeat.separator);
+                let parts = once(&mut repeat.item).chain(&mut repeat.separator);
                 for part in parts {
                     self.fill_in(part, rule, meanings);
                 }

@@ -19,10 +19,11 @@ mod types;
 mod utf8;
 pub mod words;
 
-use std::collections::HashMap;
+use std::iter::once;
 
 use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
 use model::grammar::{Encoding, FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
+use model::hashed::HashMap;
 use model::names::{MAX_SUGGESTIONS, nearest};
 use model::source::Location;
 
@@ -39,7 +40,7 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
         is_angled: declarations.rules.iter().all(|rule| rule.is_angled),
         grammar: Grammar::default(),
         names: HashMap::new(),
-        modes: HashMap::from([("default", tokens::DEFAULT_MODE)]),
+        modes: HashMap::of("default", tokens::DEFAULT_MODE),
         token_fragments: HashMap::new(),
         literals: Literals::default(),
         instances: Instances::default(),
@@ -174,7 +175,7 @@ impl<'a> Lowering<'a> {
     fn undefined(&self, at: Location, name: &str, kinds: &str) -> Diagnostic {
         let rules = self.declarations.rules.iter().map(|rule| &*rule.name.text);
         let tokens = self.declarations.tokens.iter().map(|token| &*token.name.text);
-        let known = rules.chain(tokens).filter(|known| self.names.contains_key(known)).chain(["EOF"]);
+        let known = rules.chain(tokens).filter(|known| self.names.contains_key(known)).chain(once("EOF"));
         let near = self.may_suggest().then(|| nearest(name, known)).flatten();
         words::undefined(at, name, kinds, near)
     }

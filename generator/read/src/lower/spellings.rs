@@ -1,8 +1,7 @@
 //! The literals that a grammar mentions, and the tokens that spell them.
 
-use std::collections::HashMap;
-
 use model::grammar::{TokenId, TokenSet};
+use model::hashed::HashMap;
 use model::lexicon::Letter;
 use model::ordered::Map;
 use model::source::Location;

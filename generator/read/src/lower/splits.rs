@@ -3,6 +3,8 @@
 //! A `>` with another right after it is a token of its own, a "half". `">>"` is a half and then any `>`,
 //! while a plain `">"` accepts both kinds. So `>>` can close two lists, and `> >` is no shift.
 
+use std::iter::once;
+
 use model::grammar::{Pattern, Token, TokenId, TokenSet};
 use model::lists::CollectVec;
 use model::ordered::{Map, Set};
@@ -71,7 +73,7 @@ impl Splits {
             return vec![self.with_halves(literals.tokens(spelling))];
         };
         let halves = pairs(&spelling.text).map(|pair| TokenSet::of(self.halves[&pair]));
-        halves.chain([self.with_halves(literals.tokens(&exactly(last)))]).collect_vec()
+        halves.chain(once(self.with_halves(literals.tokens(&exactly(last))))).collect_vec()
     }
 
     pub fn with_halves(&self, mut tokens: TokenSet) -> TokenSet {

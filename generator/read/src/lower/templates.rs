@@ -2,11 +2,12 @@
 //!
 //! With `list!(x) ::= x ** ","`, the use `list!(expr)` becomes `list_expr ::= expr ** ","`.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use model::diagnostic::Parsed;
 use model::diagnostic::words::{duplicate, unused_rule};
 use model::grammar::{Label, MAX_NESTING, Rule, RuleId};
+use model::hashed::{HashMap, HashSet};
 use model::lists::CollectVec;
 use model::source::Location;
 

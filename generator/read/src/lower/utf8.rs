@@ -1,5 +1,7 @@
 //! Spells a class of characters in bytes, for a grammar with the option `bytes`.
 
+use std::iter::once;
+
 use model::grammar::Pattern;
 use model::lists::CollectVec;
 use model::only_or;
@@ -27,7 +29,7 @@ fn choice(sequences: &[Utf8Sequence], depth: usize) -> Pattern {
     }
     let branches = branches.into_iter().map(|(bytes, rest)| {
         let first = Pattern::Class(patterns::class(&bytes, false));
-        only_or([first].into_iter().chain(rest).collect_vec(), Pattern::Sequence)
+        only_or(once(first).chain(rest).collect_vec(), Pattern::Sequence)
     });
     only_or(branches.collect_vec(), Pattern::Choice)
 }

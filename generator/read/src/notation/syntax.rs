@@ -1,5 +1,7 @@
 //! The notation as it was written, before any name is looked up.
 
+use std::iter::once;
+
 use model::grammar::{Action, Allowance, Associativity, Label, LineRole, Preference};
 use model::lists::CollectVec;
 use model::rust::{Block, Expression, Pattern, Restriction, Type};
@@ -175,7 +177,7 @@ impl Item {
                 alternatives.iter_mut().flat_map(|inner| &mut inner.items).collect_vec()
             }
             Term::Optional(inner, _) => vec![inner],
-            Term::Repeat(repeat) => [&mut repeat.item].into_iter().chain(&mut repeat.separator).collect_vec(),
+            Term::Repeat(repeat) => once(&mut repeat.item).chain(&mut repeat.separator).collect_vec(),
         }
     }
 }

@@ -1,9 +1,8 @@
 //! The subset construction for one decision. It changes nothing, so that it can be given up at any point.
 
-use std::collections::HashMap;
-
 use model::budget::OverBudget;
 use model::grammar::{Ambiguity, TokenSet};
+use model::hashed::HashMap;
 use model::id::Id;
 use model::lists::CollectVec;
 use model::machine::{Claim, Edge, State, StateId, Step};

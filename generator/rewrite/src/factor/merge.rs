@@ -8,9 +8,8 @@
 //! The exception is `#[prefer] "if" s "else" s | "if" s`. These must share their `s`, or the outer `if` would take
 //! the `else`. If they stand differently to a third move, their edge has no rank against it.
 
-use std::collections::{HashMap, HashSet};
-
 use model::grammar::{Ambiguity, Grammar, TokenSet};
+use model::hashed::{HashMap, HashSet};
 use model::lists::CollectVec;
 use model::machine::{Claim, Machine, Step, Strength};
 use model::ordered::{Map, Set, Sort};

@@ -17,10 +17,9 @@ mod merge;
 mod moves;
 mod thread;
 
-use std::collections::HashMap;
-
 use model::budget::Budget;
 use model::grammar::{Ambiguity, FirstSets, Grammar, TokenSet};
+use model::hashed::HashMap;
 use model::lists::CollectVec;
 use model::machine::{FunctionId, Machine, StateId};
 

@@ -1,9 +1,8 @@
 //! Finds the steps that threads can take next, looking through `Pass` edges and calls where they start alike.
 
-use std::collections::HashMap;
-
 use model::budget::{Budget, OverBudget};
 use model::grammar::{Grammar, TokenId, TokenSet};
+use model::hashed::HashMap;
 use model::lists::CollectVec;
 use model::machine::{Claim, Edge, EdgeId, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Map;

@@ -4,8 +4,9 @@
 //! So each keeps its values as terms over the state's registers, and a term is built only once every reading
 //! that holds its parts wants it. Until then nothing is moved.
 
-use std::collections::HashMap;
+use std::iter::once;
 
+use model::hashed::HashMap;
 use model::machine::{Claim, Constructor, FunctionId, Machine, State, StateId, Strength, Term};
 
 /// A state of some function, and what its registers would hold.
@@ -51,12 +52,12 @@ impl Thread {
 
     /// Innermost first.
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {
-        [&self.top].into_iter().chain(self.callers.iter().rev())
+        once(&self.top).chain(self.callers.iter().rev())
     }
 
     /// From the top of the stack down.
     fn terms_mut(&mut self) -> impl Iterator<Item = &mut Term> {
-        let frames = [&mut self.top].into_iter().chain(self.callers.iter_mut().rev());
+        let frames = once(&mut self.top).chain(self.callers.iter_mut().rev());
         frames.flat_map(|frame| frame.registers.iter_mut().rev())
     }
 }
@@ -73,9 +74,9 @@ impl Subset {
 
     /// Gives the terms that can be built now, and makes the threads refer to them as the new registers.
     pub fn materialize(&mut self) -> Vec<Term> {
-        let mut counts = HashMap::new();
+        let mut counts = HashMap::<Term, usize>::new();
         for term in self.terms() {
-            moved_parts(term, &mut |part| *counts.entry(part.clone()).or_insert(0) += 1);
+            moved_parts(term, &mut |part| *counts.entry(part.clone()).or_default() += 1);
         }
         let is_ready = |term: &Term| {
             let mut is_ready = true;
@@ -89,10 +90,11 @@ impl Subset {
         for thread in &mut self.threads {
             // Two empty lists of one thread are two values. Counting from the top of the stack gives threads
             // that are in the same call the same registers for it.
-            let mut repeats = HashMap::new();
+            let mut repeats = HashMap::<Term, usize>::new();
             let mut register = |term: &Term| {
-                let repeat = *repeats.entry(term.clone()).and_modify(|repeat| *repeat += 1).or_insert(0);
-                Term::Register(*registers.entry((term.clone(), repeat)).or_insert_with(|| {
+                let repeat = repeats.entry(term.clone()).or_default();
+                *repeat += 1;
+                Term::Register(*registers.entry((term.clone(), *repeat)).or_insert_with(|| {
                     built.push(term.clone());
                     built.len() - 1
                 }))

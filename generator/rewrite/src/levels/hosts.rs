@@ -90,7 +90,7 @@ fn find(grammar: &Grammar, mentions: &Mentions) -> Set<RuleId> {
 }
 
 fn nearest_first(graph: &Graph<RuleId>, start: RuleId) -> Vec<RuleId> {
-    let (mut order, mut seen, mut done) = (vec![start], Set::from_iter([start]), 0);
+    let (mut order, mut seen, mut done) = (vec![start], Set::of(start), 0);
     while let Some(&rule) = order.get(done) {
         order.extend(graph[rule].iter().filter(|&&next| seen.insert(next)));
         done += 1;
