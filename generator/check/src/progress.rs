@@ -84,13 +84,7 @@ pub fn endless_rules(grammar: &Grammar, is_cyclic: &IdVec<RuleId, bool>, diagnos
     let is_stuck = |rule: RuleId| !finishes[rule] && !is_cyclic[rule];
     let waits_for: Graph<RuleId> =
         references.map(|all| all.iter().copied().filter(|&rule| is_stuck(rule)).collect_vec());
-    let mut knots = graph::cycles(&waits_for);
-    let mut knot_of = grammar.rules.map(|_| None);
-    for (index, members) in knots.iter().enumerate() {
-        for &member in members.iter() {
-            knot_of[member] = Some(index);
-        }
-    }
+    let (mut knots, knot_of) = (graph::cycles(&waits_for), graph::cycle_of(&waits_for));
     let would_finish = finishing(grammar, &references, |rule, mentioned| knot_of[rule] != knot_of[mentioned]);
     for members in &mut knots {
         members.retain(|&member| !would_finish[member]);

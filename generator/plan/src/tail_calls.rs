@@ -14,6 +14,8 @@ use model::ordered::Set;
 use model::plan::Role;
 use model::thresholds::Thresholds;
 
+use super::calls::post_order;
+
 /// The most states that the looped copies of one group may have.
 pub const MAX_LOOPED_STATES: usize = 100_000;
 
@@ -44,7 +46,7 @@ impl TailCalls {
         }
         let mut all = Self {
             callers: graph::reversed(&calls),
-            post_order: graph::post_order(&calls),
+            post_order: post_order(&calls),
             loops_at_once: calls.map(|_| false),
         };
         for group in graph::cycles(&calls) {

@@ -356,13 +356,7 @@ impl<'a> Drafts<'a> {
 
     /// Equal for the functions that are left-recursive together.
     pub fn cycle_of(&self) -> IdVec<FunctionId, Option<usize>> {
-        let mut cycle_of = self.all.map(|_| None);
-        for (index, members) in graph::cycles(&self.leading_calls()).into_iter().enumerate() {
-            for member in members {
-                cycle_of[member] = Some(index);
-            }
-        }
-        cycle_of
+        graph::cycle_of(&self.leading_calls())
     }
 
     /// Makes the siblings of a greedy edge with a guard ask for that guard to fail, before its tokens.

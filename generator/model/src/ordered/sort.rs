@@ -17,6 +17,9 @@ impl<T> Sort<T> for [T] {
     where
         T: Ord,
     {
+        if self.len() < 2 {
+            return;
+        }
         let sources = sorted_indices(self.len(), &|one, other| self[one].cmp(&self[other]));
         permute(sources, &mut |one, other| self.swap(one, other));
     }

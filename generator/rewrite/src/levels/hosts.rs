@@ -40,12 +40,7 @@ pub fn hosts(grammar: &Grammar, mentions: &Mentions) -> Map<RuleId, Host> {
     };
     let tightening =
         graph::reachable(&callers(|it| it.is_left || it.is_open), grammar.rules.ids().filter(tightens));
-    let mut loops = grammar.rules.map(|_| None);
-    for (index, members) in graph::cycles(&left).into_iter().enumerate() {
-        for member in members {
-            loops[member] = Some(index);
-        }
-    }
+    let loops = graph::cycle_of(&left);
     let host = |&rule: &RuleId| {
         let (starting, ending) = (graph::reachable(&left, [rule]), graph::reachable(&open, [rule]));
         (rule, Host { starting, ending, tightening: tightening.clone(), loops: loops.clone() })

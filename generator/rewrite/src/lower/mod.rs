@@ -22,13 +22,7 @@ use super::draft::{Draft, DraftEdge, Drafts, Priority, Role, Site};
 use super::levels;
 
 pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>, thresholds: &Thresholds) -> Drafts<'a> {
-    let mut groups = grammar.rules.map(|_| 0);
-    for (group, members) in graph::components(&grammar.references()).into_iter().enumerate() {
-        for rule in members {
-            groups[rule] = group;
-        }
-    }
-    let (groups, unrolled) = (&groups, thresholds.unrolled_steps);
+    let (groups, unrolled) = (&graph::component_of(&grammar.references()), thresholds.unrolled_steps);
     let (mut drafts, mut types) = (Drafts::new(grammar, first), Map::new());
     for (id, rule) in grammar.rules.iter() {
         let (name, is_nullable) = (rule.name.clone(), first.nullable[id]);
