@@ -124,7 +124,7 @@ impl Writer<'_> {
         let (item, mut later) = (self.name(item), rest.clone());
         match max {
             Some(max) => {
-                for _ in (min..max) {
+                for _ in min..max {
                     later = self.choice(vec![[&later[..], &item].concat(), rest.clone()]);
                 }
             }
