@@ -111,11 +111,11 @@ impl<'a> Points<'a> {
         graph::fixpoint(&Graph::from_iter(self.list.ids().map(successors)), |id: PointId| {
             let mut own = ahead[id].clone();
             for [next, callee] in silent(id).map(|edge| self.after(id, edge)) {
-                for callee in callee {
+                if let Some(callee) = callee {
                     add(&mut own.rules, &ahead[callee].rules);
                 }
                 if callee.is_none_or(|callee| ahead[callee].may_return) {
-                    for next in next {
+                    if let Some(next) = next {
                         add(&mut own.rules, &ahead[next].rules);
                     }
                     own.may_return |= next.is_none_or(|next| ahead[next].may_return);

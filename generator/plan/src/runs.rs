@@ -26,7 +26,7 @@ impl Context<'_> {
         let decision = &self.decisions.by_state.get(&(function, state)).filter(|_| has_runs)?[0];
         let mut runs: Map<Option<AlternativeId>, TokenSet> = Map::new();
         for token in decision.0.iter().flat_map(|(tokens, _)| tokens.iter()) {
-            for node in self.way_back((function, state), token) {
+            if let Some(node) = self.way_back((function, state), token) {
                 runs.entry(node).or_default().insert(token);
             }
         }

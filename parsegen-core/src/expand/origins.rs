@@ -37,7 +37,7 @@ pub fn mark(grammar: &mut Grammar, sources: &Sources) {
     }
     for rule in rules.values_mut() {
         let action = rule.recovery.as_mut().and_then(|recovery| recovery.action.as_mut());
-        for action in action {
+        if let Some(action) = action {
             wrap(&rule.name, &mut action.block);
         }
     }

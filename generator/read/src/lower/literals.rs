@@ -166,7 +166,7 @@ impl Lowering<'_> {
         let location = item.location;
         match &mut item.symbol {
             Symbol::Tokens { set, named: Some(token) } => {
-                for more in meanings.also.get(token) {
+                if let Some(more) = meanings.also.get(token) {
                     set.add(more);
                 }
             }

@@ -82,7 +82,7 @@ fn pieces(
         for &(first, last) in ranges {
             let longest = cuts.entry(first).or_default();
             *longest = (*longest).max(Some((last, *at)));
-            for cut in after(last) {
+            if let Some(cut) = after(last) {
                 cuts.entry(cut).or_default();
             }
         }
