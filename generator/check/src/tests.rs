@@ -81,6 +81,12 @@ fn warnings_can_be_allowed_one_by_one_or_all() {
 }
 
 #[test]
+fn a_literal_of_bytes_needs_no_use() {
+    let text = r#"s ::= #[split] b"\xff\xfe"; token b"\xfd"; token "k"; token b ::= "x";"#;
+    assert_eq!(findings("grammar.bnf", "bytes", text), ["unused-token b"]);
+}
+
+#[test]
 fn what_antlr_accepts_passes() {
     assert_eq!(findings("G.g4", "", "grammar G; s: x='a' x='b'; t: 'c' t; UNUSED: 'u';"), [""; 0]);
 }

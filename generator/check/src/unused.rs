@@ -14,7 +14,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let mut used = TokenSet::union(grammar.items().into_iter().filter_map(Item::tokens));
     used.add(&TokenSet::from_iter([TokenId::END, TokenId::INVALID]));
     // A literal that no rule uses is a reserved word, or a part of a split one.
-    let named = grammar.tokens.iter().filter(|(_, token)| !token.is_skipped && !token.name.starts_with('"'));
+    let named = grammar.tokens.iter().filter(|(_, token)| !token.is_skipped && !token.is_quoted());
     let unused = named.filter(|&(id, _)| !used.contains(id));
     diagnostics.extend(unused.map(|(_, token)| words::unused_token(token)));
 

@@ -16,7 +16,7 @@ pub fn rule_anchor(grammar: &Grammar, rule: RuleId) -> String {
 pub fn token_anchors(grammar: &Grammar, is_defined: impl Fn(TokenId) -> bool) -> TokenAnchors {
     let mut taken = HashSet::new();
     let anchor = |(id, token): (TokenId, &Token)| {
-        let is_named = !token.name.starts_with(['"', '\'']);
+        let is_named = !token.is_quoted() && !token.name.starts_with('\'');
         let has_entry = !token.docs.is_empty() || (is_defined(id) && (is_named || token.is_skipped));
         let is_plain = parsegen_core::names::is_identifier(&token.name) && taken.insert(token.name.clone());
         has_entry

@@ -63,3 +63,9 @@ fn a_diagram_shows_conditions_and_assertions() {
     let page = run_with(&[("g.bnf", grammar)], "doc g.bnf", "").output();
     assert_eq!([r"\b", "followed by", "not followed by"].map(|label| page.matches(label).count()), [1, 2, 1]);
 }
+
+#[test]
+fn a_literal_of_bytes_has_no_entry() {
+    let page = run_with(&[("g.bnf", r#"s ::= b"\xff" "a";"#)], "doc g.bnf -O bytes", "").output();
+    assert_eq!(values(&page, "<section id=\""), ["rule-s"]);
+}

@@ -51,6 +51,11 @@ impl Token {
         Self { name: name.into(), location, ..Self::default() }
     }
 
+    /// Whether it has no name but its text in quotes, as `"+"` and `b"\xff"` have.
+    pub fn is_quoted(&self) -> bool {
+        self.name.strip_prefix('b').unwrap_or(&self.name).starts_with('"')
+    }
+
     /// Whether it is the token of `#[newline]`, `#[indent]` or `#[dedent]`, whose text tells nothing.
     pub fn is_made_by_lexer(&self) -> bool {
         self.line_role.is_some_and(LineRole::is_made_by_lexer)

@@ -1,6 +1,6 @@
 //! Which items have a value, and which labels an action sees.
 
-use super::{AlternativeId, Grammar, Item, Label, Symbol, Token, TokenId};
+use super::{AlternativeId, Grammar, Item, Label, Symbol, TokenId};
 use crate::lists::CollectVec;
 use crate::rust::Type;
 
@@ -54,9 +54,9 @@ impl Grammar {
     /// Whether `token` has one spelling, apart from letter case. A range or a class has a `literal` too, but its name
     /// quotes more than that.
     pub fn is_literal(&self, token: TokenId) -> bool {
-        let Token { name, literal, .. } = &self.tokens[token];
-        let is_quoted = name.trim_start_matches('b').starts_with('"');
-        literal.as_ref().is_some_and(|text| !is_quoted || *name == self.options.encoding.quoted(text))
+        let token = &self.tokens[token];
+        let is_whole = |text: &String| !token.is_quoted() || token.name == self.options.encoding.quoted(text);
+        token.literal.as_ref().is_some_and(is_whole)
     }
 
     /// The labels that `item` hands to the action of its alternative, in order.
