@@ -23,8 +23,9 @@ pub fn indented(tree: &Tree, out: &mut dyn Write) -> io::Result<()> {
         match visit.node.kind {
             NodeKind::Token(name) if !visit.node.span.range().is_empty() => {
                 let text = format!("{:?}", tree.text.get(visit.node.span.range()));
-                let is_literal = name == text
-                    || name.starts_with('\'') && name[1..name.len() - 1] == text[1..text.len() - 1];
+                // yacc writes a character between single quotes.
+                let character = name.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+                let is_literal = name == text || character == Some(&text[1..text.len() - 1]);
                 if is_literal { writeln!(out, "{name}")? } else { writeln!(out, "{name} {text}")? }
             }
             _ => writeln!(out, "{}", tree.head(visit.node))?,

@@ -323,3 +323,9 @@ fn contextual_tokens_depend_on_the_start_rule() {
     assert_eq!(output("parse --tokens --start value").lines().count(), 2);
     assert!(output("trace --method lalr").contains("b=c"));
 }
+
+#[test]
+fn the_name_of_a_token_may_start_with_a_quote() {
+    let tree = run_with(&[("g.cfg", "S -> ' 'é")], "parse g.cfg", "' 'é").output();
+    assert_eq!(tree.lines().count(), 3, "{tree}");
+}
