@@ -11,7 +11,7 @@ pub fn draw(grammar: &Grammar, anchors: &TokenAnchors, rule: RuleId) -> Rail {
 
 /// A yacc action in the middle of an alternative is no part of the language.
 pub fn is_mid_rule(rule: &Rule) -> bool {
-    rule.name.starts_with('$')
+    rule.name.starts_with("$@")
 }
 
 pub fn only_token(set: &TokenSet, named: Option<TokenId>) -> Option<TokenId> {

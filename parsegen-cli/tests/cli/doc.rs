@@ -69,3 +69,9 @@ fn a_literal_of_bytes_has_no_entry() {
     let page = run_with(&[("g.bnf", r#"s ::= b"\xff" "a";"#)], "doc g.bnf -O bytes", "").output();
     assert_eq!(values(&page, "<section id=\""), ["rule-s"]);
 }
+
+#[test]
+fn the_name_of_a_rule_may_start_with_a_dollar() {
+    let page = run_with(&[("g.cfg", "S -> $A\n$A -> a")], "doc g.cfg", "").output();
+    assert!(values(&page, "<section id=\"").contains(&"rule-$A"));
+}
