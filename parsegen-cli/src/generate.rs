@@ -77,7 +77,8 @@ fn make_identifiers(grammar: &mut Grammar) {
 /// Fails on the first action or guard that does not parse, whose place the whole parser would not tell.
 fn require_rust(Subject { grammar, places, .. }: &Subject) -> Outcome {
     let guards = grammar.alternatives.values().flat_map(|alternative| &alternative.guard);
-    for code in actions(grammar).map(|action| &action.block).chain(guards) {
+    let recoveries = grammar.rules.values().filter_map(|rule| rule.recovery.as_ref()?.action.as_ref());
+    for code in actions(grammar).chain(recoveries).map(|action| &action.block).chain(guards) {
         if let (Err(error), Some(place)) =
             (syn::parse2::<syn::Block>(code.tokens.clone()), places.of(code.location))
         {

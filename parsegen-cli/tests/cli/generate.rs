@@ -175,3 +175,10 @@ fn a_parser_does_not_grow_with_its_counts() {
     };
     assert!(lines(1_000_000) <= lines(4));
 }
+
+#[test]
+fn a_recovery_that_is_not_rust_is_located() {
+    let grammar = r#"s: u8 ::= "a" => { 1 } | #[recover] => { let };"#;
+    let errors = run_with(&[("g.bnf", grammar)], "generate g.bnf", "").errors;
+    assert!(errors.contains("the code at g.bnf:1:40 is not Rust"), "{errors}");
+}
