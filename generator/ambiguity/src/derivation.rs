@@ -82,9 +82,7 @@ impl Derivation {
     }
 
     fn mark(&mut self, marker: Marker, mut operands: Vec<Value>, position: usize) -> Value {
-        let (Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative)) =
-            marker
-        else {
+        let Some(alternative) = marker.alternative() else {
             return operands.concat();
         };
         let (start, earlier_nodes) = match operands.first().map(Vec::as_slice) {

@@ -81,9 +81,7 @@ impl<'a> Chooser<'a> {
 
     pub fn choose_all(mut self, machine: &Machine) -> Chosen {
         for (id, function) in machine.functions.iter() {
-            let is_decision =
-                |&state: &_| function.states[state].edges.len() > 1 && function.bound_at(state).is_none();
-            for state in function.states.ids().filter(is_decision) {
+            for state in function.states.ids().filter(|&state| function.is_decision(state)) {
                 self.chosen
                     .decisions
                     .by_state

@@ -195,7 +195,7 @@ impl Builder<'_, '_> {
         let originals = &self.machine.functions[function].states;
         let source = &originals[original];
         self.flat.states[state] = source.edges.iter().map(|edge| self.edge(within, edge)).collect_vec();
-        if source.edges.len() > 1 && self.machine.functions[function].bound_at(original).is_none() {
+        if self.machine.functions[function].is_decision(original) {
             let first_wins = self.grammar.options.ambiguity == Ambiguity::First;
             self.flat.forks.push(Fork {
                 state,

@@ -12,6 +12,7 @@
 //! needs one token, and prediction never follows a reading that has already lost.
 
 mod automaton;
+mod begun;
 mod branches;
 mod choose;
 mod claims;

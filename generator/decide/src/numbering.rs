@@ -4,7 +4,7 @@
 
 use model::decision::{Address, Numbering};
 use model::id::IdVec;
-use model::machine::{Edge, Function, Machine, StateId, Step};
+use model::machine::{Edge, Function, Machine, StateId};
 use parsegen_runtime::__private::predict::ACCEPT;
 
 pub fn number(machine: &Machine) -> Numbering {
@@ -12,7 +12,7 @@ pub fn number(machine: &Machine) -> Numbering {
     let addresses = machine.functions.map(|function| {
         let mut count = 0;
         let slots = IdVec::<StateId, _>::from_iter(function.states.ids().map(|state| {
-            silent_edge(function, state).is_none().then(|| {
+            function.silent_edge(state).is_none().then(|| {
                 count += 1;
                 len + count - 1
             })
@@ -32,15 +32,9 @@ pub(super) fn skip_silent(
     mut on_skipped: impl FnMut(&Edge),
 ) -> Option<StateId> {
     // Every state can reach a return, so silent edges form no cycle.
-    while let Some(edge) = silent_edge(function, state) {
+    while let Some(edge) = function.silent_edge(state) {
         on_skipped(edge);
-        state = edge.target.as_ref()?.0;
+        state = edge.next()?;
     }
     Some(state)
-}
-
-fn silent_edge(function: &Function, state: StateId) -> Option<&Edge> {
-    let [edge] = &function.states[state].edges[..] else { return None };
-    let is_always_open = edge.unless.is_empty() && edge.max_floor >= function.floors - 1;
-    (is_always_open && matches!(edge.step, Step::Pass | Step::Mark(..) | Step::Return(_))).then_some(edge)
 }

@@ -1,21 +1,19 @@
 //! Finds all the rules of the grammar as written that can start at each state of the network, for completion.
-//!
-//! Wherever the rewrite has put a rule, it starts at the edge that takes the position with which its marker later ends it.
 
 use model::decision::{Numbering, Openings};
-use model::grammar::{FirstSets, Grammar, RuleId};
+use model::grammar::{FirstSets, Grammar};
 use model::graph::{self, Graph};
 use model::id::{Id, IdVec, ids};
 use model::lists::CollectVec;
-use model::machine::{Edge, Floor, Function, FunctionId, Machine, Marker, StateId, Step, Term};
-use model::ordered::{Map, Set};
+use model::machine::{Edge, Floor, FunctionId, Machine, StateId, Step};
+use model::ordered::Map;
+
+use crate::begun::{Rules, add, begun};
 
 ids! {
     /// A state of a function at one floor.
     struct PointId;
 }
-
-type Rules = Set<RuleId>;
 
 /// The rules that can start at a point before its function returns, and whether that can return at once.
 #[derive(Clone, Default)]
@@ -41,6 +39,7 @@ pub fn openings(grammar: &Grammar, machine: &Machine, numbering: &Numbering) -> 
                 add(
                     &mut of_states[address.at(floor) as usize],
                     &ahead[points.id(function, floor, next)].rules,
+                    usize::MAX,
                 );
             }
         }
@@ -55,11 +54,7 @@ pub fn openings(grammar: &Grammar, machine: &Machine, numbering: &Numbering) -> 
     let starts = machine.entries.iter().map(|&(_, function)| points.id(function, 0, StateId::START));
     let of_entries = starts.map(|start| intern(&ahead[start].rules)).collect_vec();
     let of_states = of_states.iter().map(intern).collect_vec();
-    let first = FirstSets::new(grammar)
-        .first
-        .values()
-        .map(|first| first.to_bytes().into_iter().collect_vec())
-        .collect_vec();
+    let first = FirstSets::new(grammar).first.values().map(|first| first.to_bytes()).collect_vec();
     Openings { sets, of_states, of_entries, first }
 }
 
@@ -85,7 +80,7 @@ impl<'a> Points<'a> {
 
     fn edges(&self, id: PointId) -> impl Iterator<Item = &'a Edge> {
         let (function, floor, state) = self.list[id];
-        open_edges(&self.machine.functions[function], floor, state)
+        self.machine.functions[function].open_edges(state, floor)
     }
 
     /// Where `edge` of `id` leads, and the start of its callee.
@@ -102,8 +97,10 @@ impl<'a> Points<'a> {
     fn ahead(&self, grammar: &Grammar) -> IdVec<PointId, Ahead> {
         let mut ahead = IdVec::default();
         for function in self.machine.functions.values() {
-            for rules in (0..function.floors).flat_map(|floor| begun(grammar, function, floor)) {
-                ahead.push(Ahead { rules, may_return: false });
+            for floor in 0..function.floors {
+                for rules in begun(grammar, (function, floor), &|_, _| true, usize::MAX) {
+                    ahead.push(Ahead { rules, may_return: false });
+                }
             }
         }
         let silent = |id| self.edges(id).filter(|edge| !matches!(edge.step, Step::Token(_)));
@@ -112,11 +109,11 @@ impl<'a> Points<'a> {
             let mut own = ahead[id].clone();
             for [next, callee] in silent(id).map(|edge| self.after(id, edge)) {
                 if let Some(callee) = callee {
-                    add(&mut own.rules, &ahead[callee].rules);
+                    add(&mut own.rules, &ahead[callee].rules, usize::MAX);
                 }
                 if callee.is_none_or(|callee| ahead[callee].may_return) {
                     if let Some(next) = next {
-                        add(&mut own.rules, &ahead[next].rules);
+                        add(&mut own.rules, &ahead[next].rules, usize::MAX);
                     }
                     own.may_return |= next.is_none_or(|next| ahead[next].may_return);
                 }
@@ -126,41 +123,4 @@ impl<'a> Points<'a> {
         });
         ahead
     }
-}
-
-fn open_edges(function: &Function, floor: Floor, state: StateId) -> impl Iterator<Item = &Edge> {
-    function.states[state].edges.iter().filter(move |edge| floor <= edge.max_floor)
-}
-
-/// The rules that start at an edge of each state.
-fn begun(grammar: &Grammar, function: &Function, floor: Floor) -> Vec<Rules> {
-    // For each register of each state, the rules whose start it holds.
-    let mut held = function.states.map(|state| vec![Rules::new(); state.registers]);
-    let mut begun = function.states.map(|_| Rules::new());
-    graph::fixpoint(&function.successors(), |state| {
-        let mut has_grown = false;
-        for edge in open_edges(function, floor, state) {
-            let mut flows = Vec::new();
-            if let Step::Mark(Marker::Node(alternative), operands) = &edge.step {
-                flows.push((&operands[0], Rules::of(grammar.alternatives[*alternative].rule)));
-            }
-            flows.extend(edge.target.iter().flat_map(|(next, terms)| terms.iter().zip(held[*next].clone())));
-            for (term, rules) in flows {
-                match *term {
-                    Term::Register(register) => has_grown |= add(&mut held[state][register], &rules),
-                    Term::Start => _ = add(&mut begun[state], &rules),
-                    _ => {}
-                }
-            }
-        }
-        has_grown
-    });
-    begun.into_iter().collect_vec()
-}
-
-/// Tells whether `to` has grown.
-fn add(to: &mut Rules, rules: &Rules) -> bool {
-    let before = to.len();
-    to.extend(rules.iter().copied());
-    to.len() > before
 }

@@ -4,7 +4,7 @@ use model::decision::{Choice, Conflict, ConflictKind, Decided, Decisions};
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar};
 use model::lists::CollectVec;
-use model::machine::{Edge, FunctionId, Machine, Marker, StateId, Step};
+use model::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::Set;
 
 use crate::words;
@@ -47,18 +47,14 @@ fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item =
             }
             entered.insert(edge.alternative);
             ended.extend(ends(edge));
-            work.extend(edge.target.iter().map(|&(target, _)| (function, target)));
+            work.extend(edge.next().map(|next| (function, next)));
             if let Step::Call(callee, _) = edge.step {
                 work.push((callee, StateId::START));
             }
         }
     }
     // A shared prefix belongs to one of its alternatives only, so a marker is the better witness.
-    let edges = machine
-        .functions
-        .values()
-        .flat_map(|function| function.states.values())
-        .flat_map(|state| &state.edges);
+    let edges = machine.functions.values().flat_map(Function::edges);
     let marked = Set::from_iter(edges.filter_map(ends));
     refused
         .into_iter()
@@ -66,13 +62,7 @@ fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item =
 }
 
 fn ends(edge: &Edge) -> Option<AlternativeId> {
-    match edge.step {
-        Step::Mark(
-            Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative),
-            _,
-        ) => Some(alternative),
-        _ => None,
-    }
+    if let Step::Mark(marker, _) = edge.step { marker.alternative() } else { None }
 }
 
 /// Whether each edge of a state may be taken at some floor.

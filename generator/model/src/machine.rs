@@ -210,7 +210,12 @@ impl Machine {
         })
     }
 
-    /// The least origin from which on no state has one.
+    /// The functions that each one calls, with repeats.
+    pub fn calls(&self) -> Graph<FunctionId> {
+        self.functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec())
+    }
+
+    /// An origin above those of all states.
     pub fn unused_origin(&self) -> u32 {
         let states = self.functions.values().flat_map(|function| function.states.values());
         states.map(|state| state.origin + 1).max().unwrap_or(0)
@@ -225,6 +230,28 @@ impl Function {
 
     pub fn edges(&self) -> impl Iterator<Item = &Edge> {
         self.states.values().flat_map(|state| &state.edges)
+    }
+
+    /// The edges of `state` that exist at `floor`.
+    pub fn open_edges(&self, state: StateId, floor: Floor) -> impl Iterator<Item = &Edge> {
+        self.states[state].edges.iter().filter(move |edge| floor <= edge.max_floor)
+    }
+
+    /// Whether `edge` exists at every floor, and is closed to no token.
+    pub fn is_always_open(&self, edge: &Edge) -> bool {
+        edge.unless.is_empty() && edge.max_floor >= self.floors - 1
+    }
+
+    /// The only edge of `state`, if it is taken whatever the input is.
+    pub fn silent_edge(&self, state: StateId) -> Option<&Edge> {
+        let [edge] = &self.states[state].edges[..] else { return None };
+        let is_silent = matches!(edge.step, Step::Pass | Step::Mark(..) | Step::Return(_));
+        (is_silent && self.is_always_open(edge)).then_some(edge)
+    }
+
+    /// Whether lookahead has to choose an edge of `state`.
+    pub fn is_decision(&self, state: StateId) -> bool {
+        self.states[state].edges.len() > 1 && self.bound_at(state).is_none()
     }
 
     /// How many counters are open at each state.
@@ -248,11 +275,7 @@ impl Function {
     /// If a counter alone chooses at `state`, which is then no decision: the count below which it takes the first edge.
     pub fn bound_at(&self, state: StateId) -> Option<u32> {
         let count = |edge: &Edge| match edge.step {
-            Step::Check(Check::Count(count))
-                if edge.unless.is_empty() && edge.max_floor >= self.floors - 1 =>
-            {
-                Some(count)
-            }
+            Step::Check(Check::Count(count)) if self.is_always_open(edge) => Some(count),
             _ => None,
         };
         let [again, enough] = &self.states[state].edges[..] else { return None };
@@ -365,6 +388,16 @@ impl Term {
 }
 
 impl Marker {
+    /// The alternative that ends here.
+    pub fn alternative(self) -> Option<AlternativeId> {
+        match self {
+            Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative) => {
+                Some(alternative)
+            }
+            Marker::TokenAction(_) => None,
+        }
+    }
+
     pub fn action(self, grammar: &Grammar) -> Option<&Action> {
         match self {
             Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative) => {

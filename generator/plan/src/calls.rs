@@ -13,7 +13,7 @@ pub fn highest_floors(function: &Function) -> IdVec<StateId, Floor> {
         if highest[state] < Some(floor) {
             highest[state] = Some(floor);
             let edges = function.states[state].edges.iter();
-            work.extend(edges.filter_map(|edge| Some((edge.target.as_ref()?.0, floor.min(edge.max_floor)))));
+            work.extend(edges.filter_map(|edge| Some((edge.next()?, floor.min(edge.max_floor)))));
         }
     }
     highest.map(|floor| floor.unwrap_or(0))

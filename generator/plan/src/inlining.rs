@@ -14,8 +14,7 @@ use model::thresholds::Thresholds;
 pub type Inlining = IdVec<FunctionId, Option<Vec<usize>>>;
 
 pub fn choose(machine: &Machine, thresholds: &Thresholds) -> Inlining {
-    let calls: Graph<FunctionId> =
-        machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec());
+    let calls = machine.calls();
     let (callers, inlining, sizes) = (graph::reversed(&calls), calls.map(|_| None), calls.map(|_| 1));
     let mut chooser = Chooser { machine, thresholds, callers, inlining, sizes, hosts: Set::new() };
     for component in graph::components(&calls) {

@@ -110,11 +110,6 @@ pub fn tail_callee(function: &Function, edge: &Edge) -> Option<FunctionId> {
 
 /// The edges that follow `edge` whatever the input is.
 pub fn rest<'a>(function: &'a Function, edge: &'a Edge) -> impl Iterator<Item = &'a Edge> {
-    let next = |edge: &&'a Edge| match &function.states[edge.target.as_ref()?.0].edges[..] {
-        [only @ Edge { step: Step::Pass | Step::Mark(..) | Step::Return(_), .. }] => {
-            (only.unless.is_empty() && only.max_floor >= function.floors - 1).then_some(only)
-        }
-        _ => None,
-    };
-    std::iter::successors(Some(edge), next).skip(1)
+    let next = |edge: &Edge| function.silent_edge(edge.next()?);
+    std::iter::successors(next(edge), move |edge| next(edge))
 }

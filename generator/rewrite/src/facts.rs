@@ -29,7 +29,7 @@ pub struct Facts {
 impl Facts {
     pub fn new(machine: &Machine, sets: &FirstSets) -> Self {
         let functions = &machine.functions;
-        let callees = functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec());
+        let callees = machine.calls();
         let mut facts = Self {
             first: functions.map(|function| sets.first[function.rule].clone()),
             is_nullable: functions.map(|_| false),

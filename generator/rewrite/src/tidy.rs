@@ -63,8 +63,7 @@ fn past_pass(function: &Function, edge: &Edge) -> Option<(StateId, Vec<Term>)> {
         term.walk(&mut |term| reads_position |= matches!(term, Term::Start | Term::End));
         term.substitute(holds);
     }
-    let is_unconditional = pass.unless.is_empty() && pass.max_floor + 1 == function.floors;
-    (is_unconditional && (!reads_position || edge.step == Step::Pass)).then_some((beyond, terms))
+    (function.is_always_open(pass) && (!reads_position || edge.step == Step::Pass)).then_some((beyond, terms))
 }
 
 /// Lets a `Pass` take the step after it, if nothing else leads there. So no action is printed twice.
@@ -156,8 +155,7 @@ fn drop_dead_registers(function: &mut Function) {
 }
 
 pub fn drop_unused_functions(machine: &mut Machine) {
-    let callees = machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec());
-    let is_used = graph::reachable(&callees, machine.entries.iter().map(|&(_, function)| function));
+    let is_used = graph::reachable(&machine.calls(), machine.entries.iter().map(|&(_, function)| function));
     let mut renamed = is_used.map(|_| FunctionId(0));
     let all = is_used.ids().zip(std::mem::take(&mut machine.functions));
     for (id, function) in all.filter(|&(id, _)| is_used[id]) {

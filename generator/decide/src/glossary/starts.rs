@@ -1,24 +1,23 @@
 //! Finds the rules of the grammar as written that can start at each state of the network.
 //!
-//! Most start with a call. One that the rewrite has copied into another function starts at the edge that takes the
-//! position with which its marker later ends it.
+//! Most start with a call. `begun` finds those that the rewrite has copied into another function.
 
 use model::decision::Numbering;
 use model::grammar::{AlternativeId, FirstSets, Item, RuleId, Symbol};
 use model::graph::{self, Graph};
 use model::id::IdVec;
 use model::lists::CollectVec;
-use model::machine::{self, Function, Machine, Marker, Term};
-use model::ordered::{Map, Set};
+use model::machine::{self, Machine, Term};
+use model::ordered::Map;
 use parsegen_runtime::__private::predict::Step;
 
+use crate::begun::{Rules, add, begun};
 use crate::flat::{Flat, StateId};
 use crate::sets::Sets;
 
 /// How many rules are kept for one state, which keeps the glossary in proportion to the network.
 const MAX_RULES: usize = 32;
 
-type Rules = Set<RuleId>;
 /// Whether a message may name each rule.
 type Named = IdVec<RuleId, bool>;
 
@@ -65,14 +64,17 @@ impl Starts<'_> {
         let (mut rules, mut called) =
             (self.flat.states.map(|_| Rules::new()), self.flat.states.map(|_| None));
         for (id, function) in self.machine.functions.iter() {
-            let copied = copied_starts(self.first, function, named);
+            let is_copied = |rule, start: &Term| {
+                named[rule] && !function.rules_at(0).contains(&rule) && *start != Term::Start
+            };
+            let copied = begun(self.first.grammar, (function, 0), &is_copied, MAX_RULES);
             for floor in 0..function.floors {
                 let state = |state| self.numbering.address(id, state).map(|it| StateId(it.at(floor)));
                 if let Some(start) = state(machine::StateId::START) {
                     called[start] = function.rules_at(floor).iter().copied().find(|&rule| named[rule]);
                 }
-                for (state, begun) in copied.iter().filter_map(|(at, begun)| Some((state(*at)?, begun))) {
-                    add(&mut rules[state], begun);
+                for (state, copied) in copied.iter().filter_map(|(at, copied)| Some((state(at)?, copied))) {
+                    add(&mut rules[state], copied, MAX_RULES);
                 }
             }
         }
@@ -84,16 +86,15 @@ impl Starts<'_> {
                     Step::Token | Step::Return => false,
                     Step::Call(callee) => {
                         let callee = StateId(callee);
-                        add(
-                            &mut own,
-                            if called[callee].is_some() { called[callee].as_slice() } else { &rules[callee] },
-                        );
+                        let first =
+                            if called[callee].is_some() { called[callee].as_slice() } else { &rules[callee] };
+                        add(&mut own, first, MAX_RULES);
                         self.sets.may_return(callee)
                     }
                     _ => true,
                 };
                 if goes_on {
-                    add(&mut own, &rules[edge.target]);
+                    add(&mut own, &rules[edge.target], MAX_RULES);
                 }
             }
             std::mem::replace(&mut rules[state], own).len() < rules[state].len()
@@ -136,56 +137,4 @@ impl Starts<'_> {
         }
         false
     }
-}
-
-/// Tells whether `to` has grown.
-fn add(to: &mut Rules, rules: &[RuleId]) -> bool {
-    let before = to.len();
-    for &rule in rules {
-        if to.len() < MAX_RULES {
-            to.insert(rule);
-        }
-    }
-    to.len() > before
-}
-
-/// The named rules, other than its own, that start at an edge of a state of `function`.
-fn copied_starts(first: &FirstSets, function: &Function, named: &Named) -> Vec<(machine::StateId, Rules)> {
-    let ended = |edge: &machine::Edge| match &edge.step {
-        machine::Step::Mark(Marker::Node(alternative), operands) => {
-            let rule = first.grammar.alternatives[*alternative].rule;
-            let Some(&Term::Register(start)) = operands.first() else { return None };
-            (named[rule] && !function.rules_at(0).contains(&rule)).then_some((start, rule))
-        }
-        _ => None,
-    };
-    if function.edges().all(|edge| ended(edge).is_none()) {
-        return Vec::new();
-    }
-    // For each register of each state, the rules whose start it holds.
-    let mut held = function.states.map(|state| vec![Rules::new(); state.registers]);
-    graph::fixpoint(&function.successors(), |state| {
-        let mut grew = false;
-        for edge in &function.states[state].edges {
-            if let Some((register, rule)) = ended(edge) {
-                grew |= add(&mut held[state][register], &[rule]);
-            }
-            let Some((next, terms)) = &edge.target else { continue };
-            for (index, term) in terms.iter().enumerate() {
-                if let &Term::Register(register) = term {
-                    let later = held[*next][index].clone();
-                    grew |= add(&mut held[state][register], &later);
-                }
-            }
-        }
-        grew
-    });
-    let mut starts = Vec::new();
-    for (id, state) in function.states.iter() {
-        for (next, terms) in state.edges.iter().filter_map(|edge| edge.target.as_ref()) {
-            let taken = terms.iter().zip(&held[*next]).filter(|(term, _)| **term == Term::Start);
-            starts.extend(taken.map(|(_, rules)| (id, rules.clone())));
-        }
-    }
-    starts
 }
