@@ -22,10 +22,12 @@ impl Lookahead {
             Choice::Edge(_) => Self::ONE,
             Choice::Automaton(id) => all.automata[*id].depth.map_or(Self::Cyclic, Self::Fixed),
             Choice::Adaptive(_) => Self::Adaptive,
-            Choice::Guarded { guards, otherwise } => {
-                let inner = guards.iter().map(|(_, choice)| choice).chain(otherwise.as_deref());
-                inner.map(|choice| Self::of_choice(choice, all)).max().unwrap_or(Self::ONE)
-            }
+            Choice::Guarded { .. } => choice
+                .outcomes()
+                .into_iter()
+                .map(|choice| Self::of_choice(choice, all))
+                .max()
+                .unwrap_or(Self::ONE),
         }
     }
 

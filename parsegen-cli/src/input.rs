@@ -163,8 +163,7 @@ impl Tokenizer {
 
 /// Fails if it takes the user's Rust to find the tokens.
 pub fn require_own_lexer(Subject { grammar, places, .. }: &Subject) -> Outcome {
-    let finisher =
-        grammar.modes.values().flat_map(|mode| &mode.rules).find_map(|rule| rule.finisher.as_ref());
+    let finisher = grammar.lexer_rules().find_map(|rule| rule.finisher.as_ref());
     let (what, location) = match (&grammar.options.tokens, finisher) {
         (Some(code), _) => ("the lexer behind `tokens`", code.location),
         (None, Some(code)) => ("the function of `#[finish]`", code.location),

@@ -54,7 +54,7 @@ impl Arguments {
     /// The same, where a lexer with no parser will do.
     pub fn load_lexer(&self) -> Outcome<Subject> {
         let mut subject = self.read()?;
-        let has_lexer = subject.grammar.modes.values().any(|mode| !mode.rules.is_empty());
+        let has_lexer = subject.grammar.lexer_rules().next().is_some();
         subject.diagnostics.retain(|mistake| !has_lexer || mistake.code != "missing-half");
         subject.without_errors()
     }

@@ -85,7 +85,7 @@ impl Classes {
 }
 
 fn add_tokens(members: Vec<Vec<(char, char)>>, encoding: Encoding, at: Location, grammar: &mut Grammar) {
-    grammar.tokens = ["EOF", "invalid text"].into_iter().map(|name| Token::new(name, at)).collect();
+    grammar.tokens = Token::reserved(at);
     let mut rules = Vec::new();
     for ranges in members {
         let id = grammar.tokens.push(match &ranges[..] {

@@ -30,9 +30,10 @@ pub fn sentence(grammar: &Grammar, tokens: &[TokenId]) -> String {
             .unwrap_or(&token.name)
     };
     // Only the first characters of a split literal are tokens that keep a part of what they match.
-    let rules = || grammar.modes.values().flat_map(|mode| &mode.rules);
+
     let touches_next = |token| {
-        grammar.policies.joins_characters || rules().any(|it| it.token == token && it.keeps.is_some())
+        grammar.policies.joins_characters
+            || grammar.lexer_rules().any(|it| it.token == token && it.keeps.is_some())
     };
     let mut text = String::new();
     for (index, token) in tokens.iter().enumerate() {
@@ -131,7 +132,7 @@ fn heading(grammar: &Grammar, id: AlternativeId) -> String {
 }
 
 /// An alternative in the notation, without its marks and action, and cut short if it is long.
-pub fn abridged(grammar: &Grammar, id: AlternativeId) -> String {
+fn abridged(grammar: &Grammar, id: AlternativeId) -> String {
     let text = alternative(grammar, id);
     match text.char_indices().nth(LONGEST_ALTERNATIVE) {
         Some((cut, _)) => {

@@ -257,11 +257,7 @@ impl Builder<'_> {
 
 /// The tokens on which `decision` may choose `edge`.
 fn leading_to(edge: usize, decision: &Decision) -> TokenSet {
-    let mut tokens = TokenSet::default();
-    for (set, _) in decision.0.iter().filter(|(_, choice)| may_choose(edge, choice)) {
-        tokens.add(set);
-    }
-    tokens
+    TokenSet::union(decision.0.iter().filter(|(_, choice)| may_choose(edge, choice)).map(|(set, _)| set))
 }
 
 fn may_choose(edge: usize, choice: &Choice) -> bool {

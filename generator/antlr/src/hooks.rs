@@ -3,7 +3,7 @@
 use model::grammar::{Argument, Hook, HookCode, HookId, HookRole, Hooks, Method, MethodId, RuleId};
 use model::hashed::HashMap;
 use model::lists::CollectVec;
-use model::names::snake_case;
+use model::names::{Taken, snake_case};
 
 use super::calls;
 use super::syntax::{ForeignCode, Name, Role};
@@ -18,8 +18,7 @@ type Use = (String, HookRole, Vec<&'static str>);
 pub struct Collector {
     pub hooks: Hooks,
     methods: HashMap<Use, MethodId>,
-    /// How often each name of a method was asked for.
-    names: HashMap<String, u32>,
+    names: Taken,
     /// By the code, and its rule unless it means the same in all.
     known: HashMap<(String, HookRole, Option<String>), HookId>,
 }
@@ -72,7 +71,6 @@ impl Collector {
         method
     }
 
-    /// Its name is the first that is free of `wanted`, `wanted_2` and so on.
     fn add_method(
         &mut self,
         wanted: String,
@@ -80,13 +78,7 @@ impl Collector {
         parameters: Vec<(String, &'static str)>,
         piece: &ForeignCode,
     ) -> MethodId {
-        let mut name = wanted.clone();
-        while self.names.contains_key(&name) || RESERVED.contains(&&*name) {
-            let count = self.names.entry(wanted.clone()).or_insert(1);
-            *count += 1;
-            name = format!("{wanted}_{count}");
-        }
-        self.names.insert(name.clone(), 1);
+        let name = self.names.unique(&wanted, &|name| RESERVED.contains(&name));
         self.hooks.methods.push(Method { name, role, parameters, origin: piece.text.clone() })
     }
 }

@@ -74,7 +74,7 @@ fn without_rules(start: Location) -> Grammar {
     let mut grammar = Grammar::default();
     grammar.policies.has_no_marks = true;
     grammar.policies.style = Style { sign: "→", end: "", public: "", prime: Some('\'') };
-    grammar.tokens = ["EOF", "invalid text"].into_iter().map(|name| Token::new(name, start)).collect();
+    grammar.tokens = Token::reserved(start);
     grammar.modes.push(Mode { name: "default".into(), rules: Vec::new() });
     grammar
 }

@@ -18,7 +18,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let unused = named.filter(|&(id, _)| !used.contains(id));
     diagnostics.extend(unused.map(|(_, token)| words::unused_token(token)));
 
-    let roots = grammar.modes.values().flat_map(|mode| &mode.rules).flat_map(|rule| rule.pattern.mentions());
+    let roots = grammar.lexer_rules().flat_map(|rule| rule.pattern.mentions());
     let is_reached = graph::reachable(&grammar.fragments.map(|fragment| fragment.pattern.mentions()), roots);
     let unreached =
         grammar.fragments.iter().filter(|&(id, fragment)| !is_reached[id] && is_declared(grammar, fragment));

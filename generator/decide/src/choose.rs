@@ -116,10 +116,7 @@ impl<'a> Chooser<'a> {
             }
             let (tokens, predicted) = self.choose_by_predicates(fork, &edges, &tokens);
             choices.extend(predicted);
-            let mut guarded = TokenSet::default();
-            for (_, some) in self.leading_guards(fork, &edges).iter() {
-                guarded.add(some);
-            }
+            let guarded = TokenSet::union(self.leading_guards(fork, &edges).iter().map(|(_, some)| some));
             for token in guarded.intersection(&tokens).iter() {
                 choices.extend(
                     self.choose_by_guards(fork, &edges, token).map(|choice| (TokenSet::of(token), choice)),
@@ -290,13 +287,7 @@ enum Method {
 fn groups(flat: &Flat, fork: &Fork) -> Vec<Group> {
     let opens =
         flat.states[fork.state].iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)).collect_vec();
-    let (mut seen, mut contested) = (TokenSet::default(), TokenSet::default());
-    for open in &opens {
-        if seen.overlaps(open) {
-            contested.add(&seen.intersection(open));
-        }
-        seen.add(open);
-    }
+    let contested = TokenSet::repeated(&opens);
     let (mut alone, mut shared) = (Vec::new(), Vec::<Group>::new());
     for (edge, open) in opens.into_iter().enumerate() {
         if !open.overlaps(&contested) {

@@ -161,16 +161,12 @@ impl Explorer<'_, '_> {
         *lookalikes += 1;
 
         let outlooks = runners.iter().map(|runner| self.outlook(runner)).collect_vec();
-        let (mut seen, mut contested) = (TokenSet::default(), TokenSet::default());
-        for outlook in &outlooks {
-            contested.add(&seen.intersection(outlook));
-            seen.add(outlook);
-        }
+        let contested = TokenSet::repeated(&outlooks);
         if *lookalikes > MAX_LOOKALIKES || contested.len() * runners.len() >= self.budget.0 {
             progress.found.dead_end = Some(self.witness(progress, row, None));
             return;
         }
-        _ = self.budget.spend(seen.len() / 4);
+        _ = self.budget.spend(TokenSet::union(&outlooks).len() / 4);
         let alone =
             runners.iter().zip(&outlooks).map(|(runner, all)| (all.without(&contested), self.edge(runner)));
         progress.found.rows[row].edges.extend(alone);

@@ -115,7 +115,7 @@ fn losing_edges(
                     needs_walking,
                     losing: &Set::new(),
                 };
-                if search.run() != search.contested() {
+                if search.run() != TokenSet::union(rivals) {
                     losing.insert((fork.state, edge));
                 }
             }
@@ -175,17 +175,9 @@ impl Frontier {
 }
 
 impl Search<'_> {
-    fn contested(&self) -> TokenSet {
-        let mut tokens = TokenSet::default();
-        for contested in self.rivals.iter() {
-            tokens.add(contested);
-        }
-        tokens
-    }
-
     /// The tokens that the edge can consume only by way of a preferred edge of a copy of its fork.
     fn run(&self) -> TokenSet {
-        let tokens = self.contested();
+        let tokens = TokenSet::union(self.rivals);
         let mut frontier = Frontier { untaken: tokens.clone(), seen: Map::new(), work: VecDeque::new() };
         self.cross(
             &self.flat.states[self.fork.state][self.edge],

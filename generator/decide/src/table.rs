@@ -98,13 +98,14 @@ pub fn name(grammar: &Grammar, token: TokenId) -> &str {
 
 /// The tokens that `#[split]` made. Only their lexer rules keep a part of what they match.
 fn halves(grammar: &Grammar) -> Map<TokenId, Half> {
-    let rules = || grammar.modes.values().flat_map(|mode| &mode.rules);
     let whole = |character: char| {
         let text = Some(character.to_string());
-        let rule = rules().find(|rule| rule.keeps.is_none() && grammar.tokens[rule.token].literal == text)?;
+        let rule = grammar
+            .lexer_rules()
+            .find(|rule| rule.keeps.is_none() && grammar.tokens[rule.token].literal == text)?;
         Some(rule.token.kind())
     };
-    let halves = rules().filter(|rule| rule.keeps.is_some()).filter_map(|rule| {
+    let halves = grammar.lexer_rules().filter(|rule| rule.keeps.is_some()).filter_map(|rule| {
         let Pattern::Literal { text, .. } = &rule.pattern else { return None };
         let characters = [text.chars().next()?, text.chars().nth(1)?];
         Some((rule.token, Half { characters, wholes: [whole(characters[0])?, whole(characters[1])?] }))
@@ -122,7 +123,7 @@ impl<'a> SetTable<'a> {
     fn intern(&mut self, set: &'a TokenSet) -> Lookahead {
         let width = self.tokens.div_ceil(8) as usize;
         *self.ids.entry(set).or_insert_with(|| {
-            if let (1, Some(only)) = (set.len(), set.iter().next()) {
+            if let Some(only) = set.only() {
                 return Lookahead(only.0);
             }
             let start = self.bytes.len();

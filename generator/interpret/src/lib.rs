@@ -279,11 +279,11 @@ impl<'a> Interpreter<'a> {
     }
 
     fn recover(&self) -> tree::Recover {
-        match (self.analysis.has_lines(), self.analysis.needs_context()) {
+        match self.analysis.has_lines() {
             _ if self.analysis.has_splits_in_sentences() => tree::recover_spelled,
-            (true, _) => tree::recover_in_context::<true>,
-            (false, true) => tree::recover_in_context::<false>,
-            (false, false) => tree::recover,
+            _ if !self.analysis.lexes_in_order() => tree::recover,
+            true => tree::recover_in_context::<true>,
+            false => tree::recover_in_context::<false>,
         }
     }
 

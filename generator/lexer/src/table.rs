@@ -89,7 +89,7 @@ pub fn write(
     match contests {
         Some(contests) => write_contests(&mut table, rules, automata, contests),
         None => {
-            for _ in (0..4) {
+            for _ in 0..4 {
                 table.section(&[]);
             }
         }

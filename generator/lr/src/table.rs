@@ -142,11 +142,8 @@ impl<'a> Table<'a> {
     /// The conflicts that are left in one state, by terminal.
     pub fn conflicts_in(&self, state: StateId) -> Vec<Conflict> {
         let row = &self.rows[state];
-        let (mut taken, mut contested) = (row.shifts.clone(), TokenSet::default());
-        for reduction in &row.reductions {
-            contested.add(&taken.intersection(&reduction.lookahead));
-            taken.add(&reduction.lookahead);
-        }
+        let contested =
+            TokenSet::repeated(row.reductions.iter().map(|it| &it.lookahead).chain(Some(&row.shifts)));
         let conflict = |terminal| Conflict {
             state,
             terminal,

@@ -45,6 +45,11 @@ impl Analysis {
         self.lexicon.as_ref().is_some_and(|lexicon| lexicon.needs_context)
     }
 
+    /// Whether a token depends on those before it, by their lines or by what the parser can take.
+    pub fn lexes_in_order(&self) -> bool {
+        self.has_lines() || self.needs_context()
+    }
+
     /// Whether a text may have to be searched for the literals that it is made of.
     pub fn has_splits(&self) -> bool {
         self.lexicon.as_ref().is_some_and(|lexicon| !lexicon.beginnings.is_empty())

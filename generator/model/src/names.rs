@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span};
 
 use crate::grammar::{Grammar, Rule, RuleId};
+use crate::hashed::HashMap;
 use crate::lists::CollectVec;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false \
@@ -98,4 +99,32 @@ fn edits(from: &[char], to: &[char]) -> usize {
         }
     }
     row[to.len()]
+}
+
+/// The names that have been given out, each with the last number that was put after it.
+#[derive(Default)]
+pub struct Taken(HashMap<String, usize>);
+
+impl Taken {
+    /// Whether `name` was free.
+    pub fn insert(&mut self, name: &str) -> bool {
+        !self.0.contains_key(name) && self.0.insert(name.to_owned(), 1).is_none()
+    }
+
+    /// Takes the first of `wanted`, `wanted_2` and so on that is neither taken nor reserved.
+    pub fn unique(&mut self, wanted: &str, is_reserved: &dyn Fn(&str) -> bool) -> String {
+        let mut name = wanted.to_owned();
+        while is_reserved(&name) || !self.insert(&name) {
+            let count = self.0.entry(wanted.to_owned()).or_insert(1);
+            *count += 1;
+            name = format!("{wanted}_{count}");
+        }
+        name
+    }
+}
+
+impl<'a> FromIterator<&'a String> for Taken {
+    fn from_iter<Names: IntoIterator<Item = &'a String>>(names: Names) -> Self {
+        Self(names.into_iter().map(|name| (name.clone(), 1)).collect())
+    }
 }

@@ -44,7 +44,7 @@ impl Borrowing {
 
     /// Declares the rules of `lender`. Without one, which a mistake has lost, each name is declared as broken.
     pub fn add(self, lender: Option<&Grammar>, declarations: &mut Declarations) {
-        let (has_lexer, is_angled) = (!declarations.tokens.is_empty(), is_angled(declarations));
+        let (has_lexer, is_angled) = (!declarations.tokens.is_empty(), declarations.is_angled());
         let Some(lender) = lender else {
             for (name, is_in_rule) in self.wanted.values().cloned() {
                 match is_in_rule {
@@ -96,10 +96,6 @@ fn token(name: Name, role: Role, body: Body) -> Token {
     Token { role, name, mode: None, marks, value_type: None, body, action: None }
 }
 
-fn is_angled(declarations: &Declarations) -> bool {
-    declarations.rules.iter().all(|rule| rule.is_angled)
-}
-
 fn declared(declarations: &Declarations) -> HashSet<String> {
     let named = declarations.tokens.iter().filter(|token| matches!(token.role, Role::Named | Role::Fragment));
     let names = declarations.rules.iter().map(|rule| &rule.name).chain(named.map(|token| &token.name));
@@ -108,7 +104,7 @@ fn declared(declarations: &Declarations) -> HashSet<String> {
 
 /// Visits each mention of a name that is not declared, and tells whether it stands in a rule.
 fn undeclared(declarations: &mut Declarations, visit: &mut dyn FnMut(&str, &mut Item, bool)) {
-    let (declared, is_angled) = (declared(declarations), is_angled(declarations));
+    let (declared, is_angled) = (declared(declarations), declarations.is_angled());
     let rules =
         declarations.rules.iter_mut().map(|rule| (&mut rule.alternatives, &rule.parameters[..], true));
     let bodies = declarations.tokens.iter_mut().filter_map(|token| match &mut token.body {
@@ -151,11 +147,10 @@ struct Lent<'a> {
 
 impl<'a> Lent<'a> {
     fn new(grammar: &'a Grammar) -> Self {
-        let classes =
-            grammar.modes.values().flat_map(|mode| &mode.rules).filter_map(|rule| match &rule.pattern {
-                Pattern::Class(ranges) => Some((rule.token, &ranges[..])),
-                _ => None,
-            });
+        let classes = grammar.lexer_rules().filter_map(|rule| match &rule.pattern {
+            Pattern::Class(ranges) => Some((rule.token, &ranges[..])),
+            _ => None,
+        });
         Self { grammar, classes: classes.collect() }
     }
 

@@ -27,7 +27,9 @@ use model::machine::Machine;
 use model::thresholds::Thresholds;
 
 pub use chains::collapse_chains;
-pub use notation::{PrintedRule, notation, printed_rules};
+pub use notation::notation;
+#[cfg(feature = "explain")]
+pub use notation::{PrintedRule, printed_rules};
 
 /// The machine of a grammar that has passed the checks, unless `diagnostics` gains an error.
 pub fn rewrite(

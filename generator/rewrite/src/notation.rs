@@ -2,13 +2,12 @@
 //!
 //! Markers and values are left out. Floors, counters and closed tokens have no spelling, so they are comments.
 
-use model::grammar::written::Style;
+use model::grammar::written::{KEYWORDS, Style};
 use model::grammar::{Ambiguity, Grammar, TokenSet};
 use model::lists::CollectVec;
 use model::machine::{Check, Count, Edge, Function, FunctionId, Machine, StateId, Step};
-use model::ordered::{Map, Set, Sort};
-
-use super::tidy::unique_name;
+use model::names::Taken;
+use model::ordered::{Map, Sort};
 
 /// A longer rule has each alternative on a line of its own.
 const LINE_WIDTH: usize = 100;
@@ -25,6 +24,7 @@ pub struct PrintedRule {
 }
 
 /// The rules of [`notation`] by their states, among which is every decision.
+#[cfg(feature = "explain")]
 pub fn printed_rules(grammar: &Grammar, machine: &Machine) -> Map<(FunctionId, StateId), PrintedRule> {
     let mut rules = Map::new();
     for (id, printer) in printers(grammar, machine) {
@@ -39,7 +39,7 @@ fn printers<'a>(
 ) -> impl Iterator<Item = (FunctionId, Printer<'a>)> {
     let literals = grammar.tokens.values().filter(|_| grammar.policies.style.prime.is_some());
     let rules = grammar.rules.values().map(|rule| &rule.name).chain(literals.map(|token| &token.name));
-    let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).cloned().collect();
+    let mut taken = rules.chain(machine.functions.values().map(|function| &function.name)).collect();
     let mut functions = machine.functions.iter().collect_vec();
     functions.order_by(|(_, function)| function.rule);
     functions.into_iter().map(move |(id, _)| (id, Printer::new(grammar, machine, id, &mut taken)))
@@ -56,7 +56,7 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(grammar: &'a Grammar, machine: &'a Machine, id: FunctionId, taken: &mut Set<String>) -> Self {
+    fn new(grammar: &'a Grammar, machine: &'a Machine, id: FunctionId, taken: &mut Taken) -> Self {
         let function = &machine.functions[id];
         let is_public = machine.entries.iter().any(|&(_, entry)| entry == id);
         let start = next_visible(function, StateId::START);
@@ -83,7 +83,7 @@ impl<'a> Printer<'a> {
                 tail,
                 match style.prime {
                     Some(prime) => primed_name(&function.name, prime, taken),
-                    None => unique_name(&format!("{}_tail{suffix}", function.name), taken),
+                    None => taken.unique(&format!("{}_tail{suffix}", function.name), &|_| false),
                 },
             );
         }
@@ -184,17 +184,16 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn primed_name(name: &str, prime: char, taken: &mut Set<String>) -> String {
+fn primed_name(name: &str, prime: char, taken: &mut Taken) -> String {
     let mut name = name.to_owned();
-    while !taken.insert(name.clone()) {
+    while !taken.insert(&name) {
         name.push(prime);
     }
     name
 }
 
 fn rule_name(style: Style, name: &str) -> String {
-    let is_reserved = matches!(name, "pub" | "token" | "fragment" | "skip" | "mode" | "if");
-    if is_reserved && style == Style::default() { format!("<{name}>") } else { name.to_owned() }
+    if KEYWORDS.contains(&name) && style == Style::default() { format!("<{name}>") } else { name.to_owned() }
 }
 
 /// Whether a state with these edges only leads on.

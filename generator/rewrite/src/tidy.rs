@@ -1,12 +1,11 @@
 //! Removes from a machine what does nothing: `Pass` edges, dead registers, and all that is never reached.
 
-use std::iter::once;
-
 use model::grammar::Grammar;
 use model::graph;
 use model::id::IdVec;
 use model::lists::CollectVec;
 use model::machine::{Edge, Floor, Function, FunctionId, Machine, StateId, Step, Term};
+use model::names::Taken;
 use model::ordered::Set;
 
 pub fn tidy(machine: &mut Machine) {
@@ -27,18 +26,12 @@ pub fn tidy_function(function: &mut Function) {
 
 /// Makes the names of the functions that the rewrite added differ from each other and from all rules'.
 pub fn name_variants(grammar: &Grammar, machine: &mut Machine) {
-    let mut taken = grammar.rules.values().map(|rule| rule.name.clone()).collect();
+    let mut taken: Taken = grammar.rules.values().map(|rule| &rule.name).collect();
     for function in machine.functions.values_mut() {
         if function.name != grammar.rules[function.rule].name {
-            function.name = unique_name(&function.name, &mut taken);
+            function.name = taken.unique(&function.name, &|_| false);
         }
     }
-}
-
-/// `wanted`, with a number after it if it is `taken`.
-pub fn unique_name(wanted: &str, taken: &mut Set<String>) -> String {
-    let mut names = once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}_{number}")));
-    names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 /// Leads each edge past the states whose only edge does nothing.

@@ -42,9 +42,8 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn define_tokens(&mut self) {
         let file = self.file;
-        for name in ["EOF", "invalid text", "error"] {
-            self.grammar.tokens.push(Token::new(name, file.location));
-        }
+        self.grammar.tokens = Token::reserved(file.location);
+        self.grammar.tokens.push(Token::new("error", file.location));
         let end = file.end.as_ref().map_or("YYEOF", |name| &name.text);
         self.tokens.extend([(end, TokenId::END), ("error", ERROR), ("YYerror", ERROR)]);
 

@@ -99,7 +99,9 @@ fn users(grammar: &Grammar) -> (IdVec<RuleId, Vec<RuleId>>, IdVec<TokenId, Vec<R
         grammar.walk(&rule.alternatives, &mut |item| match &item.symbol {
             Symbol::Rule { rule, .. } if *rule != user => of_rules[*rule].push(user),
             Symbol::Tokens { set, named } => {
-                rules::only_token(set, *named).into_iter().for_each(|token| of_tokens[token].push(user))
+                if let Some(token) = named.or(set.only()) {
+                    of_tokens[token].push(user);
+                }
             }
             _ => {}
         });

@@ -14,10 +14,6 @@ pub fn is_mid_rule(rule: &Rule) -> bool {
     rule.name.starts_with("$@")
 }
 
-pub fn only_token(set: &TokenSet, named: Option<TokenId>) -> Option<TokenId> {
-    named.or_else(|| set.iter().next().filter(|_| set.len() == 1))
-}
-
 struct Drawer<'a> {
     grammar: &'a Grammar,
     anchors: &'a TokenAnchors,
@@ -55,7 +51,7 @@ impl Drawer<'_> {
         }
         match &item.symbol {
             Symbol::Tokens { set, named } => {
-                only_token(set, *named).map_or_else(|| self.set(set), |token| self.token(token))
+                named.or(set.only()).map_or_else(|| self.set(set), |token| self.token(token))
             }
             Symbol::Rule { rule, .. } if is_mid_rule(&self.grammar.rules[*rule]) => rails::sequence([]),
             Symbol::Rule { rule, .. } => {

@@ -11,7 +11,7 @@ const MAX_SPELLING: usize = 64;
 /// The text of each token that has only one, but for letter case.
 pub fn spellings(grammar: &Grammar) -> Vec<(TokenId, String)> {
     let mut patterns: Map<TokenId, Vec<&Pattern>> = Map::new();
-    for rule in grammar.modes.values().flat_map(|mode| &mode.rules).filter(|rule| rule.finisher.is_none()) {
+    for rule in grammar.lexer_rules().filter(|rule| rule.finisher.is_none()) {
         patterns.entry(rule.token).or_default().push(&rule.pattern);
     }
     let encoding = grammar.options.encoding;

@@ -58,6 +58,11 @@ impl Grammar {
         self.rules.iter().filter(|(_, rule)| rule.is_public).map(|(id, _)| id)
     }
 
+    /// Those of all modes.
+    pub fn lexer_rules(&self) -> impl Iterator<Item = &LexerRule> {
+        self.modes.values().flat_map(|mode| &mode.rules)
+    }
+
     /// Whether it has a `#[newline]` token.
     pub fn has_lines(&self) -> bool {
         self.tokens.values().any(|token| token.line_role.is_some())

@@ -29,12 +29,29 @@ impl TokenSet {
         all
     }
 
+    /// The tokens that are in several of `sets`.
+    pub fn repeated<'a>(sets: impl IntoIterator<Item = &'a Self>) -> Self {
+        let (mut seen, mut repeated) = (Self::default(), Self::default());
+        for set in sets {
+            if seen.overlaps(set) {
+                repeated.add(&seen.intersection(set));
+            }
+            seen.add(set);
+        }
+        repeated
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Its token, if it has just one.
+    pub fn only(&self) -> Option<TokenId> {
+        self.iter().next().filter(|_| self.len() == 1)
     }
 
     pub fn contains(&self, token: TokenId) -> bool {

@@ -4,6 +4,7 @@ use parsegen_runtime::__private as runtime;
 pub use runtime::lexer::format::LineRole;
 
 use super::{Action, Effects, FragmentId, HookId, ModeId, TokenId};
+use crate::id::IdVec;
 use crate::lists::CollectVec;
 use crate::rust;
 use crate::source::Location;
@@ -49,6 +50,13 @@ impl Token {
     /// A token with nothing but a name.
     pub fn new(name: impl Into<String>, location: Location) -> Self {
         Self { name: name.into(), location, ..Self::default() }
+    }
+
+    /// What the tokens of every grammar start with: [`TokenId::END`] and [`TokenId::INVALID`].
+    pub fn reserved(location: Location) -> IdVec<TokenId, Self> {
+        let mut tokens = IdVec::of(Self::new("EOF", location));
+        tokens.push(Self::new("invalid text", location));
+        tokens
     }
 
     /// Whether it has no name but its text in quotes, as `"+"` and `b"\xff"` have.

@@ -4,6 +4,9 @@ use super::{AlternativeId, Associativity, Grammar, Item, Preference, RuleId, Sym
 use crate::lists::CollectVec;
 use crate::ordered::Sort;
 
+/// The words that are names only between angle brackets.
+pub const KEYWORDS: [&str; 6] = ["pub", "token", "fragment", "skip", "mode", "if"];
+
 /// The signs with which rules are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {

@@ -37,8 +37,8 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
     let mut lowering = Lowering {
         declarations,
         settings,
-        is_angled: declarations.rules.iter().all(|rule| rule.is_angled),
-        grammar: Grammar::default(),
+        is_angled: declarations.is_angled(),
+        grammar: Grammar { tokens: Token::reserved(settings.location), ..Grammar::default() },
         names: HashMap::new(),
         modes: HashMap::of("default", tokens::DEFAULT_MODE),
         token_fragments: HashMap::new(),
@@ -46,9 +46,7 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
         instances: Instances::default(),
         diagnostics,
     };
-    for name in ["EOF", "invalid text"] {
-        lowering.grammar.tokens.push(Token::new(name, settings.location));
-    }
+
     let rules = lowering.define_rules();
     let tokens = lowering.define_tokens();
     lowering.lower_tokens(&tokens);
@@ -65,7 +63,7 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
 struct Lowering<'a> {
     declarations: &'a Declarations,
     settings: &'a Settings,
-    /// Whether all rules are defined in angle brackets, so that a bare word may be a literal.
+    /// See [`Declarations::is_angled`].
     is_angled: bool,
     grammar: Grammar,
     names: HashMap<&'a str, (Meaning<'a>, Location)>,

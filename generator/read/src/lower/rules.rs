@@ -1,6 +1,7 @@
 //! Lowers the alternatives of a rule.
 
 use model::diagnostic::Parsed;
+use model::grammar::written::KEYWORDS;
 use model::grammar::{
     Alternative, AlternativeId, Associativity, Grammar, Item, Operand, Recovery, Repeat, RuleId, Symbol,
 };
@@ -9,7 +10,7 @@ use model::lists::CollectVec;
 use super::spellings::Mention;
 use super::words;
 use super::{Lowering, Meaning, patterns};
-use crate::notation::KEYWORDS;
+
 use crate::notation::syntax::{self, Term};
 use crate::notation::words as notation;
 

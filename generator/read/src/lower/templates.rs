@@ -9,6 +9,7 @@ use model::diagnostic::words::{duplicate, unused_rule};
 use model::grammar::{Label, MAX_NESTING, Rule, RuleId};
 use model::hashed::{HashMap, HashSet};
 use model::lists::CollectVec;
+use model::names::Taken;
 use model::source::Location;
 
 use super::words;
@@ -22,8 +23,7 @@ const MAX_ITEMS: usize = 100_000;
 pub struct Instances<'a> {
     /// By the name of the rule and the [`key`] of the arguments.
     known: HashMap<(&'a str, String), RuleId>,
-    /// How often each name has been given out.
-    names: HashMap<String, usize>,
+    names: Taken,
     waiting: VecDeque<(RuleId, Vec<Alternative>)>,
     items: usize,
     /// Whether a limit has been reached and reported.
@@ -106,16 +106,7 @@ impl<'a> Lowering<'a> {
             .chain(names.filter(|name| self.names.contains_key(name)))
             .collect_vec()
             .join("_");
-        let mut name = stem.clone();
-        while self.instances.names.contains_key(&name)
-            || (name != template && self.names.contains_key(&*name))
-        {
-            let count = self.instances.names.entry(stem.clone()).or_insert(1);
-            *count += 1;
-            name = format!("{stem}_{count}");
-        }
-        self.instances.names.insert(name.clone(), 1);
-        name
+        self.instances.names.unique(&stem, &|name| name != template && self.names.contains_key(name))
     }
 }
 
@@ -182,7 +173,13 @@ fn key(items: &[Item]) -> String {
                     (key(std::slice::from_ref(&repeat.item)), key(repeat.separator.as_slice()));
                 format!("{item}*{separator}{:?}", (repeat.times, repeat.allows_trailing, repeat.preference))
             }
-            leaf => format!("{leaf:?}"),
+            Term::Bare(name) => format!("{name:?}"),
+            Term::Angled(name) => format!("<{name:?}"),
+            Term::Literal { text, is_split } => format!("={text:?}{is_split}"),
+            Term::Regex(text) => format!("r{text:?}"),
+            Term::Range(first, last) => format!("{first:?}..{last:?}"),
+            Term::Utf8Range(first, last) => format!("{first:?}..={last:?}"),
+            Term::Class(ranges) => format!("{ranges:?}"),
         };
         let label: Option<Location> = item.label.as_ref().map(|label| label.location);
         format!("{term}{:?}", (label, item.nocase, item.is_tighter))

@@ -2,6 +2,7 @@
 
 use model::diagnostic::words::needs_lexer;
 use model::diagnostic::{Diagnostic, Parsed};
+use model::grammar::written::KEYWORDS;
 use model::rust::Type;
 use proc_macro2::Delimiter;
 
@@ -12,9 +13,6 @@ use super::syntax::{Alternative, Body, Declarations, Item, Name, Role, Rule, Ter
 use super::{Cursor, Kind};
 use super::{foreign, words};
 use crate::rust;
-
-/// The words that are names only between angle brackets.
-pub const KEYWORDS: [&str; 6] = ["pub", "token", "fragment", "skip", "mode", "if"];
 
 /// Without `has_lexer`, the body of a token is a Rust pattern.
 pub fn declarations(cursor: Cursor, has_lexer: bool, diagnostics: &mut Vec<Diagnostic>) -> Declarations {

@@ -13,7 +13,7 @@ mod text;
 pub mod words;
 
 pub use cursor::Cursor;
-pub use declarations::{KEYWORDS, declarations};
+pub use declarations::declarations;
 pub use lexeme::{Kind, Lexeme, Stretch, lexemes_of_tokens};
 pub use marks::allowances;
 pub use text::lexemes_of_file;

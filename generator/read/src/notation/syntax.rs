@@ -141,6 +141,13 @@ pub enum Term {
 
 pub type Repeat = model::grammar::Repeat<Item>;
 
+impl Declarations {
+    /// Whether all rules are defined in angle brackets, so that a bare word may be a literal.
+    pub fn is_angled(&self) -> bool {
+        self.rules.iter().all(|rule| rule.is_angled)
+    }
+}
+
 impl Alternative {
     pub fn of(items: Vec<Item>, location: Location) -> Self {
         Self { location, items, ..Self::default() }

@@ -118,7 +118,7 @@ impl Factoring<'_> {
             return Vec::new();
         };
         let firsts = edges.iter().map(|edge| self.facts.first_of(function, edge)).collect_vec();
-        let contested = moves::repeated(&firsts);
+        let contested = TokenSet::repeated(&firsts);
         let mut contests: Vec<TokenSet> = Vec::new();
         for mut tokens in firsts.into_iter().filter(|first| first.overlaps(&contested)) {
             tokens.add(&TokenSet::union(contests.extract_if(.., |other| other.overlaps(&tokens))));

@@ -40,18 +40,6 @@ impl Move {
     }
 }
 
-/// The tokens that are in several of `sets`.
-pub fn repeated<'a>(sets: impl IntoIterator<Item = &'a TokenSet>) -> TokenSet {
-    let (mut seen, mut repeated) = (TokenSet::default(), TokenSet::default());
-    for set in sets {
-        if seen.overlaps(set) {
-            repeated.add(&seen.intersection(set));
-        }
-        seen.add(set);
-    }
-    repeated
-}
-
 pub struct Expander<'a> {
     pub grammar: &'a Grammar,
     pub machine: &'a Machine,
@@ -72,7 +60,7 @@ impl Expander<'_> {
     }
 
     pub fn repeated<'s>(&self, sets: impl IntoIterator<Item = &'s TokenSet>) -> TokenSet {
-        let tokens = repeated(sets);
+        let tokens = TokenSet::repeated(sets);
         self.focus.as_ref().map(|focus| focus.intersection(&tokens)).unwrap_or(tokens)
     }
 
@@ -236,7 +224,7 @@ fn resume(mut caller: Frame, step: &mut Step) -> Frame {
 /// Splits the moves that consume a token, so that the sets of any two are equal or disjoint.
 fn split_tokens(moves: Vec<Move>) -> Vec<Move> {
     let consumes = |it: &Move| matches!(it.edge.step, Step::Token(_));
-    let shared = repeated(moves.iter().filter(|it| consumes(it)).map(|it| &it.first));
+    let shared = TokenSet::repeated(moves.iter().filter(|it| consumes(it)).map(|it| &it.first));
     let mut takers: Map<TokenId, Vec<usize>> = Map::new();
     for (index, it) in moves.iter().enumerate().filter(|(_, it)| consumes(it)) {
         for token in it.first.intersection(&shared).iter() {

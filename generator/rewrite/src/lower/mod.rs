@@ -305,7 +305,7 @@ impl Lowering<'_, '_> {
 
     /// The token whose action runs when one of `set` is consumed.
     fn acting_token(&self, set: &TokenSet, named: Option<TokenId>) -> Option<TokenId> {
-        let token = named.or_else(|| set.iter().next().filter(|_| set.len() == 1))?;
+        let token = named.or_else(|| set.only())?;
         self.grammar.tokens[token].action.is_some().then_some(token)
     }
 
