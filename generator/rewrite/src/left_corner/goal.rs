@@ -1,28 +1,16 @@
-//! Turns left recursion into loops, by a left-corner transform of each cycle alone (Moore, 2000).
-//!
-//! ```text
-//! callee ::= ID | call;          becomes     call        ::= ID {callee} callee_done;
-//! call   ::= callee "(" ")";                 callee_done ::= "(" ")" {call} call_done;
-//!                                            call_done   ::= {callee} callee_done | ε;
-//! ```
-//!
-//! A *corner* is a call to a member of the cycle with no token before it, and a *seed* is a way through a
-//! member that has no corner. The function of a member, the *goal*, starts with any member's seed. Whenever a
-//! member is done, it goes on after some corner that calls that member, or returns if the goal is done.
+//! Builds the function of one member of a cycle, from the seeds and the corners of all members.
 
-use model::diagnostic::Diagnostic;
-use model::grammar::Grammar;
 use model::graph;
 use model::id::{Id, IdVec};
 use model::lists::CollectVec;
 use model::machine::{Check, Constructor, FunctionId, Marker, StateId, Step, Term};
 use model::ordered::{Map, Set, Sort};
 
-use super::TooLarge;
-use super::draft::{Draft, DraftEdge, DraftState, Drafts, OperandId, Priority, Role};
-use super::hidden::with_result;
-use super::levels::{self, Entry, Stance};
-use crate::words;
+use super::cycle::{Corner, Cycle};
+use crate::TooLarge;
+use crate::draft::{Draft, DraftEdge, DraftState, Drafts, OperandId, Priority, Role};
+use crate::hidden::with_result;
+use crate::levels::{self, Stance};
 
 // What a goal's function holds when a member is done. Only the first is held throughout.
 /// Where the last token before the goal ended, which is where an empty span in front of a corner ends.
@@ -31,178 +19,8 @@ const START: Term = Term::Register(1);
 /// Absent if the member has no type.
 const VALUE: Term = Term::Register(2);
 
-/// Rewrites the members that the parser calls, and gives an error for all code that stands before a corner.
-pub fn transform(drafts: &mut Drafts, levels: &levels::Table) -> Result<Vec<Diagnostic>, TooLarge> {
-    let (mut cycle_of, mut cycles, mut misplaced) = (drafts.all.map(|_| None), Vec::new(), Vec::new());
-    for members in graph::cycles(&drafts.leading_calls()) {
-        for &member in members.iter() {
-            cycle_of[member] = Some(cycles.len());
-        }
-        let cycle = Cycle::new(drafts, members.into_iter().collect())?;
-        misplaced.extend(cycle.corners.iter().flat_map(|corner| corner.misplaced_code(drafts.grammar)));
-        cycles.push(cycle);
-    }
-    misplaced.order_by(|error| error.location);
-    misplaced.dedup_by_key(|error| error.location);
-
-    let (mut is_called, mut variants) = (Set::new(), Map::new());
-    let mut work = drafts.grammar.public_rules().map(Drafts::function_of).collect_vec();
-    let cycle_of = |function| cycle_of.get(function).copied().flatten().map(|cycle: usize| &cycles[cycle]);
-    while let Some(function) = work.pop() {
-        if !is_called.insert(function) {
-            continue;
-        }
-        if let Some(cycle) = cycle_of(function) {
-            drafts.all[function] = Goal::build(drafts, cycle, function, levels, None)?;
-        }
-        let reached = graph::reachable(&drafts.all[function].graph(|_| true), [StateId::START]);
-        for state in reached.ids().filter(|&state| reached[state]) {
-            for index in 0..drafts.all[function].states[state].edges.len() {
-                let edge = &drafts.all[function].states[state].edges[index];
-                let Some(mut callee) = edge.callee() else { continue };
-                let mut floor = 0;
-                match (edge.operand.map(|operand| levels.entries[&operand]), cycle_of(callee)) {
-                    (Some(Entry::Floor(own)), _) => floor = own,
-                    (Some(Entry::Variant(operand)), Some(cycle)) => {
-                        if !variants.contains_key(&(callee, operand)) {
-                            let variant = Goal::build(drafts, cycle, callee, levels, Some(operand))?;
-                            variants.insert((callee, operand), drafts.all.push(variant));
-                        }
-                        callee = variants[&(callee, operand)];
-                    }
-                    _ => {}
-                }
-                drafts.all[function].states[state].edges[index].plain.step = Step::Call(callee, floor);
-                work.push(callee);
-            }
-        }
-    }
-    Ok(misplaced)
-}
-
-struct Cycle {
-    /// Their drafts, without the corners.
-    members: Map<FunctionId, Draft>,
-    corners: Vec<Corner>,
-    /// The first of the origins of the states where a member is done: one for each goal and member, so that a
-    /// goal's variants have copies of its loops.
-    done_origins: u32,
-}
-
-struct Corner {
-    /// That of the states on its way, in every goal.
-    origin: u32,
-    /// The member it stands in.
-    owner: FunctionId,
-    way: Way,
-    call: DraftEdge,
-    callee: FunctionId,
-}
-
-/// A way from the start of a member that consumes nothing.
-#[derive(Clone, Default)]
-struct Way {
-    /// Which edge of that start it begins with.
-    branch: usize,
-    edges: Vec<DraftEdge>,
-    /// Whether it is what remains when a preferred option is left out.
-    skips_preferred: bool,
-}
-
-impl Cycle {
-    fn new(drafts: &mut Drafts, members: Set<FunctionId>) -> Result<Self, TooLarge> {
-        drafts.spend(members.len(), drafts.all[members[0]].rule)?;
-        let done_origins = drafts.new_origins(members.len().pow(2));
-        let mut cycle = Self { members: Map::new(), corners: Vec::new(), done_origins };
-        let corner_callee = |edge: &DraftEdge| edge.callee().filter(|callee| members.contains(callee));
-        let is_silent = |edge: &DraftEdge| !edge.plain.step.may_consume();
-        for &owner in &members {
-            let mut draft = drafts.all[owner].clone();
-            let before_corner =
-                draft.leading_to(&draft.graph(is_silent), |edge| corner_callee(edge).is_some());
-            let mut forks = Set::new();
-            let mut work = vec![(StateId::START, Way::default())];
-            while let Some((state, mut way)) = work.pop() {
-                drafts.spend(way.edges.len(), draft.rule)?;
-                let (edges, is_start) = (&draft.states[state].edges, way.edges.is_empty());
-                way.skips_preferred |= !is_start && edges.iter().any(|edge| edge.priority.is_marked());
-                for (index, edge) in edges.iter().enumerate().rev() {
-                    let mut way = Way { branch: if is_start { index } else { way.branch }, ..way.clone() };
-                    if let Some(callee) = corner_callee(edge) {
-                        let origin = drafts.new_origins(1);
-                        cycle.corners.push(Corner { origin, owner, way, call: edge.clone(), callee });
-                        forks.insert(state);
-                    } else if let Some(next) =
-                        edge.plain.next().filter(|&next| is_silent(edge) && before_corner[next])
-                    {
-                        way.edges.push(edge.clone());
-                        work.push((next, way));
-                        forks.insert(state);
-                    }
-                }
-            }
-            for state in forks {
-                let edges = &mut draft.states[state].edges;
-                edges.retain(|edge| corner_callee(edge).is_none());
-                // A greedy mark's tokens are those of the corner, with which every seed starts.
-                for edge in edges.iter_mut().filter(|edge| matches!(edge.priority, Priority::Greedy(..))) {
-                    if edge.plain.next().is_some_and(|next| before_corner[next]) {
-                        edge.priority = Priority::Prefer;
-                    }
-                }
-            }
-            cycle.members.insert(owner, draft);
-        }
-        Ok(cycle)
-    }
-
-    /// The edges of the members' starts, in the order in which a descent from `goal` would try them.
-    fn branches_from(&self, goal: FunctionId) -> Vec<(FunctionId, usize)> {
-        let mut callees: Map<(FunctionId, usize), Vec<FunctionId>> = Map::new();
-        for corner in &self.corners {
-            callees.entry((corner.owner, corner.way.branch)).or_default().push(corner.callee);
-        }
-        let branches = |member| {
-            (0..self.members[&member].states[StateId::START].edges.len()).map(move |index| (member, index))
-        };
-        let (mut order, mut seen) = (Vec::new(), Set::of(goal));
-        let mut work = branches(goal).rev().collect_vec();
-        while let Some(branch) = work.pop() {
-            order.push(branch);
-            let unseen =
-                callees.get(&branch).into_iter().flatten().rev().filter(|&&callee| seen.insert(callee));
-            work.extend(unseen.flat_map(|&callee| branches(callee).rev()));
-        }
-        order
-    }
-}
-
-impl Corner {
-    fn misplaced_code(&self, grammar: &Grammar) -> Vec<Diagnostic> {
-        let rule = &grammar.rules[grammar.alternatives[self.call.plain.alternative].rule];
-        let error = |edge: &DraftEdge| {
-            let (what, code) = match edge.plain.step {
-                Step::Check(Check::Guard(alternative)) => {
-                    let guard = grammar.alternatives[alternative].guard.as_ref();
-                    ("guard", guard.filter(|guard| guard.uses.next || guard.uses.state)?.location)
-                }
-                Step::Mark(Marker::Node(alternative) | Marker::GroupAction(alternative), _) => {
-                    ("action", grammar.alternatives[alternative].action.as_ref()?.block.location)
-                }
-                Step::Check(Check::Hook(hook)) => {
-                    let hook = &grammar.hooks.all[hook];
-                    (hook.role.noun(), hook.location)
-                }
-                _ => return None,
-            };
-            Some(words::code_before_recursion(what, code, self.call.plain.location, rule))
-        };
-        self.way.edges.iter().filter_map(error).collect_vec()
-    }
-}
-
 /// The function of one member, being built.
-struct Goal<'a, 'b> {
+pub struct Goal<'a, 'b> {
     drafts: &'b mut Drafts<'a>,
     levels: &'b levels::Table,
     /// The operand that it is a variant for.
@@ -215,7 +33,7 @@ struct Goal<'a, 'b> {
 }
 
 impl<'a, 'b> Goal<'a, 'b> {
-    fn build(
+    pub fn build(
         drafts: &'b mut Drafts<'a>,
         cycle: &Cycle,
         goal: FunctionId,
