@@ -151,7 +151,7 @@ impl Subject {
         analysis.ok_or(Failure::Reported)
     }
 
-    /// The diagnostics to show, errors first and then by place.
+    /// The diagnostics to show, in the order of their places.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         let mut diagnostics = std::mem::take(&mut self.diagnostics);
         diagnostic::settle(&self.grammar, &mut diagnostics);

@@ -15,6 +15,7 @@ pub fn analyze(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Option<A
     analyze_with(grammar, Thresholds::default(), diagnostics)
 }
 
+/// The same with other thresholds, which tests lower.
 pub fn analyze_with(
     grammar: &Grammar,
     thresholds: Thresholds,
@@ -32,6 +33,7 @@ pub struct Findings {
     pub decided: Option<Decided>,
 }
 
+/// Runs the stages up to `decide`.
 pub fn examine(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) -> Findings {
     examine_with(grammar, &Thresholds::default(), diagnostics)
 }

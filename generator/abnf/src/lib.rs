@@ -21,7 +21,7 @@ use model::source::{Location, SourceId};
 
 use self::definitions::Definitions;
 
-/// Reads the file `source` and its companions. No rule of the result is public yet, and there is no result after an error.
+/// Reads the file `source` and its companions. No rule of the result is public yet, and an error gives `None`.
 pub fn read(source: SourceId, mut context: Context) -> Option<Grammar> {
     context.require_own_lexer("ABNF");
     let Context { options, nocase, starts, companions, sources, diagnostics, .. } = context;

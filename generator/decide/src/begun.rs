@@ -1,6 +1,7 @@
 //! Finds where the rules of the grammar as written start in one function.
 //!
-//! Wherever the rewrite has put a rule, it starts at the edge that takes the position with which its marker later ends it.
+//! Wherever the rewrite has put a rule, its marker is given the position at which it started. So the rule starts at the
+//! edge that put that position into a register.
 
 use model::grammar::{Grammar, RuleId};
 use model::graph;

@@ -127,7 +127,7 @@ impl<'a> Chooser<'a> {
         merged(choices)
     }
 
-    /// Leaves to prediction those of `tokens` before which it may see a hook's predicate, and gives the others first.
+    /// Splits `tokens` into those before which no hook's predicate can come, and the rest, which prediction decides.
     fn choose_by_predicates(
         &mut self,
         fork: &Fork,

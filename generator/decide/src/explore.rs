@@ -1,7 +1,8 @@
 //! Builds a lookahead automaton by running some edges of a fork side by side on every input.
 //!
 //! A state of the automaton holds each edge's stacks exactly, so the automaton is finite unless the edges stay
-//! together through a recursion. Where a token meets a guard that reads no `state`, the automaton runs it. Callers are not known here: an edge that returns goes on in all of them.
+//! together through a recursion. Where a token meets a guard that reads no `state`, the automaton runs it.
+//! Callers are not known here: an edge that returns goes on in all of them.
 
 use model::budget::Budget;
 use model::grammar::{AlternativeId, Grammar, TokenId, TokenSet};

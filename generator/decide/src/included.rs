@@ -290,7 +290,7 @@ impl Search<'_> {
         self.rivals.iter().enumerate().any(|(rival, contested)| !contested.is_empty() && is_weak(rival))
     }
 
-    /// Elsewhere FIRST says all that walking the edges would.
+    /// Walks on from `state` only if it `needs_walking`. For any other state, FIRST gives the same answer.
     fn enter(&self, (state, instance): Point, tokens: &TokenSet, frontier: &mut Frontier) {
         if self.needs_walking.contains(&state) {
             return frontier.visit((state, instance), tokens.clone());

@@ -1,6 +1,7 @@
 //! Runs a plan over a text, with the runtime that a generated parser uses.
 //!
-//! The user's Rust cannot run here: every guard holds unless the caller says otherwise, and an action gives a text that shows its operands.
+//! The user's Rust cannot run here: every guard holds unless the caller says otherwise, and an action gives a
+//! text that shows its operands.
 
 mod input;
 mod run;

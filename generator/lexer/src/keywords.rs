@@ -63,6 +63,7 @@ pub fn extract(
     Ok((Keywords(keywords), left))
 }
 
+/// Notes for each keyword which rules the automaton accepts for its text.
 pub fn find_hiders(keywords: &mut Keywords, dfa: &Dfa, alphabet: &Alphabet, rules: &Rules) {
     for keyword in &mut keywords.0 {
         let start = vec![dfa.starts[rules.mode_of[keyword.rule]]];

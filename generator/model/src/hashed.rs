@@ -1,4 +1,4 @@
-//! Hash maps and sets that are cheap to compile, for more keys than [`ordered`](crate::ordered) can take.
+//! Hash maps and sets that are cheap to compile, for where [`ordered`](crate::ordered) would be too slow.
 //!
 //! rustc copies all of std's table for each type of key. Here the table holds only indices, and is compiled once.
 //! Iteration is in the order of insertion, so it is the same in every build.

@@ -1,7 +1,7 @@
-//! Filling a vector from an iterator, in a way that is cheap to compile.
+//! Collecting a vector in a way that is cheap to compile.
 //!
-//! For each chain of iterators, `collect` and `extend` make rustc compile its `size_hint`, its `fold` and a dozen
-//! functions of std. A plain loop needs only its `next`.
+//! For each chain of iterators, `collect` and `Vec::from_iter` make rustc compile the chain's `size_hint` and `fold`, and
+//! a dozen functions of std. A plain loop needs only its `next`.
 
 /// `collect`, for a vector.
 pub trait CollectVec: Iterator + Sized {

@@ -3,7 +3,8 @@
 //! In `d ::= a "f" b` an empty `a` must lie where `"f"` starts, and an empty `b` where `"f"` ends. Neither knows its
 //! caller. So an empty span lies after the last token, unless the parser has set an anchor at the next one. It sets
 //! one where that token will be consumed before anything ends that holds both the span and an earlier token.
-//! Where only a later decision tells whether it will, it sets none, unless the token may also start a span around this one.
+//! Where only a later decision tells whether it will, it sets none, unless the token may also start a span
+//! around this one.
 
 use std::iter::once;
 use std::slice;

@@ -15,7 +15,7 @@ use super::Context;
 const MAX_STEPS: usize = 32;
 
 impl Context<'_> {
-    /// The largest, if the tokens differ in their nodes.
+    /// The tokens that lead from `state` straight back to it. If they make different nodes, the largest such set.
     pub(super) fn run(&self, function: FunctionId, state: StateId) -> Option<Run> {
         let policies = self.grammar.policies;
         let has_runs = match self.product {

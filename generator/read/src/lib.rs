@@ -9,7 +9,7 @@ pub mod module;
 mod notation;
 mod parts;
 mod reader;
-pub mod rust;
+mod rust;
 #[cfg(feature = "rust-files")]
 pub mod rust_file;
 mod settings;
@@ -18,3 +18,4 @@ mod tests;
 
 pub use parts::FileKind;
 pub use reader::{Dialects, Reader};
+pub use rust::leaves;

@@ -56,5 +56,5 @@ fn identifier(words: &str) -> String {
 }
 
 fn has_dollar(tokens: &TokenStream) -> bool {
-    read::rust::leaves(tokens).any(|leaf| matches!(leaf, TokenTree::Punct(mark) if mark.as_char() == '$'))
+    read::leaves(tokens).any(|leaf| matches!(leaf, TokenTree::Punct(mark) if mark.as_char() == '$'))
 }

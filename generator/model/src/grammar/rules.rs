@@ -132,7 +132,7 @@ pub enum Operand {
     Loosest,
 }
 
-/// A reader has one of its own kind of item.
+/// A repetition. It is generic so that a reader can use it for its own kind of item.
 #[derive(Clone, Debug)]
 pub struct Repeat<I = Item> {
     pub item: I,

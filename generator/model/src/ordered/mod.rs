@@ -1,7 +1,8 @@
 //! Ordered maps, sets and sorting that are cheap to compile.
 //!
-//! Every user compiles this crate, and rustc makes a copy of std's B-trees and sorts for each type and closure that
-//! they are used with: that was a third of its code. Unoptimized, as macros run, sorted vectors are faster too.
+//! rustc makes a copy of std's B-trees and sorts for each type and closure that they are used with, and every user waits
+//! for that. Unoptimized, as macros run, sorted vectors are faster too. An insertion takes linear time, so very many
+//! keys belong in [`hashed`](crate::hashed).
 
 mod map;
 mod set;

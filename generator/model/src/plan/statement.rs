@@ -119,7 +119,7 @@ pub enum Operation {
     Refuse(TokenSet),
     /// Fails above this floor.
     RequireFloor(Floor),
-    /// Fails unless this alternative's guard holds.
+    /// Fails unless the check passes. It is never a [`Check::Count`].
     Check(Check),
     /// Takes a step with the counter of this index.
     Count(usize, Count),

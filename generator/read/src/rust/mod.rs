@@ -7,7 +7,7 @@ mod stack;
 #[cfg(test)]
 mod tests;
 mod types;
-pub(crate) mod words;
+pub mod words;
 
 use model::diagnostic::Parsed;
 use model::lists::CollectVec;

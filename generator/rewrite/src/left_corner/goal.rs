@@ -12,7 +12,7 @@ use crate::draft::{Draft, DraftEdge, DraftState, Drafts, OperandId, Priority, Ro
 use crate::hidden::with_result;
 use crate::levels::{self, Stance};
 
-// What a goal's function holds when a member is done. Only the first is held throughout.
+// The registers of a goal's function when a member is done. Only the first is kept in all its states.
 /// Where the last token before the goal ended, which is where an empty span in front of a corner ends.
 const END_BEFORE: Term = Term::Register(0);
 const START: Term = Term::Register(1);
