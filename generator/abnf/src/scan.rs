@@ -5,7 +5,7 @@ use model::source::{Location, SourceId};
 
 use crate::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Name,
     /// `=` or `=/`.

@@ -59,7 +59,7 @@ pub struct Edge<'a> {
     pub open: TokenSet,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Pass(StateId),
     Token(StateId),

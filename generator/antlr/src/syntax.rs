@@ -5,7 +5,7 @@ use model::source::Location;
 /// An inclusive range. Its ends are not `char`s, because ANTLR lets them be surrogates.
 pub type CodePoints = (u32, u32);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Name {
     pub text: String,
     pub location: Location,
@@ -18,7 +18,7 @@ impl Name {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
     Lexer,
     Parser,
@@ -26,7 +26,7 @@ pub enum Kind {
     Combined,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct File {
     pub kind: Kind,
     pub name: Name,
@@ -51,7 +51,7 @@ impl File {
 }
 
 /// The keys and values of `options { }` or of `< >`.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Settings(pub Vec<(Name, Name)>);
 
 impl Settings {
@@ -64,7 +64,7 @@ impl Settings {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Rule {
     pub name: Name,
     pub is_fragment: bool,
@@ -76,7 +76,7 @@ pub struct Rule {
     pub code: Vec<ForeignCode>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Alternative {
     pub options: Settings,
     pub elements: Vec<Element>,
@@ -86,7 +86,6 @@ pub struct Alternative {
     pub location: Location,
 }
 
-#[derive(Debug)]
 pub struct Element {
     pub label: Option<Name>,
     pub atom: Atom,
@@ -94,7 +93,6 @@ pub struct Element {
     pub location: Location,
 }
 
-#[derive(Debug)]
 pub enum Atom {
     Reference(Name),
     /// A mention of a parser rule with arguments.
@@ -110,7 +108,6 @@ pub enum Atom {
     Code(ForeignCode),
 }
 
-#[derive(Debug)]
 pub struct Literal {
     /// With its quotes and escapes. ANTLR takes two literals for one token only if they are spelled alike.
     pub spelling: String,
@@ -118,20 +115,20 @@ pub struct Literal {
     pub text: Option<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct CharacterSet {
     pub ranges: Vec<CodePoints>,
     /// The ranges of each `\p{..}`, which `caseInsensitive` leaves alone.
     pub properties: Vec<CodePoints>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Suffix {
     pub repetition: Repetition,
     pub is_lazy: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Repetition {
     Optional,
     Star,
@@ -139,14 +136,13 @@ pub enum Repetition {
 }
 
 /// What follows `->`.
-#[derive(Debug)]
 pub struct Command {
     pub name: Name,
     pub argument: Option<Name>,
 }
 
 /// Code in the language of one of ANTLR's targets.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ForeignCode {
     pub role: Role,
     pub text: String,
@@ -155,7 +151,7 @@ pub struct ForeignCode {
     pub location: Location,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Action,
     Predicate,

@@ -17,7 +17,7 @@ ids! {
 }
 
 /// Where tokens lead from one state. The sets are disjoint, and any other token fails.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Row {
     pub edges: Vec<(TokenSet, usize)>,
     pub rows: Vec<(TokenId, RowId)>,

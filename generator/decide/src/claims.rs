@@ -14,7 +14,7 @@ use super::flat::{Edge, Flat, Fork, StateId};
 use super::sets::{Sets, callers_state};
 
 /// How the readings by one edge take one token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
     Never,
     Sometimes,
@@ -24,14 +24,14 @@ enum Standing {
 }
 
 /// An edge in a race, or those of its readings that claim the first token.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Contender {
     pub edge: usize,
     pub flags: Flags,
 }
 
 /// The edges that some tokens open.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Race {
     edges: Vec<(usize, Standing)>,
     /// Whether a [`Claim::Partly`] may take the token, so that only a mark on the fork itself can be trusted.

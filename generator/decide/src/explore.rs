@@ -25,7 +25,7 @@ const MAX_LOOKALIKES: u32 = 4;
 pub type Known = [(AlternativeId, bool)];
 
 /// What has become of one contender.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Runner {
     contender: usize,
     /// The stacks that are still in the fork's function. All stand on the same real stack.
@@ -35,13 +35,13 @@ struct Runner {
 }
 
 /// An input, from the fork on, that two edges can both start with.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Witness {
     pub edges: [usize; 2],
     pub input: Vec<TokenId>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Exploration {
     /// The first tokens that settle the fork after all, and those that need more.
     pub settled: Vec<(TokenId, usize)>,

@@ -36,7 +36,7 @@ pub struct Flat<'a> {
 }
 
 /// An edge of the network. Those of a fork have the same indices as in the machine.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Edge {
     /// The next tokens for which it is open, if not all.
     pub lookahead: Option<TokenSet>,
@@ -73,7 +73,7 @@ impl Edge {
 }
 
 /// A decision at one floor.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Fork<'a> {
     pub state: StateId,
     pub instance: InstanceId,

@@ -15,7 +15,7 @@ use super::hooks::Sight;
 use super::sets::Sets;
 
 /// What can be reached from some point before any token or action.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Ahead {
     /// Each guard, with the next tokens for which it matters.
     pub guards: Vec<(AlternativeId, TokenSet)>,

@@ -9,7 +9,7 @@ use parsegen_runtime::__private::predict::Step;
 use super::flat::{Edge, Flat, InstanceId, StateId};
 
 /// What can happen from some point on, before its function returns.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Start {
     /// The tokens that can be consumed next.
     pub first: TokenSet,

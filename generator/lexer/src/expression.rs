@@ -25,7 +25,7 @@ pub const END_OF_INPUT: u32 = char::MAX as u32 + 1;
 pub type Set = Vec<(u32, u32)>;
 pub type Sets = IdVec<SetId, Set>;
 
-#[derive(Debug, PartialEq)]
+#[derive(PartialEq)]
 pub enum Expression {
     Read(SetId),
     Sequence(Vec<Expression>),
@@ -47,7 +47,7 @@ pub struct Condition {
     pub location: Location,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(PartialEq)]
 pub struct Repeat {
     pub body: Box<Expression>,
     pub min: u32,

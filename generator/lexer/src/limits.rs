@@ -5,7 +5,7 @@ use model::diagnostic::Diagnostic;
 use model::lexicon::Rules;
 use model::source::Location;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Limit {
     pub count: usize,
     pub what: &'static str,

@@ -22,7 +22,7 @@ ids! {
     pub struct NodeId;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Node {
     Read(SetId, NodeId),
     /// Tries the first node, and then the second.
@@ -45,7 +45,7 @@ pub enum Node {
 }
 
 /// How many rounds a loop with a counter makes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Count {
     Exactly(u32),
     AtMost(u32),
@@ -54,7 +54,7 @@ pub enum Count {
 /// The most copies of an expression that the counts around it are written out to.
 const MAX_COPIES: u32 = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fork {
     Plain,
     /// Of a lazy repeat.
@@ -64,7 +64,7 @@ pub enum Fork {
 }
 
 /// Where a rule starts.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Entry {
     pub rule: LexerRuleId,
     pub node: NodeId,
@@ -72,7 +72,7 @@ pub struct Entry {
     pub nodes: Range<u32>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Nfa {
     pub nodes: IdVec<NodeId, Node>,
     /// In the order of the rules.

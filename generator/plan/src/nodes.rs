@@ -22,7 +22,7 @@ impl NodeId {
     pub const START: NodeId = NodeId(0);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Node {
     State(FunctionId, StateId),
     Edge(EdgeId),

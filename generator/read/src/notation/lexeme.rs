@@ -10,7 +10,7 @@ use super::literal;
 /// Lexemes, and the location of what holds them.
 pub type Stretch = (Vec<Lexeme>, Location);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Lexeme {
     pub kind: Kind,
     pub location: Location,
@@ -20,7 +20,7 @@ pub struct Lexeme {
     pub substituted: Option<(Group, usize)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Kind {
     /// An identifier or keyword, with its `r#` if it has one.
     Word(String),

@@ -2,7 +2,7 @@
 
 use syn::Lit;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Fault {
     /// `"("expr`, which Rust reads as one token.
     Suffix {

@@ -8,13 +8,13 @@ use model::rust::{Block, Expression, Pattern, Restriction, Type};
 use model::source::Location;
 
 /// A name or a literal, and where it stands.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Name {
     pub text: String,
     pub location: Location,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Declarations {
     pub rules: Vec<Rule>,
     pub tokens: Vec<Token>,
@@ -22,7 +22,7 @@ pub struct Declarations {
     pub allowances: Vec<Allowance>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Rule {
     pub name: Name,
     pub is_angled: bool,
@@ -39,7 +39,6 @@ pub struct Rule {
 }
 
 /// A declaration for the lexer.
-#[derive(Debug)]
 pub struct Token {
     pub role: Role,
     pub name: Name,
@@ -51,7 +50,7 @@ pub struct Token {
     pub action: Option<Action>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Named,
     /// `token "+"`, whose name is its text.
@@ -60,7 +59,6 @@ pub enum Role {
     Skip,
 }
 
-#[derive(Debug)]
 pub enum Body {
     Pattern(Vec<Alternative>),
     /// With the `tokens` option: a Rust pattern.
@@ -71,7 +69,7 @@ pub enum Body {
     Broken,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct TokenMarks {
     pub docs: Vec<String>,
     pub description: Option<String>,
@@ -85,7 +83,7 @@ pub struct TokenMarks {
     pub line_role: Option<(LineRole, Name)>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Alternative {
     pub location: Location,
     pub items: Vec<Item>,
@@ -103,13 +101,13 @@ pub struct Alternative {
 }
 
 /// `&x`, or `!x`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Condition {
     pub item: Item,
     pub is_negated: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Item {
     pub term: Term,
     pub location: Location,
@@ -118,7 +116,7 @@ pub struct Item {
     pub is_tighter: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Term {
     /// A word or a number with no angle brackets, which some grammars take as a literal.
     Bare(String),

@@ -64,7 +64,7 @@ pub struct DraftEdge {
     pub operand: Option<OperandId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Priority {
     Plain,
     /// Outranks all its siblings where its guard holds.
