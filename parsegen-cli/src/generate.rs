@@ -7,8 +7,7 @@ use std::path::PathBuf;
 use parsegen_core::emit::{self, Form};
 use parsegen_core::grammar::Grammar;
 use parsegen_core::read::module::Module;
-use parsegen_core::read::rust::leaves;
-use parsegen_core::read::rust_file;
+use parsegen_core::read::{leaves, rust_file};
 use parsegen_core::rust::Path;
 use parsegen_core::source::{Source, SourceId};
 use parsegen_runtime::__private::predict::FORMAT;
@@ -77,7 +76,8 @@ fn make_identifiers(grammar: &mut Grammar) {
 /// Fails on the first action or guard that does not parse, whose place the whole parser would not tell.
 fn require_rust(Subject { grammar, places, .. }: &Subject) -> Outcome {
     let guards = grammar.alternatives.values().flat_map(|alternative| &alternative.guard);
-    for code in actions(grammar).map(|action| &action.block).chain(guards) {
+    let recoveries = grammar.rules.values().filter_map(|rule| rule.recovery.as_ref()?.action.as_ref());
+    for code in actions(grammar).chain(recoveries).map(|action| &action.block).chain(guards) {
         if let (Err(error), Some(place)) =
             (syn::parse2::<syn::Block>(code.tokens.clone()), places.of(code.location))
         {

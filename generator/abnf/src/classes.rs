@@ -2,11 +2,14 @@
 //!
 //! `"e"`, `DIGIT` and `ALPHA` become three: the two cases of `e`, the digits, and the other letters.
 
+use std::iter::once;
+
 use model::budget::Budget;
 use model::diagnostic::Parsed;
 use model::diagnostic::words::too_large;
 use model::grammar::{Encoding, Grammar, LexerRule, Mode, Pattern, Token, TokenId, TokenSet};
 use model::id::Id;
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use model::source::Location;
 
@@ -29,7 +32,7 @@ impl Classes {
     /// Gives `grammar` its tokens and its lexer. [`TokenId::TEXT`] has the characters that no element matches.
     pub fn new(sets: Set<&Ranges>, encoding: Encoding, at: Location, grammar: &mut Grammar) -> Parsed<Self> {
         let everything = characters_in((0, u32::MAX), encoding);
-        let ranges = sets.iter().copied().chain([&everything]).flatten();
+        let ranges = sets.iter().copied().chain(once(&everything)).flatten();
         let starts = Set::from_iter(ranges.flat_map(|&(first, last)| [first, last + 1])).to_vec();
         let mut classes = Self { tokens: vec![TokenId::TEXT; starts.len()], starts };
 
@@ -64,12 +67,12 @@ impl Classes {
 
     fn stretches(&self, set: &Ranges) -> Vec<usize> {
         let index = |character: u32| self.starts.partition_point(|&start| start < character);
-        set.iter().flat_map(|&(first, last)| index(first)..index(last + 1)).collect()
+        set.iter().flat_map(|&(first, last)| index(first)..index(last + 1)).collect_vec()
     }
 
     /// Numbers the classes by their first character, and gives the characters of each from [`TokenId::TEXT`] on.
     fn renumber(&mut self, everything: &Ranges) -> Vec<Vec<(char, char)>> {
-        let (mut numbers, mut members) = (Map::from_iter([(TokenId::TEXT, 0)]), vec![Vec::new()]);
+        let (mut numbers, mut members) = (Map::of(TokenId::TEXT, 0), vec![Vec::new()]);
         for index in self.stretches(everything) {
             let number = *numbers.entry(self.tokens[index]).or_insert_with(|| members.len());
             members.resize(members.len().max(number + 1), Vec::new());
@@ -82,7 +85,7 @@ impl Classes {
 }
 
 fn add_tokens(members: Vec<Vec<(char, char)>>, encoding: Encoding, at: Location, grammar: &mut Grammar) {
-    grammar.tokens = ["EOF", "invalid text"].into_iter().map(|name| Token::new(name, at)).collect();
+    grammar.tokens = Token::reserved(at);
     let mut rules = Vec::new();
     for ranges in members {
         let id = grammar.tokens.push(match &ranges[..] {
@@ -110,10 +113,14 @@ fn name(ranges: &[(char, char)], encoding: Encoding) -> String {
         {
             return quoted(lower);
         }
-        _ => Vec::from_iter(ranges.iter().take(MAX_NAMED).map(|&(first, last)| match first == last {
-            true => quoted(first),
-            false => format!("{}...{}", quoted(first), quoted(last)),
-        })),
+        _ => ranges
+            .iter()
+            .take(MAX_NAMED)
+            .map(|&(first, last)| match first == last {
+                true => quoted(first),
+                false => format!("{}...{}", quoted(first), quoted(last)),
+            })
+            .collect_vec(),
     };
     names.extend((ranges.len() > MAX_NAMED).then(|| "...".to_owned()));
     names.join("/")

@@ -1,12 +1,12 @@
 //! Gathers the alternatives of each name, adds the core rules, and picks the rules that are needed.
 
-use std::collections::HashMap;
-
 use model::diagnostic::Diagnostic;
 use model::diagnostic::words::{duplicate, undefined};
 use model::grammar::RuleId;
 use model::graph::{self, Graph};
+use model::hashed::HashMap;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::names::{MAX_SUGGESTIONS, nearest};
 use model::source::Location;
 
@@ -52,9 +52,11 @@ impl Definitions {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let (mut all, known) = (Self::default(), diagnostics.len());
-        written.into_iter().for_each(|rule| diagnostics.extend(all.add(rule)));
+        for rule in written {
+            diagnostics.extend(all.add(rule));
+        }
         let lacking = starts.iter().filter(|(name, _)| all.id(name).is_none());
-        all.add_core(Vec::from_iter(lacking.map(|&(name, at)| (name.to_owned(), at))), settings);
+        all.add_core(lacking.map(|&(name, at)| (name.to_owned(), at)).collect_vec(), settings);
         let mut next = RuleId(0);
         while let Some(rule) = all.rules.get(next) {
             let is_unfinished = rule.is_increment || is_prose(rule);
@@ -141,7 +143,7 @@ impl Definitions {
 
     /// The rules that each rule mentions.
     pub fn references(&self) -> Graph<RuleId> {
-        self.rules.map(|rule| mentions(rule).iter().filter_map(|(name, _)| self.id(name)).collect())
+        self.rules.map(|rule| mentions(rule).iter().filter_map(|(name, _)| self.id(name)).collect_vec())
     }
 
     fn only(self, is_kept: &IdVec<RuleId, bool>) -> Self {
@@ -194,7 +196,7 @@ fn is_prose(rule: &Rule) -> bool {
 /// Equal for two rules that are written alike, as where two specifications both repeat a third.
 fn outline(rule: &Rule) -> Vec<String> {
     let lengths = |alternatives: &[Sequence]| {
-        format!("{:?}", Vec::from_iter(alternatives.iter().map(|it| it.elements.len())))
+        format!("{:?}", alternatives.iter().map(|it| it.elements.len()).collect_vec())
     };
     let mut parts = vec![lengths(&rule.alternatives)];
     syntax::walk(&rule.alternatives, &mut |element| {
@@ -222,7 +224,9 @@ fn core_rule(name: &str, at: Location, settings: Settings) -> Option<Rule> {
 fn move_to(alternatives: &mut [Sequence], at: Location) {
     for sequence in alternatives {
         sequence.location = at;
-        sequence.elements.iter_mut().for_each(|element| move_element(element, at));
+        for element in sequence.elements.iter_mut() {
+            move_element(element, at);
+        }
     }
 }
 

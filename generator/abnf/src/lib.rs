@@ -16,11 +16,12 @@ mod words;
 
 use model::dialect::Context;
 use model::grammar::{Allowance, Grammar};
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use self::definitions::Definitions;
 
-/// Reads the file `source` and its companions. No rule of the result is public yet, and there is no result after an error.
+/// Reads the file `source` and its companions. No rule of the result is public yet, and an error gives `None`.
 pub fn read(source: SourceId, mut context: Context) -> Option<Grammar> {
     context.require_own_lexer("ABNF");
     let Context { options, nocase, starts, companions, sources, diagnostics, .. } = context;
@@ -34,7 +35,7 @@ pub fn read(source: SourceId, mut context: Context) -> Option<Grammar> {
             .allowances
             .extend(["unused-rule", "unused-token", "never-taken"].map(|code| Allowance { code, scope }));
     }
-    let rules = files.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
+    let rules = files.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten().collect_vec();
     let definitions =
         Definitions::new(rules, starts, dialect, diagnostics)?.needed_by(starts, diagnostics)?;
     lower::lower(&definitions, options.encoding, source).map_err(|mistake| diagnostics.push(*mistake)).ok()

@@ -8,12 +8,14 @@
 //! that enter it at one token leave it at one token. All units are taken to have one, until a fork inside shows
 //! otherwise. That is sound, because the last fork at which an extent goes wrong needs no wrong assumption.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenSet};
 use model::graph;
+use model::hashed::HashMap;
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 use super::guards::{Passed, Question};
 use super::network::{Action, EdgeId, Network, StateId, UnitId};
@@ -67,7 +69,7 @@ pub fn examine<'c>(
         }
         if newly_uncertain.is_empty() {
             let suspects = contests.iter().zip(outcomes).filter(|(_, outcome)| outcome.0 != Outcome::Apart);
-            let suspects = suspects.map(|(contest, (_, late))| (contest, late)).collect();
+            let suspects = suspects.map(|(contest, (_, late))| (contest, late)).collect_vec();
             return Findings { suspects, has_uncertain_extent: uncertain };
         }
         newly_uncertain.extend(uncertain.ids().filter(|&unit| uncertain[unit]));
@@ -203,7 +205,9 @@ impl Walk<'_> {
         let (calls, point) = (self.calls.entry((side, callee)).or_default(), (after, pair.depths[side]));
         if !calls.return_points.contains(&point) {
             calls.return_points.push(point);
-            calls.returns.clone().into_iter().for_each(|(pair, next)| self.advance(pair, side, point, &next));
+            for (pair, next) in calls.returns.clone() {
+                self.advance(pair, side, point, &next);
+            }
         }
         self.advance(pair, side, (self.network.units[callee].start, Depth::Inside), next);
     }
@@ -216,9 +220,11 @@ impl Walk<'_> {
             calls.return_points.clone()
         } else {
             pair.passed = pair.passed.leaving(side);
-            self.network.units[unit].callers.iter().map(|&(_, after)| (after, Depth::Outside)).collect()
+            self.network.units[unit].callers.iter().map(|&(_, after)| (after, Depth::Outside)).collect_vec()
         };
-        points.into_iter().for_each(|point| self.advance(pair, side, point, &next));
+        for point in points {
+            self.advance(pair, side, point, &next);
+        }
     }
 
     fn advance(&mut self, mut pair: Pair, side: usize, (state, depth): (StateId, Depth), next: &TokenSet) {

@@ -8,6 +8,7 @@
 
 use model::grammar::written::alternative;
 use model::grammar::{AlternativeId, Grammar, TokenId};
+use model::lists::CollectVec;
 use model::machine::Constructor;
 
 use super::derivation::{self, Atom, Node};
@@ -29,9 +30,10 @@ pub fn sentence(grammar: &Grammar, tokens: &[TokenId]) -> String {
             .unwrap_or(&token.name)
     };
     // Only the first characters of a split literal are tokens that keep a part of what they match.
-    let rules = || grammar.modes.values().flat_map(|mode| &mode.rules);
+
     let touches_next = |token| {
-        grammar.policies.joins_characters || rules().any(|it| it.token == token && it.keeps.is_some())
+        grammar.policies.joins_characters
+            || grammar.lexer_rules().any(|it| it.token == token && it.keeps.is_some())
     };
     let mut text = String::new();
     for (index, token) in tokens.iter().enumerate() {
@@ -69,7 +71,7 @@ pub fn reading(grammar: &Grammar, tokens: &[TokenId], tree: &[Node], rival: &[No
         }
     }
     let width = rows.iter().map(|(left, _)| left.chars().count()).max().unwrap_or(0);
-    let mut lines = Vec::from_iter(rows.iter().map(|(left, right)| format!("{left:width$}    {right}")));
+    let mut lines = rows.iter().map(|(left, right)| format!("{left:width$}    {right}")).collect_vec();
     lines.extend((!work.is_empty()).then(|| "...".to_owned()));
     if differs_in_values_only {
         lines.push(operands(grammar, tokens, derivation::root(tree)));
@@ -83,7 +85,7 @@ fn operands(grammar: &Grammar, tokens: &[TokenId], node: &Node) -> String {
         let name = labels.get(index).map_or("the value", |label| &label.name);
         format!("{name} = {}", value(grammar, tokens, atoms))
     };
-    format!("with {}", Vec::from_iter(node.operands.iter().enumerate().map(describe)).join(", "))
+    format!("with {}", node.operands.iter().enumerate().map(describe).collect_vec().join(", "))
 }
 
 /// A token is followed by its place in the sentence, since two readings may differ in nothing else.
@@ -130,7 +132,7 @@ fn heading(grammar: &Grammar, id: AlternativeId) -> String {
 }
 
 /// An alternative in the notation, without its marks and action, and cut short if it is long.
-pub fn abridged(grammar: &Grammar, id: AlternativeId) -> String {
+fn abridged(grammar: &Grammar, id: AlternativeId) -> String {
     let text = alternative(grammar, id);
     match text.char_indices().nth(LONGEST_ALTERNATIVE) {
         Some((cut, _)) => {

@@ -2,12 +2,12 @@
 //!
 //! Each public rule gets a root that calls it and then consumes [`TokenId::END`].
 
-use std::collections::HashMap;
-
 use model::decision::{Choice, Conflict, ConflictKind, Decided, Decision};
 use model::grammar::{AlternativeId, Grammar, RuleId, TokenId, TokenSet};
 use model::graph::Graph;
+use model::hashed::HashMap;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{self, Check, Count, Floor, FunctionId, Machine, Step, Strength};
 use model::source::Location;
 
@@ -59,7 +59,7 @@ pub struct Edge<'a> {
     pub open: TokenSet,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Pass(StateId),
     Token(StateId),
@@ -81,7 +81,9 @@ impl<'a> Network<'a> {
         }
         let (copies, work) = Default::default();
         let mut builder = Builder { machine, decided, counters, conflicts, network, copies, work };
-        machine.entries.iter().for_each(|&(rule, function)| builder.add_root(rule, function));
+        for &(rule, function) in machine.entries.iter() {
+            builder.add_root(rule, function);
+        }
         while let Some((state, original)) = builder.work.pop() {
             builder.add_edges(state, original);
         }
@@ -101,7 +103,7 @@ impl<'a> Network<'a> {
 
     /// The units that call each unit.
     pub fn callers(&self) -> Graph<UnitId> {
-        self.units.map(|unit| unit.callers.iter().map(|&(edge, _)| self.unit_of(edge)).collect())
+        self.units.map(|unit| unit.callers.iter().map(|&(edge, _)| self.unit_of(edge)).collect_vec())
     }
 
     /// How `winner` wins where both it and `loser`, an edge of the same state, can parse the input.
@@ -223,7 +225,7 @@ impl Builder<'_> {
         let unit = self.network.states[from].unit;
         let decision =
             self.decided.decisions.by_state.get(&(function, state)).and_then(|floors| floors.get(floor));
-        let conflicts = self.conflicts.remove(&(function, floor, state)).unwrap_or_default();
+        let conflicts = self.conflicts.get(&(function, floor, state)).cloned().unwrap_or_default();
         self.network.states[from].conflicts.clone_from(&conflicts);
         self.network.states[from].decision = decision;
         self.network.states[from].counters = self.counters[function][state];
@@ -255,9 +257,7 @@ impl Builder<'_> {
 
 /// The tokens on which `decision` may choose `edge`.
 fn leading_to(edge: usize, decision: &Decision) -> TokenSet {
-    let mut tokens = TokenSet::default();
-    decision.0.iter().filter(|(_, choice)| may_choose(edge, choice)).for_each(|(set, _)| _ = tokens.add(set));
-    tokens
+    TokenSet::union(decision.0.iter().filter(|(_, choice)| may_choose(edge, choice)).map(|(set, _)| set))
 }
 
 fn may_choose(edge: usize, choice: &Choice) -> bool {

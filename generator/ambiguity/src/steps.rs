@@ -2,12 +2,12 @@
 //!
 //! This trusts neither the search nor the lookahead analysis: it reads only the machine's own edges.
 
-use std::collections::HashMap;
-
 use model::budget::Budget;
 use model::grammar::{AlternativeId, TokenId};
 use model::graph::{self, Graph};
+use model::hashed::HashMap;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{Bans, Check, Claim, Step, Strength};
 
 use super::network::{Action, EdgeId, Network, StateId, UnitId};
@@ -89,14 +89,14 @@ impl<'a> Steps<'a> {
         let mut steps = Self {
             network,
             sentence,
-            points: IdVec::from_iter([start, start]),
-            onward: IdVec::from_iter([Vec::new()]),
+            points: [start, start].into_iter().collect(),
+            onward: IdVec::of(Vec::new()),
         };
         let (mut frames, mut stack_ids) =
             (IdVec::<StackId, (StateId, Option<StackId>)>::default(), HashMap::new());
         let mut point_ids = HashMap::new();
-        let mut all_counts = IdVec::<CountsId, _>::from_iter([Vec::new()]);
-        let mut counts_ids = HashMap::from([(Vec::new(), CountsId(0))]);
+        let mut all_counts = IdVec::<CountsId, _>::of(Vec::new());
+        let mut counts_ids = HashMap::of(Vec::new(), CountsId(0));
         while steps.onward.len() < steps.points.len() {
             budget.spend(1).ok()?;
             let point = steps.points[PointId::new(steps.onward.len())];
@@ -157,12 +157,14 @@ impl<'a> Steps<'a> {
     }
 
     fn successors(&self) -> Graph<PointId> {
-        self.onward.map(|onward| onward.iter().map(|&(_, point)| point).collect())
+        self.onward.map(|onward| onward.iter().map(|&(_, point)| point).collect_vec())
     }
 
     pub fn drop_dead_ends(&mut self) {
         let succeeds = graph::reachable(&graph::reversed(&self.successors()), [PointId::DONE]);
-        self.onward.values_mut().for_each(|onward| onward.retain(|&(_, point)| succeeds[point]));
+        for onward in self.onward.values_mut() {
+            onward.retain(|&(_, point)| succeeds[point]);
+        }
     }
 
     /// Drops each step that loses to another by a mark, a claim or a level.
@@ -171,7 +173,7 @@ impl<'a> Steps<'a> {
         for id in graph::components(&self.successors()).into_iter().flatten() {
             let point = self.points[id];
             let with_taking = |&(edge, to): &(EdgeId, PointId)| (edge, self.taking(point, edge, takings[to]));
-            let viable = Vec::from_iter(self.onward[id].iter().map(with_taking));
+            let viable = self.onward[id].iter().map(with_taking).collect_vec();
             takings[id].is_claimed = viable.iter().any(|(_, taking)| taking.is_claimed);
             takings[id].depth = viable.iter().map(|(_, taking)| taking.depth).max().unwrap_or(0);
 
@@ -188,10 +190,12 @@ impl<'a> Steps<'a> {
                 (strength, _) => strength.is_some(),
             };
             let mut wins =
-                Vec::from_iter(viable.iter().map(|own| !viable.iter().any(|rival| beats(rival, own))));
+                viable.iter().map(|own| !viable.iter().any(|rival| beats(rival, own))).collect_vec();
             if !wins.contains(&true) {
                 // Marks that beat each other in a circle.
-                wins.iter_mut().take(1).for_each(|first| *first = true);
+                for first in wins.iter_mut().take(1) {
+                    *first = true;
+                }
             }
             let mut wins = wins.into_iter();
             self.onward[id].retain(|_| wins.next() == Some(true));
@@ -217,7 +221,7 @@ impl<'a> Steps<'a> {
         let leaving = |point: PointId, depth: usize| {
             self.onward[point].iter().rev().map(move |&step| (depth, point, step))
         };
-        let (mut path, mut untried) = (Vec::new(), Vec::from_iter(leaving(from, 0)));
+        let (mut path, mut untried) = (Vec::new(), leaving(from, 0).collect_vec());
         std::iter::from_fn(move || {
             loop {
                 let (depth, from, (edge, to)) = untried.pop()?;

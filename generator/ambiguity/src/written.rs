@@ -7,6 +7,7 @@
 use lr::{Automaton, Bnf, Method, Nonterminal, Table, Terminal};
 use model::grammar::{AlternativeId, Grammar, Item, Repeat, RuleId, Symbol, Times, TokenId};
 use model::id::IdVec;
+use model::lists::CollectVec;
 
 const STEPS: usize = 1_000_000;
 
@@ -78,7 +79,7 @@ impl Writer<'_> {
             Symbol::Tokens { set, .. } => {
                 let rest = self.name(rest);
                 let with = |token| vec![rest[0], self.terminals[token].into()];
-                self.choice(set.iter().map(with).collect())
+                self.choice(set.iter().map(with).collect_vec())
             }
             Symbol::Group(alternatives) => {
                 let (group, rest) = (self.bnf.add_nonterminal(""), self.name(rest));
@@ -123,7 +124,9 @@ impl Writer<'_> {
         let (item, mut later) = (self.name(item), rest.clone());
         match max {
             Some(max) => {
-                (min..max).for_each(|_| later = self.choice(vec![[&later[..], &item].concat(), rest.clone()]))
+                for _ in min..max {
+                    later = self.choice(vec![[&later[..], &item].concat(), rest.clone()]);
+                }
             }
             None => {
                 let more = self.bnf.add_nonterminal("");
@@ -142,7 +145,9 @@ impl Writer<'_> {
 
     fn choice(&mut self, options: Vec<Rest>) -> Rest {
         let left = self.bnf.add_nonterminal("");
-        options.into_iter().for_each(|right| self.add(left, right));
+        for right in options {
+            self.add(left, right);
+        }
         vec![left.into()]
     }
 

@@ -1,9 +1,9 @@
 //! Turns each piece of code into a hook, and gathers the methods that the hooks call.
 
-use std::collections::HashMap;
-
 use model::grammar::{Argument, Hook, HookCode, HookId, HookRole, Hooks, Method, MethodId, RuleId};
-use model::names::snake_case;
+use model::hashed::HashMap;
+use model::lists::CollectVec;
+use model::names::{Taken, snake_case};
 
 use super::calls;
 use super::syntax::{ForeignCode, Name, Role};
@@ -18,8 +18,7 @@ type Use = (String, HookRole, Vec<&'static str>);
 pub struct Collector {
     pub hooks: Hooks,
     methods: HashMap<Use, MethodId>,
-    /// How often each name of a method was asked for.
-    names: HashMap<String, u32>,
+    names: Taken,
     /// By the code, and its rule unless it means the same in all.
     known: HashMap<(String, HookRole, Option<String>), HookId>,
 }
@@ -36,7 +35,7 @@ impl Collector {
         let mut method = |name: &str, arguments: &[Argument]| self.method(name, role, arguments, piece);
         let calls = Some(&piece.body).filter(|_| piece.role != Role::Arguments);
         let calls = calls.and_then(|body| calls::parse(body, role.is_predicate(), &mut method));
-        let text = Vec::from_iter(piece.text.split_whitespace()).join(" ");
+        let text = piece.text.split_whitespace().collect_vec().join(" ");
         let key = (piece.text.clone(), role, calls.is_none().then(|| rule.text.clone()));
         if let Some(&known) = self.known.get(&key) {
             return known;
@@ -60,19 +59,18 @@ impl Collector {
         arguments: &[Argument],
         piece: &ForeignCode,
     ) -> MethodId {
-        let key = (name.to_owned(), role, arguments.iter().map(|it| it.parameter().1).collect());
+        let key = (name.to_owned(), role, arguments.iter().map(|it| it.parameter().1).collect_vec());
         if let Some(&known) = self.methods.get(&key) {
             return known;
         }
         let parameters = arguments.iter().map(Argument::parameter).zip(1..).map(|((name, kind), number)| {
             (if arguments.len() > 1 { format!("{name}_{number}") } else { name.to_owned() }, kind)
         });
-        let method = self.add_method(snake_case(name), role, parameters.collect(), piece);
+        let method = self.add_method(snake_case(name), role, parameters.collect_vec(), piece);
         self.methods.insert(key, method);
         method
     }
 
-    /// Its name is the first that is free of `wanted`, `wanted_2` and so on.
     fn add_method(
         &mut self,
         wanted: String,
@@ -80,13 +78,7 @@ impl Collector {
         parameters: Vec<(String, &'static str)>,
         piece: &ForeignCode,
     ) -> MethodId {
-        let mut name = wanted.clone();
-        while self.names.contains_key(&name) || RESERVED.contains(&&*name) {
-            let count = self.names.entry(wanted.clone()).or_insert(1);
-            *count += 1;
-            name = format!("{wanted}_{count}");
-        }
-        self.names.insert(name.clone(), 1);
+        let name = self.names.unique(&wanted, &|name| RESERVED.contains(&name));
         self.hooks.methods.push(Method { name, role, parameters, origin: piece.text.clone() })
     }
 }

@@ -7,7 +7,7 @@ mod productions;
 mod tests;
 mod words;
 
-use std::collections::HashMap;
+use std::iter::once;
 
 use model::diagnostic::words::too_large;
 use model::dialect::Context;
@@ -16,6 +16,8 @@ use model::grammar::{
     Alternative, Encoding, Grammar, Item, LexerRule, Mode, ModeId, Operand, Pattern, Rule, RuleId, Symbol,
     Token, TokenId, TokenSet,
 };
+use model::hashed::HashMap;
+use model::lists::CollectVec;
 use model::source::{Location, SourceId};
 
 use self::productions::{PRIMES, Word};
@@ -72,7 +74,7 @@ fn without_rules(start: Location) -> Grammar {
     let mut grammar = Grammar::default();
     grammar.policies.has_no_marks = true;
     grammar.policies.style = Style { sign: "→", end: "", public: "", prime: Some('\'') };
-    grammar.tokens = ["EOF", "invalid text"].into_iter().map(|name| Token::new(name, start)).collect();
+    grammar.tokens = Token::reserved(start);
     grammar.modes.push(Mode { name: "default".into(), rules: Vec::new() });
     grammar
 }
@@ -90,7 +92,7 @@ fn add_literal(grammar: &mut Grammar, word: &Word, encoding: Encoding, nocase: b
 fn add_blanks(grammar: &mut Grammar, encoding: Encoding) {
     let blanks = BLANKS.into_iter().filter(|blank| encoding == Encoding::Utf8 || blank.0.is_ascii());
     let pattern = Pattern::Repeat {
-        pattern: Box::new(Pattern::Class(blanks.collect())),
+        pattern: Box::new(Pattern::Class(blanks.collect_vec())),
         min: 1,
         max: None,
         is_lazy: false,
@@ -124,7 +126,7 @@ fn renamed(name: &str) -> Option<String> {
 /// The head that a literal such as `aSb`, `(E)` or `AB` seems to hold, were it written with spaces.
 fn glued_head<'a>(literal: &'a str, rules: &HashMap<String, RuleId>) -> Option<&'a str> {
     let cuts =
-        Vec::from_iter(literal.char_indices().map(|(at, _)| at).chain([literal.len()]).take(MAX_GLUED));
+        literal.char_indices().map(|(at, _)| at).chain(once(literal.len())).take(MAX_GLUED).collect_vec();
     let is_head = |part: &str| rules.contains_key(&key(part));
     let parts = cuts
         .iter()

@@ -4,12 +4,14 @@
 //! modes is not followed: `#[pop]` may lead to any mode that can lie below. So it assumes too many modes and
 //! never too few, and what it reports can never match.
 
-use std::collections::{HashMap, HashSet};
+use std::iter::once;
 
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar, Item, LexerRule, ModeChange, ModeId, RuleId, Symbol, TokenSet};
 use model::graph::{self, Graph};
+use model::hashed::{HashMap, HashSet};
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 use model::ordered::Set;
 use model::source::Location;
 
@@ -24,7 +26,7 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let (modes, states) = (Modes::new(grammar), States::new(grammar));
     let start = |rule| (rule, ModeId(0));
     let enter = |call @ (rule, mode): Call| (call, states.of_rule[rule].0, mode);
-    let mut work = Vec::from_iter(grammar.public_rules().map(start).map(enter));
+    let mut work = grammar.public_rules().map(start).map(enter).collect_vec();
     let mut seen = HashSet::new();
     // For each call, the modes in which it can end, and where it goes on.
     let mut calls: HashMap<Call, (Vec<ModeId>, Vec<_>)> = HashMap::new();
@@ -44,13 +46,15 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
                 Some((&Symbol::Rule { rule, .. }, _)) => {
                     let (ends, callers) = calls.entry((rule, mode)).or_default();
                     callers.push((call, next));
-                    work.extend(ends.iter().map(|&end| (call, next, end)).chain([enter((rule, mode))]));
+                    work.extend(ends.iter().map(|&end| (call, next, end)).chain(once(enter((rule, mode)))));
                 }
                 Some((Symbol::Tokens { set, .. }, at)) if set.overlaps(&modes.given) => {
                     let after = modes.after_token(mode, set);
                     let need = needs.entry(at).or_insert_with(|| Some(Set::new()));
                     *need = need.take().filter(|_| after.is_empty());
-                    need.iter_mut().for_each(|failed| _ = failed.insert(mode));
+                    for failed in need.iter_mut() {
+                        failed.insert(mode);
+                    }
                     work.extend(after.into_iter().map(|mode| (call, next, mode)));
                 }
                 _ => work.push((call, next, mode)),
@@ -61,11 +65,13 @@ pub fn check(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     let is_fatal = !grammar.policies.tolerates_mistakes && !grammar.public_rules().all(can_end);
     if grammar.policies.tolerates_mistakes {
         // ANTLR's grammars often allow `NL*` everywhere, also where a mode hides line ends.
-        states.optional.iter().for_each(|at| _ = needs.remove(at));
+        for &at in &states.optional {
+            needs.insert(at, None);
+        }
     }
     for item in states.edges.values().flatten().filter_map(|&(item, _)| item) {
         if let (Symbol::Tokens { set, .. }, Some(Some(failed))) = (&item.symbol, needs.get(&item.location)) {
-            let failed = Vec::from_iter(failed.iter().map(|&mode| &*grammar.modes[mode].name));
+            let failed = failed.iter().map(|&mode| &*grammar.modes[mode].name).collect_vec();
             let token = set.iter().next().map_or("", |token| &grammar.tokens[token].name);
             diagnostics.push(words::wrong_mode(item.location, token, &failed, is_fatal));
         }
@@ -115,18 +121,22 @@ impl<'a> States<'a> {
             Symbol::Optional(inner, _) => {
                 self.optional.push(inner.location);
                 let after = self.add(grammar, inner, from);
-                [from, after].into_iter().for_each(|state| self.edges[state].push((None, to)));
+                for state in [from, after] {
+                    self.edges[state].push((None, to));
+                }
             }
             Symbol::Repeat(repeat) => {
                 self.optional.extend((repeat.times.min == 0).then_some(repeat.item.location));
                 let head = self.edges.push(Vec::new());
                 let after = self.add(grammar, &repeat.item, head);
                 let again = repeat.separator.iter().fold(after, |state, item| self.add(grammar, item, state));
-                [from, again].into_iter().for_each(|state| self.edges[state].push((None, head)));
+                for state in [from, again] {
+                    self.edges[state].push((None, head));
+                }
                 let ends = [(after, true), (from, repeat.times.min == 0), (again, repeat.allows_trailing)];
-                ends.into_iter()
-                    .filter(|end| end.1)
-                    .for_each(|(state, _)| self.edges[state].push((None, to)));
+                for (state, _) in ends.into_iter().filter(|end| end.1) {
+                    self.edges[state].push((None, to));
+                }
             }
         }
         to
@@ -159,7 +169,9 @@ impl<'a> Modes<'a> {
             for (mode, rule) in rules().filter(|(_, rule)| !rule.mode_changes.is_empty()) {
                 let (after, stacked) = change(mode, rule, &below);
                 skips[mode].extend(after.into_iter().filter(|_| grammar.tokens[rule.token].is_skipped));
-                stacked.into_iter().for_each(|(upper, lower)| _ = below[upper].insert(lower));
+                for (upper, lower) in stacked {
+                    below[upper].insert(lower);
+                }
             }
             if size(&below) == before {
                 return Self { grammar, given, below, skips };

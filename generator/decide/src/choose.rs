@@ -3,6 +3,7 @@
 use model::budget::Budget;
 use model::decision::{AutomatonId, Choice, Conflict, ConflictKind, Decision, Decisions, Prediction};
 use model::grammar::{AlternativeId, Grammar, TokenSet};
+use model::lists::CollectVec;
 use model::machine::Machine;
 use model::ordered::{Map, Set, Sort};
 use parsegen_runtime::__private::predict::{Flags, Network, Step, Stepper};
@@ -80,9 +81,7 @@ impl<'a> Chooser<'a> {
 
     pub fn choose_all(mut self, machine: &Machine) -> Chosen {
         for (id, function) in machine.functions.iter() {
-            let is_decision =
-                |&state: &_| function.states[state].edges.len() > 1 && function.bound_at(state).is_none();
-            for state in function.states.ids().filter(is_decision) {
+            for state in function.states.ids().filter(|&state| function.is_decision(state)) {
                 self.chosen
                     .decisions
                     .by_state
@@ -90,7 +89,7 @@ impl<'a> Chooser<'a> {
             }
         }
         let flat = self.flat;
-        let groups = Vec::from_iter(flat.forks.iter().map(|fork| groups(flat, fork)));
+        let groups = flat.forks.iter().map(|fork| groups(flat, fork)).collect_vec();
         let is_contested = |groups: &[Group]| groups.iter().any(|(_, edges)| edges.len() > 1);
         let mut contested = groups.iter().filter(|groups| is_contested(groups)).count();
         let factor = if self.grammar.options.linear { LINEAR_FACTOR } else { 1 };
@@ -117,8 +116,7 @@ impl<'a> Chooser<'a> {
             }
             let (tokens, predicted) = self.choose_by_predicates(fork, &edges, &tokens);
             choices.extend(predicted);
-            let mut guarded = TokenSet::default();
-            self.leading_guards(fork, &edges).iter().for_each(|(_, some)| _ = guarded.add(some));
+            let guarded = TokenSet::union(self.leading_guards(fork, &edges).iter().map(|(_, some)| some));
             for token in guarded.intersection(&tokens).iter() {
                 choices.extend(
                     self.choose_by_guards(fork, &edges, token).map(|choice| (TokenSet::of(token), choice)),
@@ -129,7 +127,7 @@ impl<'a> Chooser<'a> {
         merged(choices)
     }
 
-    /// Leaves to prediction those of `tokens` before which it may see a hook's predicate, and gives the others first.
+    /// Splits `tokens` into those before which no hook's predicate can come, and the rest, which prediction decides.
     fn choose_by_predicates(
         &mut self,
         fork: &Fork,
@@ -149,7 +147,7 @@ impl<'a> Chooser<'a> {
             floor: fork.floor,
             edges: edges.to_vec(),
             tokens: predicted.clone(),
-            example: predicted.iter().take(1).collect(),
+            example: predicted.iter().take(1).collect_vec(),
             kind: ConflictKind::Adaptive,
             unranked: Vec::new(),
             is_murky: false,
@@ -221,7 +219,7 @@ impl<'a> Chooser<'a> {
                 .edges
                 .into_iter()
                 .chain(race.edges().filter(|edge| !witness.edges.contains(edge)))
-                .collect(),
+                .collect_vec(),
             tokens: found.unsettled.iter().chain(found.overlaps.iter().map(|(it, _)| it.input[0])).collect(),
             example: witness.input.clone(),
             kind,
@@ -247,9 +245,9 @@ impl<'a> Chooser<'a> {
             let id = self.automata.entry(automaton.table.clone()).or_insert_with(|| automata.push(automaton));
             return Method::Automaton(*id);
         }
-        let edges = Vec::from_iter(race.edges());
+        let edges = race.edges().collect_vec();
         let too_large =
-            Witness { edges: [edges[0], edges[1]], input: found.unsettled.iter().take(1).collect() };
+            Witness { edges: [edges[0], edges[1]], input: found.unsettled.iter().take(1).collect_vec() };
         let witness = found.dead_end.as_ref().unwrap_or(&too_large);
         self.chosen.conflicts.push(conflict(witness, ConflictKind::Adaptive, race.unranked(fork)));
         Method::Adaptive
@@ -257,7 +255,7 @@ impl<'a> Chooser<'a> {
 
     /// A state with an edge for each of `contenders`, unless the fork's own will do.
     fn race_state(&mut self, fork: &Fork, contenders: &[Contender]) -> Option<(u32, Vec<usize>)> {
-        let edges = Vec::from_iter(contenders.iter().map(|contender| contender.edge));
+        let edges = contenders.iter().map(|contender| contender.edge).collect_vec();
         if edges.is_sorted() {
             return None;
         }
@@ -288,14 +286,8 @@ enum Method {
 /// Splits the tokens by the edges that they open.
 fn groups(flat: &Flat, fork: &Fork) -> Vec<Group> {
     let opens =
-        Vec::from_iter(flat.states[fork.state].iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)));
-    let (mut seen, mut contested) = (TokenSet::default(), TokenSet::default());
-    for open in &opens {
-        if seen.overlaps(open) {
-            contested.add(&seen.intersection(open));
-        }
-        seen.add(open);
-    }
+        flat.states[fork.state].iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)).collect_vec();
+    let contested = TokenSet::repeated(&opens);
     let (mut alone, mut shared) = (Vec::new(), Vec::<Group>::new());
     for (edge, open) in opens.into_iter().enumerate() {
         if !open.overlaps(&contested) {
@@ -318,7 +310,7 @@ fn groups(flat: &Flat, fork: &Fork) -> Vec<Group> {
     }
     // The cheapest first, in case the budget runs out.
     shared.order_by(|(tokens, edges)| tokens.len() * edges.len());
-    alone.into_iter().filter(|(tokens, _)| !tokens.is_empty()).chain(shared).collect()
+    alone.into_iter().filter(|(tokens, _)| !tokens.is_empty()).chain(shared).collect_vec()
 }
 
 /// One entry for each choice, plain edges first and in order.
@@ -333,5 +325,5 @@ fn merged(choices: Vec<(TokenSet, Choice)>) -> Decision {
             others.push((tokens, choice));
         }
     }
-    Decision(edges.into_iter().map(|(edge, tokens)| (tokens, Choice::Edge(edge))).chain(others).collect())
+    Decision(edges.into_iter().map(|(edge, tokens)| (tokens, Choice::Edge(edge))).chain(others).collect_vec())
 }

@@ -1,12 +1,14 @@
 //! Builds a lookahead automaton by running some edges of a fork side by side on every input.
 //!
 //! A state of the automaton holds each edge's stacks exactly, so the automaton is finite unless the edges stay
-//! together through a recursion. Where a token meets a guard that reads no `state`, the automaton runs it. Callers are not known here: an edge that returns goes on in all of them.
+//! together through a recursion. Where a token meets a guard that reads no `state`, the automaton runs it.
+//! Callers are not known here: an edge that returns goes on in all of them.
 
 use model::budget::Budget;
 use model::grammar::{AlternativeId, Grammar, TokenId, TokenSet};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use parsegen_runtime::__private::predict::{Outcomes, Stacks, Stepper, Target};
 
@@ -23,7 +25,7 @@ const MAX_LOOKALIKES: u32 = 4;
 pub type Known = [(AlternativeId, bool)];
 
 /// What has become of one contender.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Runner {
     contender: usize,
     /// The stacks that are still in the fork's function. All stand on the same real stack.
@@ -33,13 +35,13 @@ struct Runner {
 }
 
 /// An input, from the fork on, that two edges can both start with.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Witness {
     pub edges: [usize; 2],
     pub input: Vec<TokenId>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Exploration {
     /// The first tokens that settle the fork after all, and those that need more.
     pub settled: Vec<(TokenId, usize)>,
@@ -82,7 +84,7 @@ struct Progress {
 
 impl Progress {
     fn witness(&self, edges: [usize; 2], mut row: RowId, last: Option<TokenId>) -> Witness {
-        let mut input = Vec::from_iter(last);
+        let mut input = last.into_iter().collect_vec();
         while let Some((parent, token)) = self.origins[row] {
             input.push(token);
             row = parent;
@@ -113,7 +115,7 @@ impl Explorer<'_, '_> {
     pub fn explore(&mut self, tokens: &TokenSet) -> Exploration {
         let mut progress = Progress::default();
         let start = |contender| Runner { contender, inner: Stacks::NONE, outer: Stacks::NONE };
-        progress.add_row((0..self.contenders.len()).map(start).collect(), None);
+        progress.add_row((0..self.contenders.len()).map(start).collect_vec(), None);
         for token in tokens.iter() {
             if !self.add_transition(&mut progress, START, token) {
                 break;
@@ -155,21 +157,17 @@ impl Explorer<'_, '_> {
 
     fn fill(&mut self, progress: &mut Progress, row: RowId) {
         let runners = progress.runners[row].clone();
-        let shape = runners.iter().map(|runner| (runner.contender, self.states_in(runner))).collect();
+        let shape = runners.iter().map(|runner| (runner.contender, self.states_in(runner))).collect_vec();
         let lookalikes = progress.lookalikes.entry(shape).or_default();
         *lookalikes += 1;
 
-        let outlooks = Vec::from_iter(runners.iter().map(|runner| self.outlook(runner)));
-        let (mut seen, mut contested) = (TokenSet::default(), TokenSet::default());
-        for outlook in &outlooks {
-            contested.add(&seen.intersection(outlook));
-            seen.add(outlook);
-        }
+        let outlooks = runners.iter().map(|runner| self.outlook(runner)).collect_vec();
+        let contested = TokenSet::repeated(&outlooks);
         if *lookalikes > MAX_LOOKALIKES || contested.len() * runners.len() >= self.budget.0 {
             progress.found.dead_end = Some(self.witness(progress, row, None));
             return;
         }
-        _ = self.budget.spend(seen.len() / 4);
+        _ = self.budget.spend(TokenSet::union(&outlooks).len() / 4);
         let alone =
             runners.iter().zip(&outlooks).map(|(runner, all)| (all.without(&contested), self.edge(runner)));
         progress.found.rows[row].edges.extend(alone);

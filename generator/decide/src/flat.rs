@@ -3,6 +3,7 @@
 use model::decision::Numbering;
 use model::grammar::{Ambiguity, Grammar, HookId, TokenId, TokenSet};
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{self, Check, Claim, Floor, FunctionId, Machine, Marker, Strength};
 use model::ordered::{Map, Sort};
 use parsegen_runtime::__private::predict::{self as runtime, Step};
@@ -35,7 +36,7 @@ pub struct Flat<'a> {
 }
 
 /// An edge of the network. Those of a fork have the same indices as in the machine.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Edge {
     /// The next tokens for which it is open, if not all.
     pub lookahead: Option<TokenSet>,
@@ -72,7 +73,7 @@ impl Edge {
 }
 
 /// A decision at one floor.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Fork<'a> {
     pub state: StateId,
     pub instance: InstanceId,
@@ -193,8 +194,8 @@ impl Builder<'_, '_> {
         let Instance { function, floor, id: instance } = within;
         let originals = &self.machine.functions[function].states;
         let source = &originals[original];
-        self.flat.states[state] = source.edges.iter().map(|edge| self.edge(within, edge)).collect();
-        if source.edges.len() > 1 && self.machine.functions[function].bound_at(original).is_none() {
+        self.flat.states[state] = source.edges.iter().map(|edge| self.edge(within, edge)).collect_vec();
+        if self.machine.functions[function].is_decision(original) {
             let first_wins = self.grammar.options.ambiguity == Ambiguity::First;
             self.flat.forks.push(Fork {
                 state,

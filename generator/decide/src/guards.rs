@@ -7,6 +7,7 @@
 use model::grammar::{AlternativeId, Grammar, TokenSet};
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use parsegen_runtime::__private::predict::Step;
 
 use super::flat::{Edge, Flat, Fork, StateId};
@@ -14,7 +15,7 @@ use super::hooks::Sight;
 use super::sets::Sets;
 
 /// What can be reached from some point before any token or action.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Ahead {
     /// Each guard, with the next tokens for which it matters.
     pub guards: Vec<(AlternativeId, TokenSet)>,
@@ -50,7 +51,7 @@ impl<'a> Hoisted<'a> {
             hoisted.ahead = flat.states.map(|_| Ahead::default());
             graph::fixpoint(&sets.silent_successors, |state| {
                 let ahead =
-                    Vec::from_iter(flat.states[state].iter().map(|edge| hoisted.of_edge(flat, sets, edge)));
+                    flat.states[state].iter().map(|edge| hoisted.of_edge(flat, sets, edge)).collect_vec();
                 ahead.iter().fold(false, |grew, ahead| hoisted.ahead[state].add(ahead) | grew)
             });
         }
@@ -78,7 +79,7 @@ impl<'a> Hoisted<'a> {
             .iter()
             .map(|&(guard, _)| guard)
             .filter(|&guard| self.grammar.guard_reads_state(guard))
-            .collect()
+            .collect_vec()
     }
 
     pub fn of_edge(&self, flat: &Flat, sets: &Sets, edge: &Edge) -> Ahead {
@@ -103,7 +104,9 @@ impl<'a> Hoisted<'a> {
         if reaches_target && !edge.acts_before_target {
             ahead.add(&self.ahead[edge.target]);
         }
-        ahead.guards.iter_mut().for_each(|(_, tokens)| *tokens = edge.admitted(tokens));
+        for (_, tokens) in ahead.guards.iter_mut() {
+            *tokens = edge.admitted(tokens);
+        }
         ahead
     }
 }

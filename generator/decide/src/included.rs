@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 
 use model::grammar::TokenSet;
 use model::graph::{self, Graph};
+use model::lists::CollectVec;
 use model::machine::{self, Check, Claim, Strength};
 use model::ordered::{Map, Set};
 use parsegen_runtime::__private::predict::{Flags, Step};
@@ -31,10 +32,12 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
         matches!(outgoing.step, Step::Guard(_) | Step::Unless(_) | Step::Raise(_) | Step::Count(_))
     };
     let mut copies = Map::<u32, Vec<&Fork>>::new();
-    flat.forks.iter().for_each(|fork| copies.entry(fork.source.origin).or_default().push(fork));
+    for fork in flat.forks.iter() {
+        copies.entry(fork.source.origin).or_default().push(fork);
+    }
     let losing = &losing_edges(flat, sets, &copies, &predecessors);
     let checks = flat.states.ids().filter(|&state| flat.states[state].iter().any(is_conditional));
-    let checks = Vec::from_iter(checks.chain(losing.iter().map(|&(state, _)| state)));
+    let checks = checks.chain(losing.iter().map(|&(state, _)| state)).collect_vec();
     let (mut closed, mut closed_by_guards) = (Vec::new(), Map::new());
     for forks in copies.values() {
         let mut needs_walking = None;
@@ -43,23 +46,24 @@ pub fn close_outranked(flat: &mut Flat, sets: &Sets, hoisted: &Hoisted, claims: 
             if edges[1..].iter().all(|outgoing| outgoing.step == Step::Token) {
                 continue;
             }
-            let open = Vec::from_iter(edges.iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)));
-            let guarded =
-                Vec::from_iter((0..edges.len()).map(|edge| claims.guarded(fork, edge, &open[edge])));
+            let open = edges.iter().map(|outgoing| outgoing.admitted(&flat.all_tokens)).collect_vec();
+            let guarded = (0..edges.len()).map(|edge| claims.guarded(fork, edge, &open[edge])).collect_vec();
             let stateful =
-                Vec::from_iter(edges.iter().map(|outgoing| hoisted.state_tokens(flat, sets, fork, outgoing)));
+                edges.iter().map(|outgoing| hoisted.state_tokens(flat, sets, fork, outgoing)).collect_vec();
             for edge in (1..edges.len()).filter(|&edge| edges[edge].step != Step::Token) {
                 let contested = |rival: usize| match fork.strength(rival, edge) {
                     Some(_) => open[rival].intersection(&open[edge]),
                     None => guarded[rival].intersection(&open[edge]),
                 };
-                let if_guards_hold = Vec::from_iter((0..edge).map(contested));
+                let if_guards_hold = (0..edge).map(contested).collect_vec();
                 if if_guards_hold.iter().all(TokenSet::is_empty) {
                     continue;
                 }
-                let sure = Vec::from_iter(
-                    if_guards_hold.iter().zip(&stateful).map(|(all, unsure)| all.without(unsure)),
-                );
+                let sure = if_guards_hold
+                    .iter()
+                    .zip(&stateful)
+                    .map(|(all, unsure)| all.without(unsure))
+                    .collect_vec();
                 let needs_walking = needs_walking.get_or_insert_with(|| {
                     ancestors(
                         &predecessors,
@@ -100,7 +104,7 @@ fn losing_edges(
             let edges = &flat.states[fork.state];
             for (edge, source) in fork.source.edges.iter().enumerate() {
                 let rivals =
-                    &Vec::from_iter(edges[..edge].iter().map(|outgoing| outgoing.admitted(&source.unless)));
+                    &edges[..edge].iter().map(|outgoing| outgoing.admitted(&source.unless)).collect_vec();
                 let search = Search {
                     flat,
                     sets,
@@ -111,7 +115,7 @@ fn losing_edges(
                     needs_walking,
                     losing: &Set::new(),
                 };
-                if search.run() != search.contested() {
+                if search.run() != TokenSet::union(rivals) {
                     losing.insert((fork.state, edge));
                 }
             }
@@ -121,7 +125,7 @@ fn losing_edges(
 }
 
 fn ancestors(predecessors: &Graph<StateId>, states: impl Iterator<Item = StateId>) -> Set<StateId> {
-    let (mut reached, mut work) = (Set::new(), Vec::from_iter(states));
+    let (mut reached, mut work) = (Set::new(), states.collect_vec());
     while let Some(state) = work.pop() {
         if reached.insert(state) {
             work.extend(&predecessors[state]);
@@ -171,15 +175,9 @@ impl Frontier {
 }
 
 impl Search<'_> {
-    fn contested(&self) -> TokenSet {
-        let mut tokens = TokenSet::default();
-        self.rivals.iter().for_each(|contested| _ = tokens.add(contested));
-        tokens
-    }
-
     /// The tokens that the edge can consume only by way of a preferred edge of a copy of its fork.
     fn run(&self) -> TokenSet {
-        let tokens = self.contested();
+        let tokens = TokenSet::union(self.rivals);
         let mut frontier = Frontier { untaken: tokens.clone(), seen: Map::new(), work: VecDeque::new() };
         self.cross(
             &self.flat.states[self.fork.state][self.edge],
@@ -242,7 +240,9 @@ impl Search<'_> {
     /// For an edge that hangs on the next token or on a count, which would be another if the preferred edge came first.
     fn take_all_after(&self, edge: &Edge, tokens: &TokenSet, frontier: &mut Frontier) {
         let after = self.sets.of_edge(self.flat, edge);
-        [&after.first, &after.returns].into_iter().for_each(|next| frontier.take(tokens, next));
+        for next in [&after.first, &after.returns] {
+            frontier.take(tokens, next);
+        }
     }
 
     /// Whether nothing is lost if `bans` are raised after the preferred edges instead of before them. That is so
@@ -290,7 +290,7 @@ impl Search<'_> {
         self.rivals.iter().enumerate().any(|(rival, contested)| !contested.is_empty() && is_weak(rival))
     }
 
-    /// Elsewhere FIRST says all that walking the edges would.
+    /// Walks on from `state` only if it `needs_walking`. For any other state, FIRST gives the same answer.
     fn enter(&self, (state, instance): Point, tokens: &TokenSet, frontier: &mut Frontier) {
         if self.needs_walking.contains(&state) {
             return frontier.visit((state, instance), tokens.clone());

@@ -3,7 +3,8 @@
 use model::decision::{Choice, Conflict, ConflictKind, Decided, Decisions};
 use model::diagnostic::Diagnostic;
 use model::grammar::{AlternativeId, Grammar};
-use model::machine::{Edge, FunctionId, Machine, Marker, StateId, Step};
+use model::lists::CollectVec;
+use model::machine::{Edge, Function, FunctionId, Machine, StateId, Step};
 use model::ordered::Set;
 
 use crate::words;
@@ -32,7 +33,7 @@ pub fn report(grammar: &Grammar, machine: &Machine, decided: &Decided, diagnosti
 
 /// The alternatives that a decision could enter and never does, here or anywhere else.
 fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item = AlternativeId> {
-    let mut work = Vec::from_iter(machine.entries.iter().map(|&(_, function)| (function, StateId::START)));
+    let mut work = machine.entries.iter().map(|&(_, function)| (function, StateId::START)).collect_vec();
     let (mut reached, mut entered, mut ended, mut refused) = (Set::new(), Set::new(), Set::new(), Set::new());
     while let Some((function, state)) = work.pop() {
         if !reached.insert((function, state)) {
@@ -46,18 +47,14 @@ fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item =
             }
             entered.insert(edge.alternative);
             ended.extend(ends(edge));
-            work.extend(edge.target.iter().map(|&(target, _)| (function, target)));
+            work.extend(edge.next().map(|next| (function, next)));
             if let Step::Call(callee, _) = edge.step {
                 work.push((callee, StateId::START));
             }
         }
     }
     // A shared prefix belongs to one of its alternatives only, so a marker is the better witness.
-    let edges = machine
-        .functions
-        .values()
-        .flat_map(|function| function.states.values())
-        .flat_map(|state| &state.edges);
+    let edges = machine.functions.values().flat_map(Function::edges);
     let marked = Set::from_iter(edges.filter_map(ends));
     refused
         .into_iter()
@@ -65,13 +62,7 @@ fn never_taken(machine: &Machine, decisions: &Decisions) -> impl Iterator<Item =
 }
 
 fn ends(edge: &Edge) -> Option<AlternativeId> {
-    match edge.step {
-        Step::Mark(
-            Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative),
-            _,
-        ) => Some(alternative),
-        _ => None,
-    }
+    if let Step::Mark(marker, _) = edge.step { marker.alternative() } else { None }
 }
 
 /// Whether each edge of a state may be taken at some floor.
@@ -82,7 +73,9 @@ fn taken(decisions: &Decisions, function: FunctionId, state: StateId, edges: usi
         match choice {
             Choice::Edge(edge) => taken[*edge] = true,
             Choice::Automaton(id) => {
-                decisions.automata[*id].edges.iter().for_each(|&edge| taken[edge] = true)
+                for &edge in decisions.automata[*id].edges.iter() {
+                    taken[edge] = true;
+                }
             }
             _ => return vec![true; edges],
         }

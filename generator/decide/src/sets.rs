@@ -3,12 +3,13 @@
 use model::grammar::{TokenId, TokenSet};
 use model::graph::{self, Graph};
 use model::id::IdVec;
+use model::lists::CollectVec;
 use parsegen_runtime::__private::predict::Step;
 
 use super::flat::{Edge, Flat, InstanceId, StateId};
 
 /// What can happen from some point on, before its function returns.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Start {
     /// The tokens that can be consumed next.
     pub first: TokenSet,
@@ -74,7 +75,7 @@ impl Sets {
             }
         }
         graph::fixpoint(
-            &inherits.map(|callers| callers.iter().map(|&(caller, _)| caller).collect()),
+            &inherits.map(|callers| callers.iter().map(|&(caller, _)| caller).collect_vec()),
             |instance| {
                 let mut grew = false;
                 for &(caller, returns) in &inherits[instance] {
@@ -122,7 +123,9 @@ impl Sets {
             let Some(instance) = flat.instance_of[state] else { continue };
             for edge in edges.iter().filter(|edge| edge.step == Step::Token) {
                 let next = self.starts[edge.target].before(&self.follow[instance]);
-                edge.admitted(&flat.all_tokens).iter().for_each(|token| _ = followers[token].add(&next));
+                for token in edge.admitted(&flat.all_tokens).iter() {
+                    followers[token].add(&next);
+                }
             }
         }
         followers
@@ -155,7 +158,7 @@ impl Sets {
                 caller.map_or(StateId::RETURN, |caller| callers_state(flat, caller)),
             )
         };
-        flat.callers.values().map(|callers| callers.iter().map(edge).collect()).collect()
+        flat.callers.values().map(|callers| callers.iter().map(edge).collect_vec()).collect_vec()
     }
 
     /// The tokens that `state` can consume first. It may stand for callers.

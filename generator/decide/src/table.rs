@@ -1,6 +1,7 @@
 //! Writes the network in the form that the runtime's `Network` reads.
 
 use model::grammar::{Grammar, Pattern, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::machine::Claim;
 use model::ordered::Map;
 use parsegen_runtime::__private::predict::{self as runtime, FORMAT, Half, Lookahead, Step};
@@ -56,7 +57,7 @@ pub fn serialize(
             // `TokenId::LIMIT` lies below the surrogates.
             names.extend(wholes.iter().filter_map(|&kind| char::from_u32(kind.into())));
             let named = |literal: &String| format!("{literal}\0{}", grammar.options.encoding.quoted(literal));
-            names.push_str(&Vec::from_iter(grammar.tokens[token].begins.iter().map(named)).join("\0"));
+            names.push_str(&grammar.tokens[token].begins.iter().map(named).collect_vec().join("\0"));
         }
         name_offsets.push(names.len() as u32);
     }
@@ -76,11 +77,13 @@ pub fn serialize(
     let lengths =
         [flat.entries.len(), states.len() - 1, edges.len() / 3, notes.len() / 2, glossary.names.len()];
     let header = lengths.map(|length| length as u32);
-    let entries = Vec::from_iter(flat.entries.iter().map(|entry| entry.0));
+    let entries = flat.entries.iter().map(|entry| entry.0).collect_vec();
     let cells = [&[tokens][..], &header, &entries, &states, &edges, &notes, &name_offsets].concat();
     let width = if cells.iter().all(|&cell| cell <= u32::from(u16::MAX)) { 2 } else { 4 };
     let mut bytes = vec![FORMAT, width as u8];
-    cells.iter().for_each(|cell| bytes.extend_from_slice(&cell.to_le_bytes()[..width]));
+    for cell in cells.iter() {
+        bytes.extend_from_slice(&cell.to_le_bytes()[..width]);
+    }
     [&bytes, names.as_bytes(), &sets.bytes].concat()
 }
 
@@ -95,13 +98,14 @@ pub fn name(grammar: &Grammar, token: TokenId) -> &str {
 
 /// The tokens that `#[split]` made. Only their lexer rules keep a part of what they match.
 fn halves(grammar: &Grammar) -> Map<TokenId, Half> {
-    let rules = || grammar.modes.values().flat_map(|mode| &mode.rules);
     let whole = |character: char| {
         let text = Some(character.to_string());
-        let rule = rules().find(|rule| rule.keeps.is_none() && grammar.tokens[rule.token].literal == text)?;
+        let rule = grammar
+            .lexer_rules()
+            .find(|rule| rule.keeps.is_none() && grammar.tokens[rule.token].literal == text)?;
         Some(rule.token.kind())
     };
-    let halves = rules().filter(|rule| rule.keeps.is_some()).filter_map(|rule| {
+    let halves = grammar.lexer_rules().filter(|rule| rule.keeps.is_some()).filter_map(|rule| {
         let Pattern::Literal { text, .. } = &rule.pattern else { return None };
         let characters = [text.chars().next()?, text.chars().nth(1)?];
         Some((rule.token, Half { characters, wholes: [whole(characters[0])?, whole(characters[1])?] }))
@@ -119,7 +123,7 @@ impl<'a> SetTable<'a> {
     fn intern(&mut self, set: &'a TokenSet) -> Lookahead {
         let width = self.tokens.div_ceil(8) as usize;
         *self.ids.entry(set).or_insert_with(|| {
-            if let (1, Some(only)) = (set.len(), set.iter().next()) {
+            if let Some(only) = set.only() {
                 return Lookahead(only.0);
             }
             let start = self.bytes.len();

@@ -8,11 +8,11 @@
 //! the state of the same threads with more facts. Counters are ignored, which is exact up to the horizon: a loop
 //! that may end is a plain one, and one that must first count its rounds never ends.
 
-use std::collections::HashMap;
-
 use model::grammar::{ModeId, Side};
+use model::hashed::HashMap;
 use model::id::{Id, IdVec};
 use model::lexicon::{ClassId, ConditionId, Dfa, LexerRuleId, Rules, StateId, Test};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
@@ -106,9 +106,9 @@ impl<'a> Determinizer<'a> {
     /// The start of each mode, for the rules of `entries`.
     pub fn starts(&mut self, entries: &[Entry]) -> Limited<IdVec<ModeId, StateId>> {
         let mut origins = self.rules.of_mode.map(|_| Origin::default());
-        entries
-            .iter()
-            .for_each(|entry| origins[self.rules.mode_of[entry.rule]].threads.push(2 * entry.node.0));
+        for entry in entries.iter() {
+            origins[self.rules.mode_of[entry.rule]].threads.push(2 * entry.node.0);
+        }
         let starts = self.closures(origins.values().as_slice())?;
         self.expand_tests()?;
         Ok(starts.into_iter().collect())
@@ -185,7 +185,7 @@ impl<'a> Determinizer<'a> {
                 outcome.next = origin.next.or((test == Test::Class(Side::Ahead)).then_some(class));
                 outcome
             });
-            self.dfa.rows[state] = self.closures(&Vec::from_iter(outcomes))?;
+            self.dfa.rows[state] = self.closures(&outcomes.collect_vec())?;
         }
         Ok(())
     }
@@ -228,7 +228,7 @@ impl<'a> Determinizer<'a> {
     /// The state of all that the threads of `origin` reach without reading a character.
     fn close(&mut self, origin: &Origin) -> Limited<StateId> {
         self.closure_count += 1;
-        let mut work: Vec<_> = origin.threads.iter().rev().copied().collect();
+        let mut work = origin.threads.iter().rev().copied().collect_vec();
         let (mut threads, mut steps) = (Vec::new(), 2 * LOOKUP_STEPS);
         let mut accepted = Vec::new();
         while let Some(thread) = work.pop() {
@@ -342,7 +342,7 @@ impl<'a> Determinizer<'a> {
         self.dfa.rows.push(Vec::new());
         self.dfa.tests.push(test);
         self.dfa.accepted.push(accepted.first().copied());
-        self.dfa.outranked.push(accepted.iter().skip(1).copied().collect());
+        self.dfa.outranked.push(accepted.iter().skip(1).copied().collect_vec());
         let state = self.threads.push(threads);
         self.limits.check(self.threads.len(), limits::STATES)?;
         self.limits.check(self.threads.len() * self.partition.alphabet.class_count, limits::TRANSITIONS)?;

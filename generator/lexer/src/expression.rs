@@ -7,6 +7,7 @@ use model::grammar::{FragmentId, HookId, LexerActions, Pattern, Side};
 use model::graph::{self, Graph};
 use model::id::{IdVec, ids};
 use model::lexicon::{ConditionId, LexerRuleId, Rules};
+use model::lists::CollectVec;
 use model::only_or;
 use model::ordered::{Map, Sort};
 use model::source::Location;
@@ -24,7 +25,7 @@ pub const END_OF_INPUT: u32 = char::MAX as u32 + 1;
 pub type Set = Vec<(u32, u32)>;
 pub type Sets = IdVec<SetId, Set>;
 
-#[derive(Debug, PartialEq)]
+#[derive(PartialEq)]
 pub enum Expression {
     Read(SetId),
     Sequence(Vec<Expression>),
@@ -46,7 +47,7 @@ pub struct Condition {
     pub location: Location,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(PartialEq)]
 pub struct Repeat {
     pub body: Box<Expression>,
     pub min: u32,
@@ -156,7 +157,7 @@ impl Reducer<'_> {
                 only_or(reads.collect::<Result<_, _>>()?, Expression::Sequence)
             }
             Pattern::Class(ranges) => {
-                self.read(ranges.iter().map(|&(first, last)| (first.into(), last.into())).collect())?
+                self.read(ranges.iter().map(|&(first, last)| (first.into(), last.into())).collect_vec())?
             }
             Pattern::End => self.read(vec![(END_OF_INPUT, END_OF_INPUT)])?,
             Pattern::Sequence(parts) => only_or(self.reduce_all(parts)?, Expression::Sequence),

@@ -5,6 +5,7 @@
 //! no state to the loop of an identifier.
 
 use model::lexicon::{Alphabet, ClassId, Dfa, Keyword, Keywords, Letter, LexerRuleId, Rules, StateId};
+use model::lists::CollectVec;
 use model::ordered::Sort;
 
 use super::alphabet::Partition;
@@ -62,11 +63,12 @@ pub fn extract(
     Ok((Keywords(keywords), left))
 }
 
+/// Notes for each keyword which rules the automaton accepts for its text.
 pub fn find_hiders(keywords: &mut Keywords, dfa: &Dfa, alphabet: &Alphabet, rules: &Rules) {
     for keyword in &mut keywords.0 {
         let start = vec![dfa.starts[rules.mode_of[keyword.rule]]];
         let ends = keyword.letters.iter().fold(start, |states, &letter| step(dfa, alphabet, &states, letter));
-        keyword.matched_by = ends.iter().filter_map(|&state| dfa.accepted[state]).collect();
+        keyword.matched_by = ends.iter().filter_map(|&state| dfa.accepted[state]).collect_vec();
     }
 }
 

@@ -10,6 +10,7 @@ use model::grammar::FragmentId;
 use model::graph;
 use model::id::{IdVec, ids};
 use model::lexicon::{ConditionId, LexerRuleId, Rules};
+use model::lists::CollectVec;
 use model::ordered::{Map, Set, Sort};
 
 use super::alphabet::Partition;
@@ -21,7 +22,7 @@ ids! {
     pub struct NodeId;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Node {
     Read(SetId, NodeId),
     /// Tries the first node, and then the second.
@@ -44,7 +45,7 @@ pub enum Node {
 }
 
 /// How many rounds a loop with a counter makes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Count {
     Exactly(u32),
     AtMost(u32),
@@ -53,7 +54,7 @@ pub enum Count {
 /// The most copies of an expression that the counts around it are written out to.
 const MAX_COPIES: u32 = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fork {
     Plain,
     /// Of a lazy repeat.
@@ -63,7 +64,7 @@ pub enum Fork {
 }
 
 /// Where a rule starts.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Entry {
     pub rule: LexerRuleId,
     pub node: NodeId,
@@ -71,7 +72,7 @@ pub struct Entry {
     pub nodes: Range<u32>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Nfa {
     pub nodes: IdVec<NodeId, Node>,
     /// In the order of the rules.
@@ -129,7 +130,7 @@ impl Nfa {
 
     /// The sets that can be read first from `start`, unless it can return at once.
     pub fn first_sets(&self, start: NodeId, limits: &mut Limits) -> Limited<Option<Vec<SetId>>> {
-        let (mut work, mut seen, mut sets) = (vec![start], Set::from_iter([start]), Vec::new());
+        let (mut work, mut seen, mut sets) = (vec![start], Set::of(start), Vec::new());
         while let Some(node) = work.pop() {
             limits.spend(4)?;
             if self.only_returns(node) {
@@ -143,7 +144,7 @@ impl Nfa {
 
     /// Whether a lazy repeat can be reached from `start`.
     pub fn is_lazy(&self, start: NodeId) -> bool {
-        let (mut work, mut seen) = (vec![start], Set::from_iter([start]));
+        let (mut work, mut seen) = (vec![start], Set::of(start));
         while let Some(node) = work.pop() {
             let next = match self.nodes[node] {
                 Node::Fork(.., Fork::Lazy | Fork::Nesting) => return true,
@@ -184,16 +185,22 @@ impl Nfa {
             for &member in &component {
                 match self.nodes[member] {
                     Node::Read(set, _) => {
-                        partition.classes_of[set].iter().for_each(|class| classes[class.0 as usize] = true);
+                        for class in partition.classes_of[set].iter() {
+                            classes[class.0 as usize] = true;
+                        }
                     }
                     Node::Return => classes.fill(true),
                     _ => {}
                 }
                 for &next in &leads_to[member] {
-                    classes.iter_mut().zip(&admitted[next]).for_each(|(ours, theirs)| *ours |= theirs);
+                    for (ours, theirs) in classes.iter_mut().zip(&admitted[next]) {
+                        *ours |= theirs;
+                    }
                 }
             }
-            component.iter().for_each(|&member| admitted[member] = classes.clone());
+            for &member in component.iter() {
+                admitted[member] = classes.clone();
+            }
         }
         Ok(admitted)
     }
@@ -273,7 +280,7 @@ impl Builder<'_> {
                 parts.iter().try_rfold(next, |next, part| self.build(part, next, lazy))
             }
             Expression::Choice(ref parts) => {
-                let mut parts = Vec::from_iter(parts);
+                let mut parts = parts.iter().collect_vec();
                 if lazy == Fork::Nesting {
                     // In `. | C` too, an opener begins an inner match.
                     parts.order_by(|part| matches!(part, Expression::Read(_)));

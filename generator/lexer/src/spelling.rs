@@ -3,12 +3,15 @@
 use model::grammar::{Encoding, ModeId, TokenId, TokenSet, propagate};
 use model::id::IdVec;
 use model::lexicon::{Automata, Characters, ClassId, Rules, StateId};
+use model::lists::CollectVec;
 
 /// Each token that begins a longer one, with the tokens that can begin the rest of that.
 pub fn beginnings(automata: &Automata, rules: &Rules) -> Vec<(TokenId, TokenSet)> {
     let (dfa, mut given) = (&automata.dfa, rules.all.map(|rule| TokenSet::of(rule.token)));
     for keyword in &automata.keywords.0 {
-        keyword.matched_by.iter().for_each(|&rule| given[rule].insert(rules.all[keyword.rule].token));
+        for &rule in keyword.matched_by.iter() {
+            given[rule].insert(rules.all[keyword.rule].token);
+        }
     }
     let accepted: IdVec<StateId, TokenSet> =
         dfa.accepted.map(|rule| TokenSet::union(rule.map(|it| &given[it])));
@@ -16,7 +19,7 @@ pub fn beginnings(automata: &Automata, rules: &Rules) -> Vec<(TokenId, TokenSet)
     propagate(&dfa.graph(), &mut ahead);
     let mut beginnings = Vec::new();
     for (state, tokens) in accepted.iter().filter(|(_, tokens)| !tokens.is_empty()) {
-        let classes = Vec::from_iter(going_on(automata, state));
+        let classes = going_on(automata, state).collect_vec();
         let rest =
             TokenSet::union(classes.iter().map(|&class| &ahead[dfa.next(dfa.starts[ModeId(0)], class)]));
         beginnings.extend(tokens.iter().filter(|_| !classes.is_empty()).map(|token| (token, rest.clone())));

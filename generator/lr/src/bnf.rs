@@ -1,6 +1,7 @@
 //! A grammar in plain BNF, with yacc's precedence declarations.
 
 use model::id::{IdVec, ids};
+use model::lists::CollectVec;
 
 ids! {
     /// A terminal of one [`Bnf`], numbered in the order they were added.
@@ -98,13 +99,9 @@ impl Bnf {
     pub fn new() -> Self {
         let right = vec![Nonterminal::ACCEPT.into(), Terminal::END.into()];
         Self {
-            terminals: IdVec::from_iter([("$end".to_owned(), None)]),
-            nonterminals: IdVec::from_iter(["$accept".to_owned()]),
-            productions: IdVec::from_iter([Production {
-                left: Nonterminal::ACCEPT,
-                right,
-                precedence_of: None,
-            }]),
+            terminals: IdVec::of(("$end".to_owned(), None)),
+            nonterminals: IdVec::of("$accept".to_owned()),
+            productions: IdVec::of(Production { left: Nonterminal::ACCEPT, right, precedence_of: None }),
         }
     }
 
@@ -127,7 +124,7 @@ impl Bnf {
         if self.productions[ProductionId::ACCEPT].right[0] == Nonterminal::ACCEPT.into() {
             self.set_start(left);
         }
-        let right = Vec::from_iter(right);
+        let right = right.into_iter().collect_vec();
         let precedence_of = right.iter().rev().find_map(|symbol| symbol.terminal());
         self.productions.push(Production { left, right, precedence_of })
     }

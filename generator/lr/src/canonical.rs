@@ -3,12 +3,12 @@
 //! Closure moves lookaheads the same way in every copy of a core. So that is worked out once, with
 //! placeholders for the kernel's lookaheads, and a copy only fills those in.
 
-use std::collections::HashMap;
-
 use model::budget::{Budget, OverBudget};
 use model::grammar::{TokenId, TokenSet, propagate};
 use model::graph::Graph;
+use model::hashed::HashMap;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 
 use super::sets::Useful;
 use super::state::States;
@@ -28,7 +28,7 @@ pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Re
     let flows = cores.map(|core| Flow::new(grammar, cores, core));
     let (mut sets, mut by_set) = (IdVec::<SetId, TokenSet>::default(), HashMap::new());
     let start = (StateId::START, vec![sets.push(TokenSet::default()); cores[StateId::START].kernel.len()]);
-    let mut kernels: IdVec<StateId, Kernel> = IdVec::from_iter([start]);
+    let mut kernels: IdVec<StateId, Kernel> = IdVec::of(start);
     let mut by_kernel: HashMap<Kernel, StateId> = HashMap::new();
     let (mut states, mut next) = (States::default(), (StateId::START, Vec::new()));
     while states.len() < kernels.len() {
@@ -54,7 +54,7 @@ pub(super) fn split(grammar: &Useful, cores: &States, budget: &mut Budget) -> Re
             production: reduction.production,
             lookahead: sets[lookaheads[source]].clone(),
         });
-        states.push(State { kernel: core.kernel.clone(), transitions, reductions: reductions.collect() });
+        states.push(State { kernel: core.kernel.clone(), transitions, reductions: reductions.collect_vec() });
     }
     Ok(states)
 }
@@ -111,7 +111,7 @@ impl Flow {
         let sources = close(terminals, &inherits, core.kernel.len());
         let steps = transitions.iter().map(Vec::len).sum::<usize>()
             + sources.values().map(|source| 1 + source.inherited.len()).sum::<usize>();
-        Self { sources, transitions, reductions: core.reductions.iter().map(at_end).collect(), steps }
+        Self { sources, transitions, reductions: core.reductions.iter().map(at_end).collect_vec(), steps }
     }
 }
 
@@ -127,7 +127,7 @@ fn close(
     propagate(inherits, &mut inherited);
     let lookahead = |source| Lookahead {
         terminals: std::mem::take(&mut terminals[source]),
-        inherited: inherited[source].iter().map(Id::index).collect(),
+        inherited: inherited[source].iter().map(Id::index).collect_vec(),
     };
     inherits.ids().map(lookahead).collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::decision::{Decided, Openings};
 use crate::lexicon::{Characters, Lexicon};
+use crate::lists::CollectVec;
 use crate::machine::Machine;
 use crate::plan::Plan;
 use crate::thresholds::Thresholds;
@@ -36,12 +37,17 @@ impl Analysis {
                 (self.decided.numbering.address(function, state), self.machine.functions[function].floors);
             visited.extend((0..floors).filter_map(|floor| Some(address?.at(floor))));
         }
-        visited.into_iter().collect()
+        visited.into_iter().collect_vec()
     }
 
     /// Whether the tokens depend on what the parser can take.
     pub fn needs_context(&self) -> bool {
         self.lexicon.as_ref().is_some_and(|lexicon| lexicon.needs_context)
+    }
+
+    /// Whether a token depends on those before it, by their lines or by what the parser can take.
+    pub fn lexes_in_order(&self) -> bool {
+        self.has_lines() || self.needs_context()
     }
 
     /// Whether a text may have to be searched for the literals that it is made of.

@@ -8,6 +8,7 @@ pub use parsegen_runtime::__private::predict::{Count, Flags as Bans};
 use crate::grammar::{Action, AlternativeId, Grammar, HookId, RuleId, TokenId, TokenSet};
 use crate::graph::Graph;
 use crate::id::{IdVec, ids};
+use crate::lists::CollectVec;
 use crate::ordered::Map;
 use crate::source::Location;
 
@@ -209,7 +210,12 @@ impl Machine {
         })
     }
 
-    /// The least origin from which on no state has one.
+    /// The functions that each one calls, with repeats.
+    pub fn calls(&self) -> Graph<FunctionId> {
+        self.functions.map(|function| function.edges().filter_map(Edge::callee).collect_vec())
+    }
+
+    /// An origin above those of all states.
     pub fn unused_origin(&self) -> u32 {
         let states = self.functions.values().flat_map(|function| function.states.values());
         states.map(|state| state.origin + 1).max().unwrap_or(0)
@@ -224,6 +230,28 @@ impl Function {
 
     pub fn edges(&self) -> impl Iterator<Item = &Edge> {
         self.states.values().flat_map(|state| &state.edges)
+    }
+
+    /// The edges of `state` that exist at `floor`.
+    pub fn open_edges(&self, state: StateId, floor: Floor) -> impl Iterator<Item = &Edge> {
+        self.states[state].edges.iter().filter(move |edge| floor <= edge.max_floor)
+    }
+
+    /// Whether `edge` exists at every floor, and is closed to no token.
+    pub fn is_always_open(&self, edge: &Edge) -> bool {
+        edge.unless.is_empty() && edge.max_floor >= self.floors - 1
+    }
+
+    /// The only edge of `state`, if it is taken whatever the input is.
+    pub fn silent_edge(&self, state: StateId) -> Option<&Edge> {
+        let [edge] = &self.states[state].edges[..] else { return None };
+        let is_silent = matches!(edge.step, Step::Pass | Step::Mark(..) | Step::Return(_));
+        (is_silent && self.is_always_open(edge)).then_some(edge)
+    }
+
+    /// Whether lookahead has to choose an edge of `state`.
+    pub fn is_decision(&self, state: StateId) -> bool {
+        self.states[state].edges.len() > 1 && self.bound_at(state).is_none()
     }
 
     /// How many counters are open at each state.
@@ -247,11 +275,7 @@ impl Function {
     /// If a counter alone chooses at `state`, which is then no decision: the count below which it takes the first edge.
     pub fn bound_at(&self, state: StateId) -> Option<u32> {
         let count = |edge: &Edge| match edge.step {
-            Step::Check(Check::Count(count))
-                if edge.unless.is_empty() && edge.max_floor >= self.floors - 1 =>
-            {
-                Some(count)
-            }
+            Step::Check(Check::Count(count)) if self.is_always_open(edge) => Some(count),
             _ => None,
         };
         let [again, enough] = &self.states[state].edges[..] else { return None };
@@ -261,7 +285,7 @@ impl Function {
 
     /// Where the edges of each state lead.
     pub fn successors(&self) -> Graph<StateId> {
-        self.states.map(|state| state.edges.iter().filter_map(Edge::next).collect())
+        self.states.map(|state| state.edges.iter().filter_map(Edge::next).collect_vec())
     }
 }
 
@@ -318,14 +342,16 @@ impl Step {
 impl Term {
     /// The first `count` registers, in order.
     pub fn registers(count: usize) -> Vec<Term> {
-        (0..count).map(Term::Register).collect()
+        (0..count).map(Term::Register).collect_vec()
     }
 
     /// Visits this term and all the terms inside it, outermost first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Term)) {
         visit(self);
         if let Term::Build(_, parts) = self {
-            parts.iter().for_each(|part| part.walk(visit));
+            for part in parts.iter() {
+                part.walk(visit);
+            }
         }
     }
 
@@ -333,7 +359,11 @@ impl Term {
     pub fn replace(&mut self, replacement: &mut impl FnMut(&Term) -> Option<Term>) {
         match (replacement(self), self) {
             (Some(new), old) => *old = new,
-            (None, Term::Build(_, parts)) => parts.iter_mut().for_each(|part| part.replace(replacement)),
+            (None, Term::Build(_, parts)) => {
+                for part in parts.iter_mut() {
+                    part.replace(replacement);
+                }
+            }
             (None, _) => {}
         }
     }
@@ -347,13 +377,27 @@ impl Term {
     pub fn substitute(&mut self, holds: &[Term]) {
         match self {
             Term::Register(index) => *self = holds[*index].clone(),
-            Term::Build(_, parts) => parts.iter_mut().for_each(|part| part.substitute(holds)),
+            Term::Build(_, parts) => {
+                for part in parts.iter_mut() {
+                    part.substitute(holds);
+                }
+            }
             Term::Result | Term::Start | Term::End | Term::Hole => {}
         }
     }
 }
 
 impl Marker {
+    /// The alternative that ends here.
+    pub fn alternative(self) -> Option<AlternativeId> {
+        match self {
+            Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative) => {
+                Some(alternative)
+            }
+            Marker::TokenAction(_) => None,
+        }
+    }
+
     pub fn action(self, grammar: &Grammar) -> Option<&Action> {
         match self {
             Marker::Node(alternative) | Marker::LateNode(alternative) | Marker::GroupAction(alternative) => {

@@ -3,13 +3,16 @@
 //! In `d ::= a "f" b` an empty `a` must lie where `"f"` starts, and an empty `b` where `"f"` ends. Neither knows its
 //! caller. So an empty span lies after the last token, unless the parser has set an anchor at the next one. It sets
 //! one where that token will be consumed before anything ends that holds both the span and an earlier token.
-//! Where only a later decision tells whether it will, it sets none, unless the token may also start a span around this one.
+//! Where only a later decision tells whether it will, it sets none, unless the token may also start a span
+//! around this one.
 
+use std::iter::once;
 use std::slice;
 
 use model::decision::Decisions;
 use model::grammar::{Action, FirstSets, Grammar, Item, TokenId, TokenSet};
 use model::graph;
+use model::lists::CollectVec;
 use model::machine::{Constructor, Edge, EdgeId, Function, FunctionId, Machine, Marker, StateId, Step, Term};
 use model::ordered::{Map, Set};
 
@@ -33,7 +36,9 @@ pub fn anchors(grammar: &Grammar, machine: &Machine, decisions: &Decisions) -> O
     let starts_with_one =
         graph::reachable(&first_callers, starts.ids().filter(|&id| starts[id].has_empty_span));
     let mut open_ends = machine.functions.map(|_| TokenSet::default());
-    decisions.open_ends.iter().for_each(|(&id, tokens)| open_ends[id].clone_from(tokens));
+    for (&id, tokens) in decisions.open_ends.iter() {
+        open_ends[id].clone_from(tokens);
+    }
     graph::fixpoint(&starts.map(|start| start.callees.clone()), |id| {
         let inner = TokenSet::union(starts[id].callees.iter().map(|&callee| &open_ends[callee]));
         open_ends[id].add(&inner)
@@ -45,8 +50,10 @@ pub fn anchors(grammar: &Grammar, machine: &Machine, decisions: &Decisions) -> O
         let Ahead { mut tokens, first_tokens, may_end, has_empty_span, callees } =
             Ahead::new(machine, &sets, function, id.state, edge);
         if may_end {
-            tokens =
-                callees.iter().chain([&id.function]).fold(tokens, |sure, &it| sure.without(&open_ends[it]));
+            tokens = callees
+                .iter()
+                .chain(once(&id.function))
+                .fold(tokens, |sure, &it| sure.without(&open_ends[it]));
         }
         tokens.add(&first_tokens);
         if !tokens.is_empty() && (has_empty_span || callees.iter().any(|&callee| starts_with_one[callee])) {
@@ -92,7 +99,7 @@ impl Ahead {
         let fresh = vec![false; function.states[state].registers];
         let first = Path { state, fresh, may_have_empty_span: false };
         let mut work =
-            Vec::from_iter(edges.iter().filter_map(|edge| ahead.follow(machine, sets, edge, &first)));
+            edges.iter().filter_map(|edge| ahead.follow(machine, sets, edge, &first)).collect_vec();
         while let Some(path) = work.pop() {
             if seen.insert(path.clone()) {
                 let edges = function.states[path.state].edges.iter();
@@ -140,7 +147,7 @@ impl Ahead {
             _ => {}
         }
         let (state, terms) = edge.target.as_ref()?;
-        let fresh = terms.iter().map(|term| is_fresh(term, &path.fresh)).collect();
+        let fresh = terms.iter().map(|term| is_fresh(term, &path.fresh)).collect_vec();
         Some(Path { state: *state, fresh, may_have_empty_span })
     }
 }

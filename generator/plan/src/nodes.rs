@@ -1,9 +1,12 @@
 //! The control-flow graph of one procedure.
 
+use std::iter::once;
+
 use model::decision::Choice;
 use model::grammar::AlternativeId;
 use model::graph::Graph;
 use model::id::{Id, IdVec, ids};
+use model::lists::CollectVec;
 use model::machine::{Edge, EdgeId, FunctionId, Marker, StateId, Step, Term};
 use model::ordered::Map;
 use model::plan::{Product, Role, Switch};
@@ -19,7 +22,7 @@ impl NodeId {
     pub const START: NodeId = NodeId(0);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Node {
     State(FunctionId, StateId),
     Edge(EdgeId),
@@ -97,7 +100,7 @@ impl Nodes {
             Role::Looped(root) => context.jumps(root),
             Role::Whole(_) | Role::Branch(..) => Map::new(),
         };
-        let mut functions = jumps.values().copied().chain([role.function()]);
+        let mut functions = jumps.values().copied().chain(once(role.function()));
         let mut nodes = Self {
             role,
             list: IdVec::default(),
@@ -116,7 +119,7 @@ impl Nodes {
         });
         while nodes.successors.len() < nodes.list.len() {
             let successors = nodes.after(context, NodeId::new(nodes.successors.len()));
-            let successors = successors.into_iter().map(|node| nodes.id(node)).collect();
+            let successors = successors.into_iter().map(|node| nodes.id(node)).collect_vec();
             nodes.successors.push(successors);
         }
         nodes
@@ -149,7 +152,7 @@ impl Nodes {
         match self.list[id] {
             Node::State(function, state) => {
                 let edges = &context.machine.functions[function].states[state].edges;
-                let mut taken = Vec::from_iter(0..edges.len());
+                let mut taken = (0..edges.len()).collect_vec();
                 let counters = context.counters[function][state];
                 self.counters = self.counters.max(counters);
                 if let Some(bound) = context.machine.functions[function].bound_at(state) {
@@ -168,7 +171,7 @@ impl Nodes {
                     });
                     self.switches.insert(id, Switch { run: context.run(function, state), ..switch });
                 }
-                taken.into_iter().map(|index| Node::Edge(EdgeId { function, state, index })).collect()
+                taken.into_iter().map(|index| Node::Edge(EdgeId { function, state, index })).collect_vec()
             }
             Node::Edge(edge) if self.is_outlined(context, edge) => Vec::new(),
             Node::Edge(call) if self.is_jump(call) => vec![Node::State(self.jumps[&call], StateId::START)],
@@ -181,7 +184,10 @@ impl Nodes {
             },
             Node::Unwind(function) => {
                 let waiting = self.jumps.iter().filter(|&(_, &callee)| callee == function);
-                waiting.map(|(&call, _)| Node::Resumed(call)).chain([Node::Finish(function)]).collect()
+                waiting
+                    .map(|(&call, _)| Node::Resumed(call))
+                    .chain(once(Node::Finish(function)))
+                    .collect_vec()
             }
             Node::Finish(_) => Vec::new(),
         }

@@ -1,9 +1,11 @@
 //! Merges a state's decisions, one for each floor, into one switch on the next token.
 
+use std::iter::once;
 use std::ops::RangeInclusive;
 
 use model::decision::{Choice, Decision};
 use model::grammar::{AlternativeId, TokenSet};
+use model::lists::CollectVec;
 use model::machine::{Edge, Floor, FunctionId, StateId, Step};
 use model::plan::{Case, Switch};
 
@@ -26,7 +28,7 @@ pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]
                     *earlier = earlier.without(tokens);
                 }
             }
-            runs.extend(longer.into_iter().chain([(fresh, floor..=floor, choice)]));
+            runs.extend(longer.into_iter().chain(once((fresh, floor..=floor, choice))));
             runs.retain(|(tokens, ..)| !tokens.is_empty());
         }
     }
@@ -39,7 +41,7 @@ pub fn merge(state: (FunctionId, StateId), edges: &[Edge], by_floor: &[Decision]
             .any(|(index, edge)| matches!(edge.step, Step::Token(_)) && may_choose(&case, index, edge));
         case
     };
-    let cases = runs.into_iter().map(case).collect();
+    let cases = runs.into_iter().map(case).collect_vec();
     Switch { state, cases, counters, default, reserved, run: None }
 }
 

@@ -14,6 +14,8 @@ use model::ordered::Set;
 use model::plan::Role;
 use model::thresholds::Thresholds;
 
+use super::calls::post_order;
+
 /// The most states that the looped copies of one group may have.
 pub const MAX_LOOPED_STATES: usize = 100_000;
 
@@ -29,7 +31,9 @@ impl TailCalls {
     /// Fails with a function of a group whose copies would be too large.
     pub fn new(machine: &Machine, thresholds: &Thresholds) -> Result<Self, FunctionId> {
         let mut is_entered = machine.functions.map(|_| false);
-        machine.entries.iter().for_each(|&(_, function)| is_entered[function] = true);
+        for &(_, function) in machine.entries.iter() {
+            is_entered[function] = true;
+        }
         let mut calls: Graph<FunctionId> = machine.functions.map(|_| Vec::new());
         for (id, function) in machine.functions.iter() {
             for edge in function.edges() {
@@ -42,7 +46,7 @@ impl TailCalls {
         }
         let mut all = Self {
             callers: graph::reversed(&calls),
-            post_order: graph::post_order(&calls),
+            post_order: post_order(&calls),
             loops_at_once: calls.map(|_| false),
         };
         for group in graph::cycles(&calls) {
@@ -106,11 +110,6 @@ pub fn tail_callee(function: &Function, edge: &Edge) -> Option<FunctionId> {
 
 /// The edges that follow `edge` whatever the input is.
 pub fn rest<'a>(function: &'a Function, edge: &'a Edge) -> impl Iterator<Item = &'a Edge> {
-    let next = |edge: &&'a Edge| match &function.states[edge.target.as_ref()?.0].edges[..] {
-        [only @ Edge { step: Step::Pass | Step::Mark(..) | Step::Return(_), .. }] => {
-            (only.unless.is_empty() && only.max_floor >= function.floors - 1).then_some(only)
-        }
-        _ => None,
-    };
-    std::iter::successors(Some(edge), next).skip(1)
+    let next = |edge: &Edge| function.silent_edge(edge.next()?);
+    std::iter::successors(next(edge), move |edge| next(edge))
 }

@@ -3,9 +3,11 @@
 //! They stay rules where the notation has no lexer. Otherwise each that a rule mentions becomes a token, and the rest
 //! become fragments.
 
-use std::collections::HashSet;
+use std::iter::once;
 
 use model::grammar::{self, AlternativeId, Grammar, Pattern, RuleId, Symbol, TokenId};
+use model::hashed::HashSet;
+use model::lists::CollectVec;
 use model::names::rule_named;
 use model::ordered::Map;
 
@@ -37,12 +39,12 @@ impl Borrowing {
     }
 
     pub fn wanted(&self) -> Vec<Name> {
-        self.wanted.values().map(|(name, _)| name.clone()).collect()
+        self.wanted.values().map(|(name, _)| name.clone()).collect_vec()
     }
 
     /// Declares the rules of `lender`. Without one, which a mistake has lost, each name is declared as broken.
     pub fn add(self, lender: Option<&Grammar>, declarations: &mut Declarations) {
-        let (has_lexer, is_angled) = (!declarations.tokens.is_empty(), is_angled(declarations));
+        let (has_lexer, is_angled) = (!declarations.tokens.is_empty(), declarations.is_angled());
         let Some(lender) = lender else {
             for (name, is_in_rule) in self.wanted.values().cloned() {
                 match is_in_rule {
@@ -94,19 +96,15 @@ fn token(name: Name, role: Role, body: Body) -> Token {
     Token { role, name, mode: None, marks, value_type: None, body, action: None }
 }
 
-fn is_angled(declarations: &Declarations) -> bool {
-    declarations.rules.iter().all(|rule| rule.is_angled)
-}
-
 fn declared(declarations: &Declarations) -> HashSet<String> {
     let named = declarations.tokens.iter().filter(|token| matches!(token.role, Role::Named | Role::Fragment));
     let names = declarations.rules.iter().map(|rule| &rule.name).chain(named.map(|token| &token.name));
-    names.map(|name| name.text.clone()).chain(["EOF".to_owned()]).collect()
+    names.map(|name| name.text.clone()).chain(once("EOF".to_owned())).collect()
 }
 
 /// Visits each mention of a name that is not declared, and tells whether it stands in a rule.
 fn undeclared(declarations: &mut Declarations, visit: &mut dyn FnMut(&str, &mut Item, bool)) {
-    let (declared, is_angled) = (declared(declarations), is_angled(declarations));
+    let (declared, is_angled) = (declared(declarations), declarations.is_angled());
     let rules =
         declarations.rules.iter_mut().map(|rule| (&mut rule.alternatives, &rule.parameters[..], true));
     let bodies = declarations.tokens.iter_mut().filter_map(|token| match &mut token.body {
@@ -114,7 +112,7 @@ fn undeclared(declarations: &mut Declarations, visit: &mut dyn FnMut(&str, &mut 
         _ => None,
     });
     for (alternatives, parameters, is_in_rule) in rules.chain(bodies) {
-        let mut work = Vec::from_iter(alternatives.iter_mut().rev().flat_map(|it| items_of(it).rev()));
+        let mut work = alternatives.iter_mut().rev().flat_map(|it| items_of(it).rev()).collect_vec();
         while let Some(item) = work.pop() {
             let name = match &item.term {
                 // Where all rules have angle brackets, a bare word is a literal.
@@ -149,11 +147,10 @@ struct Lent<'a> {
 
 impl<'a> Lent<'a> {
     fn new(grammar: &'a Grammar) -> Self {
-        let classes =
-            grammar.modes.values().flat_map(|mode| &mode.rules).filter_map(|rule| match &rule.pattern {
-                Pattern::Class(ranges) => Some((rule.token, &ranges[..])),
-                _ => None,
-            });
+        let classes = grammar.lexer_rules().filter_map(|rule| match &rule.pattern {
+            Pattern::Class(ranges) => Some((rule.token, &ranges[..])),
+            _ => None,
+        });
         Self { grammar, classes: classes.collect() }
     }
 
@@ -169,8 +166,8 @@ impl<'a> Lent<'a> {
     fn choice(&self, alternatives: &[AlternativeId]) -> Vec<Alternative> {
         let written = alternatives.iter().map(|&id| &self.grammar.alternatives[id]);
         written
-            .map(|it| Alternative::of(it.items.iter().map(|item| self.item(item)).collect(), it.location))
-            .collect()
+            .map(|it| Alternative::of(it.items.iter().map(|item| self.item(item)).collect_vec(), it.location))
+            .collect_vec()
     }
 
     fn item(&self, item: &grammar::Item) -> Item {
@@ -180,7 +177,7 @@ impl<'a> Lent<'a> {
                     .filter_map(|token| self.classes.get(&token))
                     .flat_map(|ranges| *ranges)
                     .copied()
-                    .collect(),
+                    .collect_vec(),
             ),
             Symbol::Rule { rule, .. } => Term::Angled(self.grammar.rules[*rule].name.clone()),
             Symbol::End => Term::Angled("EOF".to_owned()),

@@ -6,6 +6,7 @@ use model::diagnostic::words::needs_lexer;
 use model::diagnostic::{Diagnostic, has_errors};
 use model::dialect::{Context, Files, Loaded, load};
 use model::grammar::{Grammar, Rule, TokenId};
+use model::lists::CollectVec;
 use model::names::{is_identifier, nearest, rule_named, without_angles};
 use model::source::{Location, Source, SourceId, Sources};
 use proc_macro2::{Span, TokenStream};
@@ -104,7 +105,7 @@ impl<'a> Reader<'a> {
     ) -> Option<Grammar> {
         let Self { settings: Settings { options, nocase, libraries, .. }, files, sources, diagnostics } =
             self;
-        let starts = &Vec::from_iter(starts.iter().map(|start| (&*start.text, start.location)));
+        let starts = &starts.iter().map(|start| (&*start.text, start.location)).collect_vec();
         let (&first, companions) = all.split_first()?;
         dialect(
             first,
@@ -175,7 +176,9 @@ impl<'a> Reader<'a> {
             let own_tokens = self.settings.options.tokens.as_ref();
             self.diagnostics.extend(own_tokens.map(|it| needs_lexer(it.location, "the option `contextual`")));
             let tokens = grammar.tokens.values_mut().skip(TokenId::INVALID.0 as usize + 1);
-            tokens.for_each(|token| token.is_contextual = !token.is_skipped && !token.is_made_by_lexer());
+            for token in tokens {
+                token.is_contextual = !token.is_skipped && !token.is_made_by_lexer();
+            }
         }
         let ambiguity = self.settings.ambiguity.unwrap_or(grammar.options.ambiguity);
         grammar.options = self.settings.options;

@@ -4,6 +4,7 @@
 //! the loop turns gets a copy of the ways on from there, which turn at no state twice.
 
 use model::graph;
+use model::lists::CollectVec;
 use model::machine::StateId;
 use model::ordered::{Map, Set};
 
@@ -14,10 +15,9 @@ use super::hidden::Splitter;
 pub fn cut(drafts: &mut Drafts) -> Result<(), TooLarge> {
     // The token of a round may now lie before the turn.
     let states = drafts.all.values_mut().flat_map(|draft| draft.states.values_mut());
-    states
-        .flat_map(|state| &mut state.edges)
-        .filter(|edge| edge.role == Role::RoundEnd)
-        .for_each(|edge| edge.role = Role::Plain);
+    for edge in states.flat_map(|state| &mut state.edges).filter(|edge| edge.role == Role::RoundEnd) {
+        edge.role = Role::Plain;
+    }
     let mut splitter = Splitter::new(drafts);
     for function in splitter.drafts.all.ids() {
         // The empty derivations of a callee, which are copied in, may bring their own loops.
@@ -50,7 +50,7 @@ fn unroll(
     let edges_of = |state: StateId, twin, depth| {
         written.states[state].edges.iter().rev().map(move |edge| (twin, edge, depth))
     };
-    let (mut turns, mut twins, mut work) = (vec![from], Map::new(), Vec::from_iter(edges_of(from, from, 1)));
+    let (mut turns, mut twins, mut work) = (vec![from], Map::new(), edges_of(from, from, 1).collect_vec());
     draft.states[from].edges.clear();
     while let Some((at, edge, depth)) = work.pop() {
         splitter.drafts.spend(1, written.rule)?;

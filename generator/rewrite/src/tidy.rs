@@ -3,7 +3,9 @@
 use model::grammar::Grammar;
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{Edge, Floor, Function, FunctionId, Machine, StateId, Step, Term};
+use model::names::Taken;
 use model::ordered::Set;
 
 pub fn tidy(machine: &mut Machine) {
@@ -24,18 +26,12 @@ pub fn tidy_function(function: &mut Function) {
 
 /// Makes the names of the functions that the rewrite added differ from each other and from all rules'.
 pub fn name_variants(grammar: &Grammar, machine: &mut Machine) {
-    let mut taken = grammar.rules.values().map(|rule| rule.name.clone()).collect();
+    let mut taken: Taken = grammar.rules.values().map(|rule| &rule.name).collect();
     for function in machine.functions.values_mut() {
         if function.name != grammar.rules[function.rule].name {
-            function.name = unique_name(&function.name, &mut taken);
+            function.name = taken.unique(&function.name, &|_| false);
         }
     }
-}
-
-/// `wanted`, with a number after it if it is `taken`.
-pub fn unique_name(wanted: &str, taken: &mut Set<String>) -> String {
-    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}_{number}")));
-    names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 /// Leads each edge past the states whose only edge does nothing.
@@ -60,8 +56,7 @@ fn past_pass(function: &Function, edge: &Edge) -> Option<(StateId, Vec<Term>)> {
         term.walk(&mut |term| reads_position |= matches!(term, Term::Start | Term::End));
         term.substitute(holds);
     }
-    let is_unconditional = pass.unless.is_empty() && pass.max_floor + 1 == function.floors;
-    (is_unconditional && (!reads_position || edge.step == Step::Pass)).then_some((beyond, terms))
+    (function.is_always_open(pass) && (!reads_position || edge.step == Step::Pass)).then_some((beyond, terms))
 }
 
 /// Lets a `Pass` take the step after it, if nothing else leads there. So no action is printed twice.
@@ -79,7 +74,9 @@ fn absorb_steps(function: &mut Function) {
                 let is_decision = edges.len() > 1;
                 let first = &mut edges[index];
                 let holds = first.target.take().map(|(_, terms)| terms).unwrap_or_default();
-                second.terms_mut().for_each(|term| term.substitute(&holds));
+                for term in second.terms_mut() {
+                    term.substitute(&holds);
+                }
                 first.unless.add(&second.unless);
                 first.max_floor = first.max_floor.min(second.max_floor);
                 if let Step::Token(tokens) = &second.step {
@@ -113,7 +110,7 @@ fn drop_unreachable_states(function: &mut Function) {
 fn drop_dead_registers(function: &mut Function) {
     let mut live = function.states.map(|state| vec![false; state.registers]);
     let predecessors = graph::reversed(&function.successors());
-    let mut work = Vec::from_iter(function.states.ids());
+    let mut work = function.states.ids().collect_vec();
     while let Some(state) = work.pop() {
         let mut used = live[state].clone();
         for edge in &function.states[state].edges {
@@ -143,25 +140,29 @@ fn drop_dead_registers(function: &mut Function) {
                 renamed.push(Term::Register(state.registers));
                 state.registers += usize::from(is_live);
             }
-            state.edges.iter_mut().flat_map(Edge::terms_mut).for_each(|term| term.substitute(&renamed));
+            for term in state.edges.iter_mut().flat_map(Edge::terms_mut) {
+                term.substitute(&renamed);
+            }
         }
     }
 }
 
 pub fn drop_unused_functions(machine: &mut Machine) {
-    let callees = machine.functions.map(|function| function.edges().filter_map(Edge::callee).collect());
-    let is_used = graph::reachable(&callees, machine.entries.iter().map(|&(_, function)| function));
+    let is_used = graph::reachable(&machine.calls(), machine.entries.iter().map(|&(_, function)| function));
     let mut renamed = is_used.map(|_| FunctionId(0));
     let all = is_used.ids().zip(std::mem::take(&mut machine.functions));
-    all.filter(|&(id, _)| is_used[id])
-        .for_each(|(id, function)| renamed[id] = machine.functions.push(function));
+    for (id, function) in all.filter(|&(id, _)| is_used[id]) {
+        renamed[id] = machine.functions.push(function);
+    }
     redirect_calls(machine, |callee, floor| (renamed[callee], floor));
-    machine.entries.iter_mut().for_each(|(_, function)| *function = renamed[*function]);
+    for (_, function) in machine.entries.iter_mut() {
+        *function = renamed[*function];
+    }
 }
 
 /// Keeps floor 0 and the floors at which a function is called.
 fn drop_unused_floors(machine: &mut Machine) {
-    let mut used = machine.functions.map(|_| Set::from_iter([0]));
+    let mut used = machine.functions.map(|_| Set::of(0));
     for edge in machine.functions.values().flat_map(Function::edges) {
         if let Step::Call(callee, floor) = edge.step {
             used[callee].insert(floor);
@@ -171,7 +172,9 @@ fn drop_unused_floors(machine: &mut Machine) {
     redirect_calls(machine, |callee, floor| (callee, renamed(&used[callee], floor)));
     for (function, used) in machine.functions.values_mut().zip(used.values()) {
         if std::mem::replace(&mut function.floors, used.len()) != used.len() {
-            edges_mut(function).for_each(|edge| edge.max_floor = renamed(used, edge.max_floor));
+            for edge in edges_mut(function) {
+                edge.max_floor = renamed(used, edge.max_floor);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What the form of a grammar tells of its tokens: which have one text, and which close or separate.
 
 use model::grammar::{Grammar, Item, MAX_NESTING, Pattern, Symbol, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::ordered::Map;
 use parsegen_runtime::__private::predict::is_punctuation;
 
@@ -10,7 +11,7 @@ const MAX_SPELLING: usize = 64;
 /// The text of each token that has only one, but for letter case.
 pub fn spellings(grammar: &Grammar) -> Vec<(TokenId, String)> {
     let mut patterns: Map<TokenId, Vec<&Pattern>> = Map::new();
-    for rule in grammar.modes.values().flat_map(|mode| &mode.rules).filter(|rule| rule.finisher.is_none()) {
+    for rule in grammar.lexer_rules().filter(|rule| rule.finisher.is_none()) {
         patterns.entry(rule.token).or_default().push(&rule.pattern);
     }
     let encoding = grammar.options.encoding;
@@ -51,7 +52,7 @@ fn text(grammar: &Grammar, pattern: &Pattern, steps: &mut usize, depth: usize) -
             }
             all
         }
-        Pattern::Choice(choices) => common_text(grammar, &Vec::from_iter(choices), steps, depth + 1)?,
+        Pattern::Choice(choices) => common_text(grammar, &choices.iter().collect_vec(), steps, depth + 1)?,
         Pattern::Fragment(fragment) => {
             text(grammar, &grammar.fragments[*fragment].pattern, steps, depth + 1)?
         }
@@ -73,16 +74,17 @@ pub fn delimiters(grammar: &Grammar) -> TokenSet {
         let [first, _, ..] = &items[..] else { continue };
         if first.tokens().is_some() {
             beginnings.add(&literals(first));
-            items
-                .windows(2)
-                .filter(|pair| pair[0].tokens().is_none())
-                .for_each(|pair| _ = ends.add(&literals(&pair[1])));
+            for pair in items.windows(2).filter(|pair| pair[0].tokens().is_none()) {
+                ends.add(&literals(&pair[1]));
+            }
         }
     }
     let mut delimiters = ends.without(&beginnings);
     for item in grammar.items() {
         if let Symbol::Repeat(repeat) = &item.symbol {
-            repeat.separator.iter().for_each(|separator| _ = delimiters.add(&literals(separator)));
+            for separator in repeat.separator.iter() {
+                delimiters.add(&literals(separator));
+            }
         }
     }
     for (id, token) in grammar.tokens.iter() {

@@ -1,9 +1,8 @@
 //! Decides which of all the passes' diagnostics the user gets to see.
 
-use std::collections::HashSet;
-
 use super::{Diagnostic, Severity, has_errors};
 use crate::grammar::{Allowance, Doubt, Grammar};
+use crate::hashed::HashSet;
 use crate::source::Location;
 
 /// The codes that `allow(...)` takes.
@@ -27,7 +26,9 @@ pub fn settle(grammar: &Grammar, diagnostics: &mut Vec<Diagnostic>) {
     if has_errors(diagnostics) {
         diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
     }
-    diagnostics.iter_mut().for_each(|diagnostic| explain(&grammar.options.doubts, diagnostic));
+    for diagnostic in diagnostics.iter_mut() {
+        explain(&grammar.options.doubts, diagnostic);
+    }
     let mut seen = HashSet::new();
     diagnostics.retain(|diagnostic| {
         !grammar.options.allowances.iter().any(|allowance| covers(allowance, diagnostic))

@@ -11,6 +11,7 @@ mod values;
 pub mod written;
 
 use crate::id::{IdVec, ids};
+use crate::lists::CollectVec;
 pub use encoding::Encoding;
 pub use first::{FirstSets, propagate};
 pub use hooks::*;
@@ -57,6 +58,11 @@ impl Grammar {
         self.rules.iter().filter(|(_, rule)| rule.is_public).map(|(id, _)| id)
     }
 
+    /// Those of all modes.
+    pub fn lexer_rules(&self) -> impl Iterator<Item = &LexerRule> {
+        self.modes.values().flat_map(|mode| &mode.rules)
+    }
+
     /// Whether it has a `#[newline]` token.
     pub fn has_lines(&self) -> bool {
         self.tokens.values().any(|token| token.line_role.is_some())
@@ -65,10 +71,9 @@ impl Grammar {
     /// The bit set of the borrowed rules.
     pub fn borrowed_rules(&self) -> Vec<u8> {
         let mut bits = vec![0; self.rules.len().div_ceil(8)];
-        self.rules
-            .values()
-            .enumerate()
-            .for_each(|(index, rule)| bits[index / 8] |= u8::from(rule.is_borrowed) << (index % 8));
+        for (index, rule) in self.rules.values().enumerate() {
+            bits[index / 8] |= u8::from(rule.is_borrowed) << (index % 8);
+        }
         bits
     }
 
@@ -105,7 +110,7 @@ impl Grammar {
 
     /// Those of all rules.
     pub fn items(&self) -> Vec<&Item> {
-        self.rules.values().flat_map(|rule| self.items_of(&rule.alternatives)).collect()
+        self.rules.values().flat_map(|rule| self.items_of(&rule.alternatives)).collect_vec()
     }
 
     /// `item` and all the items inside it, outermost first.
@@ -114,13 +119,14 @@ impl Grammar {
             Symbol::Tokens { .. } | Symbol::Rule { .. } | Symbol::End => Vec::new(),
             Symbol::Group(alternatives) => self.items_of(alternatives),
             Symbol::Optional(inner, _) => self.parts(inner),
-            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.parts(part)).collect(),
+            Symbol::Repeat(repeat) => repeat.parts().flat_map(|part| self.parts(part)).collect_vec(),
         };
         [vec![item], inside].concat()
     }
 
     /// The rules that each rule mentions.
     pub fn references(&self) -> crate::graph::Graph<RuleId> {
-        self.rules.map(|rule| self.items_of(&rule.alternatives).into_iter().filter_map(Item::rule).collect())
+        self.rules
+            .map(|rule| self.items_of(&rule.alternatives).into_iter().filter_map(Item::rule).collect_vec())
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use super::TokenId;
+use crate::lists::CollectVec;
 
 /// A bit set with no trailing zero word, so that equal sets compare and hash alike.
 ///
@@ -15,13 +16,29 @@ const BITS: u32 = u128::BITS;
 
 impl TokenSet {
     pub fn of(token: TokenId) -> Self {
-        Self::from_iter([token])
+        let mut set = Self::default();
+        set.insert(token);
+        set
     }
 
     pub fn union(sets: impl IntoIterator<Item = impl Borrow<Self>>) -> Self {
         let mut all = Self::default();
-        sets.into_iter().for_each(|set| _ = all.add(set.borrow()));
+        for set in sets {
+            all.add(set.borrow());
+        }
         all
+    }
+
+    /// The tokens that are in several of `sets`.
+    pub fn repeated<'a>(sets: impl IntoIterator<Item = &'a Self>) -> Self {
+        let (mut seen, mut repeated) = (Self::default(), Self::default());
+        for set in sets {
+            if seen.overlaps(set) {
+                repeated.add(&seen.intersection(set));
+            }
+            seen.add(set);
+        }
+        repeated
     }
 
     pub fn is_empty(&self) -> bool {
@@ -30,6 +47,11 @@ impl TokenSet {
 
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Its token, if it has just one.
+    pub fn only(&self) -> Option<TokenId> {
+        self.iter().next().filter(|_| self.len() == 1)
     }
 
     pub fn contains(&self, token: TokenId) -> bool {
@@ -72,25 +94,32 @@ impl TokenSet {
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
-        Self::trimmed(self.0.iter().zip(&other.0).map(|(one, another)| one & another).collect())
+        Self::trimmed(self.0.iter().zip(&other.0).map(|(one, another)| one & another).collect_vec())
     }
 
     pub fn without(&self, other: &Self) -> Self {
         let mut words = self.0.clone();
-        words.iter_mut().zip(&other.0).for_each(|(word, removed)| *word &= !removed);
+        for (word, removed) in words.iter_mut().zip(&other.0) {
+            *word &= !removed;
+        }
         Self::trimmed(words)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = TokenId> {
-        self.0.iter().zip(0..).flat_map(|(&word, index)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| TokenId(index * BITS + rest.trailing_zeros()))
+        let (mut words, mut rest, mut base) = (self.0.iter(), 0_u128, 0);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                (rest, base) = (*words.next()?, base + BITS);
+            }
+            let token = TokenId(base - BITS + rest.trailing_zeros());
+            rest &= rest - 1;
+            Some(token)
         })
     }
 
     /// A bit for each token, lowest first.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().concat()
+        self.0.iter().map(|word| word.to_le_bytes()).collect_vec().concat()
     }
 
     fn trimmed(mut words: Vec<u128>) -> Self {
@@ -104,7 +133,9 @@ impl TokenSet {
 impl FromIterator<TokenId> for TokenSet {
     fn from_iter<Tokens: IntoIterator<Item = TokenId>>(tokens: Tokens) -> Self {
         let mut set = Self::default();
-        tokens.into_iter().for_each(|token| set.insert(token));
+        for token in tokens {
+            set.insert(token);
+        }
         set
     }
 }

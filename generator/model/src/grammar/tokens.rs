@@ -4,6 +4,8 @@ use parsegen_runtime::__private as runtime;
 pub use runtime::lexer::format::LineRole;
 
 use super::{Action, Effects, FragmentId, HookId, ModeId, TokenId};
+use crate::id::IdVec;
+use crate::lists::CollectVec;
 use crate::rust;
 use crate::source::Location;
 
@@ -48,6 +50,18 @@ impl Token {
     /// A token with nothing but a name.
     pub fn new(name: impl Into<String>, location: Location) -> Self {
         Self { name: name.into(), location, ..Self::default() }
+    }
+
+    /// What the tokens of every grammar start with: [`TokenId::END`] and [`TokenId::INVALID`].
+    pub fn reserved(location: Location) -> IdVec<TokenId, Self> {
+        let mut tokens = IdVec::of(Self::new("EOF", location));
+        tokens.push(Self::new("invalid text", location));
+        tokens
+    }
+
+    /// Whether it has no name but its text in quotes, as `"+"` and `b"\xff"` have.
+    pub fn is_quoted(&self) -> bool {
+        self.name.strip_prefix('b').unwrap_or(&self.name).starts_with('"')
     }
 
     /// Whether it is the token of `#[newline]`, `#[indent]` or `#[dedent]`, whose text tells nothing.
@@ -179,6 +193,6 @@ impl Pattern {
     /// The fragments that it mentions.
     pub fn mentions(&self) -> Vec<FragmentId> {
         let fragment = |part: &Pattern| if let Self::Fragment(id) = part { Some(*id) } else { None };
-        self.parts().into_iter().filter_map(fragment).collect()
+        self.parts().into_iter().filter_map(fragment).collect_vec()
     }
 }

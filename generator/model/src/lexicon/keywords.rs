@@ -1,7 +1,10 @@
 //! The keywords that are looked up after another rule has matched their text, and so *hidden* them.
 
+use std::iter::once;
+
 use super::LexerRuleId;
 use crate::grammar::Encoding;
+use crate::lists::CollectVec;
 use crate::ordered;
 
 /// A character, or an ASCII letter in either case.
@@ -26,7 +29,7 @@ pub struct Keywords(pub Vec<Keyword>);
 
 impl Letter {
     pub fn cases(self) -> impl Iterator<Item = char> {
-        [self.character].into_iter().chain(self.nocase.then(|| self.character.to_ascii_uppercase()))
+        once(self.character).chain(self.nocase.then(|| self.character.to_ascii_uppercase()))
     }
 }
 
@@ -38,7 +41,7 @@ impl Keyword {
             let width = if encoding == Encoding::Bytes { 1 } else { letter.character.len_utf8() };
             std::iter::repeat_n(if letter.nocase { 0x20 } else { 0 }, width)
         });
-        (encoding.bytes(&text), free_bits.collect())
+        (encoding.bytes(&text), free_bits.collect_vec())
     }
 
     /// The rules that match its text and give way to it.

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::lists::CollectVec;
+
 pub trait Sort<T> {
     fn order(&mut self)
     where
@@ -15,6 +17,9 @@ impl<T> Sort<T> for [T] {
     where
         T: Ord,
     {
+        if self.len() < 2 {
+            return;
+        }
         let sources = sorted_indices(self.len(), &|one, other| self[one].cmp(&self[other]));
         permute(sources, &mut |one, other| self.swap(one, other));
     }
@@ -26,7 +31,7 @@ impl<T> Sort<T> for [T] {
 }
 
 fn sorted_indices(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indices = Vec::from_iter(0..length);
+    let mut indices = (0..length).collect_vec();
     indices.sort_by(|&one, &other| compare(one, other));
     indices
 }

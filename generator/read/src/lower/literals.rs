@@ -4,12 +4,14 @@
 //! token of a plain `"a"`, and `"0"..."9"` that of `"0"`. Until all are known, a literal's set holds the
 //! index of its [`Mention`].
 
-use std::collections::HashMap;
+use std::iter::once;
 
 use model::diagnostic::Parsed;
 use model::diagnostic::words::{needs_lexer, too_large};
 use model::grammar::{Alternative, Item, LexerRule, Pattern, RuleId, Symbol, Token, TokenId, TokenSet};
+use model::hashed::HashMap;
 use model::id::Id;
+use model::lists::CollectVec;
 use model::ordered::Sort;
 use model::source::Location;
 
@@ -102,15 +104,18 @@ impl Lowering<'_> {
         self.spell_all(&mentions, &splits);
         let [characters, in_utf8] =
             [Spelt::AsIs, Spelt::InUtf8].map(|spelt| self.cut_ranges(&mentions, spelt));
-        let sequences = Vec::from_iter(mentions.iter().map(|(mention, _)| match mention {
-            Mention::Literal { text, nocase, .. } => {
-                splits.sequence(&Spelling::new(text, *nocase), &self.literals)
-            }
-            Mention::Range(ranges) => {
-                vec![splits.with_halves(super::ranges::tokens_within(&characters, ranges))]
-            }
-            Mention::Utf8Range(ranges) => vec![super::ranges::tokens_within(&in_utf8, ranges)],
-        }));
+        let sequences = mentions
+            .iter()
+            .map(|(mention, _)| match mention {
+                Mention::Literal { text, nocase, .. } => {
+                    splits.sequence(&Spelling::new(text, *nocase), &self.literals)
+                }
+                Mention::Range(ranges) => {
+                    vec![splits.with_halves(super::ranges::tokens_within(&characters, ranges))]
+                }
+                Mention::Utf8Range(ranges) => vec![super::ranges::tokens_within(&in_utf8, ranges)],
+            })
+            .collect_vec();
         let mut also: HashMap<TokenId, TokenSet> = HashMap::new();
         for &(token, index) in &self.literals.keywords {
             if let [keyword] = &sequences[index][..] {
@@ -125,14 +130,16 @@ impl Lowering<'_> {
         for named in self.literals.spelled.values().flatten().filter(|spelled| !spelled.is_anonymous) {
             let narrower =
                 self.literals.included(&named.spelling).filter(|other| other.is_anonymous && named.suffices);
-            let tokens = narrower.map(|other| other.token).chain([named.token]).collect();
+            let tokens = narrower.map(|other| other.token).chain(once(named.token)).collect();
             also.entry(named.token).or_default().add(&splits.with_halves(tokens));
         }
         let meanings = Meanings { sequences, also };
         for id in self.grammar.alternatives.ids() {
             let Alternative { rule, items, .. } = &mut self.grammar.alternatives[id];
             let (rule, mut items) = (*rule, std::mem::take(items));
-            items.iter_mut().for_each(|item| self.fill_in(item, rule, &meanings));
+            for item in items.iter_mut() {
+                self.fill_in(item, rule, &meanings);
+            }
             self.grammar.alternatives[id].items = items;
         }
         self.order_lexer_rules();
@@ -159,12 +166,14 @@ impl Lowering<'_> {
         let location = item.location;
         match &mut item.symbol {
             Symbol::Tokens { set, named: Some(token) } => {
-                meanings.also.get(token).into_iter().for_each(|more| _ = set.add(more))
+                if let Some(more) = meanings.also.get(token) {
+                    set.add(more);
+                }
             }
             Symbol::Tokens { set, named: None } => {
                 let sequence = set.iter().flat_map(|index| &meanings.sequences[index.index()]);
                 let symbols = sequence.map(|set| Symbol::Tokens { set: set.clone(), named: None });
-                let mut items = Vec::from_iter(symbols.map(|symbol| Item { symbol, label: None, location }));
+                let mut items = symbols.map(|symbol| Item { symbol, label: None, location }).collect_vec();
                 item.symbol = match items.len() {
                     1 => items.remove(0).symbol,
                     _ => {
@@ -179,8 +188,10 @@ impl Lowering<'_> {
             }
             Symbol::Optional(inner, _) => self.fill_in(inner, rule, meanings),
             Symbol::Repeat(repeat) => {
-                let parts = [&mut repeat.item].into_iter().chain(&mut repeat.separator);
-                parts.for_each(|part| self.fill_in(part, rule, meanings));
+                let parts = once(&mut repeat.item).chain(&mut repeat.separator);
+                for part in parts {
+                    self.fill_in(part, rule, meanings);
+                }
             }
             Symbol::Rule { .. } | Symbol::End | Symbol::Group(_) => {}
         }

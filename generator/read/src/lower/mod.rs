@@ -19,10 +19,11 @@ mod types;
 mod utf8;
 pub mod words;
 
-use std::collections::HashMap;
+use std::iter::once;
 
 use model::diagnostic::{Diagnostic, words::duplicate, words::too_large};
 use model::grammar::{Encoding, FragmentId, Grammar, ModeId, Pattern, Rule, RuleId, Token, TokenId};
+use model::hashed::HashMap;
 use model::names::{MAX_SUGGESTIONS, nearest};
 use model::source::Location;
 
@@ -36,18 +37,16 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
     let mut lowering = Lowering {
         declarations,
         settings,
-        is_angled: declarations.rules.iter().all(|rule| rule.is_angled),
-        grammar: Grammar::default(),
+        is_angled: declarations.is_angled(),
+        grammar: Grammar { tokens: Token::reserved(settings.location), ..Grammar::default() },
         names: HashMap::new(),
-        modes: HashMap::from([("default", tokens::DEFAULT_MODE)]),
+        modes: HashMap::of("default", tokens::DEFAULT_MODE),
         token_fragments: HashMap::new(),
         literals: Literals::default(),
         instances: Instances::default(),
         diagnostics,
     };
-    for name in ["EOF", "invalid text"] {
-        lowering.grammar.tokens.push(Token::new(name, settings.location));
-    }
+
     let rules = lowering.define_rules();
     let tokens = lowering.define_tokens();
     lowering.lower_tokens(&tokens);
@@ -64,7 +63,7 @@ pub fn lower(declarations: &Declarations, settings: &Settings, diagnostics: &mut
 struct Lowering<'a> {
     declarations: &'a Declarations,
     settings: &'a Settings,
-    /// Whether all rules are defined in angle brackets, so that a bare word may be a literal.
+    /// See [`Declarations::is_angled`].
     is_angled: bool,
     grammar: Grammar,
     names: HashMap<&'a str, (Meaning<'a>, Location)>,
@@ -138,7 +137,9 @@ impl<'a> Lowering<'a> {
                 Meaning::Fragment(self.add_fragment(text.clone(), *location, Pattern::Class(Vec::new())))
             } else {
                 let id = self.declare_token(token);
-                token.marks.line_role.iter().for_each(|(role, mark)| self.give_line_role(id, *role, mark));
+                for (role, mark) in token.marks.line_role.iter() {
+                    self.give_line_role(id, *role, mark);
+                }
                 Meaning::Token(id)
             };
             if has_name {
@@ -172,7 +173,7 @@ impl<'a> Lowering<'a> {
     fn undefined(&self, at: Location, name: &str, kinds: &str) -> Diagnostic {
         let rules = self.declarations.rules.iter().map(|rule| &*rule.name.text);
         let tokens = self.declarations.tokens.iter().map(|token| &*token.name.text);
-        let known = rules.chain(tokens).filter(|known| self.names.contains_key(known)).chain(["EOF"]);
+        let known = rules.chain(tokens).filter(|known| self.names.contains_key(known)).chain(once("EOF"));
         let near = self.may_suggest().then(|| nearest(name, known)).flatten();
         words::undefined(at, name, kinds, near)
     }

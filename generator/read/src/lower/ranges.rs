@@ -3,6 +3,7 @@
 //! `"0"..."9"`, `"0"..."7"` and `"0"` become the tokens `"0"`, `"1"..."7"` and `"8"..."9"`.
 
 use model::grammar::{Encoding, Pattern, Token, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use model::source::Location;
 
@@ -56,7 +57,7 @@ impl Lowering<'_> {
         }
         let decoded = |text| str::from_utf8(&Encoding::Bytes.bytes(text)).ok()?.parse().ok();
         let all = self.literals.spelled.values().flatten();
-        all.filter_map(|it| Some((decoded(&it.spelling.text)?, it.token))).collect()
+        all.filter_map(|it| Some((decoded(&it.spelling.text)?, it.token))).collect_vec()
     }
 }
 
@@ -81,7 +82,9 @@ fn pieces(
         for &(first, last) in ranges {
             let longest = cuts.entry(first).or_default();
             *longest = (*longest).max(Some((last, *at)));
-            after(last).into_iter().for_each(|cut| _ = cuts.entry(cut).or_default());
+            if let Some(cut) = after(last) {
+                cuts.entry(cut).or_default();
+            }
         }
     }
     let (mut pieces, mut reach, mut cuts) = (Vec::new(), None, cuts.into_iter().peekable());

@@ -3,7 +3,10 @@
 //! A `>` with another right after it is a token of its own, a "half". `">>"` is a half and then any `>`,
 //! while a plain `">"` accepts both kinds. So `>>` can close two lists, and `> >` is no shift.
 
+use std::iter::once;
+
 use model::grammar::{Pattern, Token, TokenId, TokenSet};
+use model::lists::CollectVec;
 use model::ordered::{Map, Set};
 use model::source::Location;
 
@@ -25,7 +28,9 @@ impl Lowering<'_> {
         for (mention, at) in mentions {
             let Mention::Literal { text, is_split: true, .. } = mention else { continue };
             splits.texts.insert(text.clone());
-            text.chars().for_each(|character| self.spell(exactly(character), *at));
+            for character in text.chars() {
+                self.spell(exactly(character), *at);
+            }
             for (first, second) in pairs(text) {
                 splits.halves.entry((first, second)).or_insert_with(|| {
                     let (text, own) = (String::from_iter([first, second]), first.to_string());
@@ -68,7 +73,7 @@ impl Splits {
             return vec![self.with_halves(literals.tokens(spelling))];
         };
         let halves = pairs(&spelling.text).map(|pair| TokenSet::of(self.halves[&pair]));
-        halves.chain([self.with_halves(literals.tokens(&exactly(last)))]).collect()
+        halves.chain(once(self.with_halves(literals.tokens(&exactly(last))))).collect_vec()
     }
 
     pub fn with_halves(&self, mut tokens: TokenSet) -> TokenSet {

@@ -2,11 +2,14 @@
 //!
 //! With `list!(x) ::= x ** ","`, the use `list!(expr)` becomes `list_expr ::= expr ** ","`.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use model::diagnostic::Parsed;
 use model::diagnostic::words::{duplicate, unused_rule};
 use model::grammar::{Label, MAX_NESTING, Rule, RuleId};
+use model::hashed::{HashMap, HashSet};
+use model::lists::CollectVec;
+use model::names::Taken;
 use model::source::Location;
 
 use super::words;
@@ -20,8 +23,7 @@ const MAX_ITEMS: usize = 100_000;
 pub struct Instances<'a> {
     /// By the name of the rule and the [`key`] of the arguments.
     known: HashMap<(&'a str, String), RuleId>,
-    /// How often each name has been given out.
-    names: HashMap<String, usize>,
+    names: Taken,
     waiting: VecDeque<(RuleId, Vec<Alternative>)>,
     items: usize,
     /// Whether a limit has been reached and reported.
@@ -63,7 +65,9 @@ impl<'a> Lowering<'a> {
         let mut alternatives = template.alternatives.clone();
         for (name, argument) in named {
             if self.is_only_text(argument)? {
-                alternatives.iter_mut().for_each(|alternative| keep_value(alternative, name));
+                for alternative in alternatives.iter_mut() {
+                    keep_value(alternative, name);
+                }
             }
         }
         let mut items = alternatives.iter_mut().flat_map(|alternative| &mut alternative.items);
@@ -97,19 +101,12 @@ impl<'a> Lowering<'a> {
             Term::Bare(name) | Term::Angled(name) | Term::Call(Name { text: name, .. }, _) => Some(&**name),
             _ => None,
         });
-        let stem =
-            Vec::from_iter([template].into_iter().chain(names.filter(|name| self.names.contains_key(name))))
-                .join("_");
-        let mut name = stem.clone();
-        while self.instances.names.contains_key(&name)
-            || (name != template && self.names.contains_key(&*name))
-        {
-            let count = self.instances.names.entry(stem.clone()).or_insert(1);
-            *count += 1;
-            name = format!("{stem}_{count}");
-        }
-        self.instances.names.insert(name.clone(), 1);
-        name
+        let stem = [template]
+            .into_iter()
+            .chain(names.filter(|name| self.names.contains_key(name)))
+            .collect_vec()
+            .join("_");
+        self.instances.names.unique(&stem, &|name| name != template && self.names.contains_key(name))
     }
 }
 
@@ -118,7 +115,7 @@ fn keep_value(alternative: &mut Alternative, parameter: &str) {
     if alternative.action.is_some() {
         return;
     }
-    let mut work = Vec::from_iter(&mut alternative.items);
+    let mut work = alternative.items.iter_mut().collect_vec();
     while let Some(item) = work.pop() {
         match &mut item.term {
             _ if item.label.is_some() => {}
@@ -127,7 +124,11 @@ fn keep_value(alternative: &mut Alternative, parameter: &str) {
             }
             Term::Optional(inner, _) => work.push(inner),
             Term::Repeat(repeat) => work.push(&mut repeat.item),
-            Term::Group(inner) => inner.iter_mut().for_each(|inner| keep_value(inner, parameter)),
+            Term::Group(inner) => {
+                for inner in inner.iter_mut() {
+                    keep_value(inner, parameter);
+                }
+            }
             _ => {}
         }
     }
@@ -172,7 +173,13 @@ fn key(items: &[Item]) -> String {
                     (key(std::slice::from_ref(&repeat.item)), key(repeat.separator.as_slice()));
                 format!("{item}*{separator}{:?}", (repeat.times, repeat.allows_trailing, repeat.preference))
             }
-            leaf => format!("{leaf:?}"),
+            Term::Bare(name) => format!("{name:?}"),
+            Term::Angled(name) => format!("<{name:?}"),
+            Term::Literal { text, is_split } => format!("={text:?}{is_split}"),
+            Term::Regex(text) => format!("r{text:?}"),
+            Term::Range(first, last) => format!("{first:?}..{last:?}"),
+            Term::Utf8Range(first, last) => format!("{first:?}..={last:?}"),
+            Term::Class(ranges) => format!("{ranges:?}"),
         };
         let label: Option<Location> = item.label.as_ref().map(|label| label.location);
         format!("{term}{:?}", (label, item.nocase, item.is_tighter))

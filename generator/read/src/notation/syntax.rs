@@ -1,17 +1,20 @@
 //! The notation as it was written, before any name is looked up.
 
+use std::iter::once;
+
 use model::grammar::{Action, Allowance, Associativity, Label, LineRole, Preference};
+use model::lists::CollectVec;
 use model::rust::{Block, Expression, Pattern, Restriction, Type};
 use model::source::Location;
 
 /// A name or a literal, and where it stands.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Name {
     pub text: String,
     pub location: Location,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Declarations {
     pub rules: Vec<Rule>,
     pub tokens: Vec<Token>,
@@ -19,7 +22,7 @@ pub struct Declarations {
     pub allowances: Vec<Allowance>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Rule {
     pub name: Name,
     pub is_angled: bool,
@@ -36,7 +39,6 @@ pub struct Rule {
 }
 
 /// A declaration for the lexer.
-#[derive(Debug)]
 pub struct Token {
     pub role: Role,
     pub name: Name,
@@ -48,7 +50,7 @@ pub struct Token {
     pub action: Option<Action>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Named,
     /// `token "+"`, whose name is its text.
@@ -57,7 +59,6 @@ pub enum Role {
     Skip,
 }
 
-#[derive(Debug)]
 pub enum Body {
     Pattern(Vec<Alternative>),
     /// With the `tokens` option: a Rust pattern.
@@ -68,7 +69,7 @@ pub enum Body {
     Broken,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct TokenMarks {
     pub docs: Vec<String>,
     pub description: Option<String>,
@@ -82,7 +83,7 @@ pub struct TokenMarks {
     pub line_role: Option<(LineRole, Name)>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Alternative {
     pub location: Location,
     pub items: Vec<Item>,
@@ -100,13 +101,13 @@ pub struct Alternative {
 }
 
 /// `&x`, or `!x`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Condition {
     pub item: Item,
     pub is_negated: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Item {
     pub term: Term,
     pub location: Location,
@@ -115,7 +116,7 @@ pub struct Item {
     pub is_tighter: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Term {
     /// A word or a number with no angle brackets, which some grammars take as a literal.
     Bare(String),
@@ -137,6 +138,13 @@ pub enum Term {
 }
 
 pub type Repeat = model::grammar::Repeat<Item>;
+
+impl Declarations {
+    /// Whether all rules are defined in angle brackets, so that a bare word may be a literal.
+    pub fn is_angled(&self) -> bool {
+        self.rules.iter().all(|rule| rule.is_angled)
+    }
+}
 
 impl Alternative {
     pub fn of(items: Vec<Item>, location: Location) -> Self {
@@ -169,10 +177,12 @@ impl Item {
             | Term::Utf8Range(..) => {
                 vec![]
             }
-            Term::Call(_, arguments) => arguments.iter_mut().collect(),
-            Term::Group(alternatives) => alternatives.iter_mut().flat_map(|inner| &mut inner.items).collect(),
+            Term::Call(_, arguments) => arguments.iter_mut().collect_vec(),
+            Term::Group(alternatives) => {
+                alternatives.iter_mut().flat_map(|inner| &mut inner.items).collect_vec()
+            }
             Term::Optional(inner, _) => vec![inner],
-            Term::Repeat(repeat) => [&mut repeat.item].into_iter().chain(&mut repeat.separator).collect(),
+            Term::Repeat(repeat) => once(&mut repeat.item).chain(&mut repeat.separator).collect_vec(),
         }
     }
 }

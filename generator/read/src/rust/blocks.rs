@@ -1,5 +1,6 @@
 //! Finds which of the parser's variables a block uses, by Rust's rules of scope, and where it returns.
 
+use model::lists::CollectVec;
 use model::rust::{Block, Uses};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -101,8 +102,12 @@ impl Scope {
             }
         }
         self.nested(|scope| {
-            names.iter().for_each(|name| scope.bind(name));
-            formats.iter().for_each(|text| scope.format_string(text));
+            for name in names.iter() {
+                scope.bind(name);
+            }
+            for text in formats.iter() {
+                scope.format_string(text);
+            }
         });
     }
 }
@@ -127,7 +132,9 @@ impl VisitMut for Scope {
                     scope.visit_expr_mut(&mut choice.cond);
                     scope.visit_block_mut(&mut choice.then_branch);
                 });
-                choice.else_branch.iter_mut().for_each(|(_, branch)| self.visit_expr_mut(branch));
+                for (_, branch) in choice.else_branch.iter_mut() {
+                    self.visit_expr_mut(branch);
+                }
             }
             Expr::ForLoop(each) => self.nested(|scope| {
                 scope.visit_expr_mut(&mut each.expr);
@@ -157,7 +164,9 @@ impl VisitMut for Scope {
     }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
-        local.init.iter_mut().for_each(|value| self.visit_local_init_mut(value));
+        for value in local.init.iter_mut() {
+            self.visit_local_init_mut(value);
+        }
         self.visit_pat_mut(&mut local.pat);
     }
 
@@ -189,7 +198,9 @@ impl VisitMut for Scope {
             self.nested(|scope| {
                 scope.visit_expr_mut(&mut value);
                 scope.visit_pat_mut(&mut pattern);
-                guard.iter_mut().for_each(|guard| scope.visit_expr_mut(guard));
+                for guard in guard.iter_mut() {
+                    scope.visit_expr_mut(guard);
+                }
             });
             let guard = guard.iter();
             quote!(#value, #pattern #(if #guard)*)
@@ -212,7 +223,7 @@ impl VisitMut for Scope {
     fn visit_token_stream_mut(&mut self, tokens: &mut TokenStream) {
         let mut work = vec![tokens.clone()];
         while let Some(stream) = work.pop() {
-            let trees = Vec::from_iter(stream);
+            let trees = stream.into_iter().collect_vec();
             let mark = |index: Option<usize>| match index.and_then(|index| trees.get(index)) {
                 Some(TokenTree::Punct(punct)) => punct.as_char(),
                 _ => ' ',

@@ -1,9 +1,9 @@
 //! Finds the steps that threads can take next, looking through `Pass` edges and calls where they start alike.
 
-use std::collections::HashMap;
-
 use model::budget::{Budget, OverBudget};
 use model::grammar::{Grammar, TokenId, TokenSet};
+use model::hashed::HashMap;
+use model::lists::CollectVec;
 use model::machine::{Claim, Edge, EdgeId, FunctionId, Machine, StateId, Step, Term};
 use model::ordered::Map;
 
@@ -36,20 +36,8 @@ impl Move {
         let origin = |function, state| machine.functions[function].states[state].origin;
         let turns = self.turns.iter().map(|turn| (origin(turn.function, turn.state), turn.index));
         let stay = self.after.iter().filter(|_| self.turns.is_empty());
-        turns.chain(stay.map(|thread| (thread.state(machine).origin, usize::MAX))).collect()
+        turns.chain(stay.map(|thread| (thread.state(machine).origin, usize::MAX))).collect_vec()
     }
-}
-
-/// The tokens that are in several of `sets`.
-pub fn repeated<'a>(sets: impl IntoIterator<Item = &'a TokenSet>) -> TokenSet {
-    let (mut seen, mut repeated) = (TokenSet::default(), TokenSet::default());
-    for set in sets {
-        if seen.overlaps(set) {
-            repeated.add(&seen.intersection(set));
-        }
-        seen.add(set);
-    }
-    repeated
 }
 
 pub struct Expander<'a> {
@@ -72,14 +60,14 @@ impl Expander<'_> {
     }
 
     pub fn repeated<'s>(&self, sets: impl IntoIterator<Item = &'s TokenSet>) -> TokenSet {
-        let tokens = repeated(sets);
+        let tokens = TokenSet::repeated(sets);
         self.focus.as_ref().map(|focus| focus.intersection(&tokens)).unwrap_or(tokens)
     }
 
     /// For each thread, the move that leaves it where it is.
     pub fn stays(&self, subset: &Subset) -> Vec<Move> {
         let stays = subset.threads.iter().enumerate().map(|(index, thread)| self.stay(thread, index));
-        stays.map(|stay| Move { first: self.first(&stay), ..stay }).collect()
+        stays.map(|stay| Move { first: self.first(&stay), ..stay }).collect_vec()
     }
 
     fn stay(&self, thread: &Thread, index: usize) -> Move {
@@ -99,7 +87,9 @@ impl Expander<'_> {
     /// A move for each edge of a thread that is alone.
     pub fn edges_of(&mut self, thread: &Thread) -> Result<Vec<Move>, OverBudget> {
         let mut moves = self.behind(&self.stay(thread, 0))?;
-        moves.iter_mut().enumerate().for_each(|(index, it)| it.seed = index);
+        for (index, it) in moves.iter_mut().enumerate() {
+            it.seed = index;
+        }
         Ok(moves)
     }
 
@@ -160,7 +150,9 @@ impl Expander<'_> {
         for (index, original) in edges.iter().enumerate() {
             let (step, target) = (original.step.clone(), original.target.clone());
             let mut edge = Edge { step, target, ..pass.edge.clone() };
-            edge.terms_mut().for_each(|term| term.substitute(registers));
+            for term in edge.terms_mut() {
+                term.substitute(registers);
+            }
             edge.unless.add(&original.unless);
             if thread.callers.is_empty() {
                 edge.max_floor = edge.max_floor.min(original.max_floor);
@@ -211,7 +203,9 @@ fn inline(call: &mut Move) {
     let (Step::Call(function, _), Some(thread)) = (&call.edge.step, &mut call.after) else { return };
     let callee = Frame::new(*function, StateId::START, Vec::new());
     let mut caller = std::mem::replace(&mut thread.top, callee);
-    caller.registers.iter_mut().for_each(|term| term.fill(&Term::Result, &Term::Hole));
+    for term in caller.registers.iter_mut() {
+        term.fill(&Term::Result, &Term::Hole);
+    }
     caller.claim = std::mem::replace(&mut call.edge.claim, Claim::No);
     thread.callers.push(caller);
     call.edge.step = Step::Pass;
@@ -220,7 +214,9 @@ fn inline(call: &mut Move) {
 /// Turns the return from an inlined call into a `Pass` to its `caller`.
 fn resume(mut caller: Frame, step: &mut Step) -> Frame {
     if let Step::Return(value) = std::mem::replace(step, Step::Pass) {
-        caller.registers.iter_mut().for_each(|term| term.fill(&Term::Hole, &value));
+        for term in caller.registers.iter_mut() {
+            term.fill(&Term::Hole, &value);
+        }
     }
     Frame { claim: Claim::No, ..caller }
 }
@@ -228,13 +224,17 @@ fn resume(mut caller: Frame, step: &mut Step) -> Frame {
 /// Splits the moves that consume a token, so that the sets of any two are equal or disjoint.
 fn split_tokens(moves: Vec<Move>) -> Vec<Move> {
     let consumes = |it: &Move| matches!(it.edge.step, Step::Token(_));
-    let shared = repeated(moves.iter().filter(|it| consumes(it)).map(|it| &it.first));
+    let shared = TokenSet::repeated(moves.iter().filter(|it| consumes(it)).map(|it| &it.first));
     let mut takers: Map<TokenId, Vec<usize>> = Map::new();
     for (index, it) in moves.iter().enumerate().filter(|(_, it)| consumes(it)) {
-        it.first.intersection(&shared).iter().for_each(|token| takers.entry(token).or_default().push(index));
+        for token in it.first.intersection(&shared).iter() {
+            takers.entry(token).or_default().push(index);
+        }
     }
     let mut pieces: HashMap<&[usize], TokenSet> = HashMap::new();
-    takers.iter().for_each(|(&token, takers)| pieces.entry(takers).or_default().insert(token));
+    for (&token, takers) in takers.iter() {
+        pieces.entry(takers).or_default().insert(token);
+    }
     let mut split = Vec::new();
     for it in moves {
         if !consumes(&it) || !it.first.overlaps(&shared) {

@@ -12,6 +12,7 @@ use model::grammar::{
 };
 use model::graph;
 use model::id::IdVec;
+use model::lists::CollectVec;
 use model::machine::{Check, Claim, Constructor, Marker, StateId, Step, Term, Type, TypeKey};
 use model::ordered::{Map, Sort};
 use model::source::Location;
@@ -21,11 +22,7 @@ use super::draft::{Draft, DraftEdge, Drafts, Priority, Role, Site};
 use super::levels;
 
 pub fn lower<'a>(grammar: &'a Grammar, first: &'a FirstSets<'a>, thresholds: &Thresholds) -> Drafts<'a> {
-    let mut groups = grammar.rules.map(|_| 0);
-    for (group, members) in graph::components(&grammar.references()).into_iter().enumerate() {
-        members.into_iter().for_each(|rule| groups[rule] = group);
-    }
-    let (groups, unrolled) = (&groups, thresholds.unrolled_steps);
+    let (groups, unrolled) = (&graph::component_of(&grammar.references()), thresholds.unrolled_steps);
     let (mut drafts, mut types) = (Drafts::new(grammar, first), Map::new());
     for (id, rule) in grammar.rules.iter() {
         let (name, is_nullable) = (rule.name.clone(), first.nullable[id]);
@@ -119,7 +116,7 @@ impl Lowering<'_, '_> {
             let written = &self.grammar.alternatives[alternative];
             let dangling = has_marks.then(|| levels::dangling_operands(self.grammar, alternative));
             self.whole.dangling =
-                dangling.iter().flatten().map(|&index| written.items[index].location).collect();
+                dangling.iter().flatten().map(|&index| written.items[index].location).collect_vec();
             self.whole.level = written.level;
             let tail = levels::ranked_tail(self.grammar, written);
             for level in 0..tail.map_or(1, |tail| self.grammar.rules[tail].levels.len()) {
@@ -170,7 +167,7 @@ impl Lowering<'_, '_> {
         self.site = (alternative, written.location);
         let guard = written.guard.as_ref().map(|_| alternative);
         let mut at =
-            self.branch(fork, self.priority(written.preference, guard, &Vec::from_iter(&written.items)));
+            self.branch(fork, self.priority(written.preference, guard, &written.items.iter().collect_vec()));
         if guard.is_some() {
             self.step(&mut at, Step::Check(Check::Guard(alternative)));
         }
@@ -308,7 +305,7 @@ impl Lowering<'_, '_> {
 
     /// The token whose action runs when one of `set` is consumed.
     fn acting_token(&self, set: &TokenSet, named: Option<TokenId>) -> Option<TokenId> {
-        let token = named.or_else(|| set.iter().next().filter(|_| set.len() == 1))?;
+        let token = named.or_else(|| set.only())?;
         self.grammar.tokens[token].action.is_some().then_some(token)
     }
 
