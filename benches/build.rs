@@ -1,19 +1,34 @@
-//! Runs the two peers that generate their parsers in a build script, and names a grammar that lies elsewhere.
+//! Runs the two peers that generate their parsers in a build script, and names the grammars that lie elsewhere.
 
 fn main() {
     println!("cargo:rerun-if-changed=grammars");
     #[cfg(feature = "all-peers")]
     generate::all();
     #[cfg(feature = "abnf")]
-    name_toml_abnf();
+    name_grammar("TOML_ABNF", "", "toml_abnf", "");
+    #[cfg(feature = "grammars")]
+    for (file, module, start) in [
+        ("/java/java20/Java20Parser.g4", "java", "start_"),
+        ("/sql/sqlite/SQLiteParser.g4", "sqlite", "parse"),
+    ] {
+        name_grammar(
+            "GRAMMARS_V4",
+            file,
+            module,
+            &format!("start = {start:?}, allow(never_taken, shadowed_token)"),
+        );
+    }
 }
 
-#[cfg(feature = "abnf")]
-fn name_toml_abnf() {
-    println!("cargo:rerun-if-env-changed=TOML_ABNF");
-    let file = std::env::var("TOML_ABNF").expect("`TOML_ABNF` is the path of TOML's `toml.abnf`");
-    let module = format!("#[parsegen::grammar(file = {file:?}, tree)] mod toml_abnf {{}}");
-    std::fs::write(format!("{}/toml_abnf.rs", std::env::var("OUT_DIR").unwrap()), module).unwrap();
+/// Writes a module for the grammar whose path is the value of `variable` and then `suffix`.
+#[cfg(any(feature = "abnf", feature = "grammars"))]
+fn name_grammar(variable: &str, suffix: &str, module: &str, options: &str) {
+    println!("cargo:rerun-if-env-changed={variable}");
+    let file = std::env::var(variable)
+        .unwrap_or_else(|_| panic!("set `{variable}`: see docs/performance.md"))
+        + suffix;
+    let code = format!("#[parsegen::grammar(file = {file:?}, tree, {options})] mod {module} {{}}");
+    std::fs::write(format!("{}/{module}.rs", std::env::var("OUT_DIR").unwrap()), code).unwrap();
 }
 
 #[cfg(feature = "all-peers")]

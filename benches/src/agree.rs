@@ -1,6 +1,6 @@
 //! Shows that no entry is fast by being lax: all must give the same results, on damaged input too.
 
-use crate::entry::{Entry, SERDE_JSON};
+use crate::entry::{Entry, SERDE_JSON, SIMD_JSON};
 use crate::workload::Workload;
 use fastrand::Rng;
 
@@ -17,8 +17,10 @@ pub fn accept(entries: &[Entry], source: &str) -> bool {
     for entry in &entries[1..] {
         let agrees = match (&expected, (entry.parse)(source)) {
             (Ok(expected), Ok(found)) => expected.agrees_with(&found),
-            // `serde_json::Value` cannot hold some grammatical JSON: 1e999, lone surrogates.
-            (Ok(_), Err(_)) => entry.name == SERDE_JSON && entry.workload == Workload::JsonValue,
+            // Those that convert cannot hold some grammatical JSON: 1e999, lone surrogates.
+            (Ok(_), Err(_)) => {
+                entry.name == SIMD_JSON || entry.name == SERDE_JSON && entry.workload == Workload::JsonValue
+            }
             (Err(_), found) => found.is_err(),
         };
         assert!(

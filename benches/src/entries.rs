@@ -61,7 +61,7 @@ fn quick_to_build() -> Vec<Entry> {
 
 #[cfg(feature = "all-peers")]
 fn slow_to_build() -> Vec<Entry> {
-    use peers::{chumsky, chumsky_logos, lalrpop, lelwel, peg, pest, winnow};
+    use peers::{chumsky, chumsky_logos, lalrpop, lelwel, peg, pest, simd_json, winnow};
     Vec::from(entries! {
         JsonValue as Output::Json {
             "winnow" => winnow::json::parse,
@@ -72,7 +72,11 @@ fn slow_to_build() -> Vec<Entry> {
             "chumsky" => chumsky::json::tree,
             "pest" => pest::json::tree,
         }
+        JsonValue as Output::Valid {
+            crate::entry::SIMD_JSON => simd_json::tape,
+        }
         JsonCheck as Output::Valid {
+            crate::entry::SIMD_JSON => simd_json::tape,
             "winnow" => winnow::json::parse,
             "peg" => peg::json::check,
             "lalrpop+logos-ascent" => lalrpop::ascent::check,

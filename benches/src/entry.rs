@@ -6,6 +6,7 @@ use crate::workload::Workload;
 pub const PARSEGEN: &str = "parsegen";
 pub const HAND_TUNED: &str = "hand-tuned";
 pub const SERDE_JSON: &str = "serde_json";
+pub const SIMD_JSON: &str = "simd-json";
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -17,7 +18,7 @@ pub struct Entry {
 impl Entry {
     /// Whether this is another parsing library, rather than parsegen or a yardstick.
     pub fn is_peer(&self) -> bool {
-        ![PARSEGEN, HAND_TUNED, SERDE_JSON].contains(&self.name)
+        ![PARSEGEN, HAND_TUNED, SERDE_JSON, SIMD_JSON].contains(&self.name)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use benches::agree;
 use benches::entries::entries;
-use benches::entry::{Entry, HAND_TUNED, PARSEGEN, SERDE_JSON};
+use benches::entry::{Entry, HAND_TUNED, PARSEGEN, SERDE_JSON, SIMD_JSON};
 use benches::markdown::print_table;
 use benches::timing::{self, Samples};
 use benches::workload::{Input, Workload};
@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         eprintln!("{error}\n{USAGE}");
         std::process::exit(2)
     });
-    compare(Workload::VALUES, &[FASTEST_PEER, HAND_TUNED, SERDE_JSON], &options)?;
+    compare(Workload::VALUES, &[FASTEST_PEER, HAND_TUNED, SERDE_JSON, SIMD_JSON], &options)?;
     compare(Workload::TREES, &["lelwel", "pest"], &options)
 }
 

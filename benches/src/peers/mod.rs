@@ -20,4 +20,6 @@ pub mod peg;
 #[cfg(feature = "all-peers")]
 pub mod pest;
 #[cfg(feature = "all-peers")]
+pub mod simd_json;
+#[cfg(feature = "all-peers")]
 pub mod winnow;

@@ -205,8 +205,6 @@ pub const REWRITTEN: &'static str = "pub expr ::= term expr_tail;\nexpr_tail ::=
 
 type __Parser<'input> = __rt::Parser<__rt::Cursor<'input, __tokens::Scanner>, ()>;
 
-static __MEASURES: __rt::predict::Measures = __rt::predict::Measures::new();
-
 mod __tokens {
 
     use ::parsegen_runtime::__private as __rt;
@@ -229,7 +227,7 @@ mod __tokens {
         start: usize,
     ) -> (__rt::Kind, usize) {
         let (input, mut at) = (lexer.input().of_str(), start + 1);
-        at = input.run::<0x1_0000_3e00, 0x0>(at);
+        at = lexer.run::<0, 0x1_0000_3e00, 0x0>(at);
         match input.byte(at) {
             b'\x80'..=b'\xFF' => return lexer.rare_token(start),
             _ => return (SKIP, at),
@@ -256,15 +254,15 @@ mod __tokens {
             b'0' | b'1' | b'2' | b'3' | b'4' | b'5' | b'6' | b'7' | b'8' | b'9' => {
                 scan_num(lexer, at)
             }
-            byte @ (b'(' | b')' | b'*' | b'+' | b'-') => {
-                (
-                    b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x07\x08\x06\x04\0\x05\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"[byte
-                        as usize] as __rt::Kind,
-                    at + 1,
-                )
-            }
+            byte @ (b'(' | b')' | b'*' | b'+' | b'-') => (kind_of_byte(byte), at + 1),
             _ => lexer.rare_token(at),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn kind_of_byte(byte: u8) -> __rt::Kind {
+        b"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x01\x01\x01\x01\x01\x01\x01\x07\x08\x06\x04\x01\x05\x01\x01\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"[byte
+            as usize] as __rt::Kind
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -278,7 +276,7 @@ mod __tokens {
         {
             return at + 1;
         }
-        let at = input.run::<0x1_0000_3e00, 0x0>(at);
+        let at = lexer.run::<0, 0x1_0000_3e00, 0x0>(at);
         if __rt::scan::is_in::<0x0, { !0 }>(input.byte(at)) {
             skip_more(lexer, at)
         } else {
@@ -290,7 +288,7 @@ mod __tokens {
     fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
         let input = lexer.input().of_str();
         loop {
-            at = input.run::<0x1_0000_3e00, 0x0>(at);
+            at = lexer.run::<0, 0x1_0000_3e00, 0x0>(at);
             match input.byte(at) {
                 b'\x80'..=b'\xFF' => {
                     match scan_rare_skip(lexer, at) {

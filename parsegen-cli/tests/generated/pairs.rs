@@ -94,6 +94,87 @@ fn __parse_pair<'input>(__depth: u32, __p: &mut __Parser<'input>) -> __rt::Optio
 /// ```text
 /// pairs ::= pair ** ","
 /// ```
+fn __draw_pairs<'input>(__depth: u32, __p: &mut __Drawer<'input>) -> __rt::Option<()> {
+    let mut __end = 0;
+    let __start = __p.input.mark();
+    match __p.input.byte() {
+        b'a'..=b'z' => {
+            loop {
+                if !__p.can_recurse() {
+                    return __rt::None;
+                }
+                let __rt::Some(_) = __draw_pair(__depth, __p) else {
+                    return __rt::fail()
+                };
+                match __p.input.byte() {
+                    b',' => {
+                        __end = __p.input.byte_end();
+                        __p.input.advance(__end);
+                    }
+                    _ => break,
+                }
+            }
+        }
+        _ => {}
+    }
+    __p.input.close(0, __start);
+    __rt::Some(())
+}
+
+/// ```text
+/// pair ::= key=NAME "=" (NAME | "{" pairs "}")
+/// ```
+fn __draw_pair<'input>(__depth: u32, __p: &mut __Drawer<'input>) -> __rt::Option<()> {
+    let mut __end = 0;
+    match __p.input.byte() {
+        b'a'..=b'z' => {
+            match __p.input.scan(__tokens::scan_name, &mut __end) {
+                __tokens::NAME => {}
+                _ => return __rt::None,
+            }
+        }
+        _ => return __rt::None,
+    };
+    let __start = __p.input.mark();
+    __p.input.advance(__end);
+    if __p.input.byte() != b'=' {
+        return __rt::None;
+    }
+    __end = __p.input.byte_end();
+    __p.input.advance(__end);
+    match __p.input.byte() {
+        b'{' => {
+            __end = __p.input.byte_end();
+            __p.input.advance(__end);
+            if !__p.can_descend(__depth) {
+                return __rt::None;
+            }
+            let __rt::Some(_) = __draw_pairs(__depth - 1, __p) else {
+                return __rt::fail()
+            };
+            if __p.input.byte() != b'}' {
+                return __rt::None;
+            }
+            __end = __p.input.byte_end();
+            __p.input.advance(__end);
+        }
+        b'a'..=b'z' => {
+            match __p.input.scan(__tokens::scan_name, &mut __end) {
+                __tokens::NAME => {
+                    __p.input.advance(__end);
+                }
+                _ => return __rt::None,
+            }
+        }
+        _ => return __rt::None,
+    }
+    __p.input.close(3, __start);
+    __rt::Some(())
+}
+
+/// ```text
+/// pairs ::= pair ** ","
+/// ```
 fn __build_pairs<'input>(
     __depth: u32,
     __p: &mut __TreeParser<'_, 'input>,
@@ -187,50 +268,50 @@ pub fn pairs<'input>(
 pub fn __prefix_pairs<'input>(
     text: &'input str,
 ) -> ::core::result::Result<((), &'input str), ::parsegen_runtime::Error> {
-    let __prefix = __rt::predict::longest_prefix(
+    let __measure = || __rt::predict::longest_prefix(
         (__NETWORK, 0, &__MEASURES),
         &[],
         &mut __rt::Lexed::<__tokens::Scanner>::new(&__LEXER, text),
-    )?;
-    let mut __parser = __Parser::new(
-        __rt::Cursor::of_prefix(&__LEXER, text, __prefix),
-        (),
     );
-    __parser
-        .run(
-            &__NETWORK,
-            0,
+    __Parser::new(__rt::Cursor::new(&__LEXER, text), ())
+        .find_prefix(
             const { __rt::StackUse::new(18, &[], false) },
             |__p| __parse_pairs(2000, __p),
+            __measure,
         )
-        .map(|__value| (__value, __parser.rest().as_str()))
-        .map_err(|__error| __parser.judged(&__NETWORK, 0, __error))
+        .map(|__end| ((), &text[__end..]))
 }
 
 #[doc(hidden)]
 /// Builds the syntax tree of `text`, errors and all, by the rule `pairs`.
 #[must_use]
 pub fn __tree_pairs<'input>(text: &'input str) -> ::parsegen_runtime::Tree<'input> {
-    __rt::tree::build(
-        __rt::tree::Shapes::new(&tree::__schema::TABLE, &__NETWORK),
-        __rt::tree::Leaves::scan(
-            __rt::Lexed::<__tokens::Scanner>::new(&__LEXER, text),
-            |__kind| match __kind {
-                __tokens::SKIP => true,
-                _ => false,
+    __Drawer::new(__rt::tree::FusedBuilder::new(&__LEXER, text), ())
+        .draw(
+            __rt::tree::Shapes::new(&tree::__schema::TABLE, &__NETWORK),
+            const { __rt::StackUse::new(22, &[], false) },
+            |__p| __draw_pairs(2000, __p),
+        )
+        .unwrap_or_else(|| __rt::tree::build(
+            __rt::tree::Shapes::new(&tree::__schema::TABLE, &__NETWORK),
+            __rt::tree::Leaves::scan(
+                __rt::Lexed::<__tokens::Scanner>::new(&__LEXER, text),
+                |__kind| match __kind {
+                    __tokens::SKIP => true,
+                    _ => false,
+                },
+            ),
+            __NETWORK,
+            0,
+            __rt::tree::recover,
+            &mut |__builder| {
+                __TreeParser::new(__builder, ())
+                    .build(
+                        const { __rt::StackUse::new(22, &[], false) },
+                        |__p| __build_pairs(2000, __p),
+                    )
             },
-        ),
-        __NETWORK,
-        0,
-        __rt::tree::recover,
-        &mut |__builder| {
-            __TreeParser::new(__builder, ())
-                .build(
-                    const { __rt::StackUse::new(22, &[], false) },
-                    |__p| __build_pairs(2000, __p),
-                )
-        },
-    )
+        ))
 }
 
 /// Each public rule again, to parse the beginning of a text and get the rest.
@@ -457,7 +538,10 @@ type __Parser<'input> = __rt::Parser<__rt::Cursor<'input, __tokens::Scanner>, ()
 
 type __TreeParser<'b, 'input> = __rt::Parser<&'b mut __rt::tree::Builder<'input>, ()>;
 
-static __MEASURES: __rt::predict::Measures = __rt::predict::Measures::new();
+type __Drawer<'input> = __rt::Parser<
+    __rt::tree::FusedBuilder<'input, __tokens::Scanner>,
+    (),
+>;
 
 mod __tokens {
 
@@ -490,7 +574,7 @@ mod __tokens {
         start: usize,
     ) -> (__rt::Kind, usize) {
         let (input, mut at) = (lexer.input().of_str(), start + 1);
-        at = input.short_run::<0x7ff_fffe_0000_0000_0000_0000_0000_0000, 0x0>(at);
+        at = lexer.run::<0, 0x7ff_fffe_0000_0000_0000_0000_0000_0000, 0x0>(at);
         return (NAME, at);
     }
 
@@ -504,15 +588,15 @@ mod __tokens {
             b'a' | b'b' | b'c' | b'd' | b'e' | b'f' | b'g' | b'h' | b'i' | b'j' | b'k'
             | b'l' | b'm' | b'n' | b'o' | b'p' | b'q' | b'r' | b's' | b't' | b'u' | b'v'
             | b'w' | b'x' | b'y' | b'z' => scan_name(lexer, at),
-            byte @ (b',' | b'=' | b'{' | b'}') => {
-                (
-                    b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x04\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x05\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x06\0\x07\0\0"[byte
-                        as usize] as __rt::Kind,
-                    at + 1,
-                )
-            }
+            byte @ (b',' | b'=' | b'{' | b'}') => (kind_of_byte(byte), at + 1),
             _ => lexer.rare_token(at),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn kind_of_byte(byte: u8) -> __rt::Kind {
+        b"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x04\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x05\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x06\x01\x07\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"[byte
+            as usize] as __rt::Kind
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -531,7 +615,7 @@ mod __tokens {
     fn skip_more(lexer: &mut __rt::lexer::Lexer<'_>, mut at: usize) -> usize {
         let input = lexer.input().of_str();
         loop {
-            at = input.run::<0x1_0000_0000, 0x0>(at);
+            at = lexer.run::<1, 0x1_0000_0000, 0x0>(at);
             match input.byte(at) {
                 _ => return at,
             }
@@ -541,7 +625,7 @@ mod __tokens {
     pub(super) struct Scanner;
 
     impl __rt::Scan for Scanner {
-        const NEEDS_ENDS: bool = false;
+        const NEEDS_ENDS: bool = true;
         const READS_STR: bool = true;
         const HAS_CODE: bool = true;
         #[inline(always)]
@@ -551,6 +635,10 @@ mod __tokens {
         #[inline(always)]
         fn skip(lexer: &mut __rt::lexer::Lexer<'_>, at: usize) -> usize {
             skip(lexer, at)
+        }
+        #[inline(always)]
+        fn kind_of_byte(byte: u8) -> __rt::Kind {
+            kind_of_byte(byte)
         }
     }
 }

@@ -20,7 +20,7 @@ impl Internals<'_> {
             return quote!(__rt::tree::recover_spelled);
         }
         let has_lines = self.analysis.has_lines();
-        let reads_again = has_lines || self.analysis.needs_context();
+        let reads_again = self.analysis.lexes_in_order();
         let recover = if reads_again { quote!(recover_in_context::<#has_lines>) } else { quote!(recover) };
         quote!(__rt::tree::#recover)
     }

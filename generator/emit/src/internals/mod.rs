@@ -157,8 +157,7 @@ fn can_fuse(analysis: &Analysis, plan: &Plan, starts: &[Start]) -> bool {
     });
     (!analysis.decided.is_adaptive() || analysis.characters().is_some())
         && !analysis.has_splits_in_sentences()
-        && !analysis.needs_context()
-        && !analysis.has_lines()
+        && !analysis.lexes_in_order()
         && counts.sum::<usize>() <= analysis.thresholds.fused_arms
 }
 

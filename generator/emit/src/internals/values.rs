@@ -95,7 +95,7 @@ impl Internals<'_> {
             let parse = self.bodies.remove(&(rule, Entry::Prefix));
             let parse = parse.unwrap_or(quote!(__rt::Result::Ok(((), &text[__prefix.end..]))));
             let entry = number(index);
-            let is_plain = !self.analysis.needs_context() && !self.analysis.has_lines();
+            let is_plain = !self.analysis.lexes_in_order();
             let source = sources::lexed_prefix(self.analysis, is_plain.then_some(&self.scanner), index);
             let measure = quote!(__rt::predict::longest_prefix((__NETWORK, #entry, &__MEASURES), #visited, &mut #source));
             let body = match is_last_resort {
