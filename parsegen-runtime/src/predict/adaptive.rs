@@ -15,6 +15,7 @@ use core::mem;
 
 use super::guarded::Guarded;
 use super::learn::Branch;
+use super::recent::{Packed, Recent};
 use super::recognizer::Automaton;
 use super::{Ahead, Budget, COUNT, Pool, Stuck};
 use crate::memo::{Key, Memo};
@@ -31,6 +32,7 @@ pub struct Cache {
     /// From a [`Node`] and its input to an index into `transitions`.
     pub(super) table: Memo,
     pub(super) transitions: Vec<Transition>,
+    pub(super) recent: Recent,
     pub(super) branches: Vec<Branch>,
     pub(super) guarded: Guarded,
     pub(super) memory: Memory,
@@ -108,20 +110,23 @@ impl Cache {
         }
     }
 
+    /// Follows recent transitions from `node` on, as long as each only leads to more readings. Gives the last node, the
+    /// token that was read there, and its transition if that is recent too.
     #[inline(always)]
-    pub(super) fn transition(
-        &mut self,
-        network: &Network<'_>,
-        node: Node,
-        input: u32,
-        mut guards: impl FnMut(u32) -> Option<bool>,
+    fn skim(
+        &self,
+        mut node: Node,
+        tokens: &mut impl Ahead,
         budget: &mut Budget,
-    ) -> Result<Transition, Stuck> {
-        budget.spend(1)?;
-        match self.table.get(node.key(input)) {
-            Some(known) => Ok(self.transitions[known as usize]),
-            None => self.learn(network, node, input, &mut guards, budget),
+    ) -> (Node, u32, Option<Packed>) {
+        let (mut input, mut steps) = (tokens.read().into(), 1);
+        let mut found = self.recent.find(node, input);
+        while let Some(readings) = found.and_then(Packed::readings).filter(|_| tokens.point().is_none()) {
+            (node, input, steps) = (Node::Readings(readings), tokens.read().into(), steps + 1);
+            found = self.recent.find(node, input);
         }
+        budget.0 = budget.0.saturating_sub(steps);
+        (node, input, found)
     }
 }
 
@@ -158,6 +163,7 @@ impl<'a> Predictor<'a> {
     /// # Errors
     ///
     /// If no edge can parse `tokens`, or the budget is spent.
+    #[inline(always)]
     pub fn predict(
         &mut self,
         state: State,
@@ -166,59 +172,74 @@ impl<'a> Predictor<'a> {
         tokens: &mut impl Ahead,
         budget: &mut Budget,
     ) -> Result<usize, Stuck> {
-        let network = &self.network;
         let cache = match &mut self.cache {
             Some(cache) if !cache.is_full => cache,
             cache => renew(cache, self.pool),
         };
-        cache.set_aside.clear();
-        let state = cache.frame(network, state, &mut stack);
-        let mut transition = cache.transition(
-            network,
-            Node::Decision(state, flags),
-            tokens.read().into(),
-            |it| tokens.guard(it),
-            budget,
-        )?;
-        tokens.leave_decision();
+        let decision = Node::Decision(cache.frame(&self.network, state, &mut stack), flags);
+        let stop @ (.., found) = cache.skim(decision, tokens, budget);
+        match found.and_then(Packed::edge) {
+            Some(edge) if budget.0 > 0 => Ok(edge),
+            _ => cache.predict_from(&self.network, stop, stack, tokens, budget),
+        }
+    }
+}
+
+impl Cache {
+    /// Goes on with a prediction where [`Self::skim`] has stopped.
+    #[inline(never)]
+    fn predict_from(
+        &mut self,
+        network: &Network<'_>,
+        (mut node, mut input, mut found): (Node, u32, Option<Packed>),
+        mut stack: &[State],
+        tokens: &mut impl Ahead,
+        budget: &mut Budget,
+    ) -> Result<usize, Stuck> {
+        self.set_aside.clear();
         // The call stack without the frames that were read for this token.
         let mut unread = stack;
         loop {
-            transition = match transition {
+            if budget.0 == 0 {
+                return Err(Stuck::Limit);
+            }
+            if !matches!(node, Node::Decision(..)) {
+                tokens.leave_decision();
+            }
+            let transition = match found {
+                Some(known) => known.into(),
+                None => self.transition(network, node, input, &mut |it| tokens.guard(it), budget)?,
+            };
+            (node, input, found) = match transition {
                 Transition::Edge(edge) => return Ok(edge as usize),
                 Transition::Fail => return Err(Stuck::Syntax),
                 Transition::Branch(branch) => {
-                    let frame = match cache.set_aside.last() {
+                    budget.spend(1)?;
+                    let frame = match self.set_aside.last() {
                         Some(below) => below.0,
                         None => unread
                             .split_off_last()
-                            .map_or(ACCEPT, |&state| cache.frame(network, state, &mut unread)),
+                            .map_or(ACCEPT, |&state| self.frame(network, state, &mut unread)),
                     };
-                    cache.transition(network, Node::Branch(branch), frame, |it| tokens.guard(it), budget)?
+                    (Node::Branch(branch), frame, self.recent.find(Node::Branch(branch), frame))
                 }
                 Transition::Readings { readings, pops, pushes } => {
-                    if pops && cache.set_aside.pop().is_none() {
+                    if pops && self.set_aside.pop().is_none() {
                         stack = unread;
                     }
                     unread = stack;
                     if pushes != Stacks::NONE {
-                        cache.set_aside.push(pushes);
+                        self.set_aside.push(pushes);
                     }
                     if let Some((trails, position)) = tokens.point() {
-                        budget.spend((stack.len() + cache.set_aside.len()) as u64 / 16)?;
-                        let set_aside = cache.set_aside.iter().map(|below| below.0);
+                        budget.spend((stack.len() + self.set_aside.len()) as u64 / 16)?;
+                        let set_aside = self.set_aside.iter().map(|below| below.0);
                         let below = &mut stack.iter().copied().chain([u32::MAX]).chain(set_aside);
                         if let Some(edge) = trails.visit(position, readings.0, below) {
                             return Ok(edge);
                         }
                     }
-                    cache.transition(
-                        network,
-                        Node::Readings(readings),
-                        tokens.read().into(),
-                        |it| tokens.guard(it),
-                        budget,
-                    )?
+                    self.skim(Node::Readings(readings), tokens, budget)
                 }
             };
         }

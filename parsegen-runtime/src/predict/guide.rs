@@ -92,11 +92,13 @@ impl<'a> Guide<'a> {
     fn work_out(&mut self, from @ (stacks, kind): (u64, Kind), slot: usize, text: Option<Slice<'_>>) -> Move {
         let Predictor { network, cache: Some(cache), .. } = &mut self.predictor else { return Move::FAIL };
         let (has_asked, budget) = (Cell::new(false), &mut self.budget);
-        let guards = |guard| {
+        let guards = &mut |guard| {
             has_asked.set(true);
             network.guard(guard, text)
         };
-        let mut found = cache.transition(network, Node::Readings(self.readings), kind.into(), guards, budget);
+        let readings = Node::Readings(self.readings);
+        let mut found =
+            budget.spend(1).and_then(|()| cache.transition(network, readings, kind.into(), guards, budget));
         // What was set aside takes a token before it returns, so one frame settles it.
         if let Ok(Transition::Branch(branch)) = found {
             found = cache.transition(network, Node::Branch(branch), stacks as u32, guards, budget);

@@ -1,4 +1,4 @@
-//! Works out a transition that the prediction cache lacks.
+//! Finds a transition in the prediction cache, or works it out.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -23,8 +23,9 @@ pub(super) struct Branch {
 }
 
 impl Cache {
+    /// What `input` does at `node`, where that is not recent.
     #[inline(never)]
-    pub(super) fn learn(
+    pub(super) fn transition(
         &mut self,
         network: &Network<'_>,
         node: Node,
@@ -32,6 +33,11 @@ impl Cache {
         guards: Outcomes<'_>,
         budget: &mut Budget,
     ) -> Result<Transition, Stuck> {
+        if let Some(known) = self.table.get(node.key(input)) {
+            let transition = self.transitions[known as usize];
+            self.recent.remember(node, input, transition, self.transitions.len());
+            return Ok(transition);
+        }
         match self.guarded.recall(node.key(input), guards) {
             Some(known) => Ok(known),
             None => self.work_out(network, node, input, guards, budget),

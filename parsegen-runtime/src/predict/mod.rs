@@ -5,6 +5,7 @@ mod automaton;
 mod guarded;
 mod guide;
 mod learn;
+mod recent;
 mod recognizer;
 mod trails;
 
