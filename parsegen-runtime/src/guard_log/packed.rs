@@ -1,6 +1,6 @@
 //! A list of small numbers that takes about a byte for each surprise in it.
 //!
-//! Each number is guessed to be what last came after the same few numbers. Only wrong guesses are written, and how many
+//! Each number is guessed to be what last came after the same 64 numbers, or else the same 8. Only wrong guesses are written, and how many
 //! right ones lie between them.
 
 use alloc::vec::Vec;
@@ -19,9 +19,12 @@ pub(super) struct Packed {
 
 #[derive(Default)]
 struct Guesses {
-    /// A byte for each of the last eight numbers.
-    history: u64,
-    slots: Vec<u64>,
+    /// Hashes of the last 64 numbers and of the last 8.
+    long: u64,
+    short: u64,
+    /// A long hash and what came after it, and what came after a short one.
+    after_long: Vec<(u64, u64)>,
+    after_short: Vec<u64>,
 }
 
 impl Packed {
@@ -64,13 +67,16 @@ impl Packed {
 impl Guesses {
     /// The guess for the next number, which turns out to be `actual`, or else the guess.
     fn take(&mut self, actual: Option<u64>) -> u64 {
-        if self.slots.is_empty() {
-            self.slots = alloc::vec![0; SLOTS];
+        if self.after_long.is_empty() {
+            (self.after_long, self.after_short) = (alloc::vec![(0, 0); SLOTS], alloc::vec![0; SLOTS]);
         }
-        let slot = &mut self.slots
-            [(self.history.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize];
-        let guess = mem::replace(slot, actual.unwrap_or(*slot));
-        self.history = self.history << 8 ^ *slot;
+        let slot = |hash: u64| (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize;
+        let (long, short) = (&mut self.after_long[slot(self.long)], &mut self.after_short[slot(self.short)]);
+        let guess = if long.0 == self.long { long.1 } else { *short };
+        let number = actual.unwrap_or(guess);
+        (*long, *short) = ((self.long, number), number);
+        self.long = (self.long << 1).wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        self.short = self.short << 8 ^ number;
         guess
     }
 }

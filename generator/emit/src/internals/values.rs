@@ -46,7 +46,7 @@ impl Internals<'_> {
             let entry = number(index);
             let parser = quote!(__Parser::new(#input::new(#source), #adaptive));
             let search =
-                quote!(#parser.find_prefix(#stack, #run, __measure).map(|__end| ((), &text[__end..])));
+                quote!(#state #parser.find_prefix(#stack, #run, __measure).map(|__end| ((), &text[__end..])));
             let (rule, run) = (plan.entries[index].0, quote!(run(&__NETWORK, #entry, #stack, #run)));
             let parse = if starts.is_some() && analysis.has_splits() {
                 let exact = sources::lexed(analysis, None, index);
