@@ -1,4 +1,4 @@
-//! A parse that builds no value needs little memory, however long its text is.
+//! Memory follows the job: a parse keeps little beside what it builds, however long its text is.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -81,4 +81,28 @@ fn irregular_outcomes_take_less_room_than_the_text_and_still_explain_an_error() 
     let error = switches::all(&format!("{text}a{wrong}"), &mut false).unwrap_err();
     let right = if wrong == ',' { "\";\"" } else { "\",\"" };
     assert_eq!((error.span().start, Vec::from_iter(error.expected())), (text.len() + 1, vec![right]));
+}
+
+#[parsegen::grammar(tree)]
+mod brackets {
+    bnf! {
+        skip " ";
+
+        pub block ::= (expr ";" | "if" expr "{" block "}" ("else" "{" block "}")?)*;
+        expr ::= "x" | "(" expr ")" | "[" expr ** "," "]" | "<" expr{2,40} ">"
+               > expr "." "x" | expr "?" expr ":" expr
+               > expr "+" expr;
+    }
+}
+
+#[test]
+fn recovery_forgets_the_repairs_that_it_has_tried() {
+    let (mut random, words) = (fastrand::Rng::with_seed(1), "x x ( ) [ ] < > { } , ; . ? : + if else");
+    let words = Vec::from_iter(words.split(' '));
+    let text = Vec::from_iter((0..15_000).map(|_| words[random.usize(..words.len())])).join(" ");
+    let (tree, peak) = with_peak(|| brackets::tree::block(&text));
+    assert!(
+        tree.errors().len() > 1000 && tree.errors().iter().all(|it| it.kind() == parsegen::ErrorKind::Syntax)
+    );
+    assert!(peak < 64 << 20, "{peak} bytes");
 }

@@ -98,8 +98,14 @@ impl<'a> Completions<'a> {
     pub fn new(network: Network<'a>) -> Self {
         let mut completions =
             Self { network, returns: Returns::new(network), to_end: Vec::new(), known: Memo::default() };
-        completions.remember(Stacks::EMPTY_STACK, Shortest::EMPTY);
+        completions.forget();
         completions
+    }
+
+    /// Drops all that it knows of particular stacks.
+    pub fn forget(&mut self) {
+        (self.to_end, self.known) = Default::default();
+        self.remember(Stacks::EMPTY_STACK, Shortest::EMPTY);
     }
 
     /// How many tokens it takes to finish the input from `stacks`.

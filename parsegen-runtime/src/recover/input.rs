@@ -30,6 +30,12 @@ const LEISURE_PER_TOKEN: u64 = 128;
 const BASE_CREDIT: usize = 1 << 16;
 const CREDIT_PER_TOKEN: usize = 8;
 
+/// How many bytes the stepper may hold between two errors: for any input, for each kind of token, and for each byte that it
+/// had to keep when it last forgot the rest.
+const BASE_MEMORY: usize = 16 << 20;
+const MEMORY_PER_KIND: usize = 64 << 10;
+const MEMORY_PER_KEPT: usize = 8;
+
 /// The parser's stacks at a place, and how well the way there fits the layout.
 #[derive(Clone, Copy)]
 pub(super) struct Point {
@@ -54,6 +60,7 @@ pub(super) struct Input<'a> {
     /// The index of the furthest token that was tried.
     furthest: usize,
     allowance: u64,
+    kept_bytes: usize,
 }
 
 impl<'a> Input<'a> {
@@ -69,6 +76,7 @@ impl<'a> Input<'a> {
             credit: BASE_CREDIT,
             insertions: BTreeMap::new(),
             furthest: 0,
+            kept_bytes: 0,
             allowance: BASE_WORK + LEISURE_PER_KIND * u64::from(network.tokens()),
         }
     }
@@ -79,6 +87,21 @@ impl<'a> Input<'a> {
         let mut layout = Layout::default();
         layout.rest = self.completions.length(&self.stepper, stacks);
         Point { place: Place::default(), stacks, layout }
+    }
+
+    /// `point`, after which no other is used again. If the repairs that were tried take much memory, they are forgotten.
+    pub fn commit(&mut self, point: Point) -> Point {
+        let bytes = self.stepper.memory.bytes();
+        if bytes < BASE_MEMORY + MEMORY_PER_KIND * self.traits.len() + MEMORY_PER_KEPT * self.kept_bytes {
+            return point;
+        }
+        let stacks = self.stepper.forget_all_but(point.stacks);
+        self.completions.forget();
+        self.insertions.clear();
+        self.kept_bytes = self.stepper.memory.bytes();
+        // Some of it has to be worked out again.
+        self.allow_work(bytes as u64 / 128);
+        Point { stacks, ..point }
     }
 
     pub fn sort(&self, kind: Kind) -> Sort {

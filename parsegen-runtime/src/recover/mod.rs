@@ -126,7 +126,7 @@ fn repair<'input>(
         };
         reporter.report(&mut input, &mut error, &expected, &repair);
         errors.push(error);
-        resumed = repair.resumes;
+        resumed = input.commit(repair.resumes);
         repairs.push(Repair {
             dropped: input.index(repair.from)..input.index(resumed),
             inserted: repair.inserted,

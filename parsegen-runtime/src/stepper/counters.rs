@@ -33,14 +33,28 @@ impl Stepper<'_> {
         if counters.0 == NO_COUNTERS.0 {
             state
         } else {
-            LAST_COUNTED - self.join(state, counters, Stacks::NONE).0
+            Self::frame_of_cell(self.join(state, counters, Stacks::NONE))
         }
     }
 
     /// The reverse of [`Self::frame`].
     #[inline(always)]
     pub(crate) fn locate(&self, frame: State) -> (State, Counters) {
-        if frame < FIRST_COUNTED { (frame, NO_COUNTERS) } else { self.parts(Stacks(LAST_COUNTED - frame)) }
+        match Self::cell_of_frame(frame) {
+            Some(cell) => self.parts(cell),
+            None => (frame, NO_COUNTERS),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn frame_of_cell(cell: Stacks) -> State {
+        LAST_COUNTED - cell.0
+    }
+
+    /// The cell that holds the state and the counts of `frame`, if it has any.
+    #[inline(always)]
+    pub(super) fn cell_of_frame(frame: State) -> Option<Stacks> {
+        if frame < FIRST_COUNTED { None } else { Some(Stacks(LAST_COUNTED.wrapping_sub(frame))) }
     }
 
     /// The innermost count, and the counters around it.

@@ -6,6 +6,7 @@
 mod advance;
 mod counters;
 mod expected;
+mod forget;
 mod incomplete;
 mod next;
 mod prefix;

@@ -45,7 +45,7 @@ pub(super) struct Cell {
 /// The sets without a cell sort after every state.
 const NO_CELL: Cell =
     Cell { top: State::MAX, below: Stacks::NONE, rest: Stacks::NONE, sole_bottom: Stacks::NONE };
-const FIRST_CELL: u32 = 1 << 24;
+pub(super) const FIRST_CELL: u32 = 1 << 24;
 
 impl Stepper<'_> {
     /// Each state that is on top of a stack, in order, with all that lies below it.

@@ -1,9 +1,10 @@
 //! Holds the algebra of stacks against plain sets.
 
 use alloc::collections::BTreeSet;
+use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Stacks, Stepper};
+use super::{NO_COUNTERS, Stacks, Stepper};
 use crate::network::{FORMAT, Network, State};
 
 /// Each stack has its top first.
@@ -56,4 +57,23 @@ fn nothing_is_computed_past_the_work_limit() {
     stepper.set_work_limit(0);
     assert_eq!(stepper.union(one, other), Stacks::NONE);
     assert!(stepper.is_exhausted());
+}
+
+#[test]
+fn a_set_outlives_all_others_with_its_counts() {
+    let build = |stepper: &mut Stepper<'_>| {
+        let bottom = build(stepper, &Plain::from([vec![1, 2], vec![1, 3, 2], vec![]]));
+        (1..5).fold(bottom, |all, count| {
+            let counters = stepper.with_count(count, NO_COUNTERS);
+            let frame = stepper.frame(7, counters);
+            let more = stepper.push(frame, bottom);
+            stepper.union(all, more)
+        })
+    };
+    let mut stepper = stepper();
+    (10..5000).fold(Stacks::EMPTY_STACK, |below, state| stepper.push(state, below));
+    let (kept, bytes) = (build(&mut stepper), stepper.memory.bytes());
+    let kept = stepper.forget_all_but(kept);
+    assert!(stepper.memory.bytes() < bytes / 10);
+    assert_eq!(kept, build(&mut stepper));
 }
