@@ -99,10 +99,10 @@ mod brackets {
 fn recovery_forgets_the_repairs_that_it_has_tried() {
     let (mut random, words) = (fastrand::Rng::with_seed(1), "x x ( ) [ ] < > { } , ; . ? : + if else");
     let words = Vec::from_iter(words.split(' '));
-    let text = Vec::from_iter((0..40_000).map(|_| words[random.usize(..words.len())])).join(" ");
+    let text = Vec::from_iter((0..20_000).map(|_| words[random.usize(..words.len())])).join(" ");
     let (tree, peak) = with_peak(|| brackets::tree::block(&text));
     assert!(
         tree.errors().len() > 1000 && tree.errors().iter().all(|it| it.kind() == parsegen::ErrorKind::Syntax)
     );
-    assert!(peak < 112 << 20, "{peak} bytes");
+    assert!(peak < 64 << 20, "{peak} bytes");
 }

@@ -30,8 +30,8 @@ const LEISURE_PER_TOKEN: u64 = 128;
 const BASE_CREDIT: usize = 1 << 16;
 const CREDIT_PER_TOKEN: usize = 8;
 
-/// How many bytes the stepper may hold between two errors: for any input, for each kind of token, and for each byte that it
-/// had to keep when it last forgot the rest.
+/// How many bytes of stacks and layouts may be held between two errors: for any input, for each kind of token, and for each
+/// byte that had to be kept when the rest was last forgotten.
 const BASE_MEMORY: usize = 16 << 20;
 const MEMORY_PER_KIND: usize = 64 << 10;
 const MEMORY_PER_KEPT: usize = 8;
@@ -91,17 +91,22 @@ impl<'a> Input<'a> {
 
     /// `point`, after which no other is used again. If the repairs that were tried take much memory, they are forgotten.
     pub fn commit(&mut self, point: Point) -> Point {
-        let bytes = self.stepper.memory.bytes();
+        let bytes = self.bytes();
         if bytes < BASE_MEMORY + MEMORY_PER_KIND * self.traits.len() + MEMORY_PER_KEPT * self.kept_bytes {
             return point;
         }
         let stacks = self.stepper.forget_all_but(point.stacks);
+        let layout = self.layouts.forget_all_but(point.layout);
         self.completions.forget();
         self.insertions.clear();
-        self.kept_bytes = self.stepper.memory.bytes();
+        self.kept_bytes = self.bytes();
         // Some of it has to be worked out again.
         self.allow_work(bytes as u64 / 128);
-        Point { stacks, ..point }
+        Point { stacks, layout, ..point }
+    }
+
+    fn bytes(&self) -> usize {
+        self.stepper.memory.bytes() + self.layouts.bytes()
     }
 
     pub fn sort(&self, kind: Kind) -> Sort {

@@ -7,6 +7,7 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::iter::successors;
 
 use super::costs::{Cost, Sort, Traits};
 use crate::Span;
@@ -84,6 +85,29 @@ impl Layouts {
         let tab_width = if has_wide_margin { 4 } else { 8 };
         let none = Unclosed { span: Span::default(), closer: 0 };
         Self { constructs: vec![Construct::default()], brackets: vec![(none, 0)], tab_width }
+    }
+
+    /// Drops all that is not open in `kept`, and gives that layout anew.
+    pub fn forget_all_but(&mut self, kept: Layout) -> Layout {
+        let constructs =
+            successors(Some(self.construct(kept)), |it| Some(self.constructs[it.outer? as usize]));
+        let constructs = Vec::from_iter(constructs).into_iter().rev().zip(0_u32..);
+        self.constructs =
+            constructs.map(|(it, index)| Construct { outer: index.checked_sub(1), ..it }).collect();
+        let brackets =
+            successors(Some(kept.bracket as usize), |&it| (it > 0).then(|| self.brackets[it].1 as usize));
+        let brackets = Vec::from_iter(brackets).into_iter().rev().zip(0_u32..);
+        self.brackets =
+            brackets.map(|(old, index)| (self.brackets[old].0, index.saturating_sub(1))).collect();
+        Layout {
+            construct: self.constructs.len() as u32 - 1,
+            bracket: self.brackets.len() as u32 - 1,
+            ..kept
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.constructs[..]) + size_of_val(&self.brackets[..])
     }
 
     /// The indent of the token at `span`, if it is the first of its line.
