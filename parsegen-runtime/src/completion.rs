@@ -3,7 +3,6 @@
 //! A letter is put in at the cursor, as if it had been typed. The lexer then shows whether the cursor is in a word or a
 //! comment, and which block its line belongs to. The stepper reads up to the token with that letter.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -194,39 +193,35 @@ impl Completer<'_> {
             }
         };
         for &kind in &kinds {
-            let Some((_, mut literals)) = network.half(kind) else {
-                add(vocabulary.tokens[usize::from(kind)], network.spelling(kind));
-                continue;
-            };
-            while let Some((literal, name)) = literals.next().zip(literals.next()) {
-                if stepper.takes_split(stacks, literal, guards) == Some(true) {
-                    add(name, Some(literal));
-                }
+            stepper.names_of(stacks, kind, vocabulary.tokens[usize::from(kind)], guards, &mut add);
+        }
+        // The sets of rules allow for neither marks nor counts.
+        let can_start = |first| kinds.iter().any(|&kind| kind != END && has(first, kind));
+        for (&(name, first), is_open) in
+            vocabulary.rules.iter().zip(self.open_rules(stepper, stacks, is_first))
+        {
+            if is_open && can_start(first) {
+                completion.rules.push(name.into());
             }
         }
-        let sets =
-            if is_first { [vocabulary.of_entries[self.entry]].into() } else { self.sets(stepper, stacks) };
-        let rules = BTreeSet::from_iter(sets.into_iter().flat_map(|set| vocabulary.sets[set as usize]));
-        let rules = rules.into_iter().map(|&rule| vocabulary.rules[rule as usize]);
-        // The sets allow for neither marks nor counts.
-        let can_start = |first| kinds.iter().any(|&kind| kind != END && has(first, kind));
-        completion.rules = rules.filter(|(_, first)| can_start(first)).map(|(name, _)| name.into()).collect();
         completion
     }
 
-    /// The sets of rules at the states from which `stacks` may consume a token.
-    fn sets(&self, stepper: &Stepper<'_>, stacks: Stacks) -> BTreeSet<u32> {
-        let (mut sets, mut seen, mut work) = (BTreeSet::new(), BTreeSet::new(), vec![stacks]);
-        while let Some(stacks) = work.pop() {
-            for (frame, below) in stepper.frames(stacks) {
-                let (state, _) = stepper.locate(frame);
-                if let Some(&set) = self.vocabulary.of_states.get(state as usize) {
-                    sets.insert(set);
-                    work.extend((self.network.may_return(state) && seen.insert(below)).then_some(below));
-                }
+    /// For each rule, whether it is in the set of a state from which `stacks` may consume a token.
+    fn open_rules(&self, stepper: &Stepper<'_>, stacks: Stacks, is_first: bool) -> Vec<bool> {
+        let Vocabulary { rules, sets, of_states, of_entries, .. } = self.vocabulary;
+        let (mut open_sets, mut open_rules) = (vec![false; sets.len()], vec![false; rules.len()]);
+        if is_first {
+            open_sets[of_entries[self.entry] as usize] = true;
+        } else {
+            for state in stepper.open_states(stacks, usize::MAX) {
+                open_sets[of_states[state as usize] as usize] = true;
             }
         }
-        sets
+        for (set, _) in sets.iter().zip(open_sets).filter(|&(_, is_open)| is_open) {
+            set.iter().for_each(|&rule| open_rules[rule as usize] = true);
+        }
+        open_rules
     }
 }
 
@@ -287,15 +282,21 @@ impl Reader<'_> {
     fn spell(&mut self, stacks: Stacks, from: usize) -> Option<(Stacks, usize)> {
         let (stepper, lexer, text) = (&mut self.stepper, &mut self.lexer, self.leaves.text);
         let (lexer, network) = (lexer.as_mut()?, stepper.network());
-        let (mut coming, mut passed) = (BTreeMap::from([(from, stacks)]), Vec::new());
-        while let Some((start, stacks)) = coming.pop_first() {
+        // The stacks at each offset from `from` on.
+        let (mut reached, mut passed) = (vec![stacks], Vec::new());
+        for start in from.. {
+            let stacks = match reached.get(start - from) {
+                Some(&Stacks::NONE) => continue,
+                Some(&stacks) => stacks,
+                None => break,
+            };
             passed.push((stacks, start));
             let mut token = Some(lexer.token(start)).filter(|&(kind, _)| kind != END);
             while let Some((kind, end)) = token {
                 let guards = &mut |guard| network.guard(guard, Some(text.get(start..end)));
                 if let Some(after) = stepper.advance(stacks, kind, guards) {
-                    let known = coming.entry(end).or_insert(Stacks::NONE);
-                    *known = stepper.union(*known, after);
+                    reached.resize(reached.len().max(end - from + 1), Stacks::NONE);
+                    reached[end - from] = stepper.union(reached[end - from], after);
                 }
                 token = shorter(lexer, start, end).map(|token| (token.kind, token.span.end));
             }

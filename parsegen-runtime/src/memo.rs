@@ -35,6 +35,15 @@ impl Memo {
         self.len += 1;
     }
 
+    /// Adds a key to a table that serves as a set, and tells whether it is new.
+    pub fn add(&mut self, key: Key) -> bool {
+        let is_new = self.get(key).is_none();
+        if is_new {
+            self.insert(key, 0);
+        }
+        is_new
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.slots[..])
     }

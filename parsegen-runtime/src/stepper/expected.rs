@@ -31,32 +31,38 @@ impl Stepper<'_> {
         let summary = self.summary(stacks, &kinds);
         summary.phrases.iter().for_each(|&phrase| expected.list(network.phrase(phrase), false));
         for kind in kinds {
-            let mut add = |name| {
+            self.names_of(stacks, kind, network.name(kind), guards, &mut |name, _| {
                 expected.add(name);
                 if summary.tokens.contains(&kind) {
                     expected.list(name, network.is_delimiter(kind));
                 }
-            };
-            let Some((_, mut literals)) = network.half(kind) else {
-                add(network.name(kind));
-                continue;
-            };
-            while let Some((literal, name)) = literals.next().zip(literals.next()) {
-                if self.takes_split(stacks, literal, guards) == Some(true) {
-                    add(name);
-                }
-            }
+            });
         }
         expected
     }
 
-    /// Whether `stacks` can read `literal` as one, and not only as several literals that touch.
-    pub(crate) fn takes_split(
+    /// Gives `add` the `name` of an expected token, and its text if it has only one. For the beginning of some split
+    /// literals, it gives those that `stacks` can read instead.
+    pub(crate) fn names_of(
         &mut self,
-        mut stacks: Stacks,
-        literal: &str,
+        stacks: Stacks,
+        kind: Kind,
+        name: &str,
         guards: Outcomes<'_>,
-    ) -> Option<bool> {
+        add: &mut dyn FnMut(&str, Option<&str>),
+    ) {
+        let Some((_, mut literals)) = self.network.half(kind) else {
+            return add(name, self.network.spelling(kind));
+        };
+        while let Some((literal, name)) = literals.next().zip(literals.next()) {
+            if self.takes_split(stacks, literal, guards) == Some(true) {
+                add(name, Some(literal));
+            }
+        }
+    }
+
+    /// Whether `stacks` can read `literal` as one, and not only as several literals that touch.
+    fn takes_split(&mut self, mut stacks: Stacks, literal: &str, guards: Outcomes<'_>) -> Option<bool> {
         let (network, mut last) = (self.network, END);
         for (character, next) in literal.chars().zip(literal.chars().skip(1)) {
             let mut halves = (0..network.tokens()).filter_map(|kind| Some((kind, network.half(kind)?.0)));

@@ -9,6 +9,7 @@
 
 use super::Stepper;
 use super::tasks::{Attempt, Task};
+use crate::memo::Memo;
 use crate::network::{RETURN, State};
 
 /// A set of stacks of states, valid in the stepper that made it. The top of a stack is where a parse stands,
@@ -68,11 +69,10 @@ impl Stepper<'_> {
 
     /// Whether one of the stacks has more than so many frames.
     pub(crate) fn is_higher(&self, stacks: Stacks, frames: usize) -> bool {
-        let mut level = alloc::vec![stacks];
-        for _ in 0..=frames {
-            level = level.iter().flat_map(|&stacks| self.frames(stacks)).map(|(_, below)| below).collect();
-            level.sort_unstable();
-            level.dedup();
+        let (mut level, mut seen) = (alloc::vec![stacks], Memo::default());
+        for depth in 0..=frames as u32 {
+            let below = level.iter().flat_map(|&stacks| self.frames(stacks)).map(|(_, below)| below);
+            level = below.filter(|below| seen.add([below.0, depth, 0])).collect();
         }
         !level.is_empty()
     }

@@ -21,7 +21,7 @@ pub(super) struct Summary {
 impl<'a> Stepper<'a> {
     /// What a message lists for `expected`, the tokens that `stacks` can consume.
     pub(super) fn summary(&self, stacks: Stacks, expected: &[Kind]) -> Summary {
-        let states = self.open_states(stacks);
+        let states = self.open_states(stacks, MAX_FRAMES);
         let described = Summary::new(self.network, Naming::Described, &states, expected);
         if described.len() <= MAX_LISTED {
             return described;
@@ -32,22 +32,21 @@ impl<'a> Stepper<'a> {
 
     /// The description of a rule that could start with a token of this kind.
     pub(crate) fn description(&self, stacks: Stacks, kind: Kind) -> Option<&'a str> {
-        let (network, states) = (self.network, self.open_states(stacks));
+        let (network, states) = (self.network, self.open_states(stacks, MAX_FRAMES));
         let mut phrases =
             states.iter().flat_map(|&state| network.values(Note::Starts(Naming::Described, state)));
         phrases.find(|&phrase| network.begins(phrase, kind)).map(|phrase| network.phrase(phrase))
     }
 
-    /// The states from which `stacks` may consume a token, innermost first.
-    fn open_states(&self, stacks: Stacks) -> Vec<State> {
+    /// The states from which `stacks` may consume a token, innermost first. It stops once it has `enough`.
+    pub(crate) fn open_states(&self, stacks: Stacks, enough: usize) -> Vec<State> {
         let (mut states, mut seen, mut work) = (Vec::new(), Memo::default(), vec![stacks]);
-        while let Some(stacks) = work.pop().filter(|_| states.len() < MAX_FRAMES) {
+        while let Some(stacks) = work.pop().filter(|_| states.len() < enough) {
             for (frame, below) in self.frames(stacks) {
                 let (state, _) = self.locate(frame);
                 if state < self.network.states() {
                     states.push(state);
-                    if self.network.may_return(state) && seen.get([below.0; 3]).is_none() {
-                        seen.insert([below.0; 3], 0);
+                    if self.network.may_return(state) && seen.add([below.0, 0, 0]) {
                         work.push(below);
                     }
                 }
