@@ -1,6 +1,5 @@
 //! Single matches, for a lexer whose hooks keep the modes and decide what becomes of each match.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -10,9 +9,11 @@ use super::format::{
     ACTION, CALL, CHANGES_MODE, END_CLASS, FORK, HIDES_KEYWORDS, IF, JUMP, LAZY_FORK, NO_RULE, POP, PUSH,
     READ,
 };
+use super::frames::Frames;
 use super::judge::Predicates;
 use super::recursive::{STEPS_PER_RECORD, step_limit};
 use super::{Lexer, Table};
+use crate::memo::Memo;
 
 /// Why there is no match.
 #[derive(Clone, Copy)]
@@ -70,9 +71,7 @@ impl Lexer<'_> {
         predicates: Predicates<'_>,
     ) -> Option<Vec<(u32, usize)>> {
         let (table, text) = (self.table, self.whole.as_bytes());
-        // A stack is 0 or else one more than an index into `frames`, and equal stacks are the same number.
-        let (mut frames, mut stacks) = (Vec::new(), BTreeMap::new());
-        let (mut passed, mut forks) = (Vec::new(), BTreeSet::new());
+        let (mut frames, mut passed, mut forks) = (Frames::default(), Vec::new(), Memo::default());
         let mut untried = vec![(table.conditions.get(condition)[1], span.start, 0, 0)];
         while let Some((mut node, mut at, mut stack, length)) = untried.pop() {
             passed.truncate(length);
@@ -86,25 +85,20 @@ impl Lexer<'_> {
                 match operation {
                     _ if at > span.end || !table.admits(node, class) => break,
                     READ => at += width,
-                    FORK | LAZY_FORK if !forks.insert((node, at, stack)) => break,
+                    FORK | LAZY_FORK if !forks.add([node as u32, at as u32, stack as u32]) => break,
                     FORK | LAZY_FORK => {
                         self.bytes_read += STEPS_PER_RECORD;
                         untried.push((second, at, stack, passed.len()));
                     }
                     JUMP => {}
-                    CALL => {
-                        stack = *stacks.entry((second, stack)).or_insert_with_key(|&frame| {
-                            frames.push(frame);
-                            frames.len()
-                        });
-                    }
+                    CALL => stack = frames.push(second, stack),
                     IF => match table.conditions.get(second) {
                         [ACTION, hook] => passed.push((hook as u32, at)),
                         [_, hook] if predicates(hook as u32, at) => {}
                         _ => break,
                     },
                     _ if stack > 0 => {
-                        (node, stack) = frames[stack - 1];
+                        (node, stack) = frames.pop(stack);
                         continue;
                     }
                     _ if at == span.end => return Some(passed),

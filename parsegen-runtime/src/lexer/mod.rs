@@ -8,6 +8,7 @@ mod automaton;
 mod contest;
 mod finish;
 pub mod format;
+mod frames;
 mod growth;
 mod hooked;
 mod judge;

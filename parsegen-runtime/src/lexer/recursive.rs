@@ -8,7 +8,7 @@
 //! A lazy repeat that counts its depth has no such ambiguity. When a path reaches one at another depth than
 //! the last, an inner match has begun or ended, and the other lazy paths are dropped.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::Table;
@@ -16,6 +16,7 @@ use super::automaton::{Match, Plain};
 use super::format::{
     AGAIN, AT_MOST, CALL, END_CLASS, EXACTLY, FORK, IF, JUMP, LAZY_FORK, LEAVE, NESTING_FORK, READ, UNLESS,
 };
+use super::frames::Frames;
 
 const STEPS_PER_BYTE: usize = 256;
 const STEPS_AT_LEAST: usize = 4_000_000;
@@ -119,7 +120,7 @@ struct Path {
     /// One more than the length of the text after reading its end, which counts as a character.
     at: usize,
     node: usize,
-    /// 0 for the empty stack, or else one more than an index into `frames`.
+    /// One of the search's [`Frames`].
     stack: usize,
     /// The offset at which it first passed a lazy repeat.
     lazy_since: usize,
@@ -144,16 +145,14 @@ struct Search<'a> {
     untried: Vec<Path>,
     /// The forks that were taken both ways: offset, node, stack, and whether the path was lazy.
     forks: BTreeSet<(usize, usize, usize, bool)>,
-    /// The node to return to, and the stack below. Equal stacks share a frame. A counter is a frame too, with the
-    /// complement of the rounds that are left for its node.
-    frames: Vec<(usize, usize)>,
-    stacks: BTreeMap<(usize, usize), usize>,
+    /// Each is a node to return to, or for a counter the complement of the rounds that are left.
+    frames: Frames,
 }
 
 impl<'a> Search<'a> {
     fn new(table: &'a Table<'a>, text: &'a [u8], reach: usize, steps_left: usize) -> Self {
-        let (untried, forks, frames, stacks) = Default::default();
-        Self { table, text, end: None, reach, unclosed: None, steps_left, untried, forks, frames, stacks }
+        let (untried, forks, frames) = Default::default();
+        Self { table, text, end: None, reach, unclosed: None, steps_left, untried, forks, frames }
     }
 
     /// Follows every path from `first`, unless the steps run out.
@@ -219,7 +218,7 @@ impl<'a> Search<'a> {
                 Some(Path { node: first, stack: self.push(!second.min(MAX_ROUNDS), path.stack), ..path })
             }
             AGAIN | LEAVE if C::OCCUR => {
-                let (counter, below) = self.frames[path.stack - 1];
+                let (counter, below) = self.frames.pop(path.stack);
                 let stack = match (operation, !counter) {
                     (AGAIN, left) => self.push(!left.checked_sub(1)?, below),
                     (_, left) => (left == 0 || second == 0).then_some(below)?,
@@ -227,7 +226,7 @@ impl<'a> Search<'a> {
                 Some(Path { node: first, stack, ..path })
             }
             _ if path.stack > 0 => {
-                let (node, stack) = self.frames[path.stack - 1];
+                let (node, stack) = self.frames.pop(path.stack);
                 Some(Path { node, stack, ..path })
             }
             _ => {
@@ -238,8 +237,8 @@ impl<'a> Search<'a> {
     }
 
     fn without_counters(&self, mut stack: usize) -> usize {
-        while stack > 0 && self.frames[stack - 1].0 > MAX_ROUNDS {
-            stack = self.frames[stack - 1].1;
+        while stack > 0 && self.frames.pop(stack).0 > MAX_ROUNDS {
+            stack = self.frames.pop(stack).1;
         }
         stack
     }
@@ -256,9 +255,6 @@ impl<'a> Search<'a> {
     #[inline]
     fn push(&mut self, node: usize, below: usize) -> usize {
         self.steps_left = self.steps_left.saturating_sub(STEPS_PER_RECORD);
-        *self.stacks.entry((node, below)).or_insert_with(|| {
-            self.frames.push((node, below));
-            self.frames.len()
-        })
+        self.frames.push(node, below)
     }
 }

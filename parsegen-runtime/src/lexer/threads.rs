@@ -28,7 +28,7 @@ pub(super) struct Memory {
     /// Where a call of a node ends.
     calls: BTreeMap<(usize, usize), Outcome>,
     /// For each node that a counter repeats, the latest run of single bytes that it reads.
-    runs: BTreeMap<usize, Range<usize>>,
+    runs: Vec<Range<usize>>,
     /// For conditions that nest, which may be ambiguous in very many ways.
     pub steps_left: usize,
 }
@@ -335,8 +335,9 @@ impl Judge<'_> {
         let (before, key) = (rounds, if must_repeat { round } else { leave });
 
         // A token that falls back leaves most of its run to the next.
-        let known = self.memory().runs.get(&key).filter(|known| known.contains(&run.at)).cloned();
-        let mut bytes = known.unwrap_or(run.at..run.at);
+        let runs = &mut self.memory().runs;
+        runs.resize(runs.len().max(key + 1), 0..0);
+        let mut bytes = if runs[key].contains(&run.at) { runs[key].clone() } else { run.at..run.at };
         let skipped = rounds.min(bytes.end - run.at);
         (run.at, rounds) = (run.at + skipped, rounds - skipped);
         while rounds > 0
@@ -346,7 +347,7 @@ impl Judge<'_> {
             (run.at, rounds, self.steps) = (run.at + width, rounds - 1, self.steps + 1);
             bytes = if width == 1 { bytes.start..run.at } else { run.at..run.at };
         }
-        self.memory().runs.insert(key, bytes);
+        self.memory().runs[key] = bytes;
         let made = before - rounds;
         (counter.least, counter.most) = (counter.least.saturating_sub(made), counter.most - made);
         run.outcome.reach = run.outcome.reach.max(run.at);
