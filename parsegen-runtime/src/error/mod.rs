@@ -7,6 +7,7 @@ mod fix;
 mod locator;
 #[cfg(feature = "miette")]
 mod miette;
+mod order;
 mod render;
 mod unclosed;
 mod with;
@@ -22,6 +23,7 @@ pub use self::expected::Expected;
 pub use self::fix::Fix;
 pub use self::locator::{Locator, action, preferred_eof, too_deep, too_much_lookahead};
 pub(crate) use self::locator::{is_ordinary, quoted, too_long};
+pub(crate) use self::order::{merge, sorted};
 pub(crate) use self::unclosed::Unclosed;
 pub use self::with::{ErrorWith, with_action};
 use crate::{AsText, Span};

@@ -118,8 +118,8 @@ impl<'a, G: Names, C: Calls<G>> Session<'a, G, C> {
         });
         let rejections =
             self.rejections.into_iter().map(|(span, message)| (span, ErrorKind::Action, message));
-        let (mut all, mut locator) = (Vec::from_iter(failures.chain(rejections)), Locator::new(text));
-        all.sort_by_key(|(span, ..)| span.start);
+        let all = error::sorted(failures.chain(rejections).collect(), |&(span, ..)| span);
+        let mut locator = Locator::new(text);
         all.into_iter().map(|(span, kind, message)| locator.error(kind, span, message)).collect()
     }
 }

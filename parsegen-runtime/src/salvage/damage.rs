@@ -9,7 +9,7 @@ use core::fmt::Display;
 
 use super::list::Row;
 use super::referee::Referee;
-use crate::error::Locator;
+use crate::error::{Locator, sorted};
 use crate::parser::{Gather, Source, Start};
 use crate::text::Slice;
 use crate::{ActionError, ErrorWith, Span};
@@ -254,12 +254,11 @@ impl<'input, E, R: Run> Damage<'input, E, R> {
     }
 
     /// The errors of the actions, in the order of their places.
-    pub(super) fn into_errors(mut self, text: Slice<'_>) -> Vec<ErrorWith<E>> {
-        self.failures.sort_by_key(|(span, ..)| span.start);
+    pub(super) fn into_errors(self, text: Slice<'_>) -> Vec<ErrorWith<E>> {
         let mut locator = Locator::new(text);
         let located = |(span, error, original): (Span, ActionError, _)| {
             ErrorWith::new(error.located(span, &mut locator), original)
         };
-        self.failures.into_iter().map(located).collect()
+        sorted(self.failures, |&(span, ..)| span).into_iter().map(located).collect()
     }
 }

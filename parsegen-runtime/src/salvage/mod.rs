@@ -15,12 +15,12 @@ pub use self::damage::{Damage, End, Known, Part, Place, Push, Run, Stretch, appe
 pub use self::list::{List, Row};
 pub use self::listed::{Listed, Rowed};
 pub(crate) use self::referee::Doubt;
-use crate::error::too_long;
+use crate::error::{merge, too_long};
 use crate::leaves::Leaves;
 use crate::network::Network;
 use crate::recover::{Recover, Recovery};
 use crate::text::Slice;
-use crate::{Error, ErrorWith, Span};
+use crate::{Error, ErrorWith};
 
 /// How a run of the parser ended. Only a dry run fails without saying why, and only where a token did not fit.
 pub type Outcome<V> = Result<Option<V>, Option<Error>>;
@@ -103,15 +103,4 @@ fn finish<V, E>(
         value,
         merge(errors.into_iter().map(Into::into).collect(), damage.into_errors(text), |error| error.span()),
     )
-}
-
-/// The errors of two lists by their places. Each list keeps its order, and on a tie `first` leads.
-fn merge<X>(first: Vec<X>, second: Vec<X>, span: fn(&X) -> Span) -> Vec<X> {
-    let (mut all, mut second) = (Vec::new(), second.into_iter().peekable());
-    for error in first {
-        all.extend(core::iter::from_fn(|| second.next_if(|other| span(other).start < span(&error).start)));
-        all.push(error);
-    }
-    all.extend(second);
-    all
 }

@@ -2,8 +2,10 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 
 use super::{Node, Tree};
+use crate::error::sorted;
 use crate::leaves::Tag;
 use crate::{Error, Text};
 
@@ -32,7 +34,7 @@ impl Tree<'_> {
     pub(crate) fn add_errors(&mut self, errors: Vec<Error>) {
         if !errors.is_empty() {
             self.store.errors.extend(errors);
-            self.store.errors.sort_by_key(|error| error.span().start);
+            self.store.errors = sorted(mem::take(&mut self.store.errors), Error::span);
         }
     }
 }
