@@ -161,3 +161,18 @@ fn a_chain_of_only_children_keeps_its_links() {
     let spans = Vec::from_iter(tree.node_at(3).unwrap().ancestors().map(|node| node.span().range()));
     assert_eq!(spans, [3..4, 3..4, 3..4, 3..4, 3..4, 1..6, 1..6, 1..6, 1..6, 1..8]);
 }
+
+#[test]
+fn a_last_byte_that_is_skipped_only_there_has_its_own_kind() {
+    #[parsegen::grammar(tree)]
+    mod marks {
+        bnf! {
+            skip "#" EOF;
+            pub list ::= ("x" | "#")*;
+        }
+    }
+
+    let [valid, broken] = ["#x#", "?#x#"].map(marks::tree::list);
+    assert_eq!(valid.to_sexpr(), "(list # x)");
+    assert_eq!(valid.node_at(2).unwrap().kind(), broken.node_at(3).unwrap().kind());
+}

@@ -1,7 +1,7 @@
 //! Sorts the first bytes of tokens into groups, each of which gets a function.
 
 use model::grammar::{TokenId, TokenSet};
-use model::lexicon::StateId;
+use model::lexicon::{ClassId, StateId};
 
 use super::bytes::{ByteSet, REST};
 use super::moves::{Move, Moves};
@@ -73,9 +73,10 @@ pub fn alone(moves: &Moves, byte: u8) -> Option<TokenId> {
     ending_in(moves, state).filter(|_| moves.starts_plainly(ByteSet::of(byte)))
 }
 
-/// The token that ends in `state`, if nothing else has a say.
+/// The token that ends in `state`, if nothing else has a say. At the end of the text, a rule with `EOF` would.
 fn ending_in(moves: &Moves, state: StateId) -> Option<TokenId> {
-    let rule = moves.automata.dfa.accepted[state]?;
+    let dfa = &moves.automata.dfa;
+    let rule = dfa.accepted[state].filter(|_| dfa.next(state, ClassId::END) == StateId::DEAD)?;
     let is_certain = moves.rules.is_plain(rule) && !moves.automata.keywords.are_hidden_by(rule);
     is_certain.then_some(moves.rules.all[rule].token)
 }
