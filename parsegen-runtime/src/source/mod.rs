@@ -3,13 +3,15 @@
 mod guided;
 mod indented;
 mod lexed;
+mod scan;
 mod spelled;
 mod supplied;
 
 pub use self::guided::Guided;
 pub use self::indented::{Indentable, Indented};
-pub(crate) use self::lexed::Noting;
-pub use self::lexed::{Lexed, Lexing, MAX_FALLBACK, Scan, TableScan, WithEnds};
+pub use self::lexed::{Lexed, Lexing};
+pub(crate) use self::scan::Noting;
+pub use self::scan::{MAX_FALLBACK, Scan, TableScan, WithEnds};
 pub use self::spelled::Spelled;
 pub use self::supplied::{Supplied, classify};
 use crate::Error;
