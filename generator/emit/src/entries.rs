@@ -38,8 +38,8 @@ impl Entry {
 }
 
 /// The public items, between the functions of the `rules` and the other `internals`.
-/// `body` gives the code of a function, which sees `text`, and
-/// `tokens` and `state` if the grammar has them.
+///
+/// `body` gives the code of a function, which sees `text`, and `tokens` and `state` if the grammar has them.
 pub fn public_items(
     grammar: &Grammar,
     sources: &Sources,

@@ -1,33 +1,21 @@
 //! Prints the module of a grammar with `hooks`: the trait, the names that its methods use, and the calls of them.
 
-use model::grammar::{
-    Argument, Encoding, Grammar, HookCode, HookRole, LexerActions, Method, RuleId, TokenId,
-};
+use model::grammar::{Argument, Grammar, HookCode, HookRole, LexerActions, Method, RuleId, TokenId};
 use model::id::Id;
 use model::lexicon::{Lexicon, Rules};
 use model::schema;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::entries::Entry;
 use super::names::{self, Scope, camel_case, code, number};
 use super::{Form, tree};
 
-/// `hook`, or for a derived parser `sql_lite_hook` beside `SqlLite`.
-fn module_name(form: &Form) -> Ident {
-    let Form::Derive(parser) = form else { return format_ident!("hook") };
-    format_ident!(
-        "{}_hook",
-        names::snake_case(parser.to_string().trim_start_matches("r#")),
-        span = parser.span()
-    )
-}
-
 /// Nothing without the option. A grammar with errors has no `lexicon`.
 pub fn module(grammar: &Grammar, lexicon: Option<&Lexicon>, form: &Form) -> Option<TokenStream> {
     grammar.options.hooks.as_ref().filter(|_| grammar.hooks.named_modes > 0)?;
     let (name, library, text) =
-        (module_name(form), names::library(grammar), grammar.options.encoding.rust_type());
+        (form.module("hook"), names::library(grammar), grammar.options.encoding.rust_type());
     let (the_trait, kinds_and_modes, calls) =
         (the_trait(grammar), kinds_and_modes(grammar, lexicon), calls(grammar));
     let mut scope = Scope::new(&[]);
@@ -67,7 +55,7 @@ pub fn bodies(
     entry: &Literal,
     parse: &TokenStream,
 ) -> [(Entry, TokenStream); 3] {
-    let (calls, trees) = (with_calls(grammar, form, &quote!(hooks)), tree::module_name(form));
+    let (calls, trees) = (with_calls(grammar, form, &quote!(hooks)), form.module("tree"));
     let schema = if grammar.options.tree { quote!(&#trees::__schema::TABLE) } else { quote!(__SCHEMA) };
     let arguments = quote! {
         text,
@@ -81,14 +69,7 @@ pub fn bodies(
             Entry::Prefix,
             quote!(__rt::hook::prefix(#arguments, &__MEASURES).map(|__end| ((), &text[__end..]))),
         ),
-        (
-            Entry::Tree,
-            if grammar.options.encoding == Encoding::Bytes {
-                quote!(__rt::tree::of_bytes(#tree))
-            } else {
-                tree
-            },
-        ),
+        (Entry::Tree, tree::in_text_type(grammar, tree)),
     ]
 }
 
@@ -103,7 +84,7 @@ pub fn completion(grammar: &Grammar, form: &Form) -> TokenStream {
 
 /// What the runtime runs the hooks of `value` by.
 fn with_calls(grammar: &Grammar, form: &Form, value: &TokenStream) -> TokenStream {
-    let (module, saved) = (module_name(form), grammar.hooks.need_clone().then(|| quote!(, __rt::None)));
+    let (module, saved) = (form.module("hook"), grammar.hooks.need_clone().then(|| quote!(, __rt::None)));
     quote!(#module::__Calls(#value #saved))
 }
 
@@ -216,9 +197,10 @@ fn kinds_and_modes(grammar: &Grammar, lexicon: Option<&Lexicon>) -> TokenStream 
 fn effects(grammar: &Grammar, lexicon: &Lexicon) -> TokenStream {
     let rules = Rules::new(grammar);
     let entries = rules.all.iter().filter_map(|(id, rule)| {
-        let (actions, fate, channel) = match &rule.effects.actions {
-            LexerActions::AtEnd(actions) => (&actions[..], rule.effects.fate, rule.effects.channel),
-            LexerActions::OnTheWay(_) => (&[][..], rule.effects.fate, rule.effects.channel),
+        let (fate, channel) = (rule.effects.fate, rule.effects.channel);
+        let actions = match &rule.effects.actions {
+            LexerActions::AtEnd(actions) => &actions[..],
+            LexerActions::OnTheWay(_) => &[],
         };
         let trace = lexicon.traces.iter().find(|trace| trace.0 == id).map(|trace| trace.1.index());
         (!actions.is_empty() || trace.is_some() || fate.is_some() || channel.is_some()).then_some(())?;

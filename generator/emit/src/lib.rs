@@ -26,7 +26,7 @@ use model::analysis::Analysis;
 use model::grammar::Grammar;
 use model::source::Sources;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use self::internals::Internals;
 
@@ -36,6 +36,15 @@ pub enum Form {
     Module,
     /// Beside the struct with this name.
     Derive(Ident),
+}
+
+impl Form {
+    /// The name of a generated module: `tree`, say, or for a derived parser `sql_lite_tree` beside `SqlLite`.
+    fn module(&self, name: &str) -> Ident {
+        let Self::Derive(parser) = self else { return format_ident!("{name}") };
+        let prefix = names::snake_case(parser.to_string().trim_start_matches("r#"));
+        format_ident!("{prefix}_{name}", span = parser.span())
+    }
 }
 
 pub fn parser(grammar: &Grammar, sources: &Sources, analysis: &Analysis, form: &Form) -> TokenStream {

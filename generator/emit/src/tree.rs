@@ -1,24 +1,22 @@
 //! Prints the module that holds what a grammar with `tree` adds.
 
-use model::grammar::Grammar;
+use model::grammar::{Encoding, Grammar};
 use model::schema;
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
 
 #[cfg(feature = "views")]
 use super::views::items as views;
 use super::{Form, names};
 
-/// `tree`, or for a derived parser `sql_lite_tree` beside `SqlLite`.
-pub fn module_name(form: &Form) -> Ident {
-    let Form::Derive(parser) = form else { return format_ident!("tree") };
-    let name = names::snake_case(parser.to_string().trim_start_matches("r#"));
-    format_ident!("{name}_tree", span = parser.span())
+/// The runtime's `tree`, with the type of text that the grammar parses.
+pub fn in_text_type(grammar: &Grammar, tree: TokenStream) -> TokenStream {
+    if grammar.options.encoding == Encoding::Bytes { quote!(__rt::tree::of_bytes(#tree)) } else { tree }
 }
 
 /// The `entries` are its only values, so they cannot clash with the rest.
 pub fn module(grammar: &Grammar, form: &Form, entries: &TokenStream) -> TokenStream {
-    let (name, mut shapes) = (module_name(form), schema::plain_shapes(grammar));
+    let (name, mut shapes) = (form.module("tree"), schema::plain_shapes(grammar));
     let views = views(grammar, &names::library(grammar), &mut shapes);
     let table = schema::encode(grammar, &shapes);
     let (length, table) = (table.len(), Literal::byte_string(&table));

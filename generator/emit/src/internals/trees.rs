@@ -1,6 +1,6 @@
 //! Prints the functions that run the parser of the tree.
 
-use model::grammar::{Encoding, TokenSet};
+use model::grammar::TokenSet;
 use model::plan::Plan;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -26,7 +26,7 @@ impl Internals<'_> {
         self.items.extend(starts.map(|_| quote!(type __Drawer<'input> = __rt::Parser<__rt::tree::FusedBuilder<'input, #scanner>, #adaptive_type>;)));
         let draws = starts.map(|_| self.procedures(plan, starts, module));
         // Views know their own trees by the address of this table.
-        let trees = tree::module_name(self.form);
+        let trees = self.form.module("tree");
         let schema = quote!(__rt::tree::Shapes::new(&#trees::__schema::TABLE, &__NETWORK));
         for (index, run) in self.procedures(plan, None, module).into_iter().enumerate() {
             let (rule, entry) = (plan.entries[index].0, number(index));
@@ -61,12 +61,7 @@ impl Internals<'_> {
                     (Literal::byte_string(&self.actions.grammar.borrowed_rules()), module.kind(kind));
                 quote!(__rt::tree::join_in_rules(#tree, #rules, #kind))
             });
-            let tree = joined.unwrap_or(tree);
-            let tree = if self.actions.grammar.options.encoding == Encoding::Bytes {
-                quote!(__rt::tree::of_bytes(#tree))
-            } else {
-                tree
-            };
+            let tree = tree::in_text_type(self.actions.grammar, joined.unwrap_or(tree));
             self.bodies.insert((rule, Entry::Tree), tree);
         }
     }
