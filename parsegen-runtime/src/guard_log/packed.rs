@@ -1,7 +1,7 @@
 //! A list of small numbers that takes about a byte for each surprise in it.
 //!
-//! Each number is guessed to be what last came after the same 64 numbers, or else the same 8. Only wrong guesses are written, and how many
-//! right ones lie between them.
+//! Each number is guessed to be what last came after the same 64 numbers, or else the same 8. Only wrong guesses are
+//! written, and how many right ones lie between them.
 
 use alloc::vec::Vec;
 use core::mem;

@@ -7,7 +7,7 @@ use crate::token::{Kind, Token};
 
 /// A position in some tokens.
 pub trait Input<'input> {
-    /// Moves to the first token, if it is not there yet. An input that reads before it is in its place must be copied there.
+    /// Moves to the first token, if it is not there yet. A constructor that did so would force a copy of the large lexer.
     #[inline(always)]
     fn begin(&mut self) {}
 

@@ -40,8 +40,9 @@ pub trait Prefixed<'input>: Source<'input> {
 }
 
 impl<'input, I: Prefixed<'input>, A> Parser<I, A> {
-    /// Lets the guards of the decision `state`, one of all the `visited`, shorten a prefix before the decision is made. `guards` runs one of
-    /// those that read `state`, which have these `numbers`, before a token with the given text.
+    /// Lets the guards of the decision `state`, one of the `visited`, shorten the prefix before that decision is made.
+    ///
+    /// `numbers` are its guards that read `state`, and `guards` runs one of them before a token with the given text.
     #[inline]
     pub fn fit_prefix(
         &mut self,

@@ -1,4 +1,4 @@
-//! The transitions that predictions have taken lately. Each token of lookahead waits for one, and here that takes one load.
+//! The transitions that predictions have taken lately, in a table where each is found by one load.
 
 use alloc::vec::Vec;
 

@@ -1,4 +1,4 @@
-//! Undoes a graft: finds a part that lies at the bottom of every stack of a set.
+//! Finds a part that lies at the bottom of every stack of a set: `{a c, b c}` is `{a, b}` on top of `{c}`.
 
 use alloc::vec;
 

@@ -204,8 +204,7 @@ impl<'tree> Search<'tree> {
 
     fn is_first_pass(&mut self, thread: Thread<'tree>) -> bool {
         if let Some(counter) = thread.counter {
-            let key = [counter, thread.taken as u32, thread.instruction as u32];
-            return self.known.get(key).is_none().then(|| self.known.insert(key, 0)).is_some();
+            return self.known.add([counter, thread.taken as u32, thread.instruction as u32]);
         }
         let position = thread.taken * self.pattern.len() + thread.instruction;
         let (word, bit) = (position / 64, 1 << (position % 64));
