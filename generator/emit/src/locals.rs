@@ -12,7 +12,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::names::{rust_name, snake_case, words_in};
-use super::procedures::Printer;
+use super::procedures::{Printer, counter};
 
 /// What the rest of the generated code binds inside a procedure, after its underscores.
 const RESERVED: &str = "p depth floor end state span next kind edge operator operand open values result exit damage kept stretch salvaged";
@@ -46,6 +46,7 @@ impl Printer<'_> {
             in_scope: RESERVED.split(' ').map(|name| (format!("__{name}"), true)).collect(),
             locals: Locals::default(),
         };
+        namer.in_scope.extend((0..procedure.counters).map(|index| (counter(index).to_string(), true)));
         namer.unsafe_labels.extend(["span", "text", "state", "next"].map(String::from));
         for statement in statements(&procedure.body) {
             namer.locals.changed.extend(statement.changed());

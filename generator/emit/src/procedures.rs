@@ -378,7 +378,7 @@ fn count(counter: &Ident, step: Count) -> TokenStream {
     }
 }
 
-fn counter(index: usize) -> Ident {
+pub(super) fn counter(index: usize) -> Ident {
     format_ident!("__count{index}")
 }
 
