@@ -114,3 +114,22 @@ mod with_another_path {
 fn the_library_may_have_another_path() {
     assert_eq!(with_another_path::all("aa"), Ok(vec!["a", "a"]));
 }
+
+/// With no values, the parser finds the end of a prefix by itself.
+#[parsegen::grammar(bytes, tree, complete, error = &'a str, generics = <'a, T: Copy>, state = &'a [T])]
+mod all_options {
+    bnf! {
+        skip " ";
+        pub list ::= item ** ",";
+        item ::= "x" | "[" list "]" | #[recover];
+    }
+}
+
+#[test]
+fn the_parsers_of_one_pass_go_with_every_option() {
+    let state = &mut &[0][..];
+    assert_eq!(all_options::prefix::list(b"x, [x] x", state), Ok(((), &b" x"[..])));
+    assert_eq!(all_options::prefix::list(b"x, [x", state), Ok(((), &b", [x"[..])));
+    assert_eq!(all_options::recover::list(b"x, [x]", state), (Some(()), vec![]));
+    assert_eq!(all_options::tree::list(b" [ ] ").to_sexpr(), "(list (item [ list ]))");
+}
