@@ -182,3 +182,13 @@ fn a_recovery_that_is_not_rust_is_located() {
     let errors = run_with(&[("g.bnf", grammar)], "generate g.bnf", "").errors;
     assert!(errors.contains("the code at g.bnf:1:40 is not Rust"), "{errors}");
 }
+
+#[test]
+fn the_value_of_a_rule_does_not_hide_the_counter_of_its_repetition() {
+    let folder = project(r#"mod counts; fn main() { print!("{:?}", counts::all("nnn")); }"#);
+    let grammar = r#"pub all: Vec<u32> ::= count0{2,1000}; count0: u32 ::= "n" => { 7 };"#;
+    fs::write(folder.join("counts.bnf"), grammar).unwrap();
+    finish(command("generate").arg(folder.join("counts.bnf")).arg("-o").arg(folder.join("counts.rs")), "")
+        .output();
+    assert_eq!(build_and_run(&folder, "").as_deref(), Ok("Ok([7, 7, 7])"));
+}
