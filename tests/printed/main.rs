@@ -98,3 +98,18 @@ fn recovery_splits_literals_as_the_rules_need() {
     assert_eq!(Vec::from_iter(tree.errors().iter().map(|error| error.span().start)), [6]);
     assert_eq!(tree.errors()[0].fix().unwrap().span().range(), 6..7);
 }
+
+#[parsegen::grammar(tree)]
+mod overlapping {
+    bnf! {
+        pub pair ::= "k" ("x" | "k x y");
+    }
+}
+
+#[test]
+fn a_tree_has_the_first_error_of_the_plain_function_where_the_text_begins_a_literal_that_cannot_come() {
+    for (text, is_incomplete) in [("k x", false), ("kk x", true)] {
+        let (plain, tree) = (overlapping::pair(text).unwrap_err(), overlapping::tree::pair(text));
+        assert_eq!((&tree.errors()[0], plain.is_incomplete()), (&plain, is_incomplete), "{text}");
+    }
+}

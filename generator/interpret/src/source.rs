@@ -80,6 +80,10 @@ impl<'input> Lexing<'input> for Source<'input> {
         any!(self, source => source.token(at))
     }
 
+    fn first_error(&self) -> Option<&Error> {
+        any!(self, source => source.first_error())
+    }
+
     fn blame(&self, token: Token) -> (Token, Flaw) {
         any!(self, source => source.blame(token))
     }

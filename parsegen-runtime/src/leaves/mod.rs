@@ -48,6 +48,8 @@ pub struct Leaves<'input> {
     pub(crate) read: Vec<Leaf>,
     /// What a user's lexer said of each of its [`INVALID`] tokens, by the token's index.
     pub(crate) complaints: Vec<(usize, Error)>,
+    /// See [`Lexing::first_error`].
+    pub(crate) first_error: Option<Error>,
     /// What is wrong with the last token, if it is [`INVALID`]. The others can only be unrecognized.
     pub(crate) last_flaw: Flaw,
     /// The lexer's table, unless the user brought the tokens.
@@ -64,7 +66,7 @@ impl<'input> Leaves<'input> {
         if !Self::can_hold(text) {
             return leaves;
         }
-        leaves.table = Some(lexer.table());
+        (leaves.table, leaves.first_error) = (Some(lexer.table()), tokens.first_error().cloned());
         let mut at = lexer.start();
         leaves.push_gap(0, at);
         loop {
@@ -117,7 +119,15 @@ impl<'input> Leaves<'input> {
 
     pub(crate) fn new(text: Slice<'input>, expected: usize) -> Self {
         let (pieces, read) = (Vec::with_capacity(2 * expected + 2), Vec::with_capacity(expected + 1));
-        Self { text, pieces, read, complaints: Vec::new(), last_flaw: Flaw::Unrecognized, table: None }
+        Self {
+            text,
+            pieces,
+            read,
+            complaints: Vec::new(),
+            first_error: None,
+            last_flaw: Flaw::Unrecognized,
+            table: None,
+        }
     }
 
     #[inline]

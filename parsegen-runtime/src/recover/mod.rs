@@ -62,7 +62,7 @@ pub type Recover = for<'input> fn(Network<'input>, usize, &Leaves<'input>) -> Re
 #[cold]
 #[must_use]
 pub fn recover<'input>(network: Network<'input>, entry: usize, leaves: &Leaves<'input>) -> Recovery<'input> {
-    repair(network, entry, leaves.text, &mut Listed { leaves, unfinished: leaves.unfinished() }).0
+    repair(network, entry, leaves, &mut Listed { leaves, unfinished: leaves.unfinished() }).0
 }
 
 /// Recovery for contextual tokens and for lines, which reads the text again after each repair that it tries.
@@ -75,7 +75,7 @@ pub fn recover_in_context<'input, const HAS_LINES: bool>(
 ) -> Recovery<'input> {
     let Some(table) = leaves.table else { return recover(network, entry, leaves) };
     let mut course = Branching::<HAS_LINES>::new(table, leaves.text);
-    let (recovery, last) = repair(network, entry, leaves.text, &mut course);
+    let (recovery, last) = repair(network, entry, leaves, &mut course);
     Recovery { leaves: last.map(|last| course.leaves(last)), ..recovery }
 }
 
@@ -89,7 +89,7 @@ pub fn recover_spelled<'input>(
 ) -> Recovery<'input> {
     let Some(table) = leaves.table else { return recover(network, entry, leaves) };
     let mut course = Respelled::new(table, leaves.text);
-    let (recovery, last) = repair(network, entry, leaves.text, &mut course);
+    let (recovery, last) = repair(network, entry, leaves, &mut course);
     Recovery { leaves: last.map(|last| course.ways.leaves(last)), ..recovery }
 }
 
@@ -97,9 +97,10 @@ pub fn recover_spelled<'input>(
 fn repair<'input>(
     network: Network<'_>,
     entry: usize,
-    text: Slice<'_>,
+    leaves: &Leaves<'_>,
     course: &mut dyn Course,
 ) -> (Recovery<'input>, Option<Place>) {
+    let (text, mut known) = (leaves.text, leaves.first_error.clone());
     let mut input = Input::new(network, text, course);
     let (mut locator, mut reporter) = (Locator::new(text), Reporter::new(text));
     let (mut repairs, mut errors) = (Vec::new(), Vec::new());
@@ -114,7 +115,8 @@ fn repair<'input>(
         let found = text.get(token.span.range());
         let expected = input.stepper.expected_instead(trail.error.stacks, token.kind, found, &mut |_| None);
         let is_known = !input.stepper.is_exhausted();
-        let mut error = input.course.unexpected(after, &expected, &mut locator);
+        let known = known.take().filter(|error| error.span().start == token.span.start);
+        let mut error = known.unwrap_or_else(|| input.course.unexpected(after, &expected, &mut locator));
         reporter.blame_bracket(&input, &mut error, trail.error, token);
         let spoiled = error.unclosed().map(|unclosed| end_of(unclosed, text, token.span.start));
         let repair = search::find_repair(&mut input, &trail, spoiled.filter(|_| token.kind != INVALID));

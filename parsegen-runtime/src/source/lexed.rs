@@ -18,6 +18,11 @@ pub trait Lexing<'input>: Tokens<'input> {
     /// The kind and the end of the token at `at`, skipped or not. That is where the last one ended.
     fn token(&mut self, at: usize) -> (Kind, usize);
 
+    /// The first error in the text, if it has found that in choosing its tokens.
+    fn first_error(&self) -> Option<&Error> {
+        None
+    }
+
     /// What an error shows in place of the latest `token`, and what it says of that.
     fn blame(&self, token: Token) -> (Token, Flaw) {
         (token, self.lexer().flaw(token.span.start))

@@ -76,6 +76,10 @@ impl<'input> Lexing<'input> for Spelled<'input> {
         self.longest.lexer()
     }
 
+    fn first_error(&self) -> Option<&Error> {
+        if let Some(Failure::Syntax(error)) = &self.failure { Some(error) } else { None }
+    }
+
     #[inline]
     fn token(&mut self, at: usize) -> (Kind, usize) {
         let (kind, end) = match (self.found.get(self.place.0), &self.failure) {
