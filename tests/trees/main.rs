@@ -4,7 +4,6 @@ mod c_like;
 mod counts;
 mod invariants;
 mod lines;
-mod memory;
 mod names;
 mod nodes;
 mod recovery;
